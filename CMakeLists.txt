@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.25)
+project(Stagescope VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Viewer for the profiles of staged data pipelines")
+
+option(STAGESCOPE_WINDOW "Build the program; off builds the model alone" ON)
+option(STAGESCOPE_TESTS "Build the tests and benchmarks" OFF)
+option(STAGESCOPE_FUZZ "Build the libFuzzer targets; needs clang" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+# Structs are filled with designated initialisers that leave the other members at their defaults.
+# GCC 12 sees overlapping copies in std::string's operator+ that are not there (its bug 105651).
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-semantic-interposition
+                    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<CXX_COMPILER_ID:Clang>:-Wno-missing-braces>
+                    $<$<BOOL:$ENV{STAGESCOPE_WERROR}>:-Werror>)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core)
+add_subdirectory(resources)
+add_subdirectory(model)
+
+function(precompile_widgets target)
+  target_precompile_headers(${target} PRIVATE <QApplication> <QBoxLayout> <QLabel> <QMenu> <QPainter> <QPushButton>
+                            <QSettings> <QTableView> <filesystem> <set> <tsl/robin_map.h>)
+endfunction()
+
+if(STAGESCOPE_WINDOW)
+  find_package(Qt6 REQUIRED COMPONENTS Widgets PrintSupport)
+  find_package(QCustomPlotQt6 REQUIRED)
+  add_subdirectory(views)
+  add_subdirectory(app)
+  include(resources/packaging.cmake)
+endif()
+
+if(STAGESCOPE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

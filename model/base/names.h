@@ -1,0 +1,37 @@
+#pragma once
+
+#include <tsl/robin_map.h>
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "model/base/text_store.h"
+
+namespace stagescope {
+
+/// A string of one Names. Its value depends on the order of loading, so never sort by it for output.
+enum class NameId : std::uint32_t {};
+
+/// Interned strings. Not thread-safe while it is being added to.
+class Names {
+public:
+    NameId intern(std::string_view text);
+    [[nodiscard]] std::optional<NameId> find(std::string_view text) const;
+
+    std::string_view operator[](NameId id) const { return texts_[static_cast<std::size_t>(id)]; }
+    [[nodiscard]] std::size_t size() const { return texts_.size(); }
+
+    /// Interns all of `other`. The result gives, at each of its ids, the id here.
+    std::vector<NameId> adopt(const Names& other);
+
+private:
+    TextStore store_;
+    std::vector<std::string_view> texts_;
+    tsl::robin_map<std::string_view, NameId, std::hash<std::string_view>, std::equal_to<>,
+                   std::allocator<std::pair<std::string_view, NameId>>, true>
+        ids_;
+};
+
+}  // namespace stagescope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <exception>
+
+namespace stagescope {
+
+class Cancelled : public std::exception {
+public:
+    [[nodiscard]] const char* what() const noexcept override { return "Cancelled."; }
+};
+
+/// Shared by a long job and whoever watches it. Every member may be called from any thread.
+class Progress {
+public:
+    void expect(std::uint64_t work) { total_ += work; }
+
+    /// Counts finished work. Throws Cancelled once cancel() has been called.
+    void advance(std::uint64_t work) {
+        done_ += work;
+        if (cancelled_) throw Cancelled();
+    }
+
+    void cancel() { cancelled_ = true; }
+    [[nodiscard]] bool cancelled() const { return cancelled_; }
+
+    [[nodiscard]] int percent() const {
+        const std::uint64_t total = total_;
+        const std::uint64_t done = done_;
+        if (total == 0) return 0;
+        return done >= total ? 100 : static_cast<int>(100 * done / total);
+    }
+
+private:
+    std::atomic<std::uint64_t> done_ = 0;
+    std::atomic<std::uint64_t> total_ = 0;
+    std::atomic<bool> cancelled_ = false;
+};
+
+}  // namespace stagescope

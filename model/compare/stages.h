@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/run/views.h"
+
+namespace stagescope {
+
+struct StageComparison {
+    std::string view = "methods";
+    std::string metric;               // a column of the view; empty for its usual one
+    bool asShare = false;             // of the stage's total, for a metric that adds up
+    std::vector<std::string> stages;  // the columns, in order; empty for all, as they started
+};
+
+/// The columns of a view that can be compared.
+std::vector<Column> metricsOf(const View& view, const RunPtr& run);
+
+/// A row for each row of the view and a column for each stage, absent where the stage lacks the row. Two
+/// stages also get their difference and ratio. The scope's own stage is ignored. Throws UsageError.
+Table compareStages(const Scope& scope, const StageComparison& comparison);
+
+}  // namespace stagescope

@@ -1,0 +1,135 @@
+#include "model/daffodil/process_tables.h"
+
+#include "model/daffodil/columns.h"
+
+namespace stagescope::daffodil {
+namespace {
+
+// From Daffodil's manual.
+constexpr double overheadPerCall = 3e-6;
+constexpr double overheadPerTable = 15e-6;
+
+const Column started{"started", "Started", Unit::Text,
+                     "When profiling began, in the local time of its host."};
+const Column wall{.name = "seconds",
+                  .title = "Wall time",
+                  .unit = Unit::Seconds,
+                  .meaning =
+                      "From the start of profiling to its end, added over processes: parallel ones make "
+                      "it exceed the time that passed.",
+                  .additive = true,
+                  .bar = true};
+const Column inDaf{.name = "daf_seconds",
+                   .title = "Time in Daf",
+                   .unit = Unit::Seconds,
+                   .meaning = "Time inside calls to Daf. Threads can make it exceed the wall time.",
+                   .additive = true,
+                   .bar = true};
+const Column dafShare{"daf_share", "In Daf", Unit::Share, "Time in Daf as a part of the wall time."};
+
+std::vector<Column> summaryColumns() {
+    return {
+        {.name = "processes",
+         .title = "Processes",
+         .unit = Unit::Count,
+         .meaning = "Processes that left a profile.",
+         .additive = true},
+        wall,
+        inDaf,
+        dafShare,
+        columns::calls,
+        columns::tables,
+        {.name = "other_seconds",
+         .title = "Rest of wall time",
+         .unit = Unit::Seconds,
+         .meaning = "Wall time outside calls to Daf: the program's own code, waiting, and the profiler.",
+         .additive = true,
+         .detail = true},
+        {.name = "overhead_seconds",
+         .title = "Overhead (est.)",
+         .unit = Unit::Seconds,
+         .meaning = "An estimate of the wall time the profiler took: 3 µs a call and 15 µs a new table. "
+                    "It is not part of the time in Daf.",
+         .additive = true},
+        {.name = "totals",
+         .title = "Totals",
+         .meaning = "An upper bound where forked workers repeated their parent's totals; otherwise exact."}};
+}
+
+std::vector<Cell> summaryCells(const Profile& profile) {
+    const double wallSeconds = profile.wallSeconds();
+    const double dafSeconds = profile.dafSeconds();
+    return {std::ssize(profile.merged->processes),
+            wallSeconds,
+            dafSeconds,
+            quotient(dafSeconds, wallSeconds),
+            profile.calls(),
+            profile.tables(),
+            std::max(0.0, wallSeconds - dafSeconds),
+            overheadPerCall * profile.calls() + overheadPerTable * profile.tables(),
+            profile.upperBoundStages.empty() ? "exact" : "upper bound"};
+}
+
+}  // namespace
+
+Table totalsTable(const Profile& profile) {
+    std::vector<Column> heading = summaryColumns();
+    heading.push_back({"stages", "Stages", Unit::Count, "Stages with a process that counts."});
+    std::vector<Cell> cells = summaryCells(profile);
+    cells.emplace_back(std::ssize(profile.stages));
+    Table table(std::move(heading));
+    table.addRow("", cells);
+    return table;
+}
+
+Table stagesTable(const Profile& profile) {
+    std::vector<Column> heading = summaryColumns();
+    heading.back().detail = profile.upperBoundStages.empty();
+    heading.insert(heading.begin(), {columns::stage, started});
+    Table table(std::move(heading));
+    table.linkView = "stages";
+    table.whyEmpty = "No process is ticked.";
+    for (const Profile& stage : profile.eachStage()) {
+        const auto& processes = stage.merged->processes;
+        std::string_view first = stage.name(processes.front().started);
+        for (const Process& process : processes) first = std::min(first, stage.name(process.started));
+        const auto name = stage.name(stage.stages.front());
+        std::vector<Cell> cells = summaryCells(stage);
+        cells.insert(cells.begin(), {name, first});
+        table.addRow(name, cells);
+    }
+    return table;
+}
+
+std::string processKey(const Process& process, const Names& names) {
+    return rowKey({names[process.stage], names[process.host], std::to_string(process.pid.value),
+                   names[process.started]});
+}
+
+Table processesTable(std::span<const ProcessEntry> processes, const Names& names) {
+    Table table(
+        {columns::stage,
+         {"host", "Host", Unit::Text, "The machine it ran on.", true},
+         {"pid", "Process", Unit::Id, "Its process id.", true},
+         started,
+         columns::meaning(wall, "From the start of profiling to its end."),
+         columns::meaning(inDaf, inDaf.meaning + " Not known where a combined file adds processes together."),
+         dafShare,
+         columns::calls,
+         {"python", "Python", Unit::Text, "The version of Python it ran on."},
+         {"daffodil", "Daffodil", Unit::Text, "The version of Daffodil it used."},
+         {.name = "file", .title = "File", .meaning = "The file its figures come from.", .detail = true}});
+    table.sortByDefault("seconds");
+    table.linkView = "processes";
+    for (const auto& [part, process, dafSeconds, calls] : processes) {
+        table.addRow(
+            processKey(*process, names),
+            {names[process->stage], names[process->host], process->pid.value, names[process->started],
+             process->seconds, dafSeconds ? Cell(*dafSeconds) : Cell(),
+             dafSeconds ? quotient(*dafSeconds, process->seconds) : Cell(), calls ? Cell(*calls) : Cell(),
+             names[process->python], names[process->daffodil], part->file.filename().string()});
+    }
+    return table;
+}
+
+}  // namespace stagescope::daffodil

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <set>
+
+#include "model/daffodil/combine.h"
+
+namespace stagescope::daffodil {
+
+/// A process of a part. `dafSeconds` and `calls` are known unless a combined file has added it to others.
+struct ProcessEntry {
+    const Part* part = nullptr;
+    const Process* process = nullptr;
+    std::optional<double> dafSeconds;
+    std::optional<Count> calls;
+};
+
+/// The figures of some processes of a run, ready for tables and the report. The run must outlive it.
+struct Profile {
+    const Names* names = nullptr;
+    std::shared_ptr<const Totals> byStage;
+    std::shared_ptr<const Totals> merged;  // the stages added together
+    std::vector<NameId> stages;            // in the order they started
+    std::set<NameId> upperBoundStages;
+
+    static Profile of(Totals byStage, const Names& names, const std::set<NameId>& upperBoundStages);
+
+    /// A profile for each of `stages`.
+    [[nodiscard]] std::vector<Profile> eachStage() const;
+
+    [[nodiscard]] std::string_view name(NameId id) const { return (*names)[id]; }
+    [[nodiscard]] double dafSeconds() const;
+    [[nodiscard]] double wallSeconds() const;
+    [[nodiscard]] Count calls() const;
+    [[nodiscard]] Count tables() const;
+};
+
+/// The stages of these processes, in the order they started.
+std::vector<NameId> stagesInOrder(const std::vector<Process>& processes, const Names& names);
+
+std::vector<ProcessEntry> processesOf(std::span<const PartPtr> parts);
+
+}  // namespace stagescope::daffodil

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "model/daffodil/part.h"
+
+namespace stagescope::daffodil {
+
+inline constexpr std::uintmax_t maxProfileBytes = 512U << 20U;
+
+/// Starts a line above the first section of a combined file; a stage's name follows.
+inline constexpr std::string_view upperBoundMark =
+    "Upper bound, as forked workers repeated their parent, for stage:";
+
+enum class TextKind { Profile, Report, Other };
+TextKind kindOf(std::string_view text);
+
+/// Reads and checks a whole profile, interning into `names`. Throws Failure with the line and the cause for
+/// anything less; `file` is used only in messages and to label the part.
+Part readProfile(std::string_view text, const std::filesystem::path& file, Names& names);
+
+}  // namespace stagescope::daffodil

@@ -1,0 +1,54 @@
+#include "model/daffodil/writer.h"
+
+#include <fmt/core.h>
+
+#include "model/daffodil/reader.h"
+#include "model/daffodil/spelling.h"
+#include "model/table/markdown.h"
+
+namespace stagescope::daffodil {
+namespace {
+
+struct Speller {
+    const Names& names;
+    std::string operator()(NameId name) const { return std::string(names[name]); }
+    std::string operator()(Largest largest) const { return std::to_string(largest.value); }
+    std::string operator()(Count count) const { return std::to_string(count); }
+    std::string operator()(double seconds) const { return pythonFloat(seconds); }
+};
+
+template <class Row>
+std::string tableOf(const std::vector<Row>& rows, const Speller& spell) {
+    if (rows.empty()) return "*(no rows)*\n";
+    std::vector<std::vector<std::string>> grid(1);
+    Row::fields([&](std::string_view column, const auto&) { grid.back().emplace_back(column); },
+                rows.front());
+    for (const Row& row : rows) {
+        auto& cells = grid.emplace_back();
+        Row::fields([&](std::string_view, const auto& field) { cells.push_back(spell(field)); }, row);
+    }
+    const std::string alignment(grid.front().size(), '>');
+    return markdown::pipeTable(std::move(grid), alignment);
+}
+
+}  // namespace
+
+std::string writeProfile(const Profile& profile) {
+    std::string text;
+    // The rows that gave the forks away are added up here, so the finding has to travel with the file.
+    for (const NameId stage : profile.stages) {
+        if (profile.upperBoundStages.contains(stage)) {
+            text += fmt::format("{} {}\n\n", upperBoundMark, profile.name(stage));
+        }
+    }
+    Totals::sections(
+        [&](const auto& rows) {
+            text += fmt::format("## {}\n\n\n{}\n\n", RowOf<decltype(rows)>::section,
+                                tableOf(rows, {*profile.names}));
+        },
+        *profile.byStage);
+    text.pop_back();
+    return text;
+}
+
+}  // namespace stagescope::daffodil

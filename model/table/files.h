@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace stagescope {
+
+using Path = std::filesystem::path;
+
+/// The file as UTF-8. A byte order mark names its encoding. Throws Failure.
+std::string readText(const Path& file, std::uintmax_t maxBytes);
+
+struct Output {
+    Path file;
+    std::string content;
+};
+
+/// Replaces each file atomically, and none until all are written. Throws Failure if that fails, or if an
+/// output is one of `inputs` under any name.
+void saveFiles(const std::vector<Output>& outputs, const std::vector<Path>& inputs = {});
+
+}  // namespace stagescope

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "model/base/text_store.h"
+
+namespace stagescope {
+
+enum class Unit {
+    Text,
+    Stage,    // text that names a stage: it has a colour, and an empty one is shown as "(none)"
+    Id,       // an integer that is a name, such as a pid
+    Count,    // an integer
+    Decimal,  // a mean of counts
+    Seconds,
+    Share,  // a fraction of 1, shown as a percentage
+    Ratio,
+    Band,  // the index of a size band
+};
+
+struct Column {
+    std::string name;  // for machines: JSON keys, CSV headers and --sort
+    std::string title;
+    Unit unit = Unit::Text;
+    std::string meaning;
+    bool key = false;                  // says what the row is, rather than measuring it
+    bool additive = false;             // its sum over the rows means something
+    bool bar = false;                  // drawn with a bar behind the figure
+    bool change = false;               // a difference: shown with its sign
+    bool detail = false;               // only in CSV and JSON
+    std::optional<std::string> stage;  // the stage that the whole column is about
+
+    [[nodiscard]] bool isText() const { return unit == Unit::Text || unit == Unit::Stage; }
+};
+
+/// Absent (which is not zero), an integer, a real number, or text.
+using Cell = std::variant<std::monostate, std::int64_t, double, std::string_view>;
+
+inline bool isAbsent(const Cell& cell) {
+    return std::holds_alternative<std::monostate>(cell);
+}
+
+/// The cell as a real number; 0 if it is absent or text.
+double numberOf(const Cell& cell);
+
+/// The cell's text; empty if it is absent or a number.
+std::string_view textOf(const Cell& cell);
+
+/// part / whole, absent where the whole is zero.
+Cell quotient(double part, double whole);
+
+/// Joins the names that identify a row.
+std::string rowKey(std::initializer_list<std::string_view> names);
+std::vector<std::string_view> keyNames(std::string_view key);
+
+using RowIndex = std::uint32_t;
+
+struct Sort {
+    std::optional<std::size_t> column;  // none keeps the rows as they were added
+    bool descending = false;
+
+    bool operator==(const Sort&) const = default;
+};
+
+/// What every page, command and export shows. Built once, then shared as a TablePtr.
+class Table {
+public:
+    explicit Table(std::vector<Column> columns) : columns_(std::move(columns)) {}
+
+    /// Copies the key and any text. Cells left off the end are absent. A parent precedes its children.
+    RowIndex addRow(std::string_view key, std::span<const Cell> cells, std::optional<RowIndex> parent = {});
+    RowIndex addRow(std::string_view key, std::initializer_list<Cell> cells,
+                    std::optional<RowIndex> parent = {}) {
+        return addRow(key, std::span(cells.begin(), cells.size()), parent);
+    }
+    void reserve(std::size_t rows);
+
+    [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
+    [[nodiscard]] std::optional<std::size_t> findColumn(std::string_view name) const;
+    /// Throws UsageError, naming the columns there are.
+    [[nodiscard]] std::size_t column(std::string_view name) const;
+
+    [[nodiscard]] RowIndex rowCount() const { return rows_.size(); }
+    [[nodiscard]] std::optional<RowIndex> findRow(std::string_view key) const;
+    [[nodiscard]] std::string_view key(RowIndex row) const { return rows_[row].key; }
+    [[nodiscard]] std::optional<RowIndex> parent(RowIndex row) const;
+    [[nodiscard]] bool hasChildren(RowIndex row) const { return rows_[row].hasChildren; }
+    [[nodiscard]] int depth(RowIndex row) const { return rows_[row].depth; }
+    [[nodiscard]] bool isTree() const { return isTree_; }
+
+    /// Text cells end in a NUL.
+    [[nodiscard]] const Cell& at(RowIndex row, std::size_t column) const {
+        return cells_[row * columns_.size() + column];
+    }
+    [[nodiscard]] const Cell& at(RowIndex row, std::string_view name) const { return at(row, column(name)); }
+
+    void sortByDefault(std::string_view column) { defaultSort = {this->column(column), true}; }
+
+    Sort defaultSort;
+    std::string linkView;  // the view in which each row's key finds the row it leads to
+    std::string whyEmpty = "Nothing was recorded.";
+
+private:
+    struct Row {
+        std::string_view key;
+        RowIndex parent = 0;
+        std::uint16_t depth = 0;
+        bool hasChildren = false;
+    };
+
+    std::vector<Column> columns_;
+    std::vector<Row> rows_;
+    std::vector<Cell> cells_;
+    TextStore text_;
+    bool isTree_ = false;
+};
+
+using TablePtr = std::shared_ptr<const Table>;
+
+}  // namespace stagescope

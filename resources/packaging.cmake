@@ -1,0 +1,26 @@
+include(GNUInstallDirs)
+set(here ${CMAKE_CURRENT_LIST_DIR})
+
+install(TARGETS stagescope)
+install(FILES ${here}/stagescope.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES ${here}/icons/stagescope.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+install(FILES ${here}/icons/stagescope.png DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/128x128/apps)
+install(FILES ${here}/stagescope.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${here}/completion.bash RENAME stagescope
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+set(docs ${CMAKE_INSTALL_DATADIR}/doc/stagescope)
+install(FILES LICENSE RENAME copyright DESTINATION ${docs})
+install(FILES README.md CHANGELOG.md DESTINATION ${docs})
+install(DIRECTORY docs DESTINATION ${docs})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME stagescope)
+set(CPACK_PACKAGE_CONTACT "Stagescope maintainers")
+set(CPACK_PACKAGE_DESCRIPTION "Opens the profiles that the Python library Daffodil writes, compares their\nstages and exports reports.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Loaded at run time, so dpkg-shlibdeps cannot see them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, python3")
+include(CPack)
