@@ -1,0 +1,215 @@
+// The only file that includes CLI11, which is slow to compile.
+#include <CLI/CLI.hpp>
+
+#include <QCoreApplication>
+
+#include "app/terminal.h"
+#include "model/base/text.h"
+#include "model/run/views.h"
+
+namespace stagescope {
+namespace {
+
+// CLI11 reads an argument in brackets as a list, which would mangle a folder named [2026]. Such an argument
+// goes through it with this mark at its end.
+constexpr char literalMark = '\x01';
+
+std::string unmarked(std::string argument) {
+    if (argument.ends_with(literalMark)) argument.pop_back();
+    return argument;
+}
+
+void keepArgumentsLiteral(CLI::App& command) {
+    for (CLI::Option* option : command.get_options()) option->transform(unmarked);
+    for (CLI::App* subcommand : command.get_subcommands({})) keepArgumentsLiteral(*subcommand);
+}
+
+/// The help ends with the choices in a form that the bash completion reads.
+CLI::Option* withChoices(CLI::Option* option, const std::vector<std::string>& values) {
+    return option->check(CLI::IsMember(values).description(""))
+        ->description(option->get_description() + "; one of: " + joined(values, ", "));
+}
+
+CLI::Option* addCount(CLI::App& command, const std::string& name, auto& target, const std::string& help) {
+    const auto parse = [&target, name](const std::string& text) {
+        if (text.empty() || text.size() > 18 || text.find_first_not_of("0123456789") != std::string::npos) {
+            throw CLI::ValidationError(name, "takes a whole number, 0 or more");
+        }
+        target = std::stoull(text);
+    };
+    return command.add_option_function<std::string>(name, parse, help)->type_name("N");
+}
+
+/// Unlike CLI11's own, this keeps an empty value, which is the name of the unnamed stage.
+CLI::Option* addStage(CLI::App& command, std::optional<std::string>& stage, const std::string& help) {
+    return command
+        .add_option_function<std::string>(
+            "--stage", [&stage](const std::string& name) { stage = name; }, help)
+        ->type_name("STAGE");
+}
+
+CLI::Option* addInput(CLI::App& command, InputOptions& input) {
+    command.add_flag("--skip-damaged", input.skipDamaged, "Go on without damaged files, and list them");
+    return command.add_option("PATH", input.paths, "Profile files, or folders that hold them")->type_name("");
+}
+
+void addFormat(CLI::App& command, Format& format) {
+    const auto choose = [&format](const std::string& name) {
+        format = name == "md"     ? Format::Markdown
+                 : name == "csv"  ? Format::Csv
+                 : name == "json" ? Format::Json
+                                  : Format::Text;
+    };
+    withChoices(command.add_option_function<std::string>("--format", choose, "csv and json are exact"),
+                {"text", "md", "csv", "json"})
+        ->type_name("FORMAT");
+}
+
+void addPrinting(CLI::App& command, PrintOptions& print) {
+    addFormat(command, print.format);
+    command.add_option("--filter", print.filter, "Only rows whose names hold every word of TEXT");
+    command.add_option("--sort", print.sort, "Sort by this column, named as in the JSON; largest first")
+        ->type_name("COLUMN");
+    command.add_flag("--reverse", print.reverse, "Reverse the order");
+    addCount(command, "--top", print.top, "Only the first N rows");
+}
+
+std::vector<std::string> viewNames(bool comparable) {
+    std::vector<std::string> names;
+    for (const View& view : allViews()) {
+        if (!comparable || !view.metric.empty()) names.emplace_back(view.name);
+    }
+    return names;
+}
+
+class CommandLine {
+public:
+    CommandLine() {
+        app_.set_version_flag("--version", "stagescope " STAGESCOPE_VERSION, "Print the version and exit");
+        app_.require_subcommand(0, 1);
+        app_.footer(
+            "Exit codes: 0 done, 1 the input could not be used, 2 wrong usage.\n"
+            "Each subcommand has its own --help.");
+        app_.get_formatter()->column_width(32);
+        addWindow();
+        addCombine();
+        addShow();
+        addCompare();
+        addSample();
+        keepArgumentsLiteral(app_);
+    }
+
+    int run(std::vector<std::string> arguments) {
+        for (std::string& argument : arguments) {
+            if (argument.ends_with(']')) argument += literalMark;
+        }
+        std::reverse(arguments.begin(), arguments.end());
+        try {
+            app_.parse(arguments);
+        } catch (const CLI::Success& request) {
+            std::ostringstream text;
+            app_.exit(request, text);
+            print(text.str());
+            return Done;
+        } catch (const CLI::ParseError& error) {
+            throw UsageError(std::string(error.what()) + ". See --help.");
+        }
+        if (!command_) return runWindow(window_);
+        for (const CLI::Option* option : app_.get_options()) {
+            if (option->count() > 0)
+                throw UsageError("The subcommand comes first, before " + option->get_name() + ".");
+        }
+        return command_();
+    }
+
+private:
+    CLI::App& add(CLI::App& parent, const std::string& name, const std::string& help,
+                  const std::function<int()>& run) {
+        return *parent.add_subcommand(name, help)->footer("")->callback([this, run] { command_ = run; });
+    }
+
+    void addWindow() {
+        addInput(app_, window_.input);
+        app_.add_flag("--sample", window_.sample, "Open the bundled sample run");
+        withChoices(app_.add_option("--view", window_.page, "The page to open"),
+                    {"overview", "methods", "sites", "tables", "sizes", "compare", "processes", "problems"})
+            ->type_name("PAGE");
+        addStage(app_, window_.stage, "Start with this stage selected");
+        withChoices(app_.add_option("--theme", window_.theme, "The colours"), {"system", "light", "dark"})
+            ->type_name("THEME");
+        app_.add_option("--size", window_.size, "The window's size, as in 1280x720")->type_name("WxH");
+        app_.add_option("--screenshot", window_.screenshot, "Save the loaded window as a PNG and exit")
+            ->type_name("FILE");
+    }
+
+    void addCombine() {
+        auto& command = add(app_, "combine", "Add profiles together and write the report",
+                            [this] { return runCombine(combine_); });
+        addInput(command, combine_.input)->required();
+        command.add_option("-o,--output", combine_.report, "Write the report to FILE instead of printing it")
+            ->type_name("FILE");
+        command.add_option("--data", combine_.data, "Also write the combined tables to FILE")
+            ->type_name("FILE");
+        addCount(command, "--top", combine_.top, "The most rows in each table of the report (30)");
+        command.add_flag("--compare-stages", combine_.compareStages,
+                         "Add the stages side by side to the report");
+    }
+
+    void addShow() {
+        auto& command = add(app_, "show", "Print one view of a run", [this] { return runShow(show_); });
+        withChoices(command.add_option("VIEW", show_.view, "What to print"), viewNames(false))
+            ->required()
+            ->type_name("");
+        addInput(command, show_.input)->required();
+        addStage(command, show_.stage, "Only this stage; otherwise the stages are added together");
+        withChoices(command.add_option("--group", show_.group, "Group call sites"), {"module"})
+            ->type_name("BY");
+        addPrinting(command, show_.print);
+    }
+
+    void addCompare() {
+        auto& command = add(app_, "compare", "Print one view with the stages side by side",
+                            [this] { return runCompare(compare_); });
+        withChoices(command.add_option("VIEW", compare_.view, "The rows"), viewNames(true))
+            ->required()
+            ->type_name("");
+        addInput(command, compare_.input)->required();
+        command.add_option("--metric", compare_.metric, "The view's column to compare")->type_name("COLUMN");
+        command
+            .add_option("--stage", compare_.stages,
+                        "A stage to include; repeat it. Two get a difference and a ratio")
+            ->allow_extra_args(false)
+            ->type_name("STAGE");
+        command.add_flag("--share", compare_.asShare, "Give each figure as a share of its stage's total");
+        addPrinting(command, compare_.print);
+    }
+
+    void addSample() {
+        add(app_, "sample", "Copy the sample pipeline and its profiles to a new folder",
+            [this] { return runSample(sampleFolder_); })
+            .add_option("DIR", sampleFolder_, "The folder to make")
+            ->required()
+            ->type_name("");
+    }
+
+    CLI::App app_{
+        "Stagescope shows the profiles of staged data pipelines. Without a subcommand it opens its window.",
+        "stagescope"};
+    std::function<int()> command_;
+    WindowOptions window_;
+    CombineOptions combine_;
+    ShowOptions show_;
+    CompareOptions compare_;
+    Path sampleFolder_;
+};
+
+}  // namespace
+
+int runCommandLine(std::vector<std::string> arguments) {
+    QCoreApplication::setOrganizationName("stagescope");
+    QCoreApplication::setApplicationName("stagescope");
+    QCoreApplication::setApplicationVersion(STAGESCOPE_VERSION);
+    return CommandLine().run(std::move(arguments));
+}
+
+}  // namespace stagescope

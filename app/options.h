@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/table/export.h"
+#include "model/table/files.h"
+
+namespace stagescope {
+
+enum ExitCode : int { Done = 0, BadInput = 1, BadUsage = 2, LimitPassed = 3 };
+
+struct InputOptions {
+    std::vector<Path> paths;
+    bool skipDamaged = false;
+};
+
+/// How a Table is printed.
+struct PrintOptions {
+    Format format = Format::Text;
+    std::string filter;
+    std::string sort;
+    bool reverse = false;
+    std::optional<std::size_t> top;
+};
+
+struct WindowOptions {
+    InputOptions input;
+    bool sample = false;
+    std::string page;
+    std::optional<std::string> stage;
+    std::string theme;
+    std::string size;
+    Path screenshot;
+};
+
+struct CombineOptions {
+    InputOptions input;
+    Path report;
+    Path data;
+    std::size_t top = 30;
+    bool compareStages = false;
+};
+
+struct ShowOptions {
+    std::string view;
+    InputOptions input;
+    std::optional<std::string> stage;
+    std::string group;
+    PrintOptions print;
+};
+
+struct CompareOptions {
+    std::string view;
+    InputOptions input;
+    std::vector<std::string> stages;
+    std::string metric;
+    bool asShare = false;
+    PrintOptions print;
+};
+
+// Each returns the exit code, or throws Failure or UsageError.
+int runWindow(const WindowOptions& options);
+int runCombine(const CombineOptions& options);
+int runShow(const ShowOptions& options);
+int runCompare(const CompareOptions& options);
+int runSample(const Path& folder);
+
+/// Parses the arguments and runs the command they name.
+int runCommandLine(std::vector<std::string> arguments);
+
+}  // namespace stagescope

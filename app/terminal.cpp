@@ -1,0 +1,71 @@
+#include "app/terminal.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <csignal>
+
+#include "model/base/text.h"
+#include "model/run/load.h"
+
+namespace stagescope {
+
+void print(std::string_view text) {
+    std::signal(SIGPIPE, SIG_IGN);  // so that a closed pipe gets a sentence, like any other failed write
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+        throw Failure("Standard output cannot be written: " + systemError());
+    }
+}
+
+void complain(std::string_view sentence) {
+    std::fputs(("stagescope: " + printable(sentence) + "\n").c_str(), stderr);
+}
+
+ProgressLine::ProgressLine(std::string label) {
+    if (isatty(STDERR_FILENO) == 0) return;
+    painter_ = std::jthread([this, label = std::move(label)](const std::stop_token& stop) {
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        bool painted = false;
+        while (!std::condition_variable_any().wait_for(lock, stop, std::chrono::milliseconds(300),
+                                                       [&] { return stop.stop_requested(); })) {
+            std::fputs(fmt::format("\r{} {}%", label, progress.percent()).c_str(), stderr);
+            painted = true;
+        }
+        if (painted) std::fputs("\r\x1b[K", stderr);
+    });
+}
+
+RunPtr loadForCommand(const InputOptions& input) {
+    RunPtr run = [&] {
+        ProgressLine line("Reading");
+        return loadRun(input.paths, line.progress);
+    }();
+    const std::size_t damaged = run->problemCount(Severity::Damaged);
+    const bool stopping = damaged > 0 && !input.skipDamaged;
+    for (Problem problem : run->problems) {
+        if (stopping && problem.severity != Severity::Damaged) continue;
+        if (stopping) problem.action = damaged == 1 ? "Use --skip-damaged to go on without it" : "";
+        if (stopping && damaged == 1) throw Failure(problem);
+        complain(problem.sentence());
+    }
+    if (stopping)
+        throw Failure(counted(damaged, "file") + " are damaged; use --skip-damaged to go on without them");
+    return run;
+}
+
+void printTable(const Table& table, const PrintOptions& options) {
+    Sort sort = options.sort.empty() ? table.defaultSort : naturalSort(table, table.column(options.sort));
+    if (options.reverse) sort.descending = !sort.descending;
+    RowOrder rows = filteredRows(table, sortedRows(table, sort), options.filter);
+    if (options.reverse && !sort.column) std::reverse(rows.begin(), rows.end());
+    if (options.top) rows.resize(std::min(rows.size(), *options.top));
+    print(exportTable(table, rows, options.format));
+    if (rows.empty() && options.format == Format::Text && options.top != 0U) {
+        complain(table.rowCount() == 0 ? table.whyEmpty : "No row matches the filter.");
+    }
+}
+
+}  // namespace stagescope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <thread>
+
+#include "app/options.h"
+#include "model/base/progress.h"
+#include "model/run/run.h"
+
+namespace stagescope {
+
+/// To standard output. Throws Failure if it is closed or full.
+void print(std::string_view text);
+
+/// One sentence to standard error.
+void complain(std::string_view sentence);
+
+/// Shows a percentage on standard error while it lives, if that is a terminal and the work takes a while.
+class ProgressLine {
+public:
+    explicit ProgressLine(std::string label);
+    Progress progress;
+
+private:
+    std::jthread painter_;
+};
+
+/// Loads a run and reports its problems. Throws Failure for damaged files unless they are to be skipped.
+RunPtr loadForCommand(const InputOptions& input);
+
+void printTable(const Table& table, const PrintOptions& options);
+
+}  // namespace stagescope

@@ -1,0 +1,90 @@
+#include "app/window/export_menu.h"
+
+#include "model/daffodil/writer.h"
+#include "model/table/export.h"
+#include "views/plain_text.h"
+#include "views/report_dialog.h"
+#include "views/save_as.h"
+
+namespace stagescope {
+
+ExportMenu::ExportMenu(Session& session, Workspace& workspace, QWidget* window)
+    : QMenu("&Export", window), session_(session), workspace_(workspace) {
+    addAction("&Report…", Qt::CTRL | Qt::Key_E, this, &ExportMenu::exportReport)
+        ->setObjectName("exportReport");
+    addAction("&Combined tables…", this, &ExportMenu::exportCombined)->setObjectName("exportCombined");
+    addAction("Current &table…", Qt::CTRL | Qt::SHIFT | Qt::Key_E, this, &ExportMenu::exportCurrentTable)
+        ->setObjectName("exportTable");
+    plots_ = addMenu("&Plot");
+    plots_->setObjectName("exportPlot");
+    connect(this, &QMenu::aboutToShow, this, &ExportMenu::listPlots);
+    const auto enable = [this] {
+        for (QAction* action : actions()) action->setEnabled(session_.scope() != nullptr);
+        menuAction()->setEnabled(session_.scope() != nullptr);
+    };
+    connect(&session, &Session::runChanged, this, enable);
+    enable();
+}
+
+void ExportMenu::save(const QString& name, const QStringList& kinds,
+                      const std::function<std::function<std::string()>(const QString&)>& content) {
+    saveAs(parentWidget(), *session_.scope()->run, name, kinds, content,
+           [this](const QString& file) { emit saved(file); });
+}
+
+void ExportMenu::exportReport() {
+    auto* dialog = new ReportDialog(session_.scope(), parentWidget());
+    connect(dialog, &ReportDialog::saved, this, &ExportMenu::saved);
+    dialog->open();
+}
+
+void ExportMenu::exportCombined() {
+    save("combined.md", {"Markdown (*.md)"}, [run = session_.scope()->run](const QString&) {
+        return [run] { return daffodil::writeProfile(Scope::of(run).profile); };
+    });
+}
+
+/// The one that has the keyboard, or else the page's own.
+TablePanel* ExportMenu::currentTable() const {
+    Page* page = workspace_.currentPage();
+    for (QWidget* start : {page->focusWidget(), page->focusProxy()}) {
+        for (QWidget* widget = start; widget; widget = widget->parentWidget()) {
+            if (auto* table = qobject_cast<TablePanel*>(widget)) return table;
+        }
+    }
+    return nullptr;
+}
+
+void ExportMenu::exportCurrentTable() {
+    const TablePanel* panel = currentTable();
+    if (!panel || !panel->arrangement().table)
+        return showError(parentWidget(), "Export", "This page has no table to export.");
+    save(workspace_.currentPage()->objectName() + ".csv", {"CSV (*.csv)", "Markdown (*.md)", "JSON (*.json)"},
+         [arrangement = panel->arrangement()](const QString& suffix) {
+             return [arrangement, suffix] {
+                 const Format format = suffix == "md"     ? Format::Markdown
+                                       : suffix == "json" ? Format::Json
+                                                          : Format::Csv;
+                 // Without a byte order mark, Excel misreads every name that is not ASCII.
+                 return (format == Format::Csv ? "\xEF\xBB\xBF" : "") +
+                        exportTable(*arrangement.table, *arrangement.shown, format);
+             };
+         });
+}
+
+void ExportMenu::listPlots() {
+    plots_->clear();
+    for (PlotPanel* plot : workspace_.currentPage()->findChildren<PlotPanel*>()) {
+        if (plot->table() && plot->isVisible()) {
+            plots_->addAction(plainMenuText(plot->title()) + "…", this, [this, plot] { exportPlot(plot); });
+        }
+    }
+    plots_->setEnabled(!plots_->isEmpty());
+}
+
+void ExportMenu::exportPlot(PlotPanel* plot) {
+    save(workspace_.currentPage()->objectName() + ".png", {"PNG (*.png)", "PDF (*.pdf)"},
+         [plot](const QString& suffix) { return [bytes = plot->render(suffix == "pdf")] { return bytes; }; });
+}
+
+}  // namespace stagescope

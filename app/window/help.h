@@ -1,0 +1,10 @@
+#pragma once
+
+class QMenu;
+class QWidget;
+
+namespace stagescope {
+
+QMenu* makeHelpMenu(QWidget* window);
+
+}  // namespace stagescope

@@ -1,0 +1,193 @@
+#include "app/window/main_window.h"
+
+#include <QActionGroup>
+#include <QDragEnterEvent>
+#include <QFileInfo>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QSettings>
+#include <QStackedWidget>
+#include <QVBoxLayout>
+
+#include "app/window/export_menu.h"
+#include "app/window/help.h"
+#include "app/window/open_menu.h"
+#include "app/window/scope_bar.h"
+#include "app/window/status_bar.h"
+#include "model/base/text.h"
+#include "views/banner.h"
+#include "views/plain_text.h"
+#include "views/recent_runs.h"
+#include "views/start_page.h"
+#include "views/theme.h"
+
+namespace stagescope {
+namespace {
+
+std::vector<Path> droppedPaths(const QMimeData& data) {
+    std::vector<Path> paths;
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile()) paths.emplace_back(url.toLocalFile().toStdString());
+    }
+    return paths;
+}
+
+}  // namespace
+
+MainWindow::MainWindow()
+    : workspace_(new Workspace(session_)),
+      stack_(new QStackedWidget),
+      failure_(new Banner("failure", "Dismiss")),
+      problems_(new Banner("problemsBanner", "Show the &problems")) {
+    auto* open = new OpenMenu(session_, this);
+    auto* exports = new ExportMenu(session_, *workspace_, this);
+    addToolBar(tools_ = new ScopeBar(session_, *workspace_, {open, exports}));
+    setStatusBar(new StatusBar(session_));
+    layOut(open->startActions());
+
+    QMenu* file = menuBar()->addMenu("&File");
+    file->addActions(open->actions());
+    file->addSeparator();
+    file->addMenu(exports);
+    file->addSeparator();
+    file->addAction("&Close the run", Qt::CTRL | Qt::Key_W, &session_, &Session::close);
+    file->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+    menuBar()->addMenu(makeViewMenu());
+    menuBar()->addMenu(makeHelpMenu(this));
+
+    connect(exports, &ExportMenu::saved, this, [this](const QString& path) {
+        statusBar()->showMessage("Saved " + QFileInfo(path).fileName(), 6000);
+    });
+    connect(&session_, &Session::runChanged, this, &MainWindow::showRun);
+    connect(&session_, &Session::scopeChanged, this, &MainWindow::showProblems);
+    connect(&session_, &Session::failed, this,
+            [this](const QString& sentence) { failure_->setText(sentence); });
+    connect(failure_, &Banner::clicked, failure_, &QWidget::hide);
+    connect(problems_, &Banner::clicked, this, [this] { workspace_->showPage("problems"); });
+    connect(start_, &StartPage::runChosen, this,
+            [this](const std::vector<Path>& paths) { session_.open(paths); });
+
+    setAcceptDrops(true);
+    resize(1280, 800);
+    restoreGeometry(QSettings().value("layout/window").toByteArray());
+    showRun();
+}
+
+// The widgets refer to the session, so they go first.
+MainWindow::~MainWindow() {
+    session_.disconnect();
+    delete tools_;
+    delete centralWidget();
+}
+
+void MainWindow::layOut(const QList<QAction*>& startActions) {
+    stack_->addWidget(start_ = new StartPage(startActions));
+    stack_->addWidget(workspace_);
+    setCentralWidget(new QWidget);
+    auto* layout = new QVBoxLayout(centralWidget());
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(0);
+    layout->addWidget(failure_);
+    layout->addWidget(problems_);
+    layout->addWidget(stack_, 1);
+}
+
+QMenu* MainWindow::makeViewMenu() {
+    auto* menu = new QMenu("&View", this);
+    menu->addActions(tools_->navigation());
+    menu->addSeparator();
+    QList<QAction*> pages;
+    for (int i = 0; i < workspace_->count(); ++i) {
+        const Page* page = workspace_->pageAt(i);
+        pages << menu->addAction(page->title(), this,
+                                 [this, page] { workspace_->showPage(page->objectName()); });
+    }
+    const auto numberPages = [this, pages] {
+        int number = 0;
+        for (int i = 0; i < pages.size(); ++i) {
+            pages[i]->setVisible(session_.scope() && workspace_->isTabVisible(i));
+            const bool numbered = pages[i]->isVisible() && ++number <= 9;
+            pages[i]->setShortcut(numbered ? QKeySequence(QString("Ctrl+%1").arg(number)) : QKeySequence());
+        }
+    };
+    connect(&session_, &Session::scopeChanged, this, numberPages);
+    numberPages();
+
+    menu->addSeparator();
+    QMenu* themes = menu->addMenu("&Theme");
+    auto* group = new QActionGroup(themes);
+    for (const QString title : {"System", "Light", "Dark"}) {
+        const QString name = title.toLower();
+        QAction* action = themes->addAction("&" + title, this, [name] {
+            theme::apply(name);
+            QSettings().setValue("theme", name);
+        });
+        action->setObjectName(name);
+        action->setCheckable(true);
+        action->setChecked(name == theme::current());
+        group->addAction(action);
+    }
+    return menu;
+}
+
+void MainWindow::showRun() {
+    const ScopePtr& scope = session_.scope();
+    failure_->hide();
+    tools_->setVisible(scope != nullptr);
+    stack_->setCurrentWidget(scope ? static_cast<QWidget*>(workspace_) : start_);
+    (scope ? static_cast<QWidget*>(workspace_->currentPage()) : start_)->setFocus();
+    // Qt takes [*] in a title for a mark of its own, unless it is doubled.
+    setWindowTitle(scope ? qtText(scope->run->title()).replace("[*]", "[*][*]") + " – Stagescope"
+                         : "Stagescope");
+    if (scope) rememberRun(scope->run->paths);
+}
+
+void MainWindow::showProblems() {
+    if (!session_.scope()) return problems_->setText({});
+    const Run& run = *session_.scope()->run;
+    std::vector<std::string> sentences;
+    if (const auto damaged = run.problemCount(Severity::Damaged)) {
+        sentences.push_back(counted(damaged, "damaged file") + " left out: the figures are incomplete.");
+    }
+    const auto warning = std::find_if(run.problems.begin(), run.problems.end(), [](const Problem& problem) {
+        return problem.severity == Severity::Warning;
+    });
+    if (const auto warnings = run.problemCount(Severity::Warning); warnings == 1 && warning->file.empty()) {
+        sentences.push_back(warning->cause + ".");
+    } else if (warnings > 0) {
+        sentences.push_back(counted(warnings, "warning") + " about the figures.");
+    }
+    const bool urgent = !sentences.empty();
+    if (const auto notes = run.problemCount(Severity::Note); notes > 0 && !urgent) {
+        sentences.push_back(counted(notes, "note") +
+                            " on files that were passed over. The figures are not affected.");
+    }
+    problems_->setText(qtText(joined(sentences, " ")), urgent);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (droppedPaths(*event->mimeData()).empty()) return;
+    event->setDropAction(Qt::CopyAction);  // a file manager would delete what it had "moved" here
+    event->accept();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    session_.open(droppedPaths(*event->mimeData()));
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    QSettings().setValue("layout/window", saveGeometry());
+    QMainWindow::closeEvent(event);
+}
+
+void MainWindow::keyPressEvent(QKeyEvent* event) {
+    if (event->key() != Qt::Key_Escape) return QMainWindow::keyPressEvent(event);
+    session_.loading().running() ? session_.cancelLoading() : session_.setFilter({});
+}
+
+void MainWindow::mousePressEvent(QMouseEvent* event) {
+    if (event->button() == Qt::BackButton) workspace_->goBack();
+    if (event->button() == Qt::ForwardButton) workspace_->goForward();
+}
+
+}  // namespace stagescope

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "views/session.h"
+
+class QStackedWidget;
+
+namespace stagescope {
+
+class Banner;
+class ScopeBar;
+class StartPage;
+class Workspace;
+
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    MainWindow();
+    ~MainWindow() override;
+
+    [[nodiscard]] Session& session() { return session_; }
+    [[nodiscard]] Workspace& workspace() const { return *workspace_; }
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+
+private:
+    void layOut(const QList<QAction*>& startActions);
+    QMenu* makeViewMenu();
+    void showRun();
+    void showProblems();
+
+    Session session_;
+    Workspace* workspace_;
+    ScopeBar* tools_ = nullptr;
+    QStackedWidget* stack_;
+    StartPage* start_ = nullptr;
+    Banner* failure_;
+    Banner* problems_;
+};
+
+}  // namespace stagescope

@@ -1,0 +1,57 @@
+#include "app/window/open_menu.h"
+
+#include <QFileDialog>
+
+#include "model/run/bundled.h"
+#include "views/plain_text.h"
+#include "views/recent_runs.h"
+
+namespace stagescope {
+
+OpenMenu::OpenMenu(Session& session, QWidget* window) : QMenu("&Open", window), session_(session) {
+    const auto open = [this](const std::vector<Path>& paths) { session_.open(paths); };
+    const auto add = [this](const QString& name, const QString& text, const QKeySequence& keys, auto slot) {
+        startActions_ << addAction(text, keys, this, slot);
+        startActions_.back()->setObjectName(name);
+    };
+    add("openFolder", "&Open a folder…", QKeySequence::Open,
+        [=, this] { ask("Open a folder of profiles", true, open); });
+    add("openFiles", "Open &files…", Qt::CTRL | Qt::SHIFT | Qt::Key_O,
+        [=, this] { ask("Open profiles", false, open); });
+    add("openSample", "Open the &sample", {}, [this] { openSample(); });
+
+    QMenu* recent = addMenu("&Recent runs");
+    connect(recent, &QMenu::aboutToShow, this, [=, this] {
+        recent->clear();
+        for (const auto& paths : recentRuns()) {
+            recent->addAction(plainMenuText(describeRun(paths)), this, [=] { open(paths); });
+        }
+        if (recent->isEmpty()) recent->addAction("None yet")->setEnabled(false);
+    });
+}
+
+void OpenMenu::ask(const QString& title, bool folder,
+                   const std::function<void(const std::vector<Path>&)>& chosen) {
+    const ScopePtr& scope = session_.scope();
+    auto* dialog = new QFileDialog(parentWidget(), title,
+                                   scope ? qtText(scope->run->folder().parent_path().native()) : QString());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFiles);
+    if (!folder) dialog->setNameFilters({"Profiles (*.md)", "All files (*)"});
+    connect(dialog, &QFileDialog::filesSelected, this, [chosen](const QStringList& files) {
+        std::vector<Path> paths;
+        for (const QString& file : files) paths.emplace_back(file.toStdString());
+        if (!paths.empty()) chosen(paths);
+    });
+    dialog->open();
+}
+
+void OpenMenu::openSample() {
+    try {
+        session_.open({sampleRun()});
+    } catch (const Failure& failure) {
+        emit session_.failed(failure.what());
+    }
+}
+
+}  // namespace stagescope

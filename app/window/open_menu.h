@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QMenu>
+
+#include "views/session.h"
+
+namespace stagescope {
+
+/// Every way to open a run by hand.
+class OpenMenu : public QMenu {
+public:
+    OpenMenu(Session& session, QWidget* window);
+
+    /// Those that the start page offers as buttons.
+    [[nodiscard]] const QList<QAction*>& startActions() const { return startActions_; }
+
+private:
+    void ask(const QString& title, bool folder, const std::function<void(const std::vector<Path>&)>& chosen);
+    void openSample();
+
+    Session& session_;
+    QList<QAction*> startActions_;
+};
+
+}  // namespace stagescope

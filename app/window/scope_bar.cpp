@@ -1,0 +1,114 @@
+#include "app/window/scope_bar.h"
+
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMenu>
+#include <QToolButton>
+
+#include "model/table/units.h"
+#include "views/plain_text.h"
+#include "views/theme.h"
+
+namespace stagescope {
+
+ScopeBar::ScopeBar(Session& session, Workspace& workspace, const QList<QMenu*>& menus)
+    : QToolBar("Tools"),
+      session_(session),
+      workspace_(workspace),
+      stage_(new QComboBox),
+      filter_(new QLineEdit) {
+    setObjectName("tools");
+    setMovable(false);
+    toggleViewAction()->setVisible(false);
+    addHistory();
+    for (QMenu* menu : menus) {
+        auto* button = new QToolButton;
+        button->setText(menu->title().remove('&') + "  ");
+        button->setMenu(menu);
+        button->setPopupMode(QToolButton::InstantPopup);
+        addWidget(button);
+    }
+    addSeparator();
+    addStageSelector();
+    addFilter();
+    connect(&session, &Session::selectionChanged, this, &ScopeBar::update);
+    connect(&workspace, &Workspace::moved, this, &ScopeBar::update);
+}
+
+void ScopeBar::addHistory() {
+    QAction* back = addAction("&Back", QKeySequence::Back, &workspace_, &Workspace::goBack);
+    QAction* forward = addAction("&Forward", QKeySequence::Forward, &workspace_, &Workspace::goForward);
+    for (const auto& [action, arrow] : {std::pair(back, "←"), std::pair(forward, "→")}) {
+        const QString name = action->text().remove('&');
+        action->setIconText(arrow);
+        action->setToolTip(QString("%1 (%2)").arg(name, action->shortcut().toString()));
+        widgetForAction(action)->setAccessibleName(name);
+    }
+    connect(&workspace_, &Workspace::moved, this, [=, this] {
+        back->setEnabled(workspace_.canGoBack());
+        forward->setEnabled(workspace_.canGoForward());
+    });
+    navigation_ << back << forward;
+}
+
+void ScopeBar::addStageSelector() {
+    stage_->setObjectName("stageSelector");
+    stage_->setAccessibleName("Stage");
+    stage_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    stage_->setMaximumWidth(360);
+    connect(stage_, &QComboBox::activated, this, [this](int index) {
+        session_.selectStage(index == 0 ? std::nullopt : std::optional(listedStages_[index - 1]));
+    });
+    addWidget(plainLabel("  Stage: "));
+    addWidget(stage_);
+    auto* choose = new QAction("Choose the &stage", this);
+    choose->setShortcut(Qt::CTRL | Qt::Key_G);
+    connect(choose, &QAction::triggered, this, [this] {
+        if (stage_->isEnabled() && isVisible()) stage_->showPopup();
+    });
+    navigation_ << choose;
+}
+
+void ScopeBar::addFilter() {
+    filter_->setObjectName("filter");
+    filter_->setAccessibleName("Filter");
+    filter_->setPlaceholderText("Filter (Ctrl+F)");
+    filter_->setClearButtonEnabled(true);
+    filter_->findChild<QToolButton*>()->setAccessibleName("Clear the filter");
+    filter_->setMaximumWidth(360);
+    connect(filter_, &QLineEdit::textChanged, &session_, &Session::setFilter);
+    connect(filter_, &QLineEdit::returnPressed, this, [this] { workspace_.currentPage()->setFocus(); });
+    connect(&session_, &Session::filterChanged, this, [this] {
+        if (filter_->text() != session_.filter()) filter_->setText(session_.filter());
+    });
+    addWidget(plainLabel("   "));
+    addWidget(filter_);
+    auto* find = new QAction("F&ilter", this);
+    find->setShortcut(QKeySequence::Find);
+    connect(find, &QAction::triggered, this, [this] {
+        filter_->setFocus();
+        filter_->selectAll();
+    });
+    navigation_ << find;
+}
+
+void ScopeBar::update() {
+    if (!session_.scope()) return;
+    if (const auto& stages = session_.scope()->run->stages; stages != listedStages_) {
+        listedStages_ = stages;
+        stage_->clear();
+        stage_->addItem("All stages");
+        for (const std::string& stage : stages) {
+            stage_->addItem(theme::swatch(session_.stageColour(stage)), qtText(stageLabel(stage)));
+        }
+    }
+    const auto chosen = std::find(listedStages_.begin(), listedStages_.end(), session_.selection().stage);
+    stage_->setCurrentIndex(
+        chosen == listedStages_.end() ? 0 : static_cast<int>(chosen - listedStages_.begin()) + 1);
+    stage_->setEnabled(workspace_.currentPage()->followsStageSelector());
+    stage_->setToolTip(stage_->isEnabled() ? "Narrow every page to one stage (Ctrl+G)"
+                                           : "This page covers every stage");
+}
+
+}  // namespace stagescope

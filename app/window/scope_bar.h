@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QToolBar>
+
+#include "app/window/workspace.h"
+
+class QComboBox;
+class QLineEdit;
+
+namespace stagescope {
+
+/// The tool bar: back and forward, the menus in most use, the stage selector and the filter.
+class ScopeBar : public QToolBar {
+public:
+    ScopeBar(Session& session, Workspace& workspace, const QList<QMenu*>& menus);
+
+    /// For the View menu, which shows their keys.
+    [[nodiscard]] const QList<QAction*>& navigation() const { return navigation_; }
+
+private:
+    void addHistory();
+    void addStageSelector();
+    void addFilter();
+    void update();
+
+    Session& session_;
+    Workspace& workspace_;
+    QComboBox* stage_;
+    QLineEdit* filter_;
+    QList<QAction*> navigation_;
+    std::vector<std::string> listedStages_;
+};
+
+}  // namespace stagescope

@@ -1,0 +1,118 @@
+#include "app/window/workspace.h"
+
+#include <QScopedValueRollback>
+#include <QTabBar>
+
+#include "views/pages/compare_page.h"
+#include "views/pages/methods_page.h"
+#include "views/pages/overview_page.h"
+#include "views/pages/problems_page.h"
+#include "views/pages/processes_page.h"
+#include "views/pages/sites_page.h"
+#include "views/pages/sizes_page.h"
+#include "views/pages/tables_page.h"
+#include "views/plain_text.h"
+
+namespace stagescope {
+
+Workspace::Workspace(Session& session) : session_(session) {
+    setDocumentMode(true);
+    tabBar()->setAccessibleName("Pages");
+    for (Page* page : std::initializer_list<Page*>{new OverviewPage(session), new MethodsPage(session),
+                                                   new SitesPage(session), new TablesPage(session),
+                                                   new SizesPage(session), new ComparePage(session),
+                                                   new ProcessesPage(session), new ProblemsPage(session)}) {
+        addTab(page, page->title());
+    }
+    here_.page = currentPage();
+    connect(&session, &Session::runChanged, this, [this] {
+        showPagesOfRun();
+        visit({findPage("overview"), session_.selection().stage});
+        back_.clear();
+        forward_.clear();
+        emit moved();
+    });
+    connect(&session, &Session::scopeChanged, this, &Workspace::showPagesOfRun);
+    connect(&session, &Session::linkFollowed, this, &Workspace::follow);
+    connect(&session, &Session::selectionChanged, this, &Workspace::noteMove);
+    connect(this, &QTabWidget::currentChanged, this, &Workspace::noteMove);
+}
+
+void Workspace::showPagesOfRun() {
+    for (int i = 0; session_.scope() && i < count(); ++i)
+        setTabVisible(i, pageAt(i)->appliesTo(*session_.scope()->run));
+}
+
+Page* Workspace::findPage(const QString& name) const {
+    for (int i = 0; i < count(); ++i) {
+        if (pageAt(i)->objectName() == name && isTabVisible(i)) return pageAt(i);
+    }
+    return nullptr;
+}
+
+bool Workspace::showPage(const QString& name) {
+    Page* page = findPage(name);
+    if (!page) return false;
+    setCurrentWidget(page);
+    page->setFocus();
+    return true;
+}
+
+void Workspace::follow(const std::string& view, const std::string& key) {
+    Place target{findPage(qtText(view)), session_.selection().stage};
+    if (view == "stages") {
+        // A stage narrows the page that the user is on; from the summary it opens the stage's methods.
+        target.page = currentPage()->objectName() == "overview" ? findPage("methods") : currentPage();
+        target.stage = key;
+    } else if (!key.empty()) {
+        target.key = key;
+        // A page that ignores the stage selector has rows from any stage.
+        if (!currentPage()->followsStageSelector()) target.stage.reset();
+    }
+    if (!target.page) return;
+    back_.push_back(placeLeft());
+    forward_.clear();
+    visit(target);
+}
+
+Workspace::Place Workspace::placeLeft() const {
+    Place place = here_;
+    place.key = place.page->mainTable() ? place.page->mainTable()->currentKey() : std::nullopt;
+    return place;
+}
+
+void Workspace::noteMove() {
+    if (visiting_ || (currentPage() == here_.page && session_.selection().stage == here_.stage)) return;
+    back_.push_back(placeLeft());
+    forward_.clear();
+    here_ = {currentPage(), session_.selection().stage};
+    emit moved();
+}
+
+void Workspace::goBack() {
+    step(back_, forward_);
+}
+
+void Workspace::goForward() {
+    step(forward_, back_);
+}
+
+void Workspace::step(std::vector<Place>& from, std::vector<Place>& to) {
+    if (from.empty()) return;
+    to.push_back(placeLeft());
+    const Place place = from.back();
+    from.pop_back();
+    visit(place);
+}
+
+void Workspace::visit(const Place& place) {
+    const QScopedValueRollback guard(visiting_, true);
+    here_ = place;
+    session_.selectStage(place.stage);
+    setCurrentWidget(place.page);
+    if (place.key) place.page->reveal(*place.key);
+    place.page->setFocus();
+    emit moved();
+}
+
+}  // namespace stagescope

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QString>
+
+#include <functional>
+#include <memory>
+
+#include "model/base/progress.h"
+
+namespace stagescope {
+
+/// Runs work off the UI thread and hands the result back on it. Starting again, cancelling or destroying
+/// the Job drops the result of whatever it was doing.
+class Job {
+public:
+    using Failed = std::function<void(const QString& sentence)>;
+
+    Job() = default;
+    Job(const Job&) = delete;
+    Job& operator=(const Job&) = delete;
+    ~Job() { cancel(); }
+
+    /// `work(Progress&)` must own all that it reads, since it may outlive its caller.
+    template <class Work, class Done>
+    void start(Work work, Done done, Failed failed) {
+        launch(
+            [work = std::move(work), done = std::move(done)](Progress& progress) -> Delivery {
+                auto result = std::make_shared<decltype(work(progress))>(work(progress));
+                return [done, result] { done(std::move(*result)); };
+            },
+            std::move(failed));
+    }
+
+    void cancel();
+    [[nodiscard]] bool running() const { return progress_ != nullptr; }
+    [[nodiscard]] int percent() const { return progress_ ? progress_->percent() : 0; }
+
+    /// False once every result has reached its widget.
+    static bool anyRunning();
+
+private:
+    using Delivery = std::function<void()>;
+    void launch(std::function<Delivery(Progress&)> work, Failed failed);
+
+    std::shared_ptr<Progress> progress_;
+};
+
+}  // namespace stagescope

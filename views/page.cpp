@@ -1,0 +1,108 @@
+#include "views/page.h"
+
+#include <QSettings>
+#include <QSplitter>
+#include <QVBoxLayout>
+
+#include "model/run/views.h"
+
+namespace stagescope {
+
+Page::Page(Session& session, const QString& name, QString title)
+    : session_(session), title_(std::move(title)) {
+    setObjectName(name);
+    connect(&session, &Session::scopeChanged, this, &Page::refill);
+    connect(&session, &Session::runChanged, this, [this] {
+        for (TablePanel* table : findChildren<TablePanel*>()) table->forget();
+        for (PlotPanel* plot : findChildren<PlotPanel*>()) plot->clear({});
+    });
+    connect(&session, &Session::filterChanged, this, [this] {
+        if (!isVisible()) return;
+        for (TablePanel* table : filteredTables_) table->setFilter(session_.filter());
+    });
+}
+
+void Page::reveal(const std::string& key) {
+    if (mainTable_) mainTable_->reveal(key);
+}
+
+void Page::refill() {
+    stale_ = true;
+    if (isVisible()) showEvent(nullptr);
+}
+
+void Page::showEvent(QShowEvent* /*event*/) {
+    for (TablePanel* table : filteredTables_) table->setFilter(session_.filter());
+    if (session_.scope() && std::exchange(stale_, false)) fill();
+}
+
+TablePanel* Page::makeMainTable(const QString& title) {
+    mainTable_ = new TablePanel(session_, "main", title);
+    setFocusProxy(mainTable_);
+    followFilter(mainTable_);
+    connect(mainTable_, &TablePanel::currentChanged, this, &Page::currentRowChanged);
+    connect(mainTable_, &TablePanel::revealIsFiltered, this, [this] { session_.setFilter({}); });
+    return mainTable_;
+}
+
+void Page::followFilter(TablePanel* table) {
+    filteredTables_.push_back(table);
+}
+
+TablePanel* Page::makeLinkTable(const QString& name, const QString& title) {
+    auto* table = new TablePanel(session_, name, title);
+    table->setFollowsLinks(true);
+    return table;
+}
+
+PlotPanel* Page::makePlot(const QString& name, const QString& title, const PlotStyle& style) {
+    return new PlotPanel(session_, name, title, style);
+}
+
+void Page::setDetails(std::vector<TablePanel*> tables, std::vector<PlotPanel*> plots) {
+    detailTables_ = std::move(tables);
+    detailPlots_ = std::move(plots);
+}
+
+void Page::currentRowChanged() {
+    if (const auto key = mainTable_->currentKey(); key && session_.scope()) return fillDetails(*key);
+    const auto empty = [](auto* pane) {
+        pane->setTitle(pane->title().section(':', 0, 0));
+        pane->clear("No row is selected.");
+    };
+    std::for_each(detailTables_.begin(), detailTables_.end(), empty);
+    std::for_each(detailPlots_.begin(), detailPlots_.end(), empty);
+}
+
+QSplitter* Page::split(Qt::Orientation orientation, std::initializer_list<std::pair<QWidget*, int>> panes) {
+    auto* splitter = new QSplitter(orientation);
+    splitter->setChildrenCollapsible(false);
+    splitter->setHandleWidth(8);
+    QList<int> sizes;
+    for (const auto& [pane, share] : panes) {
+        splitter->addWidget(pane);
+        sizes << share * 1000;
+    }
+    splitter->setSizes(sizes);
+    const QString setting = QString("layout/%1-%2-%3").arg(objectName()).arg(splitters_++).arg(panes.size());
+    splitter->restoreState(QSettings().value(setting).toByteArray());
+    connect(splitter, &QSplitter::splitterMoved, this,
+            [=] { QSettings().setValue(setting, splitter->saveState()); });
+    return splitter;
+}
+
+void Page::setBody(QWidget* body) {
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(8, 6, 8, 2);
+    layout->addWidget(body);
+}
+
+std::function<Table()> Page::withScope(Builder build) const {
+    return [scope = session_.scope(), build = std::move(build)] { return build(*scope); };
+}
+
+std::function<Table()> Page::ofView(std::string_view name) const {
+    return withScope(findView(name).build);
+}
+
+}  // namespace stagescope

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <QWidget>
+
+#include "views/plot_panel.h"
+#include "views/session.h"
+#include "views/table_panel.h"
+
+class QSplitter;
+
+namespace stagescope {
+
+/// One tab of the window. It is filled when it is shown, so that hidden pages cost nothing.
+class Page : public QWidget {
+    Q_OBJECT
+
+public:
+    Page(Session& session, const QString& name, QString title);
+
+    [[nodiscard]] const QString& title() const { return title_; }
+    [[nodiscard]] TablePanel* mainTable() const { return mainTable_; }
+
+    /// A page with nothing to show for a run is hidden.
+    [[nodiscard]] virtual bool appliesTo(const Run& /*run*/) const { return true; }
+    [[nodiscard]] virtual bool followsStageSelector() const { return true; }
+
+    virtual void reveal(const std::string& key);
+
+protected:
+    using Builder = std::function<Table(const Scope&)>;
+
+    /// Called when the page is visible and the scope is new.
+    virtual void fill() = 0;
+
+    /// Called when the main table has a new current row, or new figures for it.
+    virtual void fillDetails(const std::string& /*key*/) {}
+
+    /// The table that the filter, links and history act on.
+    TablePanel* makeMainTable(const QString& title);
+    /// A table whose rows lead to other pages.
+    TablePanel* makeLinkTable(const QString& name, const QString& title);
+    PlotPanel* makePlot(const QString& name, const QString& title, const PlotStyle& style);
+
+    /// Marks the panes that describe the main table's current row.
+    void setDetails(std::vector<TablePanel*> tables, std::vector<PlotPanel*> plots = {});
+    void followFilter(TablePanel* table);
+
+    /// A splitter that remembers where the user put it. Each pane comes with its share of the room.
+    QSplitter* split(Qt::Orientation orientation, std::initializer_list<std::pair<QWidget*, int>> panes);
+    void setBody(QWidget* body);
+
+    /// Binds a builder to the current scope, to be run off the UI thread.
+    [[nodiscard]] std::function<Table()> withScope(Builder build) const;
+
+    /// Binds a function of the profile and some arguments.
+    template <class Function, class... Arguments>
+    [[nodiscard]] std::function<Table()> ofProfile(Function function, Arguments... arguments) const {
+        return withScope([=](const Scope& scope) { return function(scope.profile, arguments...); });
+    }
+
+    [[nodiscard]] std::function<Table()> ofView(std::string_view name) const;
+    [[nodiscard]] Session& session() const { return session_; }
+
+    /// Fills the page again, now or when it is next shown.
+    void refill();
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void currentRowChanged();
+
+    Session& session_;
+    QString title_;
+    TablePanel* mainTable_ = nullptr;
+    std::vector<TablePanel*> detailTables_;
+    std::vector<PlotPanel*> detailPlots_;
+    std::vector<TablePanel*> filteredTables_;
+    int splitters_ = 0;
+    bool stale_ = true;
+};
+
+}  // namespace stagescope

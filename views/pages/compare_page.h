@@ -1,0 +1,34 @@
+#pragma once
+
+#include "views/page.h"
+
+class QCheckBox;
+class QComboBox;
+class QListWidget;
+
+namespace stagescope {
+
+class ComparePage : public Page {
+public:
+    explicit ComparePage(Session& session);
+
+    [[nodiscard]] bool followsStageSelector() const override { return false; }
+
+protected:
+    void fill() override;
+
+private:
+    QWidget* makeControls();
+    void listStages();
+    void listMetrics();
+    void drawChart();
+
+    QComboBox* rows_;
+    QComboBox* metric_;
+    QCheckBox* asShare_;
+    QListWidget* stages_;
+    PlotPanel* chart_;
+    RunPtr listedRun_;
+};
+
+}  // namespace stagescope

@@ -1,0 +1,36 @@
+#include "views/pages/methods_page.h"
+
+#include <QSplitter>
+
+#include "model/daffodil/creation_tables.h"
+#include "views/plain_text.h"
+
+namespace stagescope {
+
+MethodsPage::MethodsPage(Session& session)
+    : Page(session, "methods", "Methods"),
+      histogram_(makePlot("histogram", "Rows at the call",
+                          {.categoryTitle = "Rows in the table", .valueTitle = "Calls"})),
+      sites_(makeLinkTable("callSites", "Call sites")),
+      stages_(makeLinkTable("byStage", "By stage")),
+      creationLines_(makeLinkTable("ranOn", "Tables it ran on")) {
+    setDetails({sites_, stages_, creationLines_}, {histogram_});
+    setBody(
+        split(Qt::Vertical, {{split(Qt::Horizontal, {{makeMainTable("Methods"), 3}, {histogram_, 2}}), 3},
+                             {split(Qt::Horizontal, {{sites_, 7}, {stages_, 5}, {creationLines_, 7}}), 2}}));
+}
+
+void MethodsPage::fill() {
+    mainTable()->load(ofView("methods"));
+}
+
+void MethodsPage::fillDetails(const std::string& method) {
+    histogram_->setTitle("Rows at the call: " + qtText(method));
+    histogram_->load(ofProfile(daffodil::rowsAtCall, method));
+    sites_->setTitle("Call sites: " + qtText(method));
+    sites_->load(ofProfile(daffodil::sitesOfMethod, method));
+    stages_->load(ofProfile(daffodil::methodByStage, method));
+    creationLines_->load(ofProfile(daffodil::creationLinesOfMethod, method));
+}
+
+}  // namespace stagescope

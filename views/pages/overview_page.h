@@ -1,0 +1,27 @@
+#pragma once
+
+#include "views/page.h"
+
+namespace stagescope {
+
+class TotalsStrip;
+
+class OverviewPage : public Page {
+public:
+    explicit OverviewPage(Session& session);
+
+protected:
+    void fill() override;
+
+private:
+    void fillTop(TablePanel* panel, std::string_view view, const std::vector<std::string>& columns);
+
+    TotalsStrip* totals_;
+    PlotPanel* stagePlot_;
+    TablePanel* stages_;
+    TablePanel* methods_;
+    TablePanel* sites_;
+    TablePanel* creationLines_;
+};
+
+}  // namespace stagescope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "views/page.h"
+
+class QLabel;
+
+namespace stagescope {
+
+class ProblemsPage : public Page {
+public:
+    explicit ProblemsPage(Session& session);
+
+    [[nodiscard]] bool appliesTo(const Run& run) const override { return !run.problems.empty(); }
+    [[nodiscard]] bool followsStageSelector() const override { return false; }
+
+protected:
+    void fill() override;
+    void fillDetails(const std::string& sentence) override;
+
+private:
+    QLabel* sentence_;
+};
+
+}  // namespace stagescope

@@ -1,0 +1,66 @@
+#include "views/pages/sizes_page.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QSplitter>
+
+#include "model/daffodil/creation_tables.h"
+#include "views/plain_text.h"
+
+namespace stagescope {
+
+using daffodil::Dimension;
+
+SizesPage::SizesPage(Session& session)
+    : Page(session, "sizes", "Sizes"),
+      byRows_(
+          makePlot("byRows", "Tables by their most rows", {.categoryTitle = "Rows", .valueTitle = "Tables"})),
+      byColumns_(makePlot("byColumns", "Tables by their most columns",
+                          {.categoryTitle = "Columns", .valueTitle = "Tables"})),
+      bands_(new TablePanel(session, "bands", "Size bands")),
+      inBand_(makeLinkTable("inBand", "Creation lines")),
+      dimension_(new QComboBox) {
+    auto* logarithmic = new QCheckBox("&Log scale");
+    logarithmic->setObjectName("logScale");
+    byColumns_->addControl(logarithmic);
+    dimension_->setAccessibleName("Band by rows or by columns");
+    dimension_->addItems({"By rows", "By columns"});
+    inBand_->addControl(dimension_);
+    for (PlotPanel* plot : {byRows_, byColumns_}) {
+        connect(logarithmic, &QCheckBox::toggled, plot, &PlotPanel::setLogarithmic);
+        connect(plot, &PlotPanel::barClicked, this, [this, plot](const std::string& band) {
+            dimension_->setCurrentIndex(plot == byRows_ ? 0 : 1);
+            reveal(band);
+        });
+    }
+    // A few large tables beside many small ones is the usual picture, and a linear axis hides the few.
+    logarithmic->setChecked(true);
+    connect(dimension_, &QComboBox::currentIndexChanged, this, &SizesPage::listBand);
+    connect(bands_, &TablePanel::currentChanged, this, &SizesPage::listBand);
+    followFilter(inBand_);
+    setFocusProxy(bands_);
+    setBody(split(Qt::Vertical, {{split(Qt::Horizontal, {{byRows_, 1}, {byColumns_, 1}}), 3},
+                                 {split(Qt::Horizontal, {{bands_, 1}, {inBand_, 2}}), 2}}));
+}
+
+void SizesPage::reveal(const std::string& band) {
+    bands_->reveal(band);
+}
+
+void SizesPage::fill() {
+    byRows_->load(ofProfile(daffodil::sizesByStage, Dimension::Rows));
+    byColumns_->load(ofProfile(daffodil::sizesByStage, Dimension::Columns));
+    bands_->load(ofView("sizes"));
+}
+
+void SizesPage::listBand() {
+    const auto band = bands_->currentRow();
+    if (!band) return;
+    const bool rows = dimension_->currentIndex() == 0;
+    inBand_->setTitle(QString("Creation lines with tables of %1 %2")
+                          .arg(qtText(*bands_->currentKey()), rows ? "rows" : "columns"));
+    inBand_->load(
+        ofProfile(daffodil::creationLinesInBand, rows ? Dimension::Rows : Dimension::Columns, *band));
+}
+
+}  // namespace stagescope

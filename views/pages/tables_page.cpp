@@ -1,0 +1,31 @@
+#include "views/pages/tables_page.h"
+
+#include <QSplitter>
+
+#include "model/daffodil/creation_tables.h"
+#include "views/plain_text.h"
+
+namespace stagescope {
+
+TablesPage::TablesPage(Session& session)
+    : Page(session, "tables", "Tables"),
+      ops_(makeLinkTable("ops", "Operations")),
+      rows_(makePlot("byRows", "Its tables by rows", {})),
+      columns_(makePlot("byColumns", "Its tables by columns", {})) {
+    setDetails({ops_}, {rows_, columns_});
+    setBody(split(Qt::Vertical, {{makeMainTable("Tables by the line that created them"), 3},
+                                 {split(Qt::Horizontal, {{ops_, 1}, {rows_, 1}, {columns_, 1}}), 2}}));
+}
+
+void TablesPage::fill() {
+    mainTable()->load(ofView("tables"));
+}
+
+void TablesPage::fillDetails(const std::string& key) {
+    ops_->setTitle("Operations: " + qtText(keyNames(key).front()));
+    ops_->load(ofProfile(daffodil::opsOfCreationLine, key));
+    rows_->load(ofProfile(daffodil::sizesOfCreationLine, key, daffodil::Dimension::Rows));
+    columns_->load(ofProfile(daffodil::sizesOfCreationLine, key, daffodil::Dimension::Columns));
+}
+
+}  // namespace stagescope

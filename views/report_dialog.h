@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QDialog>
+
+#include "model/run/scope.h"
+#include "views/job.h"
+
+class QCheckBox;
+class QRadioButton;
+class QSpinBox;
+class QTextBrowser;
+
+namespace stagescope {
+
+/// Chooses what report.md covers, shows it, and saves it.
+class ReportDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    ReportDialog(ScopePtr scope, QWidget* parent);
+
+signals:
+    void saved(const QString& file);
+
+private:
+    [[nodiscard]] std::function<std::string()> report() const;
+    void preview();
+    void save();
+
+    ScopePtr scope_;
+    QRadioButton* selectionOnly_;
+    QSpinBox* rows_;
+    QCheckBox* comparison_;
+    QTextBrowser* preview_;
+    Job job_;
+};
+
+/// A read-only view that renders Markdown and opens nothing.
+QTextBrowser* makeMarkdownPreview();
+void showMarkdown(QTextBrowser* preview, const QString& markdown);
+
+}  // namespace stagescope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <QTableView>
+
+namespace stagescope {
+
+class CellDelegate;
+class TableModel;
+
+/// The grid of a TablePanel: column widths, keys and clicks. A table view rather than a tree view, whose
+/// layout of a million rows would hold up the UI thread; the model flattens trees.
+class TableView : public QTableView {
+    Q_OBJECT
+
+public:
+    explicit TableView(TableModel* model);
+
+    /// Whether a row leads somewhere: by Enter, a double click, or a click on its name.
+    void setFollowsLinks(bool follows);
+
+    /// Sizes each column to its title and its widest cell.
+    void measureColumns();
+
+signals:
+    void followed(int position);
+    void expansionToggled(int position);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+    void focusInEvent(QFocusEvent* event) override;
+    void focusOutEvent(QFocusEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+
+private:
+    void shareSpareWidth();
+
+    TableModel* model_;
+    CellDelegate* delegate_;
+    std::vector<int> neededWidths_;
+    bool resizing_ = false;
+    bool userSetWidths_ = false;
+};
+
+}  // namespace stagescope

@@ -1,0 +1,78 @@
+#include "views/totals_strip.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+
+#include "model/table/units.h"
+#include "views/plain_text.h"
+#include "views/session.h"
+
+namespace stagescope {
+namespace {
+
+struct Headline {
+    const char* column;
+    const char* page;
+    bool boundedByForks;
+};
+
+constexpr std::array<Headline, 7> headlines = {{{"seconds", "processes", true},
+                                                {"daf_seconds", "methods", true},
+                                                {"daf_share", "processes", false},
+                                                {"calls", "sites", true},
+                                                {"tables", "tables", true},
+                                                {"stages", "compare", false},
+                                                {"processes", "processes", false}}};
+
+QPushButton* makeTile(const Column& column, const QString& figure) {
+    auto* tile = new QPushButton;
+    tile->setObjectName(qtText(column.name));
+    tile->setAccessibleName(qtText(column.title) + ": " + figure);
+    tile->setToolTip(plainToolTip(qtText(column.meaning)));
+    tile->setCursor(Qt::PointingHandCursor);
+    tile->setFlat(true);
+    QLabel* title = plainLabel(qtText(column.title));
+    title->setForegroundRole(QPalette::PlaceholderText);
+    QLabel* value = plainLabel(figure);
+    QFont large = value->font();
+    large.setPointSizeF(large.pointSizeF() * 1.8);
+    value->setFont(large);
+    auto* layout = new QVBoxLayout(tile);
+    layout->setContentsMargins(8, 4, 8, 4);
+    layout->setSpacing(0);
+    layout->addWidget(title);
+    layout->addWidget(value);
+    tile->setMinimumSize(layout->sizeHint());
+    return tile;
+}
+
+}  // namespace
+
+TotalsStrip::TotalsStrip(Session& session) : session_(session) {
+    setObjectName("totals");
+    (new QHBoxLayout(this))->setContentsMargins(0, 0, 0, 0);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+}
+
+void TotalsStrip::load(std::function<Table()> build) {
+    job_.start([build = std::move(build)](Progress&) { return build(); },
+               [this](const Table& totals) { present(totals); },
+               [this](const QString& sentence) { emit session_.failed(sentence); });
+}
+
+void TotalsStrip::present(const Table& totals) {
+    qDeleteAll(findChildren<QPushButton*>());
+    const bool upperBound = textOf(totals.at(0, "totals")) != "exact";
+    for (const Headline& headline : headlines) {
+        const std::size_t index = totals.column(headline.column);
+        const Column& column = totals.columns()[index];
+        const QString bound = upperBound && headline.boundedByForks ? "≤ " : "";
+        QPushButton* tile = makeTile(column, bound + qtText(formatCell(totals.at(0, index), column)));
+        connect(tile, &QPushButton::clicked, this,
+                [this, &headline] { emit session_.linkFollowed(headline.page, {}); });
+        layout()->addWidget(tile);
+    }
+}
+
+}  // namespace stagescope
