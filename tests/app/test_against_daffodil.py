@@ -1,0 +1,157 @@
+"""Programs of ours are profiled by the real Daffodil; its combine and ours must agree."""
+
+import re
+
+import pytest
+from daffodil.lib import daf_profile
+from markdown_it import MarkdownIt
+from program import SAMPLE, SHARED, needs_shared, profiled, python, rows, stagescope, total_calls, write
+
+BUSY = """
+    import sys
+    from daffodil.daf import Daf
+
+    size = int(sys.argv[1])
+    table = Daf(cols=["k", "v"], keyfield="k")
+    for i in range(size):
+        table.append({"k": i, "v": i % 7})
+    for value in range(3):
+        part = table.select_where(lambda row: row["v"] == value)
+        part.col("k"), len(part), part[0, "k"].to_value()
+    halves = [Daf(cols=["a"], lol=[[0]] * n) for n in (2, 3)]
+    wide = Daf(cols=[f"c{i}" for i in range(150)], lol=[[0] * 150])
+    for _ in range(1500):
+        wide.select_records_daf([]) if wide.keyfield else wide.calc_cols(include_cols=["c1"])
+        wide.select_first_row_by_dict({"c1": 0}), wide.select_by_dict({"c1": 0})
+        wide.select_where_idxs(lambda row: True), wide.valuecounts_for_colname("c1")
+    exec("Daf(cols=['x'])")
+    exec("Daf(cols=['y'])", {"Daf": Daf, "__name__": "company." + "p" * 90 + ".mod"})
+"""
+STAGES = ["load", "load", "", "all", "a|b", "étape_数", "__init__", "<b>&amp;*x* `y` [z](w) #", "two\nlines"]
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("peer")
+    script = write(folder / "busy.py", BUSY)
+    for number, stage in enumerate(STAGES):
+        profiled(folder / "run", stage, script, 9 * 2**number)
+    profiled(folder / "run", "idle", "-c", "import daffodil.daf")
+    return folder / "run"
+
+
+def as_written(report):
+    """Daffodil's lines and cells, taken literally."""
+    texts = []
+    for line in report.splitlines():
+        if line.startswith("|") and not re.fullmatch(r"[-|: ]+", line):
+            texts += [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", line)[1:-1]]
+        elif line and not line.startswith("|"):
+            texts.append(line.lstrip("#").strip())
+    return texts
+
+
+def as_rendered(report):
+    """The text that a Markdown viewer shows for each line and cell."""
+    tokens = MarkdownIt().enable(["table", "strikethrough"]).parse(report)
+    inlines = [token.children for token in tokens if token.type == "inline"]
+    assert {child.type for children in inlines for child in children} <= {"text", "code_inline"}
+    return ["".join(child.content for child in children) for children in inlines]
+
+
+def loaded(path):
+    return {kind: (table.columns(), table.lol) for kind, table in daf_profile.load(str(path)).items()}
+
+
+def assert_agrees(paths, tmp_path, *options):
+    theirs = python(
+        "-m", "daffodil.lib.daf_profile", "combine", *paths, "--data", tmp_path / "theirs.md", *options
+    )
+    ours = stagescope("combine", *paths, "--data", tmp_path / "ours.md", *options).stdout
+    assert as_rendered(ours) == as_written(theirs)
+    assert loaded(tmp_path / "ours.md") == loaded(tmp_path / "theirs.md")
+    assert (tmp_path / "ours.md").read_bytes() == (tmp_path / "theirs.md").read_bytes()
+    return ours, theirs
+
+
+@pytest.mark.parametrize("top", [0, 1, 4, 30])
+def test_reports_and_data_agree(run, tmp_path, top):
+    assert_agrees([run], tmp_path, "--top", top)
+
+
+def test_they_agree_on_single_files_and_on_the_order_given(run, tmp_path):
+    files = sorted(run.iterdir(), reverse=True)
+    for paths in (files, files[:1], [SAMPLE]):
+        assert_agrees(paths, tmp_path)
+
+
+def test_a_report_with_no_awkward_name_is_the_same_bytes(run, tmp_path):
+    ours, theirs = assert_agrees(list(run.glob("*idle*")), tmp_path)
+    assert ours == theirs
+
+
+def test_every_stage_can_be_named(run):
+    for stage in STAGES:
+        assert len(rows("show", "processes", run, "--stage", stage)) == STAGES.count(stage)
+
+
+def test_the_manuals_recipe_does_not_count_combine_itself(tmp_path):
+    profiled(tmp_path, "load", "-c", "from daffodil.daf import Daf; Daf()")
+    profiled(
+        tmp_path, "", "-m", "daffodil.lib.daf_profile", "combine", tmp_path, "-o", tmp_path / "report.md"
+    )
+    assert len(list(tmp_path.glob("daffodil_profile_*"))) > 1
+    assert total_calls(tmp_path) == total_calls(*tmp_path.glob("*.md")) == 1
+    assert "own combine command" in stagescope("combine", tmp_path).stdout.split("# Notes")[1]
+
+
+def test_forks_that_dump_are_an_upper_bound(tmp_path):
+    script = """
+        import os, sys
+        from daffodil.daf import Daf
+        from daffodil.lib import daf_profile
+        table = Daf(cols=["a"])
+        for i in range(1000):
+            table.append([i])
+        for _ in range(4):
+            if os.fork() == 0:
+                table.append([0])
+                daf_profile.dump(daf_profile.default_file_name(sys.argv[1]))
+                os._exit(0)
+            os.wait()
+    """
+    profiled(tmp_path, "mp", write(tmp_path / "forks.py", script), tmp_path)
+    assert "stagescope record" in stagescope("combine", tmp_path).stderr
+    assert [row["totals"] for row in rows("show", "stages", tmp_path)] == ["upper bound"]
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    "name",
+    [
+        "ballots/before/profile_run",
+        "ballots/after/profile_run",
+        "odd/tiny",
+        "odd/pipe",
+        "odd/unicode",
+        "odd/no_calls",
+        "odd/long_sites",
+        "odd/long_sites2",
+        "odd/groups",
+        "odd/threads",
+        "odd/spawn_nodump",
+    ],
+)
+def test_they_agree_on_the_shared_profiles(name, tmp_path):
+    assert_agrees([SHARED / "profiles" / name], tmp_path)
+
+
+@needs_shared
+def test_the_odd_shared_folders():
+    odd = SHARED / "profiles/odd"
+    for name in ("bom", "crlf", "utf16", "with_outputs", "docs_recipe", "empty_stage"):
+        assert total_calls(odd / name) == total_calls(*(odd / name).glob("*.md")) == 14, name
+    for name in ("truncated", "zero_bytes", "bad_number"):
+        assert re.search(r"_vm_1\.md:\d+: ", stagescope("combine", odd / name, code=1).stderr)
+    assert "(none)" in stagescope("show", "stages", odd / "empty_stage").stdout
+    assert "upper bound" in stagescope("combine", odd / "fork_dump").stdout
