@@ -1,8 +1,14 @@
+#include <malloc.h>
+
 #include "app/options.h"
 #include "app/terminal.h"
 
 int main(int argc, char** argv) {
     using namespace stagescope;
+    // By default the buffers for each file go back to the kernel and are faulted in again for the next.
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_TOP_PAD, 4 << 20);
     try {
         return runCommandLine({argv + 1, argv + argc});
     } catch (const UsageError& error) {

@@ -11,6 +11,11 @@
 
 namespace stagescope {
 
+/// Keeps each key's hash, so that growing and probing seldom touch the text.
+template <class Value>
+using TextMap = tsl::robin_map<std::string_view, Value, std::hash<std::string_view>, std::equal_to<>,
+                               std::allocator<std::pair<std::string_view, Value>>, true>;
+
 /// A string of one Names. Its value depends on the order of loading, so never sort by it for output.
 enum class NameId : std::uint32_t {};
 
@@ -29,9 +34,7 @@ public:
 private:
     TextStore store_;
     std::vector<std::string_view> texts_;
-    tsl::robin_map<std::string_view, NameId, std::hash<std::string_view>, std::equal_to<>,
-                   std::allocator<std::pair<std::string_view, NameId>>, true>
-        ids_;
+    TextMap<NameId> ids_;
 };
 
 }  // namespace stagescope

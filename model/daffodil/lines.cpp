@@ -2,10 +2,44 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+#include <cstring>
+
 #include "model/base/problem.h"
 #include "model/base/text.h"
 
 namespace stagescope::daffodil {
+
+namespace {
+
+// Splitting rows is most of the time spent loading. Cells are short, so a byte loop mispredicts and memchr
+// costs more to call than to run; these look at eight bytes at a time.
+static_assert(std::endian::native == std::endian::little);
+constexpr std::uint64_t eachByte = 0x0101010101010101;
+
+/// The first place from `at` where `marks(word)` has a bit set, or that is in the last seven bytes.
+const char* skipWords(const char* at, const char* end, auto marks) {
+    for (std::uint64_t word = 0; end - at >= 8; at += 8) {
+        std::memcpy(&word, at, sizeof word);
+        if (const std::uint64_t marked = marks(word)) return at + std::countr_zero(marked) / 8;
+    }
+    return at;
+}
+
+const char* skipSpaces(const char* at, const char* end) {
+    return skipWords(at, end, [](std::uint64_t word) { return word ^ (eachByte * ' '); });
+}
+
+const char* findBar(const char* at, const char* end) {
+    at = skipWords(at, end, [](std::uint64_t word) {
+        word ^= eachByte * '|';
+        return (word - eachByte) & ~word & (eachByte << 7U);
+    });
+    while (at != end && *at != '|') ++at;
+    return at;
+}
+
+}  // namespace
 
 Lines::Lines(std::string_view text, const std::filesystem::path& file)
     : rest_(text), file_(file), lineEnd_(text.find('\n') == std::string_view::npos ? '\r' : '\n') {
@@ -27,13 +61,17 @@ void Lines::next() {
 
 const std::vector<std::string_view>& Lines::cells() {
     cells_.clear();
-    std::size_t start = 1;
-    for (auto bar = line_.find('|', 1); bar != std::string_view::npos; bar = line_.find('|', bar + 1)) {
-        if (line_[bar - 1] == '\\') continue;
-        cells_.push_back(trimmed(line_.substr(start, bar - start)));
+    const char* const end = line_.end();
+    const char* start = line_.begin() + 1;
+    while (start != end) {
+        const char* const text = skipSpaces(start, end);
+        const char* bar = findBar(text, end);
+        while (bar != end && bar[-1] == '\\') bar = findBar(bar + 1, end);
+        if (bar == end) break;
+        cells_.push_back(trimmed({text, bar}));
         start = bar + 1;
     }
-    if (start != line_.size() || cells_.empty()) {
+    if (start != end || cells_.empty()) {
         fail(complete_ ? "the row does not end with '|'" : "the file is cut short in the middle of a row");
     }
     return cells_;

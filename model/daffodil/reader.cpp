@@ -154,12 +154,22 @@ private:
     }
 
     void parse(std::string_view cell, std::string_view column, NameId& name) {
-        if (std::none_of(cell.begin(), cell.end(), [](char c) { return c == '\\' || c == '*'; })) {
-            name = names_.intern(cell);
+        const bool isStage = column == "stage";
+        if (isStage && lastStage_ && cell == lastStage_->first) {
+            name = lastStage_->second;
             return;
         }
-        const std::string text = replaced(cell, "\\|", "|");
-        name = names_.intern(column == "stage" ? text : unformatted(text));
+        // Most names have been seen before, and a plain one is its own spelling.
+        if (const auto known = hasEscapes_ ? std::nullopt : names_.find(cell)) {
+            name = *known;
+        } else if (std::none_of(cell.begin(), cell.end(), [](char c) { return c == '\\' || c == '*'; })) {
+            name = names_.intern(cell);
+        } else {
+            hasEscapes_ = true;
+            const std::string text = replaced(cell, "\\|", "|");
+            name = names_.intern(isStage ? text : unformatted(text));
+        }
+        if (isStage) lastStage_ = {cell, name};
     }
 
     void parse(std::string_view cell, std::string_view column, Largest& largest) {
@@ -185,6 +195,8 @@ private:
     Names& names_;
     Part part_;
     Layout layout_;
+    bool hasEscapes_ = false;
+    std::optional<std::pair<std::string_view, NameId>> lastStage_;
     std::string_view section_;  // the section of ours that the cursor is in
 };
 
