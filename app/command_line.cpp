@@ -48,9 +48,24 @@ CLI::Option* addStage(CLI::App& command, std::optional<std::string>& stage, cons
         ->type_name("STAGE");
 }
 
+void addSkipDamaged(CLI::App& command, bool& skip) {
+    command.add_flag("--skip-damaged", skip, "Go on without damaged files, and list them");
+}
+
 CLI::Option* addInput(CLI::App& command, InputOptions& input) {
-    command.add_flag("--skip-damaged", input.skipDamaged, "Go on without damaged files, and list them");
+    addSkipDamaged(command, input.skipDamaged);
     return command.add_option("PATH", input.paths, "Profile files, or folders that hold them")->type_name("");
+}
+
+void addFolders(CLI::App& command, const std::string& name, std::vector<Path>& folders,
+                const std::string& help) {
+    command.add_option(name, folders, help)->allow_extra_args(false)->type_name("DIR");
+}
+
+void addSources(CLI::App& command, std::vector<Path>& folders, std::vector<Path>* baselineFolders = nullptr) {
+    addFolders(command, "--source", folders, "A folder that holds the profiled code; may be repeated");
+    if (baselineFolders)
+        addFolders(command, "--baseline-source", *baselineFolders, "The same for the baseline");
 }
 
 void addFormat(CLI::App& command, Format& format) {
@@ -74,10 +89,10 @@ void addPrinting(CLI::App& command, PrintOptions& print) {
     addCount(command, "--top", print.top, "Only the first N rows");
 }
 
-std::vector<std::string> viewNames(bool comparable) {
+std::vector<std::string> viewNames(const std::function<bool(const View&)>& wanted = {}) {
     std::vector<std::string> names;
     for (const View& view : allViews()) {
-        if (!comparable || !view.metric.empty()) names.emplace_back(view.name);
+        if (!wanted || wanted(view)) names.emplace_back(view.name);
     }
     return names;
 }
@@ -88,18 +103,26 @@ public:
         app_.set_version_flag("--version", "stagescope " STAGESCOPE_VERSION, "Print the version and exit");
         app_.require_subcommand(0, 1);
         app_.footer(
-            "Exit codes: 0 done, 1 the input could not be used, 2 wrong usage.\n"
+            "Exit codes: 0 done, 1 the input could not be used, 2 wrong usage,\n3 a --fail-over limit was "
+            "passed. 'record' exits as its command did.\n"
             "Each subcommand has its own --help.");
         app_.get_formatter()->column_width(32);
         addWindow();
         addCombine();
         addShow();
         addCompare();
+        addDiff();
+        addRecord();
         addSample();
         keepArgumentsLiteral(app_);
     }
 
     int run(std::vector<std::string> arguments) {
+        if (const auto mark = std::find(arguments.begin(), arguments.end(), "--");
+            mark != arguments.end() && arguments.front() == "record") {
+            record_.command.assign(mark + 1, arguments.end());
+            arguments.erase(mark, arguments.end());
+        }
         for (std::string& argument : arguments) {
             if (argument.ends_with(']')) argument += literalMark;
         }
@@ -130,9 +153,12 @@ private:
 
     void addWindow() {
         addInput(app_, window_.input);
+        app_.add_option("--baseline", window_.baseline, "An earlier run to compare with")->type_name("PATH");
+        addSources(app_, window_.sources, &window_.baselineSources);
         app_.add_flag("--sample", window_.sample, "Open the bundled sample run");
         withChoices(app_.add_option("--view", window_.page, "The page to open"),
-                    {"overview", "methods", "sites", "tables", "sizes", "compare", "processes", "problems"})
+                    {"overview", "methods", "sites", "tables", "sizes", "compare", "diff", "processes",
+                     "record", "problems"})
             ->type_name("PAGE");
         addStage(app_, window_.stage, "Start with this stage selected");
         withChoices(app_.add_option("--theme", window_.theme, "The colours"), {"system", "light", "dark"})
@@ -157,20 +183,22 @@ private:
 
     void addShow() {
         auto& command = add(app_, "show", "Print one view of a run", [this] { return runShow(show_); });
-        withChoices(command.add_option("VIEW", show_.view, "What to print"), viewNames(false))
+        withChoices(command.add_option("VIEW", show_.view, "What to print"), viewNames())
             ->required()
             ->type_name("");
         addInput(command, show_.input)->required();
         addStage(command, show_.stage, "Only this stage; otherwise the stages are added together");
-        withChoices(command.add_option("--group", show_.group, "Group call sites"), {"module"})
+        withChoices(command.add_option("--group", show_.group, "Group call sites"), {"module", "function"})
             ->type_name("BY");
+        addSources(command, show_.sources);
         addPrinting(command, show_.print);
     }
 
     void addCompare() {
         auto& command = add(app_, "compare", "Print one view with the stages side by side",
                             [this] { return runCompare(compare_); });
-        withChoices(command.add_option("VIEW", compare_.view, "The rows"), viewNames(true))
+        withChoices(command.add_option("VIEW", compare_.view, "The rows"),
+                    viewNames([](const View& view) { return !view.metric.empty(); }))
             ->required()
             ->type_name("");
         addInput(command, compare_.input)->required();
@@ -182,6 +210,45 @@ private:
             ->type_name("STAGE");
         command.add_flag("--share", compare_.asShare, "Give each figure as a share of its stage's total");
         addPrinting(command, compare_.print);
+    }
+
+    void addDiff() {
+        auto& command =
+            add(app_, "diff", "Compare a run with an earlier one", [this] { return runDiff(diff_); });
+        command.add_option("BEFORE", diff_.before, "The baseline's folder or file")
+            ->required()
+            ->type_name("");
+        command.add_option("AFTER", diff_.after, "The later run's")->required()->type_name("");
+        addSkipDamaged(command, diff_.skipDamaged);
+        withChoices(command.add_option("--view", diff_.view, "One whole table instead of the summary"),
+                    viewNames([](const View& view) { return !view.diffed.empty(); }))
+            ->type_name("VIEW");
+        addStage(command, diff_.stage, "Only this stage");
+        addSources(command, diff_.sources, &diff_.baselineSources);
+        command
+            .add_option("--fail-over", diff_.limits,
+                        "Exit with 3 if a stage's calls, tables or seconds grow by more; may be repeated")
+            ->allow_extra_args(false)
+            ->type_name("COLUMN=PERCENT");
+        addPrinting(command, diff_.print);
+    }
+
+    void addRecord() {
+        using IfPresent = RecordRequest::IfPresent;
+        auto& command = add(app_, "record", "Profile the command that follows '--' as one stage",
+                            [this] { return runRecord(record_); });
+        command.footer("Example: stagescope record --dir profile_run --stage load -- python load.py");
+        command.add_option("--dir", record_.folder, "The run's folder; made if missing")
+            ->required()
+            ->type_name("DIR");
+        command.add_option("--stage", record_.stage, "The stage's name")->required()->type_name("STAGE");
+        auto* append = command.add_flag_callback(
+            "--append", [this] { record_.ifPresent = IfPresent::Append; },
+            "Add to the stage if it is there already");
+        command
+            .add_flag_callback(
+                "--replace", [this] { record_.ifPresent = IfPresent::Replace; }, "Replace it instead")
+            ->excludes(append);
     }
 
     void addSample() {
@@ -200,6 +267,8 @@ private:
     CombineOptions combine_;
     ShowOptions show_;
     CompareOptions compare_;
+    DiffOptions diff_;
+    RecordRequest record_;
     Path sampleFolder_;
 };
 

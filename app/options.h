@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "model/record/record.h"
 #include "model/table/export.h"
-#include "model/table/files.h"
 
 namespace stagescope {
 
@@ -27,6 +27,9 @@ struct PrintOptions {
 
 struct WindowOptions {
     InputOptions input;
+    Path baseline;
+    std::vector<Path> sources;
+    std::vector<Path> baselineSources;
     bool sample = false;
     std::string page;
     std::optional<std::string> stage;
@@ -48,6 +51,7 @@ struct ShowOptions {
     InputOptions input;
     std::optional<std::string> stage;
     std::string group;
+    std::vector<Path> sources;
     PrintOptions print;
 };
 
@@ -60,11 +64,25 @@ struct CompareOptions {
     PrintOptions print;
 };
 
+struct DiffOptions {
+    Path before;
+    Path after;
+    bool skipDamaged = false;
+    std::string view;
+    std::optional<std::string> stage;
+    std::vector<Path> sources;
+    std::vector<Path> baselineSources;
+    std::vector<std::string> limits;
+    PrintOptions print;
+};
+
 // Each returns the exit code, or throws Failure or UsageError.
 int runWindow(const WindowOptions& options);
 int runCombine(const CombineOptions& options);
 int runShow(const ShowOptions& options);
 int runCompare(const CompareOptions& options);
+int runDiff(const DiffOptions& options);
+int runRecord(const RecordRequest& request);
 int runSample(const Path& folder);
 
 /// Parses the arguments and runs the command they name.

@@ -56,6 +56,17 @@ RunPtr loadForCommand(const InputOptions& input) {
     return run;
 }
 
+void checkSourceFolders(const std::vector<Path>& folders) {
+    for (const Path& folder : folders) {
+        if (!std::filesystem::is_directory(folder)) throw Failure(folder, "is not a folder of source code");
+    }
+}
+
+SourcesPtr sourcesOf(const RunPtr& run, const std::vector<Path>& folders) {
+    checkSourceFolders(folders);
+    return std::make_shared<Sources>(run, SourceHints{folders});
+}
+
 void printTable(const Table& table, const PrintOptions& options) {
     Sort sort = options.sort.empty() ? table.defaultSort : naturalSort(table, table.column(options.sort));
     if (options.reverse) sort.descending = !sort.descending;

@@ -4,7 +4,7 @@
 
 #include "app/options.h"
 #include "model/base/progress.h"
-#include "model/run/run.h"
+#include "model/source/sources.h"
 
 namespace stagescope {
 
@@ -26,6 +26,10 @@ private:
 
 /// Loads a run and reports its problems. Throws Failure for damaged files unless they are to be skipped.
 RunPtr loadForCommand(const InputOptions& input);
+
+/// Throws Failure if one of the folders given with --source is not there.
+void checkSourceFolders(const std::vector<Path>& folders);
+SourcesPtr sourcesOf(const RunPtr& run, const std::vector<Path>& folders);
 
 void printTable(const Table& table, const PrintOptions& options);
 

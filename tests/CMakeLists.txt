@@ -35,7 +35,7 @@ target_link_libraries(window_tests PRIVATE test_support stagescope_window Qt6::T
 precompile_widgets(window_tests)
 target_precompile_headers(window_tests PRIVATE <gmock/gmock.h> <QTest>)
 add_test(NAME window COMMAND window_tests --gtest_brief=1)
-set_tests_properties(window PROPERTIES ENVIRONMENT "TEST_PYTHON=${python}")
+set_tests_properties(window PROPERTIES ENVIRONMENT "TEST_PYTHON=${python};STAGESCOPE=$<TARGET_FILE:stagescope>")
 
 find_package(benchmark REQUIRED)
 add_executable(table_bench EXCLUDE_FROM_ALL bench/table_bench.cpp)

@@ -22,6 +22,13 @@ Page::Page(Session& session, const QString& name, QString title)
     });
 }
 
+bool Page::applies() const {
+    if (!session_.scope()) return false;
+    const auto named = [this](const View& view) { return view.name == objectName().toStdString(); };
+    const auto view = std::find_if(allViews().begin(), allViews().end(), named);
+    return view == allViews().end() || view->appliesTo(*session_.scope()->run);
+}
+
 void Page::reveal(const std::string& key) {
     if (mainTable_) mainTable_->reveal(key);
 }
@@ -59,19 +66,16 @@ PlotPanel* Page::makePlot(const QString& name, const QString& title, const PlotS
     return new PlotPanel(session_, name, title, style);
 }
 
-void Page::setDetails(std::vector<TablePanel*> tables, std::vector<PlotPanel*> plots) {
-    detailTables_ = std::move(tables);
-    detailPlots_ = std::move(plots);
+void Page::setDetails(std::vector<Pane*> panes) {
+    details_ = std::move(panes);
 }
 
 void Page::currentRowChanged() {
     if (const auto key = mainTable_->currentKey(); key && session_.scope()) return fillDetails(*key);
-    const auto empty = [](auto* pane) {
+    for (Pane* pane : details_) {
         pane->setTitle(pane->title().section(':', 0, 0));
         pane->clear("No row is selected.");
-    };
-    std::for_each(detailTables_.begin(), detailTables_.end(), empty);
-    std::for_each(detailPlots_.begin(), detailPlots_.end(), empty);
+    }
 }
 
 QSplitter* Page::split(Qt::Orientation orientation, std::initializer_list<std::pair<QWidget*, int>> panes) {

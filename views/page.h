@@ -21,7 +21,7 @@ public:
     [[nodiscard]] TablePanel* mainTable() const { return mainTable_; }
 
     /// A page with nothing to show for a run is hidden.
-    [[nodiscard]] virtual bool appliesTo(const Run& /*run*/) const { return true; }
+    [[nodiscard]] virtual bool applies() const;
     [[nodiscard]] virtual bool followsStageSelector() const { return true; }
 
     virtual void reveal(const std::string& key);
@@ -42,7 +42,7 @@ protected:
     PlotPanel* makePlot(const QString& name, const QString& title, const PlotStyle& style);
 
     /// Marks the panes that describe the main table's current row.
-    void setDetails(std::vector<TablePanel*> tables, std::vector<PlotPanel*> plots = {});
+    void setDetails(std::vector<Pane*> panes);
     void followFilter(TablePanel* table);
 
     /// A splitter that remembers where the user put it. Each pane comes with its share of the room.
@@ -71,8 +71,7 @@ private:
     Session& session_;
     QString title_;
     TablePanel* mainTable_ = nullptr;
-    std::vector<TablePanel*> detailTables_;
-    std::vector<PlotPanel*> detailPlots_;
+    std::vector<Pane*> details_;
     std::vector<TablePanel*> filteredTables_;
     int splitters_ = 0;
     bool stale_ = true;

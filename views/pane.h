@@ -21,6 +21,9 @@ public:
     /// Puts a control at the right of the title.
     void addControl(QWidget* control);
 
+    /// Drops the content and says why.
+    virtual void clear(const QString& reason) = 0;
+
 protected:
     void setContent(QWidget* content);
     void showContent();

@@ -28,7 +28,7 @@ public:
     PlotPanel(const Session& session, const QString& name, const QString& title, PlotStyle style);
 
     void load(std::function<Table()> build);
-    void clear(const QString& reason);
+    void clear(const QString& reason) override;
     void setLogarithmic(bool logarithmic);
 
     /// Null while there is nothing to draw.

@@ -17,6 +17,8 @@
 
 namespace stagescope {
 
+namespace {
+
 QTextBrowser* makeMarkdownPreview() {
     auto* preview = new QTextBrowser;
     preview->setOpenLinks(false);
@@ -50,9 +52,12 @@ void showMarkdown(QTextBrowser* preview, const QString& markdown) {
     preview->verticalScrollBar()->setValue(scroll);
 }
 
-ReportDialog::ReportDialog(ScopePtr scope, QWidget* parent)
+}  // namespace
+
+ReportDialog::ReportDialog(ScopePtr scope, std::vector<Path> inputs, QWidget* parent)
     : QDialog(parent),
       scope_(std::move(scope)),
+      inputs_(std::move(inputs)),
       selectionOnly_(new QRadioButton("Only the current s&tage and ticked processes")),
       rows_(new QSpinBox),
       comparison_(new QCheckBox("Add the stage co&mparison")),
@@ -109,7 +114,7 @@ void ReportDialog::preview() {
 
 void ReportDialog::save() {
     saveAs(
-        this, *scope_->run, "report.md", {"Markdown (*.md)"}, [this](const QString&) { return report(); },
+        this, inputs_, "report.md", {"Markdown (*.md)"}, [this](const QString&) { return report(); },
         [this](const QString& file) {
             emit saved(file);
             accept();

@@ -17,7 +17,7 @@ class ReportDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ReportDialog(ScopePtr scope, QWidget* parent);
+    ReportDialog(ScopePtr scope, std::vector<Path> inputs, QWidget* parent);
 
 signals:
     void saved(const QString& file);
@@ -28,15 +28,12 @@ private:
     void save();
 
     ScopePtr scope_;
+    std::vector<Path> inputs_;
     QRadioButton* selectionOnly_;
     QSpinBox* rows_;
     QCheckBox* comparison_;
     QTextBrowser* preview_;
     Job job_;
 };
-
-/// A read-only view that renders Markdown and opens nothing.
-QTextBrowser* makeMarkdownPreview();
-void showMarkdown(QTextBrowser* preview, const QString& markdown);
 
 }  // namespace stagescope

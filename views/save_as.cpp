@@ -3,7 +3,7 @@
 #include <QFileDialog>
 #include <QSettings>
 
-#include "model/run/run.h"
+#include "model/base/problem.h"
 #include "views/job.h"
 #include "views/plain_text.h"
 
@@ -23,7 +23,8 @@ public:
 
 }  // namespace
 
-void saveAs(QWidget* parent, const Run& run, const QString& suggestedName, const QStringList& kinds,
+void saveAs(QWidget* parent, const std::vector<Path>& inputs, const QString& suggestedName,
+            const QStringList& kinds,
             const std::function<std::function<std::string()>(const QString& suffix)>& content,
             const std::function<void(const QString& file)>& saved) {
     auto* dialog =
@@ -35,31 +36,30 @@ void saveAs(QWidget* parent, const Run& run, const QString& suggestedName, const
     QObject::connect(dialog, &QFileDialog::filterSelected, dialog,
                      [dialog](const QString& kind) { dialog->setDefaultSuffix(suffixOfKind(kind)); });
     QObject::connect(dialog, &QDialog::rejected, dialog, &QObject::deleteLater);
-    QObject::connect(dialog, &QFileDialog::fileSelected, dialog,
-                     [=, inputs = run.inputs](const QString& file) {
-                         QSettings().setValue("exportFolder", QFileInfo(file).absolutePath());
-                         // The name that was typed decides the format, if it is one of those on offer.
-                         QString suffix = QFileInfo(file).suffix().toLower();
-                         if (kinds.filter("*." + suffix + ")").isEmpty()) suffix = dialog->defaultSuffix();
-                         const auto failed = [=](const QString& sentence) {
-                             showError(parent, "Nothing was exported", sentence);
-                             dialog->deleteLater();
-                         };
-                         try {
-                             dialog->job.start(
-                                 [=, make = content(suffix)](Progress&) {
-                                     saveFiles({{file.toStdString(), make()}}, inputs);
-                                     return file;
-                                 },
-                                 [=](const QString& written) {
-                                     dialog->deleteLater();
-                                     saved(written);
-                                 },
-                                 failed);
-                         } catch (const Failure& failure) {
-                             failed(failure.what());
-                         }
-                     });
+    QObject::connect(dialog, &QFileDialog::fileSelected, dialog, [=](const QString& file) {
+        QSettings().setValue("exportFolder", QFileInfo(file).absolutePath());
+        // The name that was typed decides the format, if it is one of those on offer.
+        QString suffix = QFileInfo(file).suffix().toLower();
+        if (kinds.filter("*." + suffix + ")").isEmpty()) suffix = dialog->defaultSuffix();
+        const auto failed = [=](const QString& sentence) {
+            showError(parent, "Nothing was exported", sentence);
+            dialog->deleteLater();
+        };
+        try {
+            dialog->job.start(
+                [=, make = content(suffix)](Progress&) {
+                    saveFiles({{file.toStdString(), make()}}, inputs);
+                    return file;
+                },
+                [=](const QString& written) {
+                    dialog->deleteLater();
+                    saved(written);
+                },
+                failed);
+        } catch (const Failure& failure) {
+            failed(failure.what());
+        }
+    });
     dialog->open();
 }
 

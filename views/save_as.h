@@ -10,11 +10,10 @@ class QWidget;
 
 namespace stagescope {
 
-struct Run;
-
 /// Asks for a file name, then saves what `content` makes for it, off the UI thread. `kinds` are name filters
 /// such as "CSV (*.csv)". A failure is shown; `saved` is called on success.
-void saveAs(QWidget* parent, const Run& run, const QString& suggestedName, const QStringList& kinds,
+void saveAs(QWidget* parent, const std::vector<Path>& inputs, const QString& suggestedName,
+            const QStringList& kinds,
             const std::function<std::function<std::string()>(const QString& suffix)>& content,
             const std::function<void(const QString& file)>& saved);
 

@@ -1,29 +1,66 @@
 #include "views/session.h"
 
+#include <QCryptographicHash>
+#include <QSettings>
+
 #include "model/run/load.h"
+#include "views/plain_text.h"
 #include "views/theme.h"
 
 namespace stagescope {
+namespace {
 
-void Session::open(const std::vector<Path>& paths, const std::optional<std::string>& stage) {
+// The watcher misses files rewritten in place and changes made by other hosts, so there is a slow poll too.
+constexpr int pollMilliseconds = 1000;
+constexpr int promptMilliseconds = 150;
+
+}  // namespace
+
+Session::Session() {
+    reloadTimer_.setSingleShot(true);
+    connect(&reloadTimer_, &QTimer::timeout, this, &Session::reload);
+    connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, [this] {
+        if (reloadTimer_.remainingTime() > promptMilliseconds) reloadTimer_.start(promptMilliseconds);
+    });
+}
+
+void Session::open(const OpenRequest& request) {
     loading_.start(
-        [paths, stage](Progress& progress) {
-            const RunPtr run = loadRun(paths, progress);
+        [request](Progress& progress) {
+            const RunPtr run = loadRun(request.paths, progress, request.live);
             Selection selection;
-            if (stage) selection.stage = run->findStage(*stage);
-            return std::make_shared<const Scope>(Scope::of(run, selection));
+            if (request.stage) selection.stage = run->findStage(*request.stage);
+            return std::pair(std::make_shared<const Scope>(Scope::of(run, selection)),
+                             request.baseline.empty() ? nullptr : loadRun(request.baseline, progress));
         },
-        [this](ScopePtr scope) { setRun(std::move(scope)); },
-        [this](const QString& sentence) {
-            emit loadingChanged();
-            emit failed(sentence);
-        });
+        [this, request](const std::pair<ScopePtr, RunPtr>& loaded) {
+            setRun(request, loaded.first, loaded.second);
+        },
+        [this](const QString& sentence) { failToLoad(sentence); });
     emit loadingChanged();
+}
+
+void Session::openBaseline(const std::vector<Path>& paths) {
+    loading_.start([paths](Progress& progress) { return paths.empty() ? nullptr : loadRun(paths, progress); },
+                   [this](RunPtr baseline) {
+                       request_.baselineSources.clear();
+                       setBaseline(std::move(baseline));
+                       emit loadingChanged();
+                       emit scopeChanged();
+                       if (baseline_) emit linkFollowed("diff", {});
+                   },
+                   [this](const QString& sentence) { failToLoad(sentence); });
+    emit loadingChanged();
+}
+
+void Session::failToLoad(const QString& sentence) {
+    emit loadingChanged();
+    emit failed(sentence);
 }
 
 void Session::close() {
     loading_.cancel();
-    setRun(nullptr);
+    setRun({}, nullptr, nullptr);
 }
 
 void Session::cancelLoading() {
@@ -31,10 +68,21 @@ void Session::cancelLoading() {
     emit loadingChanged();
 }
 
-void Session::setRun(ScopePtr scope) {
+void Session::setRun(const OpenRequest& request, ScopePtr scope, RunPtr baseline) {
     selecting_.cancel();
+    reloading_.cancel();
+    reloadTimer_.stop();
+    request_ = request;
     scope_ = std::move(scope);
+    run_ = scope_ ? scope_->run : nullptr;
     selection_ = scope_ ? scope_->selection : Selection();
+    renewSources();
+    setBaseline(std::move(baseline));
+    if (!watcher_.directories().isEmpty()) watcher_.removePaths(watcher_.directories());
+    if (run_ && request.live) {
+        watcher_.addPath(qtText(run_->folder().native()));
+        reloadTimer_.start(pollMilliseconds);
+    }
     setFilter({});
     emit loadingChanged();
     emit runChanged();
@@ -42,25 +90,102 @@ void Session::setRun(ScopePtr scope) {
     emit scopeChanged();
 }
 
+void Session::setBaseline(RunPtr baseline) {
+    baseline_ = std::move(baseline);
+    baselineSources_ =
+        baseline_ ? std::make_shared<Sources>(baseline_, SourceHints{request_.baselineSources}) : nullptr;
+}
+
+std::vector<Path> Session::inputs() const {
+    std::vector<Path> files;
+    for (const RunPtr& run : {run_, baseline_}) {
+        if (run) files.insert(files.end(), run->inputs.begin(), run->inputs.end());
+    }
+    return files;
+}
+
+std::function<RunDiff()> Session::diff() const {
+    return [scope = scope_, sources = sources_, baseline = baseline_, baselineSources = baselineSources_] {
+        return RunDiff{Scope::of(baseline, {scope->selection.stage}), *scope, baselineSources, sources};
+    };
+}
+
+void Session::reload() {
+    const auto finish = [this](const QString& failure) {
+        if (std::exchange(reloadFailure_, failure) != failure) emit failed(failure);
+        reloadTimer_.start(pollMilliseconds);
+    };
+    reloading_.start(
+        [run = run_](Progress& progress) { return reloadRun(run, progress); },
+        [this, finish](const RunPtr& run) {
+            finish({});
+            if (std::exchange(run_, run) == run) return;
+            if (std::count(run->stages.begin(), run->stages.end(), selection_.stage) == 0)
+                selection_.stage.reset();
+            rescope();
+        },
+        [finish](const QString& sentence) { finish(sentence + " The figures shown are the earlier ones."); });
+}
+
 void Session::selectStage(const std::optional<std::string>& stage) {
-    select({stage, selection_.unticked});
+    Selection selection = selection_;
+    selection.stage = stage;
+    select(std::move(selection));
 }
 
 void Session::setUnticked(KeySet unticked) {
-    select({selection_.stage, std::move(unticked)});
+    Selection selection = selection_;
+    selection.unticked = std::move(unticked);
+    select(std::move(selection));
 }
 
 void Session::select(Selection selection) {
     if (!scope_ || selection == selection_) return;
     selection_ = std::move(selection);
-    selecting_.start([run = scope_->run, wanted = selection_](
-                         Progress&) { return std::make_shared<const Scope>(Scope::of(run, wanted)); },
-                     [this](ScopePtr scope) {
-                         scope_ = std::move(scope);
-                         emit scopeChanged();
-                     },
-                     [this](const QString& sentence) { emit failed(sentence); });
+    rescope();
     emit selectionChanged();
+}
+
+void Session::rescope() {
+    selecting_.start([run = run_, wanted = selection_](
+                         Progress&) { return std::make_shared<const Scope>(Scope::of(run, wanted)); },
+                     [this](ScopePtr scope) { setScope(std::move(scope)); },
+                     [this](const QString& sentence) { emit failed(sentence); });
+}
+
+void Session::setScope(ScopePtr scope) {
+    const bool reloaded = scope->run != scope_->run;
+    scope_ = std::move(scope);
+    if (reloaded) {
+        renewSources();
+        emit selectionChanged();
+    }
+    emit scopeChanged();
+}
+
+/// The runs of one project usually lie side by side, so the answers are kept for their parent folder.
+QString Session::sourceSetting() const {
+    const std::string project = scope_->run->folder().parent_path();
+    return "sources/" + QCryptographicHash::hash(project, QCryptographicHash::Sha256).toHex().left(16);
+}
+
+void Session::renewSources() {
+    sources_.reset();
+    if (!scope_) return;
+    SourceHints hints{request_.sources};
+    const QVariantMap chosen = QSettings().value(sourceSetting()).toMap();
+    for (const auto& [module, file] : chosen.asKeyValueRange())
+        hints.chosen[module.toStdString()] = file.toString().toStdString();
+    sources_ = std::make_shared<Sources>(scope_->run, std::move(hints));
+}
+
+void Session::chooseSource(const std::string& module, const Path& file) {
+    QSettings settings;
+    QVariantMap chosen = settings.value(sourceSetting()).toMap();
+    chosen[qtText(module)] = qtText(file.native());
+    settings.setValue(sourceSetting(), chosen);
+    renewSources();
+    emit scopeChanged();
 }
 
 void Session::setFilter(const QString& filter) {

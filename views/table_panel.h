@@ -21,7 +21,7 @@ public:
     TablePanel(Session& session, const QString& name, const QString& title);
 
     void load(Builder build);
-    void clear(const QString& reason);
+    void clear(const QString& reason) override;
 
     /// Back to the default sort and the first row, as for a new run.
     void forget();

@@ -24,6 +24,13 @@ public:
 
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override {
+        if (element == PE_IndicatorCheckBox && isDark(option->palette)) {
+            // Fusion outlines the box in a darker shade of the window, which cannot be seen on a dark one.
+            QStyleOptionButton box;
+            box.QStyleOption::operator=(*option);
+            box.palette.setColor(QPalette::Window, option->palette.color(QPalette::PlaceholderText));
+            return QProxyStyle::drawPrimitive(element, &box, painter, widget);
+        }
         const auto* header = qstyleoption_cast<const QStyleOptionHeader*>(option);
         if (element != PE_IndicatorHeaderArrow || !header)
             return QProxyStyle::drawPrimitive(element, option, painter, widget);
@@ -96,6 +103,13 @@ QColor stage(std::size_t position) {
                                           0x66ccee, 0x228833, 0xee6677, 0x999999};
     const QColor hue = hues[position % hues.size()];
     return position / hues.size() % 2 == 0 ? hue : hue.darker(140);
+}
+
+QFont fixedFont() {
+    QFont font(QStringList{"DejaVu Sans Mono", "monospace"});
+    font.setStyleHint(QFont::Monospace);
+    font.setPointSizeF(QApplication::font().pointSizeF());
+    return font;
 }
 
 QColor faded(QColor colour, double opacity) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QColor>
+#include <QFont>
 #include <QIcon>
 #include <QPalette>
 
@@ -17,6 +18,7 @@ QColor cost();
 QColor saving();
 QColor stage(std::size_t position);
 
+QFont fixedFont();
 QColor faded(QColor colour, double opacity);
 QIcon swatch(const QColor& colour);
 

@@ -63,7 +63,7 @@ void TotalsStrip::load(std::function<Table()> build) {
 
 void TotalsStrip::present(const Table& totals) {
     qDeleteAll(findChildren<QPushButton*>());
-    const bool upperBound = textOf(totals.at(0, "totals")) != "exact";
+    const bool upperBound = textOf(totals.at(0, "status")) == "upper bound";
     for (const Headline& headline : headlines) {
         const std::size_t index = totals.column(headline.column);
         const Column& column = totals.columns()[index];

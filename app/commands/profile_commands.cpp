@@ -26,9 +26,10 @@ int runShow(const ShowOptions& options) {
     Selection selection;
     if (options.stage) selection.stage = run->findStage(*options.stage);
     const Scope scope = Scope::of(run, selection);
-    printTable(
-        options.group.empty() ? view.build(scope) : groupedSitesTable(scope.profile, daffodil::moduleOfSite),
-        options.print);
+    const auto grouping =
+        options.group == "function" ? byFunction(sourcesOf(run, options.sources)) : daffodil::moduleOfSite;
+    printTable(options.group.empty() ? view.build(scope) : groupedSitesTable(scope.profile, grouping),
+               options.print);
     return Done;
 }
 

@@ -24,6 +24,11 @@ void explainStartFailure(QtMsgType type, const QMessageLogContext& /*context*/, 
     std::_Exit(BadInput);
 }
 
+/// With no display, Qt remarks on everything that a window cannot do there.
+void ignoreWarnings(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
+    if (type == QtCriticalMsg || type == QtFatalMsg) complain(message.toStdString());
+}
+
 std::unique_ptr<QApplication> startApplication(bool forScreenshot) {
     if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM") && qEnvironmentVariableIsEmpty("DISPLAY") &&
         qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") && forScreenshot) {
@@ -34,7 +39,7 @@ std::unique_ptr<QApplication> startApplication(bool forScreenshot) {
     static int count = 1;
     qInstallMessageHandler(explainStartFailure);
     auto application = std::make_unique<QApplication>(count, arguments);
-    qInstallMessageHandler(nullptr);
+    qInstallMessageHandler(forScreenshot ? ignoreWarnings : nullptr);
     QApplication::setDesktopFileName("stagescope");
     QApplication::setWindowIcon(QIcon(":/icons/stagescope.png"));
     return application;
@@ -50,6 +55,24 @@ QSize parseSize(const std::string& text) {
     return size;
 }
 
+OpenRequest requestOf(const WindowOptions& options) {
+    OpenRequest request{options.input.paths, options.stage,           {},
+                        options.sources,     options.baselineSources, options.screenshot.empty(),
+                        qtText(options.page)};
+    if (options.sample) request.paths.push_back(sampleRun());
+    if (!options.baseline.empty()) request.baseline = {options.baseline};
+    if (request.paths.empty() &&
+        (!request.baseline.empty() || options.stage || (!options.page.empty() && options.page != "record"))) {
+        throw UsageError("--baseline, --stage and --view need a run to open; name its PATH.");
+    }
+    // A mistyped path is better reported where it was typed.
+    findRunFiles(request.paths);
+    findRunFiles(request.baseline);
+    checkSourceFolders(request.sources);
+    checkSourceFolders(request.baselineSources);
+    return request;
+}
+
 /// Runs the event loop until every pane has its figures and has been laid out and drawn.
 void settle() {
     for (int quietRounds = 0; quietRounds < 3;) {
@@ -62,8 +85,7 @@ void settle() {
 void saveScreenshot(MainWindow& window, const Path& file) {
     QBuffer png;
     window.grab().save(&png, "PNG");
-    const ScopePtr& scope = window.session().scope();
-    saveFiles({{file, png.data().toStdString()}}, scope ? scope->run->inputs : std::vector<Path>());
+    saveFiles({{file, png.data().toStdString()}}, window.session().inputs());
 }
 
 }  // namespace
@@ -71,9 +93,7 @@ void saveScreenshot(MainWindow& window, const Path& file) {
 int runWindow(const WindowOptions& options) {
     const QSize size = options.size.empty() ? QSize() : parseSize(options.size);
     const bool forScreenshot = !options.screenshot.empty();
-    std::vector<Path> paths = options.input.paths;
-    if (options.sample) paths.push_back(sampleRun());
-    findRunFiles(paths);  // a mistyped path is better reported where it was typed
+    const OpenRequest request = requestOf(options);
 
     const auto application = startApplication(forScreenshot);
     theme::apply(options.theme.empty() ? QSettings().value("theme", "system").toString()
@@ -85,14 +105,8 @@ int runWindow(const WindowOptions& options) {
     std::string failure;
     QObject::connect(&session, &Session::failed,
                      [&](const QString& sentence) { failure = sentence.toStdString(); });
-    if (!options.page.empty()) {
-        const auto showPage = [&] {
-            if (window.workspace().showPage(qtText(options.page))) return;
-            emit session.failed(qtText("This run has nothing for the page '" + options.page + "'."));
-        };
-        QObject::connect(&session, &Session::runChanged, &window, showPage, Qt::SingleShotConnection);
-    }
-    if (!paths.empty()) session.open(paths, options.stage);
+    if (!request.paths.empty()) session.open(request);
+    if (request.paths.empty() && request.page == "record") window.showRecordPage();
     window.show();
     if (!forScreenshot) return QApplication::exec();
 

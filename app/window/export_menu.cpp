@@ -1,5 +1,6 @@
 #include "app/window/export_menu.h"
 
+#include "model/compare/diff_report.h"
 #include "model/daffodil/writer.h"
 #include "model/table/export.h"
 #include "views/plain_text.h"
@@ -15,25 +16,28 @@ ExportMenu::ExportMenu(Session& session, Workspace& workspace, QWidget* window)
     addAction("&Combined tables…", this, &ExportMenu::exportCombined)->setObjectName("exportCombined");
     addAction("Current &table…", Qt::CTRL | Qt::SHIFT | Qt::Key_E, this, &ExportMenu::exportCurrentTable)
         ->setObjectName("exportTable");
+    QAction* diff = addAction("&Diff for a pull request…", this, &ExportMenu::exportDiff);
+    diff->setObjectName("exportDiff");
     plots_ = addMenu("&Plot");
     plots_->setObjectName("exportPlot");
     connect(this, &QMenu::aboutToShow, this, &ExportMenu::listPlots);
-    const auto enable = [this] {
+    const auto enable = [this, diff] {
         for (QAction* action : actions()) action->setEnabled(session_.scope() != nullptr);
+        diff->setEnabled(session_.baseline() != nullptr);
         menuAction()->setEnabled(session_.scope() != nullptr);
     };
-    connect(&session, &Session::runChanged, this, enable);
+    connect(&session, &Session::scopeChanged, this, enable);
     enable();
 }
 
 void ExportMenu::save(const QString& name, const QStringList& kinds,
                       const std::function<std::function<std::string()>(const QString&)>& content) {
-    saveAs(parentWidget(), *session_.scope()->run, name, kinds, content,
+    saveAs(parentWidget(), session_.inputs(), name, kinds, content,
            [this](const QString& file) { emit saved(file); });
 }
 
 void ExportMenu::exportReport() {
-    auto* dialog = new ReportDialog(session_.scope(), parentWidget());
+    auto* dialog = new ReportDialog(session_.scope(), session_.inputs(), parentWidget());
     connect(dialog, &ReportDialog::saved, this, &ExportMenu::saved);
     dialog->open();
 }
@@ -41,6 +45,12 @@ void ExportMenu::exportReport() {
 void ExportMenu::exportCombined() {
     save("combined.md", {"Markdown (*.md)"}, [run = session_.scope()->run](const QString&) {
         return [run] { return daffodil::writeProfile(Scope::of(run).profile); };
+    });
+}
+
+void ExportMenu::exportDiff() {
+    save("diff.md", {"Markdown (*.md)"}, [diff = session_.diff()](const QString&) {
+        return [diff] { return diffReport(diff(), Format::Markdown); };
     });
 }
 

@@ -19,6 +19,7 @@ signals:
 private:
     void exportReport();
     void exportCombined();
+    void exportDiff();
     void exportCurrentTable();
     void listPlots();
     void exportPlot(PlotPanel* plot);

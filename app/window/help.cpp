@@ -20,6 +20,11 @@ constexpr std::pair<const char*, const char*> keys[] = {
     {"Space", "Tick or untick"},
     {"Ctrl+Left, Ctrl+Right", "Sort by another column"},
     {"Ctrl+Up", "Reverse the sort"},
+    {"F8, Shift+F8", "Next or previous hot line of the source"},
+    {"F4", "Open the line in your editor"},
+    {"Ctrl+L", "Locate a missing source file"},
+    {"Ctrl+B", "Compare with a baseline"},
+    {"Ctrl+R, then F5", "Record"},
     {"Ctrl+C", "Copy the selected rows"},
     {"Ctrl+E, Ctrl+Shift+E", "Export the report, or the current table"},
 };

@@ -18,6 +18,7 @@
 #include "views/banner.h"
 #include "views/plain_text.h"
 #include "views/recent_runs.h"
+#include "views/source/editor.h"
 #include "views/start_page.h"
 #include "views/theme.h"
 
@@ -60,12 +61,14 @@ MainWindow::MainWindow()
     });
     connect(&session_, &Session::runChanged, this, &MainWindow::showRun);
     connect(&session_, &Session::scopeChanged, this, &MainWindow::showProblems);
+    connect(&session_, &Session::loadingChanged, failure_, &QWidget::hide);
     connect(&session_, &Session::failed, this,
             [this](const QString& sentence) { failure_->setText(sentence); });
     connect(failure_, &Banner::clicked, failure_, &QWidget::hide);
     connect(problems_, &Banner::clicked, this, [this] { workspace_->showPage("problems"); });
     connect(start_, &StartPage::runChosen, this,
-            [this](const std::vector<Path>& paths) { session_.open(paths); });
+            [this](const std::vector<Path>& paths) { session_.open({paths}); });
+    connect(open, &OpenMenu::recordingWanted, this, &MainWindow::showRecordPage);
 
     setAcceptDrops(true);
     resize(1280, 800);
@@ -114,6 +117,7 @@ QMenu* MainWindow::makeViewMenu() {
     numberPages();
 
     menu->addSeparator();
+    menu->addAction("&Editor command…", this, [this] { askForEditorCommand(this); });
     QMenu* themes = menu->addMenu("&Theme");
     auto* group = new QActionGroup(themes);
     for (const QString title : {"System", "Light", "Dark"}) {
@@ -132,7 +136,6 @@ QMenu* MainWindow::makeViewMenu() {
 
 void MainWindow::showRun() {
     const ScopePtr& scope = session_.scope();
-    failure_->hide();
     tools_->setVisible(scope != nullptr);
     stack_->setCurrentWidget(scope ? static_cast<QWidget*>(workspace_) : start_);
     (scope ? static_cast<QWidget*>(workspace_->currentPage()) : start_)->setFocus();
@@ -140,6 +143,11 @@ void MainWindow::showRun() {
     setWindowTitle(scope ? qtText(scope->run->title()).replace("[*]", "[*][*]") + " – Stagescope"
                          : "Stagescope");
     if (scope) rememberRun(scope->run->paths);
+}
+
+void MainWindow::showRecordPage() {
+    stack_->setCurrentWidget(workspace_);
+    workspace_->showPage("record");
 }
 
 void MainWindow::showProblems() {
@@ -152,8 +160,8 @@ void MainWindow::showProblems() {
     const auto warning = std::find_if(run.problems.begin(), run.problems.end(), [](const Problem& problem) {
         return problem.severity == Severity::Warning;
     });
-    if (const auto warnings = run.problemCount(Severity::Warning); warnings == 1 && warning->file.empty()) {
-        sentences.push_back(warning->cause + ".");
+    if (const auto warnings = run.problemCount(Severity::Warning); warnings == 1) {
+        sentences.push_back(Problem{.file = warning->file.filename(), .cause = warning->cause}.sentence());
     } else if (warnings > 0) {
         sentences.push_back(counted(warnings, "warning") + " about the figures.");
     }
@@ -172,7 +180,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    session_.open(droppedPaths(*event->mimeData()));
+    session_.open({droppedPaths(*event->mimeData())});
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

@@ -23,6 +23,8 @@ public:
     [[nodiscard]] Session& session() { return session_; }
     [[nodiscard]] Workspace& workspace() const { return *workspace_; }
 
+    void showRecordPage();
+
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;

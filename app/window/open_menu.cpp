@@ -9,7 +9,7 @@
 namespace stagescope {
 
 OpenMenu::OpenMenu(Session& session, QWidget* window) : QMenu("&Open", window), session_(session) {
-    const auto open = [this](const std::vector<Path>& paths) { session_.open(paths); };
+    const auto open = [this](const std::vector<Path>& paths) { session_.open({paths}); };
     const auto add = [this](const QString& name, const QString& text, const QKeySequence& keys, auto slot) {
         startActions_ << addAction(text, keys, this, slot);
         startActions_.back()->setObjectName(name);
@@ -20,6 +20,8 @@ OpenMenu::OpenMenu(Session& session, QWidget* window) : QMenu("&Open", window), 
         [=, this] { ask("Open profiles", false, open); });
     add("openSample", "Open the &sample", {}, [this] { openSample(); });
 
+    add("record", "Record a &pipeline…", Qt::CTRL | Qt::Key_R, [this] { emit recordingWanted(); });
+
     QMenu* recent = addMenu("&Recent runs");
     connect(recent, &QMenu::aboutToShow, this, [=, this] {
         recent->clear();
@@ -28,6 +30,21 @@ OpenMenu::OpenMenu(Session& session, QWidget* window) : QMenu("&Open", window), 
         }
         if (recent->isEmpty()) recent->addAction("None yet")->setEnabled(false);
     });
+
+    addSeparator();
+    QAction* compare = addAction("Compare with a &baseline…", Qt::CTRL | Qt::Key_B, this, [this] {
+        ask("Open the folder of an earlier run", true,
+            [this](const std::vector<Path>& paths) { session_.openBaseline(paths); });
+    });
+    compare->setObjectName("openBaseline");
+    QAction* drop = addAction("&Drop the baseline", this, [this] { session_.openBaseline({}); });
+    drop->setObjectName("dropBaseline");
+    const auto enable = [=, this] {
+        compare->setEnabled(session_.scope() != nullptr);
+        drop->setEnabled(session_.baseline() != nullptr);
+    };
+    connect(&session, &Session::scopeChanged, this, enable);
+    enable();
 }
 
 void OpenMenu::ask(const QString& title, bool folder,
@@ -48,7 +65,7 @@ void OpenMenu::ask(const QString& title, bool folder,
 
 void OpenMenu::openSample() {
     try {
-        session_.open({sampleRun()});
+        session_.open({.paths = {sampleRun()}});
     } catch (const Failure& failure) {
         emit session_.failed(failure.what());
     }

@@ -16,13 +16,13 @@ std::string summaryOf(const Scope& scope) {
     const Run& run = *scope.run;
     const std::size_t counting = scope.profile.byStage->processes.size();
     const auto& stage = scope.selection.stage;
-    return joined(
-        {run.title(),
-         stage ? "stage " + std::string(stageLabel(*stage)) : counted(run.stages.size(), "stage"),
-         (counting == run.processes.size() ? "" : withThousands(counting) + " of ") +
-             counted(run.processes.size(), "process"),
-         (scope.profile.upperBoundStages.empty() ? "" : "at most ") + counted(scope.profile.calls(), "call")},
-        " · ");
+    return joined({run.title(),
+                   stage ? "stage " + std::string(stageLabel(*stage)) : counted(run.stages.size(), "stage"),
+                   (counting == run.processes.size() ? "" : withThousands(counting) + " of ") +
+                       counted(run.processes.size(), "process"),
+                   (hasCaveat(scope.profile.caveats, daffodil::Caveat::UpperBound) ? "at most " : "") +
+                       counted(scope.profile.calls(), "call")},
+                  " · ");
 }
 
 }  // namespace

@@ -4,10 +4,12 @@
 #include <QTabBar>
 
 #include "views/pages/compare_page.h"
+#include "views/pages/diff_page.h"
 #include "views/pages/methods_page.h"
 #include "views/pages/overview_page.h"
 #include "views/pages/problems_page.h"
 #include "views/pages/processes_page.h"
+#include "views/pages/record_page.h"
 #include "views/pages/sites_page.h"
 #include "views/pages/sizes_page.h"
 #include "views/pages/tables_page.h"
@@ -18,16 +20,22 @@ namespace stagescope {
 Workspace::Workspace(Session& session) : session_(session) {
     setDocumentMode(true);
     tabBar()->setAccessibleName("Pages");
-    for (Page* page : std::initializer_list<Page*>{new OverviewPage(session), new MethodsPage(session),
-                                                   new SitesPage(session), new TablesPage(session),
-                                                   new SizesPage(session), new ComparePage(session),
-                                                   new ProcessesPage(session), new ProblemsPage(session)}) {
+    for (Page* page : std::initializer_list<Page*>{
+             new OverviewPage(session), new MethodsPage(session), new SitesPage(session),
+             new TablesPage(session), new SizesPage(session), new ComparePage(session), new DiffPage(session),
+             new ProcessesPage(session), new RecordPage(session), new ProblemsPage(session)}) {
         addTab(page, page->title());
     }
+    showPagesOfRun();
     here_.page = currentPage();
     connect(&session, &Session::runChanged, this, [this] {
         showPagesOfRun();
-        visit({findPage("overview"), session_.selection().stage});
+        const QString wanted = session_.request().page;
+        Page* first = findPage(wanted);
+        for (const char* usual : {"diff", "overview", "record"}) first = first ? first : findPage(usual);
+        visit({first, session_.selection().stage});
+        if (!wanted.isEmpty() && !findPage(wanted))
+            emit session_.failed(QString("This run has nothing for the page '%1'.").arg(wanted));
         back_.clear();
         forward_.clear();
         emit moved();
@@ -39,8 +47,13 @@ Workspace::Workspace(Session& session) : session_(session) {
 }
 
 void Workspace::showPagesOfRun() {
-    for (int i = 0; session_.scope() && i < count(); ++i)
-        setTabVisible(i, pageAt(i)->appliesTo(*session_.scope()->run));
+    const bool stranded = !currentPage()->applies();
+    for (int i = 0; i < count(); ++i) {
+        if (isTabVisible(i) != pageAt(i)->applies()) setTabVisible(i, pageAt(i)->applies());
+    }
+    if (stranded) showPage(session_.scope() ? "overview" : "record");
+    for (auto* places : {&back_, &forward_})
+        std::erase_if(*places, [](const Place& place) { return !place.page->applies(); });
 }
 
 Page* Workspace::findPage(const QString& name) const {

@@ -109,17 +109,6 @@ void addStageColumns(std::vector<Column>& columns, const std::vector<StageFigure
     columns.push_back({"ratio", "Ratio", Unit::Ratio, fmt::format("{} divided by {}.", second, first)});
 }
 
-/// For a figure that adds up, a row that is absent contributed nothing; a mean has no such stand-in.
-Cell difference(const Cell& first, const Cell& second, bool additive) {
-    if (isAbsent(first) && isAbsent(second)) return {};
-    if (!additive && (isAbsent(first) || isAbsent(second))) return {};
-    if (std::holds_alternative<double>(first) || std::holds_alternative<double>(second)) {
-        return numberOf(second) - numberOf(first);
-    }
-    const auto count = [](const Cell& cell) { return isAbsent(cell) ? 0 : std::get<std::int64_t>(cell); };
-    return count(second) - count(first);
-}
-
 struct ComparedRow {
     std::string_view key;
     std::vector<Cell> cells;
@@ -169,7 +158,9 @@ Table compareStages(const Scope& scope, const StageComparison& comparison) {
         if (stages.size() == 2) {
             const Cell& first = cells[keyCount];
             const Cell& second = cells[keyCount + 1];
-            cells[keyCount + 2] = difference(first, second, metric.additive);
+            // For a figure that adds up, an absent row contributed nothing; a mean has no such stand-in.
+            if (metric.additive || (!isAbsent(first) && !isAbsent(second)))
+                cells[keyCount + 2] = difference(first, second);
             cells[keyCount + 3] = isAbsent(second) ? Cell() : quotient(numberOf(second), numberOf(first));
         }
         table.addRow(key, cells);

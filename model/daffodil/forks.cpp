@@ -68,7 +68,6 @@ std::set<NameId> stagesWithRepeatedTotals(std::span<const PartPtr> parts) {
     std::set<NameId> stages;
     std::map<std::pair<NameId, NameId>, std::vector<const Part*>> startedTogether;
     for (const PartPtr& part : parts) {
-        stages.insert(part->upperBoundStages.begin(), part->upperBoundStages.end());
         if (const auto& processes = part->totals.processes; processes.size() == 1) {
             startedTogether[{processes.front().host, processes.front().started}].push_back(part.get());
         }

@@ -1,5 +1,7 @@
 #include "model/daffodil/part.h"
 
+#include <utility>
+
 namespace stagescope::daffodil {
 namespace {
 
@@ -59,7 +61,8 @@ void Part::rename(const std::vector<NameId>& ids) {
             for (auto& row : rows) row.fields(renameField, row);
         },
         totals);
-    for (NameId& stage : upperBoundStages) renameField("stage", stage);
+    for (const auto& [stage, caveat] : std::exchange(caveats, {}))
+        caveats.emplace(ids[static_cast<std::size_t>(stage)], caveat);
 }
 
 }  // namespace stagescope::daffodil

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "model/daffodil/caveats.h"
 #include "model/daffodil/totals.h"
 
 namespace stagescope::daffodil {
@@ -26,7 +27,7 @@ struct Part {
     std::filesystem::path file;
     Totals totals;
     Magnitude magnitude;
-    std::vector<NameId> upperBoundStages;  // as a combined file of ours records them
+    Caveats caveats;  // those that the file itself records
 
     /// Changes every name to ids[name].
     void rename(const std::vector<NameId>& ids);

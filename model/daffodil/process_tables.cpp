@@ -1,5 +1,7 @@
 #include "model/daffodil/process_tables.h"
 
+#include <algorithm>
+
 #include "model/daffodil/columns.h"
 
 namespace stagescope::daffodil {
@@ -27,36 +29,38 @@ const Column inDaf{.name = "daf_seconds",
                    .bar = true};
 const Column dafShare{"daf_share", "In Daf", Unit::Share, "Time in Daf as a part of the wall time."};
 
+const Column status{
+    "status", "Status", Unit::Text,
+    "Failed: the command ended in error. Partial: a process left only a snapshot. Upper bound: forked "
+    "workers repeated their parent's totals."};
+
 std::vector<Column> summaryColumns() {
-    return {
-        {.name = "processes",
-         .title = "Processes",
-         .unit = Unit::Count,
-         .meaning = "Processes that left a profile.",
-         .additive = true},
-        wall,
-        inDaf,
-        dafShare,
-        columns::calls,
-        columns::tables,
-        {.name = "other_seconds",
-         .title = "Rest of wall time",
-         .unit = Unit::Seconds,
-         .meaning = "Wall time outside calls to Daf: the program's own code, waiting, and the profiler.",
-         .additive = true,
-         .detail = true},
-        {.name = "overhead_seconds",
-         .title = "Overhead (est.)",
-         .unit = Unit::Seconds,
-         .meaning = "An estimate of the wall time the profiler took: 3 µs a call and 15 µs a new table. "
-                    "It is not part of the time in Daf.",
-         .additive = true},
-        {.name = "totals",
-         .title = "Totals",
-         .meaning = "An upper bound where forked workers repeated their parent's totals; otherwise exact."}};
+    return {{.name = "processes",
+             .title = "Processes",
+             .unit = Unit::Count,
+             .meaning = "Processes that left a profile.",
+             .additive = true},
+            wall,
+            inDaf,
+            dafShare,
+            columns::calls,
+            columns::tables,
+            {.name = "other_seconds",
+             .title = "Rest of wall time",
+             .unit = Unit::Seconds,
+             .meaning = "Wall time outside calls to Daf: the program's own code, waiting, and the profiler.",
+             .additive = true,
+             .detail = true},
+            {.name = "overhead_seconds",
+             .title = "Overhead (est.)",
+             .unit = Unit::Seconds,
+             .meaning = "An estimate of the wall time the profiler took: 3 µs a call and 15 µs a new table. "
+                        "It is not part of the time in Daf.",
+             .additive = true},
+            status};
 }
 
-std::vector<Cell> summaryCells(const Profile& profile) {
+std::vector<Cell> summaryCells(const Profile& profile, std::string_view statusText) {
     const double wallSeconds = profile.wallSeconds();
     const double dafSeconds = profile.dafSeconds();
     return {std::ssize(profile.merged->processes),
@@ -67,7 +71,7 @@ std::vector<Cell> summaryCells(const Profile& profile) {
             profile.tables(),
             std::max(0.0, wallSeconds - dafSeconds),
             overheadPerCall * profile.calls() + overheadPerTable * profile.tables(),
-            profile.upperBoundStages.empty() ? "exact" : "upper bound"};
+            statusText};
 }
 
 }  // namespace
@@ -75,7 +79,8 @@ std::vector<Cell> summaryCells(const Profile& profile) {
 Table totalsTable(const Profile& profile) {
     std::vector<Column> heading = summaryColumns();
     heading.push_back({"stages", "Stages", Unit::Count, "Stages with a process that counts."});
-    std::vector<Cell> cells = summaryCells(profile);
+    const std::string statusText = statusOf(profile.caveats);
+    std::vector<Cell> cells = summaryCells(profile, statusText);
     cells.emplace_back(std::ssize(profile.stages));
     Table table(std::move(heading));
     table.addRow("", cells);
@@ -84,7 +89,7 @@ Table totalsTable(const Profile& profile) {
 
 Table stagesTable(const Profile& profile) {
     std::vector<Column> heading = summaryColumns();
-    heading.back().detail = profile.upperBoundStages.empty();
+    heading.back().detail = profile.caveats.empty();
     heading.insert(heading.begin(), {columns::stage, started});
     Table table(std::move(heading));
     table.linkView = "stages";
@@ -94,7 +99,8 @@ Table stagesTable(const Profile& profile) {
         std::string_view first = stage.name(processes.front().started);
         for (const Process& process : processes) first = std::min(first, stage.name(process.started));
         const auto name = stage.name(stage.stages.front());
-        std::vector<Cell> cells = summaryCells(stage);
+        const std::string statusText = statusOf(stage.caveats);
+        std::vector<Cell> cells = summaryCells(stage, statusText);
         cells.insert(cells.begin(), {name, first});
         table.addRow(name, cells);
     }
@@ -107,6 +113,9 @@ std::string processKey(const Process& process, const Names& names) {
 }
 
 Table processesTable(std::span<const ProcessEntry> processes, const Names& names) {
+    Column ownStatus = status;
+    ownStatus.detail = std::all_of(processes.begin(), processes.end(),
+                                   [](const ProcessEntry& entry) { return entry.part->caveats.empty(); });
     Table table(
         {columns::stage,
          {"host", "Host", Unit::Text, "The machine it ran on.", true},
@@ -118,6 +127,7 @@ Table processesTable(std::span<const ProcessEntry> processes, const Names& names
          columns::calls,
          {"python", "Python", Unit::Text, "The version of Python it ran on."},
          {"daffodil", "Daffodil", Unit::Text, "The version of Daffodil it used."},
+         ownStatus,
          {.name = "file", .title = "File", .meaning = "The file its figures come from.", .detail = true}});
     table.sortByDefault("seconds");
     table.linkView = "processes";
@@ -127,7 +137,8 @@ Table processesTable(std::span<const ProcessEntry> processes, const Names& names
             {names[process->stage], names[process->host], process->pid.value, names[process->started],
              process->seconds, dafSeconds ? Cell(*dafSeconds) : Cell(),
              dafSeconds ? quotient(*dafSeconds, process->seconds) : Cell(), calls ? Cell(*calls) : Cell(),
-             names[process->python], names[process->daffodil], part->file.filename().string()});
+             names[process->python], names[process->daffodil],
+             statusOf(caveatsOfStage(part->caveats, process->stage)), part->file.filename().string()});
     }
     return table;
 }

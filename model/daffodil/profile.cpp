@@ -14,16 +14,14 @@ Number sumOf(const std::vector<Row>& rows, Number Row::* field) {
 
 }  // namespace
 
-Profile Profile::of(Totals byStage, const Names& names, const std::set<NameId>& upperBoundStages) {
+Profile Profile::of(Totals byStage, const Names& names, const Caveats& caveats) {
     Profile profile{.names = &names, .byStage = std::make_shared<const Totals>(std::move(byStage))};
     profile.stages = stagesInOrder(profile.byStage->processes, names);
     profile.merged =
         profile.stages.size() <= 1
             ? profile.byStage
             : std::make_shared<const Totals>(addStages(*profile.byStage, profile.stages.front()));
-    for (const NameId stage : profile.stages) {
-        if (upperBoundStages.contains(stage)) profile.upperBoundStages.insert(stage);
-    }
+    for (const NameId stage : profile.stages) profile.caveats.merge(caveatsOfStage(caveats, stage));
     return profile;
 }
 
@@ -32,8 +30,7 @@ std::vector<Profile> Profile::eachStage() const {
     auto totals = splitByStage(*byStage);
     std::vector<Profile> profiles;
     profiles.reserve(stages.size());
-    for (const NameId stage : stages)
-        profiles.push_back(of(std::move(totals[stage]), *names, upperBoundStages));
+    for (const NameId stage : stages) profiles.push_back(of(std::move(totals[stage]), *names, caveats));
     return profiles;
 }
 

@@ -20,9 +20,9 @@ struct Profile {
     std::shared_ptr<const Totals> byStage;
     std::shared_ptr<const Totals> merged;  // the stages added together
     std::vector<NameId> stages;            // in the order they started
-    std::set<NameId> upperBoundStages;
+    Caveats caveats;
 
-    static Profile of(Totals byStage, const Names& names, const std::set<NameId>& upperBoundStages);
+    static Profile of(Totals byStage, const Names& names, const Caveats& caveats);
 
     /// A profile for each of `stages`.
     [[nodiscard]] std::vector<Profile> eachStage() const;

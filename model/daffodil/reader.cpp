@@ -82,8 +82,9 @@ private:
             lines_.fail(fmt::format("this row is parted from the table of '## {}' by a blank line or text",
                                     section_));
         }
-        if (line.starts_with(upperBoundMark)) {
-            part_.upperBoundStages.push_back(names_.intern(trimmed(line.substr(upperBoundMark.size()))));
+        for (const Caveat caveat : allCaveats) {
+            if (line.starts_with(markOf(caveat)))
+                part_.caveats.emplace(names_.intern(trimmed(line.substr(markOf(caveat).size()))), caveat);
         }
         lines_.next();
     }

@@ -6,10 +6,6 @@ namespace stagescope::daffodil {
 
 inline constexpr std::uintmax_t maxProfileBytes = 512U << 20U;
 
-/// Starts a line above the first section of a combined file; a stage's name follows.
-inline constexpr std::string_view upperBoundMark =
-    "Upper bound, as forked workers repeated their parent, for stage:";
-
 enum class TextKind { Profile, Report, Other };
 TextKind kindOf(std::string_view text);
 

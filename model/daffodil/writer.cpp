@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "model/daffodil/reader.h"
 #include "model/daffodil/spelling.h"
 #include "model/table/markdown.h"
 
@@ -35,10 +34,10 @@ std::string tableOf(const std::vector<Row>& rows, const Speller& spell) {
 
 std::string writeProfile(const Profile& profile) {
     std::string text;
-    // The rows that gave the forks away are added up here, so the finding has to travel with the file.
+    // What gave rise to a caveat is not in the combined tables, so the caveat has to travel with them.
     for (const NameId stage : profile.stages) {
-        if (profile.upperBoundStages.contains(stage)) {
-            text += fmt::format("{} {}\n\n", upperBoundMark, profile.name(stage));
+        for (const auto& [same, caveat] : caveatsOfStage(profile.caveats, stage)) {
+            text += fmt::format("{} {}\n\n", markOf(caveat), profile.name(stage));
         }
     }
     Totals::sections(

@@ -24,10 +24,6 @@ std::vector<Path> entriesOf(const Path& folder, std::error_code& error) {
     return entries;
 }
 
-bool hasProfileName(const Path& file) {
-    return file.filename().native().starts_with("daffodil_profile_") && file.extension() == ".md";
-}
-
 bool isCombinedFile(const Path& file) {
     if (file.extension() != ".md") return false;
     try {
@@ -72,6 +68,23 @@ std::vector<Path> filesOfFolder(const Path& folder) {
 }
 
 }  // namespace
+
+bool hasProfileName(const Path& file) {
+    return file.filename().native().starts_with("daffodil_profile_") && file.extension() == ".md";
+}
+
+std::map<Path, FileStamp> stampsUnder(const std::vector<Path>& paths) {
+    std::map<Path, FileStamp> stamps;
+    for (const Path& path : paths) {
+        std::error_code notAFolder;
+        for (const Path& file : entriesOf(path, notAFolder)) {
+            if (file.extension() == ".md" || file.filename() == manifestName)
+                stamps[file] = FileStamp::of(file);
+        }
+        if (notAFolder) stamps[path] = FileStamp::of(path);
+    }
+    return stamps;
+}
 
 std::vector<Path> findRunFiles(const std::vector<Path>& paths) {
     std::vector<Path> files;

@@ -8,6 +8,11 @@
 
 namespace stagescope {
 
+FileStamp FileStamp::of(const Path& file) {
+    std::error_code ignored;
+    return {std::filesystem::file_size(file, ignored), std::filesystem::last_write_time(file, ignored)};
+}
+
 std::string Run::title() const {
     const bool oneFile = paths.size() == 1 && !std::filesystem::is_directory(paths.front());
     return (oneFile ? paths.front() : folder()).filename().string();

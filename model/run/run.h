@@ -1,10 +1,31 @@
 #pragma once
 
+#include <chrono>
+#include <variant>
+
 #include "model/base/problem.h"
 #include "model/daffodil/profile.h"
-#include "model/table/files.h"
+#include "model/run/manifest.h"
 
 namespace stagescope {
+
+/// Changes when a file does.
+struct FileStamp {
+    std::uintmax_t size = 0;
+    std::filesystem::file_time_type modified;
+
+    static FileStamp of(const Path& file);
+    bool operator==(const FileStamp&) const = default;
+};
+
+/// What one file gave, kept so that a reload reads only what has changed.
+struct FileReading {
+    FileStamp stamp;
+    std::chrono::steady_clock::time_point changedAt;
+    daffodil::PartPtr part;  // while a file is pending, its earlier figures
+    std::optional<Problem> problem;
+    bool pending = false;
+};
 
 /// What was loaded. It never changes: a reload makes a new one.
 struct Run {
@@ -14,8 +35,12 @@ struct Run {
     std::vector<daffodil::PartPtr> parts;  // each process is in exactly one
     std::vector<daffodil::ProcessEntry> processes;
     std::vector<std::string> stages;  // in the order they started
-    std::set<NameId> upperBoundStages;
+    daffodil::Caveats caveats;
+    std::vector<Recording> recordings;  // with the paths of their files made absolute
     std::vector<Problem> problems;
+
+    std::map<Path, FileReading> readings;
+    std::map<Path, FileStamp> watched;  // all that could change the run, as it was before loading
 
     /// The name of the folder or file, without the path to it.
     [[nodiscard]] std::string title() const;

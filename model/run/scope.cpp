@@ -25,7 +25,7 @@ Scope Scope::of(RunPtr run, Selection selection) {
     auto totals = daffodil::combineByStage(run->parts, [&](const daffodil::Part& part, NameId stage) {
         return (!selection.stage || names[stage] == *selection.stage) && !leftOut.contains({&part, stage});
     });
-    auto profile = daffodil::Profile::of(std::move(totals), names, run->upperBoundStages);
+    auto profile = daffodil::Profile::of(std::move(totals), names, run->caveats);
     return {std::move(run), std::move(selection), std::move(profile)};
 }
 

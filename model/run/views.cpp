@@ -7,6 +7,14 @@
 namespace stagescope {
 namespace {
 
+bool always(const Run& /*run*/) {
+    return true;
+}
+
+bool hasProfiles(const Run& run) {
+    return !run.parts.empty();
+}
+
 template <Table (*build)(const daffodil::Profile&)>
 Table ofProfile(const Scope& scope) {
     return build(scope.profile);
@@ -47,14 +55,34 @@ Table problems(const Scope& scope) {
 
 const std::vector<View>& allViews() {
     static const std::vector<View> views = {
-        {"stages", "Stages", ofProfile<daffodil::stagesTable>, ""},
-        {"processes", "Processes", processes, ""},
-        {"methods", "Methods", ofProfile<daffodil::methodsTable>, "seconds"},
-        {"sites", "Call sites", ofProfile<daffodil::sitesTable>, "seconds"},
-        {"tables", "Creation lines", ofProfile<daffodil::creationLinesTable>, "tables"},
-        {"ops", "Operations", ofProfile<daffodil::opsTable>, "calls"},
-        {"sizes", "Size bands", ofProfile<daffodil::sizesTable>, "tables_by_rows"},
-        {"problems", "Problems", problems, ""},
+        {"stages",
+         "Stages",
+         ofProfile<daffodil::stagesTable>,
+         always,
+         "",
+         {"calls", "tables", "daf_seconds", "seconds"}},
+        {"processes", "Processes", processes, always},
+        {"methods",
+         "Methods",
+         ofProfile<daffodil::methodsTable>,
+         hasProfiles,
+         "seconds",
+         {"calls", "seconds"}},
+        {"sites",
+         "Call sites",
+         ofProfile<daffodil::sitesTable>,
+         hasProfiles,
+         "seconds",
+         {"calls", "seconds"}},
+        {"tables",
+         "Creation lines",
+         ofProfile<daffodil::creationLinesTable>,
+         hasProfiles,
+         "tables",
+         {"tables", "seconds"}},
+        {"ops", "Operations", ofProfile<daffodil::opsTable>, hasProfiles, "calls"},
+        {"sizes", "Size bands", ofProfile<daffodil::sizesTable>, hasProfiles, "tables_by_rows"},
+        {"problems", "Problems", problems, always},
     };
     return views;
 }

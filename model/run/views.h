@@ -9,7 +9,10 @@ struct View {
     std::string_view name;
     std::string_view title;
     Table (*build)(const Scope&);
-    std::string_view metric;  // the column that comparisons start with; empty if it has none to compare
+    bool (*appliesTo)(const Run&);
+    std::string_view
+        metric;  // the column that a comparison of stages starts with; empty if there can be none
+    std::vector<std::string_view> diffed;  // the columns that a comparison of runs shows
 };
 
 const std::vector<View>& allViews();

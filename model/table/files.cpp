@@ -16,21 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string readBytes(const Path& file, std::uintmax_t maxBytes) {
-    std::error_code error;
-    const auto size = fs::file_size(file, error);
-    if (error == std::errc::not_supported) throw Failure(file, "cannot be read: it is not a regular file");
-    if (error) throw Failure(file, "cannot be read: " + error.message());
-    if (size > maxBytes)
-        throw Failure(file, fmt::format("is larger than the limit of {} MiB", maxBytes >> 20U));
-    std::ifstream stream(file, std::ios::binary);
-    std::string bytes(size, '\0');
-    if (!stream || stream.read(bytes.data(), size).bad())
-        throw Failure(file, "cannot be read: " + systemError());
-    bytes.resize(stream.gcount());
-    return bytes;
-}
-
 bool sameFile(const Path& a, const Path& b) {
     std::error_code ignored;
     return fs::equivalent(a, b, ignored);
@@ -65,6 +50,21 @@ std::unique_ptr<QFileDevice> deviceFor(const Path& file) {
 }
 
 }  // namespace
+
+std::string readBytes(const Path& file, std::uintmax_t maxBytes) {
+    std::error_code error;
+    const auto size = fs::file_size(file, error);
+    if (error == std::errc::not_supported) throw Failure(file, "cannot be read: it is not a regular file");
+    if (error) throw Failure(file, "cannot be read: " + error.message());
+    if (size > maxBytes)
+        throw Failure(file, fmt::format("is larger than the limit of {} MiB", maxBytes >> 20U));
+    std::ifstream stream(file, std::ios::binary);
+    std::string bytes(size, '\0');
+    if (!stream || stream.read(bytes.data(), size).bad())
+        throw Failure(file, "cannot be read: " + systemError());
+    bytes.resize(stream.gcount());
+    return bytes;
+}
 
 std::string readText(const Path& file, std::uintmax_t maxBytes) {
     const std::string bytes = readBytes(file, maxBytes);

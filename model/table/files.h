@@ -2,12 +2,16 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
 namespace stagescope {
 
 using Path = std::filesystem::path;
+
+/// Throws Failure.
+std::string readBytes(const Path& file, std::uintmax_t maxBytes);
 
 /// The file as UTF-8. A byte order mark names its encoding. Throws Failure.
 std::string readText(const Path& file, std::uintmax_t maxBytes);

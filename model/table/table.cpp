@@ -26,6 +26,15 @@ Cell quotient(double part, double whole) {
     return whole != 0 && std::isfinite(part / whole) ? Cell(part / whole) : Cell();
 }
 
+Cell difference(const Cell& first, const Cell& second) {
+    if (isAbsent(first) && isAbsent(second)) return {};
+    if (std::holds_alternative<double>(first) || std::holds_alternative<double>(second)) {
+        return numberOf(second) - numberOf(first);
+    }
+    const auto count = [](const Cell& cell) { return isAbsent(cell) ? 0 : std::get<std::int64_t>(cell); };
+    return count(second) - count(first);
+}
+
 std::string rowKey(std::initializer_list<std::string_view> names) {
     std::string key;
     for (const std::string_view name : names) key.append(name).push_back(keySeparator);

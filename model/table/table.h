@@ -21,7 +21,10 @@ enum class Unit {
     Decimal,  // a mean of counts
     Seconds,
     Share,  // a fraction of 1, shown as a percentage
+    Percent,
     Ratio,
+    Bytes,
+    BytesPerSecond,
     Band,  // the index of a size band
 };
 
@@ -55,6 +58,9 @@ std::string_view textOf(const Cell& cell);
 
 /// part / whole, absent where the whole is zero.
 Cell quotient(double part, double whole);
+
+/// second - first, exact for integers. One absent cell counts as nothing; two give an absent one.
+Cell difference(const Cell& first, const Cell& second);
 
 /// Joins the names that identify a row.
 std::string rowKey(std::initializer_list<std::string_view> names);

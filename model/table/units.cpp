@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "model/base/text.h"
@@ -22,6 +23,9 @@ std::string formatNumber(const Cell& cell, Unit unit) {
     switch (unit) {
         case Unit::Seconds: return formatSeconds(value);
         case Unit::Share: return formatShare(value);
+        case Unit::Percent: return formatShare(value / 100);
+        case Unit::Bytes: return formatBytes(value);
+        case Unit::BytesPerSecond: return formatBytes(value) + "/s";
         case Unit::Ratio:
             if (value > 0 && value < 0.005) return "<0.01×";
             return (value < 9.995 ? fmt::format("{:.2f}", value) : rounded(value)) + "×";
@@ -44,9 +48,19 @@ std::string formatSeconds(double seconds) {
     return rounded(seconds / 3600) + " h";
 }
 
+std::string formatBytes(double bytes) {
+    if (std::abs(bytes) < 999.5) return fmt::format("{:.0f} B", bytes);
+    for (const char* unit : {" KiB", " MiB", " GiB", " TiB"}) {
+        if (std::abs(bytes /= 1024) < 999.5) return rounded(bytes) + unit;
+    }
+    return rounded(bytes / 1024) + " PiB";
+}
+
 std::string formatShare(double fraction) {
     if (fraction == 0) return "0%";
-    if (std::abs(fraction) < 0.0005) return fraction > 0 ? "<0.1%" : "-<0.1%";
+    if (fraction > 0 && fraction < 0.0005) return "<0.1%";
+    // Only all of something is 100 %.
+    if (std::abs(fraction) < 1 - 1e-12) fraction = std::clamp(fraction, -0.999, 0.999);
     return rounded(fraction * 100) + "%";
 }
 
@@ -58,6 +72,10 @@ std::string formatCell(const Cell& cell, const Column& column) {
     if (isAbsent(cell)) return std::string(absentMark);
     if (column.unit == Unit::Stage) return std::string(stageLabel(textOf(cell)));
     if (column.unit == Unit::Text) return std::string(textOf(cell));
+    const double percent = numberOf(cell) * (column.unit == Unit::Share ? 100 : 1);
+    if (column.change && (column.unit == Unit::Share || column.unit == Unit::Percent) && percent != 0 &&
+        std::abs(percent) < 0.05)
+        return "≈0%";
     return (column.change && numberOf(cell) > 0 ? "+" : "") + formatNumber(cell, column.unit);
 }
 

@@ -14,6 +14,7 @@ inline constexpr std::string_view absentMark = "–";
 /// With a unit that fits: "15.9 s", "463 ms", "2.2 µs".
 std::string formatSeconds(double seconds);
 std::string formatShare(double fraction);
+std::string formatBytes(double bytes);
 std::string_view stageLabel(std::string_view stage);
 
 /// The cell as people read it. Every figure on screen or in a terminal comes through here.

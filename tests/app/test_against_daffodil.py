@@ -122,7 +122,7 @@ def test_forks_that_dump_are_an_upper_bound(tmp_path):
     """
     profiled(tmp_path, "mp", write(tmp_path / "forks.py", script), tmp_path)
     assert "stagescope record" in stagescope("combine", tmp_path).stderr
-    assert [row["totals"] for row in rows("show", "stages", tmp_path)] == ["upper bound"]
+    assert [row["status"] for row in rows("show", "stages", tmp_path)] == ["upper bound"]
 
 
 @needs_shared

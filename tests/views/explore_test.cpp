@@ -180,7 +180,7 @@ TEST_F(Window, AFailedOrCancelledLoadKeepsTheOpenRun) {
     openSmallPipeline();
     open(folder.path / "missing");
     EXPECT_THAT(labels("failure"), HasSubstr("missing: cannot be opened"));
-    window->session().open({folder.path / "daffodil_profile_read_node_10.md"});
+    window->session().open({.paths = {folder.path / "daffodil_profile_read_node_10.md"}});
     find<QPushButton>("cancelLoading")->click();
     settle();
     EXPECT_THAT(labels("summary"), HasSubstr("1,453 calls"));

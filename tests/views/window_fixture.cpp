@@ -51,7 +51,7 @@ void Window::settle() {
 }
 
 void Window::open(const Path& path) {
-    window->session().open({path});
+    window->session().open({.paths = {path}, .live = false});
     settle();
 }
 

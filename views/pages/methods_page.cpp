@@ -14,7 +14,7 @@ MethodsPage::MethodsPage(Session& session)
       sites_(makeLinkTable("callSites", "Call sites")),
       stages_(makeLinkTable("byStage", "By stage")),
       creationLines_(makeLinkTable("ranOn", "Tables it ran on")) {
-    setDetails({sites_, stages_, creationLines_}, {histogram_});
+    setDetails({sites_, stages_, creationLines_, histogram_});
     setBody(
         split(Qt::Vertical, {{split(Qt::Horizontal, {{makeMainTable("Methods"), 3}, {histogram_, 2}}), 3},
                              {split(Qt::Horizontal, {{sites_, 7}, {stages_, 5}, {creationLines_, 7}}), 2}}));

@@ -41,7 +41,7 @@ void OverviewPage::fill() {
     stages_->load(withScope([](const Scope& scope) {
         std::vector<std::string> columns = {"stage",       "processes", "seconds",
                                             "daf_seconds", "daf_share", "calls"};
-        if (!scope.profile.upperBoundStages.empty()) columns.emplace_back("totals");
+        if (!scope.profile.caveats.empty()) columns.emplace_back("status");
         return withColumns(findView("stages").build(scope), columns);
     }));
     fillTop(methods_, "methods", {"method", "calls", "seconds"});

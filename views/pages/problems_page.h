@@ -10,7 +10,9 @@ class ProblemsPage : public Page {
 public:
     explicit ProblemsPage(Session& session);
 
-    [[nodiscard]] bool appliesTo(const Run& run) const override { return !run.problems.empty(); }
+    [[nodiscard]] bool applies() const override {
+        return Page::applies() && !session().scope()->run->problems.empty();
+    }
     [[nodiscard]] bool followsStageSelector() const override { return false; }
 
 protected:

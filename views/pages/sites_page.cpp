@@ -12,28 +12,41 @@ SitesPage::SitesPage(Session& session)
     : Page(session, "sites", "Call sites"),
       grouping_(new QComboBox),
       stages_(makeLinkTable("byStage", "By stage")),
-      tablesMade_(makeLinkTable("tablesMade", "Tables made here")) {
+      tablesMade_(makeLinkTable("tablesMade", "Tables made here")),
+      source_(new SourcePane(session)) {
     grouping_->setObjectName("grouping");
     grouping_->setAccessibleName("Grouping");
-    grouping_->addItems({"Flat", "By module"});
+    grouping_->addItems({"Flat", "By module", "By function"});
     connect(grouping_, &QComboBox::currentIndexChanged, this, &SitesPage::refill);
     makeMainTable("Call sites")->addControl(grouping_);
-    setDetails({stages_, tablesMade_});
-    setBody(split(Qt::Vertical,
-                  {{mainTable(), 3}, {split(Qt::Horizontal, {{stages_, 1}, {tablesMade_, 1}}), 2}}));
+    setDetails({stages_, tablesMade_, source_});
+    setBody(split(
+        Qt::Vertical,
+        {{mainTable(), 1},
+         {split(Qt::Horizontal, {{split(Qt::Vertical, {{stages_, 1}, {tablesMade_, 1}}), 1}, {source_, 2}}),
+          1}}));
+}
+
+daffodil::SiteGrouping SitesPage::grouping() const {
+    return grouping_->currentIndex() == 2 ? byFunction(session().sources()) : daffodil::moduleOfSite;
 }
 
 void SitesPage::fill() {
-    mainTable()->load(grouping_->currentIndex() == 0
-                          ? ofView("sites")
-                          : ofProfile(daffodil::groupedSitesTable, daffodil::moduleOfSite));
+    mainTable()->load(grouping_->currentIndex() == 0 ? ofView("sites")
+                                                     : ofProfile(daffodil::groupedSitesTable, grouping()));
 }
 
 void SitesPage::fillDetails(const std::string& key) {
-    const auto picks = daffodil::sitesWithKey(key, daffodil::moduleOfSite);
+    const auto picks = daffodil::sitesWithKey(key, grouping());
     stages_->setTitle("By stage: " + qtText(keyNames(key).front()));
     stages_->load(ofProfile(daffodil::sitesByStage, picks));
     tablesMade_->load(ofProfile(daffodil::tablesMadeAt, picks));
+
+    // A group shows the code of the first of its sites.
+    const Arrangement& rows = mainTable()->arrangement();
+    auto row = std::find(rows.sorted->begin(), rows.sorted->end(), *mainTable()->currentRow());
+    if (rows.table->hasChildren(*row)) ++row;
+    source_->showSite(std::string(textOf(rows.table->at(*row, "site"))));
 }
 
 }  // namespace stagescope

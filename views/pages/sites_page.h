@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/page.h"
+#include "views/source/source_pane.h"
 
 class QComboBox;
 
@@ -15,9 +16,12 @@ protected:
     void fillDetails(const std::string& key) override;
 
 private:
+    [[nodiscard]] daffodil::SiteGrouping grouping() const;
+
     QComboBox* grouping_;
     TablePanel* stages_;
     TablePanel* tablesMade_;
+    SourcePane* source_;
 };
 
 }  // namespace stagescope

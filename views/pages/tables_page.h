@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/page.h"
+#include "views/source/source_pane.h"
 
 namespace stagescope {
 
@@ -16,6 +17,7 @@ private:
     TablePanel* ops_;
     PlotPanel* rows_;
     PlotPanel* columns_;
+    SourcePane* source_;
 };
 
 }  // namespace stagescope

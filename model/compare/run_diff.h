@@ -1,0 +1,33 @@
+#pragma once
+
+#include "model/run/views.h"
+#include "model/source/sources.h"
+
+namespace stagescope {
+
+/// A run beside its baseline.
+struct RunDiff {
+    Scope before;
+    Scope after;
+    SourcesPtr sourcesBefore;
+    SourcesPtr sourcesAfter;
+
+    /// Each figure of the view before, after and as a change, with a `verdict`; the largest change in time
+    /// comes first. A row that is in the later run has its key there. Throws UsageError.
+    [[nodiscard]] Table table(std::string_view view) const;
+};
+
+/// The views that can be compared and that either run has figures for.
+std::vector<const View*> diffableViews(const Run& before, const Run& after);
+
+namespace verdict {
+inline constexpr std::string_view added = "new";
+inline constexpr std::string_view gone = "gone";
+inline constexpr std::string_view faster = "faster";
+inline constexpr std::string_view slower = "slower";
+inline constexpr std::string_view recounted = "counts changed";  // and the time hardly did
+inline constexpr std::string_view unconfirmed = "unconfirmed";   // the time changed and the counts did not
+inline constexpr std::string_view same = "same";
+}  // namespace verdict
+
+}  // namespace stagescope

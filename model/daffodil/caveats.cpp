@@ -1,0 +1,36 @@
+#include "model/daffodil/caveats.h"
+
+#include <algorithm>
+
+#include "model/base/text.h"
+
+namespace stagescope::daffodil {
+
+std::string_view markOf(Caveat caveat) {
+    constexpr std::array<std::string_view, 3> marks = {
+        "Failed, as its command ended in error, for stage:",
+        "Partial, as a process left only a snapshot, for stage:",
+        "Upper bound, as forked workers repeated their parent, for stage:"};
+    return marks.at(static_cast<std::size_t>(caveat));
+}
+
+std::string statusOf(const Caveats& caveats) {
+    constexpr std::array<const char*, 3> names = {"failed", "partial", "upper bound"};
+    std::vector<std::string> words;
+    for (const Caveat caveat : allCaveats) {
+        if (hasCaveat(caveats, caveat)) words.emplace_back(names.at(static_cast<std::size_t>(caveat)));
+    }
+    return words.empty() ? std::string(completeStatus) : joined(words, ", ");
+}
+
+bool hasCaveat(const Caveats& caveats, Caveat caveat) {
+    return std::any_of(caveats.begin(), caveats.end(),
+                       [&](const auto& entry) { return entry.second == caveat; });
+}
+
+Caveats caveatsOfStage(const Caveats& caveats, NameId stage) {
+    return {caveats.lower_bound({stage, allCaveats.front()}),
+            caveats.upper_bound({stage, allCaveats.back()})};
+}
+
+}  // namespace stagescope::daffodil

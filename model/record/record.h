@@ -1,0 +1,26 @@
+#pragma once
+
+#include "model/table/files.h"
+
+namespace stagescope {
+
+struct RecordRequest {
+    enum class IfPresent { Refuse, Append, Replace };
+
+    Path folder;
+    std::string stage;
+    std::vector<std::string> command;
+    IfPresent ifPresent = IfPresent::Refuse;
+    bool traceIo = false;
+};
+
+struct RecordResult {
+    int exitCode = 0;                  // minus the signal's number if one ended the command
+    std::vector<std::string> remarks;  // sentences for the user, such as why no profile was written
+};
+
+/// Runs the command under the profilers, with this process's standard streams, and passes signals on to it.
+/// Call it before any thread has been started. Throws Failure, before running anything, if it cannot record.
+RecordResult record(const RecordRequest& request);
+
+}  // namespace stagescope

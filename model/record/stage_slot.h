@@ -1,0 +1,39 @@
+#pragma once
+
+#include <set>
+
+#include "model/record/record.h"
+#include "model/run/manifest.h"
+
+namespace stagescope {
+
+/// One recording's place in a run folder, which other recorders may be using at the same time.
+/// Files that it replaces are set aside, and come back if it ends with nothing to show.
+class StageSlot {
+public:
+    /// Throws Failure if the stage is there already and is to be neither appended to nor replaced.
+    StageSlot(const Path& folder, Recording recording, RecordRequest::IfPresent ifPresent);
+    StageSlot(const StageSlot&) = delete;
+    StageSlot& operator=(const StageSlot&) = delete;
+    ~StageSlot();
+
+    [[nodiscard]] const Path& folder() const { return folder_; }
+    [[nodiscard]] bool hasNewFiles() const;
+
+    /// False if the recording that was to be replaced has been kept instead.
+    bool finish(int exitCode, std::map<std::string, RecordedSource> sources);
+
+private:
+    [[nodiscard]] std::vector<Path> profilesOfStage(bool mustBeItsOwn) const;
+    [[nodiscard]] Path asideFolder() const { return folder_ / (".replaced-" + recording_.id); }
+    void restore();
+    void enter(const std::vector<Recording>& recordings) const;
+
+    Path folder_;
+    Recording recording_;
+    std::set<Path> filesBefore_;
+    std::vector<Recording> replaced_;
+    bool finished_ = false;
+};
+
+}  // namespace stagescope

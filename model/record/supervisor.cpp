@@ -1,0 +1,81 @@
+#include "model/record/supervisor.h"
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <thread>
+
+#include "model/base/problem.h"
+#include "model/record/watchdog.h"
+
+namespace stagescope {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::vector<char*> pointersTo(std::vector<std::string>& texts) {
+    std::vector<char*> pointers;
+    pointers.reserve(texts.size() + 1);
+    for (std::string& text : texts) pointers.push_back(text.data());
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+/// Returns an errno. QProcess would take over the standard streams, SIGPIPE and SIGCHLD.
+int spawn(pid_t& child, std::vector<std::string> command, const Environment& additions,
+          const sigset_t& mask) {
+    std::vector<std::string> variables;
+    for (char** entry = environ; *entry; ++entry) {
+        const std::string variable = *entry;
+        if (!additions.contains(variable.substr(0, variable.find('=')))) variables.push_back(variable);
+    }
+    for (const auto& [name, value] : additions) variables.emplace_back(name).append("=").append(value);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &mask);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    const int error = posix_spawnp(&child, command.front().c_str(), nullptr, &attributes,
+                                   pointersTo(command).data(), pointersTo(variables).data());
+    posix_spawnattr_destroy(&attributes);
+    return error;
+}
+
+}  // namespace
+
+Supervisor::Supervisor() {
+    std::signal(SIGCHLD, SIG_DFL);  // if it is ignored, a child's status is thrown away
+    sigemptyset(&awaited_);
+    for (const int number : {SIGCHLD, SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2})
+        sigaddset(&awaited_, number);
+    pthread_sigmask(SIG_BLOCK, &awaited_, &originalMask_);
+}
+
+RecordResult Supervisor::run(const std::vector<std::string>& command, const Environment& additions,
+                             const Path& scratch) {
+    pid_t child = 0;
+    if (const int error = spawn(child, command, additions, originalMask_)) {
+        return {error == ENOENT ? 127 : 126,
+                {command.front() + ": cannot be run: " + std::generic_category().message(error) + "."}};
+    }
+    Watchdog watchdog(scratch);
+    int status = 0;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        constexpr timespec tick{0, 250'000'000};
+        siginfo_t received{};
+        const int number = sigtimedwait(&awaited_, &received, &tick);
+        // What the terminal sends, such as Ctrl-C, has reached the command already.
+        if (number > 0 && number != SIGCHLD && received.si_code != SI_KERNEL && received.si_pid != child)
+            kill(child, number);
+        watchdog.patrol();
+    }
+    // A fork server, or workers that got the same signal, end a moment after their parent.
+    for (const auto deadline = std::chrono::steady_clock::now() + 2s;
+         watchdog.patrol() && std::chrono::steady_clock::now() < deadline;) {
+        std::this_thread::sleep_for(10ms);
+    }
+    if (WIFEXITED(status)) return {WEXITSTATUS(status)};
+    return {watchdog.killed(child) ? -SIGTERM : -WTERMSIG(status)};
+}
+
+}  // namespace stagescope

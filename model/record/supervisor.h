@@ -1,0 +1,28 @@
+#pragma once
+
+#include <csignal>
+#include <map>
+
+#include "model/record/record.h"
+
+namespace stagescope {
+
+using Environment = std::map<std::string, std::string>;
+
+/// Stands between the user and a command as if it were not there. From its construction on, the signals that
+/// would end this process wait for the command instead.
+class Supervisor {
+public:
+    Supervisor();
+
+    /// `additions` go on top of our own environment. A command that cannot start gives 126 or 127 and a
+    /// remark.
+    RecordResult run(const std::vector<std::string>& command, const Environment& additions,
+                     const Path& scratch);
+
+private:
+    sigset_t awaited_{};
+    sigset_t originalMask_{};
+};
+
+}  // namespace stagescope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+
+#include "model/run/manifest.h"
+
+namespace stagescope {
+
+inline constexpr std::uintmax_t maxSourceBytes = 16U << 20U;
+
+/// Split as Python numbers them: at LF, CRLF or CR, with no byte order mark.
+std::vector<std::string_view> sourceLines(std::string_view text);
+
+/// The space around a line is not part of its hash, so a line that was only indented still matches.
+Fingerprint fingerprintOf(std::string_view text);
+
+/// Where the lines of one version of a file are in another. Lines count from 1.
+class LineMap {
+public:
+    LineMap(const Fingerprint& before, const Fingerprint& after);
+
+    /// None if the line was edited or deleted.
+    [[nodiscard]] std::optional<int> after(int lineBefore) const;
+
+    /// A run of lines that was replaced by another; each range is half-open.
+    struct Edit {
+        int beforeBegin, beforeEnd, afterBegin, afterEnd;
+    };
+    [[nodiscard]] const std::vector<Edit>& edits() const { return edits_; }
+
+private:
+    void followMovedLines(const Fingerprint& before, const Fingerprint& after);
+
+    std::vector<int> linesAfter_;  // 0 for none
+    std::vector<Edit> edits_;
+};
+
+/// A unified diff of one file; empty if the two are equal.
+std::string unifiedDiff(const std::string& name, std::string_view before, std::string_view after);
+
+}  // namespace stagescope

@@ -1,0 +1,193 @@
+#include "model/source/sources.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/daffodil/spelling.h"
+#include "model/source/locate.h"
+
+namespace stagescope {
+namespace {
+
+using Match = SourceFile::Match;
+
+Path resolved(const Path& path) {
+    std::error_code ignored;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+}
+
+SourceFile without(const std::string& module, Match match, std::string note) {
+    return {.module = module, .match = match, .note = std::move(note)};
+}
+
+}  // namespace
+
+std::optional<int> SourceFile::lineNow(int recordedLine) const {
+    return moves ? moves->after(recordedLine) : recordedLine;
+}
+
+std::string SourceFile::functionOf(int recordedLine) const {
+    const auto line = lineNow(recordedLine);
+    return line && syntax && isTrusted() ? syntax->functionAt(*line) : "";
+}
+
+SourceFilePtr Sources::find(std::string_view module) {
+    const std::lock_guard lock(mutex_);
+    SourceFilePtr& known = found_[std::string(module)];
+    if (known && (!known->hasText() || known->stamp == FileStamp::of(known->file))) return known;
+    SourceFile source = choose(std::string(module));
+    try {
+        if (source.hasText()) source.syntax = python::parse(source.text, source.file.filename());
+    } catch (const Failure& failure) {
+        source.note += fmt::format(" Functions are not known: {}", failure.what());
+    }
+    return known = std::make_shared<const SourceFile>(std::move(source));
+}
+
+std::optional<Fingerprint> Sources::fingerprintAsRun(std::string_view module) {
+    const std::string name(module);
+    const auto versions = recordedVersions(name);
+    if (versions.size() == 1) return versions.front()->lines;
+    const std::lock_guard lock(mutex_);
+    const SourceFile source = choose(name);
+    return source.isTrusted() ? std::optional(fingerprintOf(source.text)) : std::nullopt;
+}
+
+std::vector<const RecordedSource*> Sources::recordedVersions(const std::string& module) const {
+    std::vector<const RecordedSource*> versions;
+    for (const Recording& recording : run_->recordings) {
+        const auto source = recording.sources.find(module);
+        if (source == recording.sources.end()) continue;
+        const auto same = [&](const RecordedSource* known) { return known->lines == source->second.lines; };
+        if (std::none_of(versions.begin(), versions.end(), same)) versions.push_back(&source->second);
+    }
+    return versions;
+}
+
+std::vector<Path> Sources::candidatesUnder(const std::vector<Path>& roots, const std::string& module) {
+    std::vector<Path> files;
+    for (const Path& given : roots) {
+        const Path root = resolved(given);
+        const auto filesUnderRoot = [&]() -> const std::vector<Path>& {
+            if (!filesUnder_.contains(root)) filesUnder_[root] = pythonFilesUnder(root);
+            return filesUnder_[root];
+        };
+        for (const Path& file : candidatesFor(module, root, filesUnderRoot)) {
+            if (std::count(files.begin(), files.end(), resolved(file)) == 0) files.push_back(resolved(file));
+        }
+    }
+    return files;
+}
+
+std::vector<Path> Sources::candidates(const std::string& module) {
+    std::error_code ignored;
+    if (const auto chosen = hints_.chosen.find(module);
+        chosen != hints_.chosen.end() && exists(chosen->second, ignored)) {
+        return {chosen->second};
+    }
+    std::vector<Path> roots = hints_.folders;
+    for (const auto& [other, file] : hints_.chosen) roots.push_back(importRootOf(file, other));
+    if (auto files = candidatesUnder(roots, module); !files.empty()) return files;
+
+    std::vector<Path> files = candidatesUnder({run_->folder().parent_path(), "."}, module);
+    for (const RecordedSource* version : recordedVersions(module)) {
+        if (version->file.extension() != ".py" || !is_regular_file(version->file, ignored)) continue;
+        std::erase(files, resolved(version->file));
+        files.insert(files.begin(), resolved(version->file));
+    }
+    return files;
+}
+
+/// A method called by name is named on the line that Python reports for the call, or for an old Python, a
+/// little below it. Aliases make a few misses normal.
+bool Sources::fitsProfile(const SourceFile& source) {
+    if (callsByModule_.empty()) {
+        std::set<std::pair<NameId, NameId>> calls;
+        for (const auto& part : run_->parts) {
+            for (const auto& row : part->totals.sites) calls.emplace(row.site, row.method);
+        }
+        for (const auto& [site, method] : calls) {
+            const auto [module, line] = daffodil::parseSite(run_->names[site]);
+            callsByModule_[module].emplace(line, run_->names[method]);
+        }
+    }
+    const auto lines = sourceLines(source.text);
+    int named = 0;
+    int misses = 0;
+    for (const auto& [line, method] : callsByModule_[source.module]) {
+        if (line < 1 || line > std::ssize(lines)) return false;
+        if (method.starts_with("__")) continue;
+        ++named;
+        if (lines[line - 1].find(method) == std::string_view::npos) ++misses;
+    }
+    return misses * 5 <= named;
+}
+
+SourceFile Sources::examine(const std::string& module, const Path& file) {
+    SourceFile source{.module = module, .file = file, .stamp = FileStamp::of(file)};
+    try {
+        source.text = readBytes(file, maxSourceBytes);
+    } catch (const Failure& failure) {
+        return without(module, Match::Missing, failure.what());
+    }
+    const auto versions = recordedVersions(module);
+    const Fingerprint lines = fingerprintOf(source.text);
+    const auto judge = [&](Match match, const char* note) {
+        source.match = match;
+        source.note = note;
+    };
+    if (versions.size() > 1) {
+        judge(Match::Doubtful,
+              "The stages ran different versions of this file, so figures may be on the wrong lines.");
+    } else if (versions.size() == 1 && versions.front()->lines == lines) {
+        judge(Match::Verified, "This is the code that ran.");
+    } else if (versions.size() == 1) {
+        judge(Match::Edited,
+              "Edited since it ran. Figures follow the lines that moved; edited lines have none.");
+        source.moves.emplace(versions.front()->lines, lines);
+    } else if (fitsProfile(source)) {
+        judge(Match::Unverified,
+              "Found by name. The run has no fingerprint to confirm that this is the code that ran.");
+    } else {
+        judge(Match::Doubtful, "This is probably not the code that ran: its lines do not fit the profile.");
+    }
+    return source;
+}
+
+SourceFile Sources::choose(const std::string& module) {
+    if (!namesAFile(module))
+        return without(module, Match::Missing, fmt::format("The code of {} was never in a file.", module));
+    const std::vector<Path> files = candidates(module);
+    if (files.empty())
+        return without(module, Match::Missing, fmt::format("No file was found for {}.", module));
+
+    std::vector<SourceFile> examined;
+    for (const Path& file : files) {
+        if (examined.emplace_back(examine(module, file)).match == Match::Verified)
+            return std::move(examined.back());
+    }
+    const auto versions = recordedVersions(module);
+    const bool isWhereItRan = versions.size() == 1 && resolved(versions.front()->file) == files.front();
+    const auto fitting = std::count_if(examined.begin(), examined.end(),
+                                       [](const SourceFile& one) { return one.isTrusted(); });
+    if (!isWhereItRan && fitting > 0)
+        std::erase_if(examined, [](const SourceFile& one) { return !one.isTrusted(); });
+    const auto sameAsFirst = [&](const SourceFile& other) { return other.text == examined.front().text; };
+    if (isWhereItRan || std::all_of(examined.begin(), examined.end(), sameAsFirst))
+        return std::move(examined.front());
+    SourceFile several =
+        without(module, Match::Ambiguous, fmt::format("{} files could be {}.", files.size(), module));
+    several.candidates = files;
+    return several;
+}
+
+daffodil::SiteGrouping byFunction(const SourcesPtr& sources) {
+    return [sources](std::string_view site) {
+        const auto [module, line] = daffodil::parseSite(site);
+        const std::string function = sources->find(module)->functionOf(line);
+        return fmt::format("{} ({})", function.empty() ? "unknown function" : function, module);
+    };
+}
+
+}  // namespace stagescope

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <mutex>
+
+#include "model/daffodil/call_tables.h"
+#include "model/run/run.h"
+#include "model/source/lines.h"
+#include "model/source/syntax.h"
+
+namespace stagescope {
+
+/// Where the user says the code is.
+struct SourceHints {
+    std::vector<Path> folders;
+    std::map<std::string, Path> chosen;  // by module
+};
+
+/// What was found for one module, and how far it can be trusted.
+struct SourceFile {
+    enum class Match {
+        Missing,
+        Ambiguous,   // see `candidates`
+        Doubtful,    // it has the name, but its lines do not fit the profile
+        Unverified,  // it has the name and fits, but there is no fingerprint to check
+        Edited,      // changed since it ran; `moves` follows its lines
+        Verified,
+    };
+
+    std::string module;
+    Match match = Match::Missing;
+    std::vector<Path> candidates;
+    Path file;
+    FileStamp stamp;
+    std::string text;
+    std::optional<LineMap> moves;
+    python::SyntaxPtr syntax;  // null if Python cannot parse it
+    std::string note;          // the match in a sentence
+
+    [[nodiscard]] bool hasText() const { return match >= Match::Doubtful; }
+    [[nodiscard]] bool isTrusted() const { return match >= Match::Unverified; }
+
+    /// Where a line that the profile names is in `text`; none if it has been edited away.
+    [[nodiscard]] std::optional<int> lineNow(int recordedLine) const;
+
+    /// Empty if not known.
+    [[nodiscard]] std::string functionOf(int recordedLine) const;
+};
+
+using SourceFilePtr = std::shared_ptr<const SourceFile>;
+
+/// Finds and keeps the source files of one run. May be used from any thread, but not the UI's: it reads
+/// files.
+class Sources {
+public:
+    Sources(RunPtr run, SourceHints hints) : run_(std::move(run)), hints_(std::move(hints)) {}
+
+    /// Looks under the hints; failing that where the manifest says, and under the working directory and the
+    /// run folder's parent. A file that has changed since the last call is read again.
+    SourceFilePtr find(std::string_view module);
+
+    /// The lines that ran, from the manifest or else from a file that fits the profile.
+    std::optional<Fingerprint> fingerprintAsRun(std::string_view module);
+
+    [[nodiscard]] const RunPtr& run() const { return run_; }
+
+private:
+    [[nodiscard]] std::vector<const RecordedSource*> recordedVersions(const std::string& module) const;
+    std::vector<Path> candidates(const std::string& module);
+    std::vector<Path> candidatesUnder(const std::vector<Path>& roots, const std::string& module);
+    SourceFile examine(const std::string& module, const Path& file);
+    SourceFile choose(const std::string& module);
+    bool fitsProfile(const SourceFile& source);
+
+    RunPtr run_;
+    SourceHints hints_;
+    std::mutex mutex_;
+    std::map<std::string, SourceFilePtr, std::less<>> found_;
+    std::map<Path, std::vector<Path>> filesUnder_;
+    std::map<std::string_view, std::set<std::pair<int, std::string_view>>> callsByModule_;
+};
+
+using SourcesPtr = std::shared_ptr<Sources>;
+
+/// Groups call sites by "function (module)".
+daffodil::SiteGrouping byFunction(const SourcesPtr& sources);
+
+}  // namespace stagescope

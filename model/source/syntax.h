@@ -1,0 +1,59 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+
+#include "model/table/files.h"
+
+namespace stagescope::python {
+
+/// A node of Python's `ast`, with that module's names for kinds and fields.
+struct Node {
+    std::string kind;
+    std::string field;  // which of its parent's fields holds it
+    const Node* parent = nullptr;
+    std::vector<const Node*> children;
+    std::map<std::string, std::string, std::less<>> attributes;  // names, operators and constants
+    std::size_t begin = 0, end = 0;  // bytes of the source; both 0 if it has no place
+    int line = 0, endLine = 0;
+
+    [[nodiscard]] bool is(std::string_view wanted) const { return kind == wanted; }
+    [[nodiscard]] bool isAny(std::initializer_list<std::string_view> kinds) const;
+    [[nodiscard]] bool isFunction() const { return isAny({"FunctionDef", "AsyncFunctionDef"}); }
+
+    /// Empty if it has no such attribute.
+    [[nodiscard]] const std::string& operator[](std::string_view attribute) const;
+
+    /// A node of no kind if the field is empty, so that lookups can be chained.
+    [[nodiscard]] const Node& child(std::string_view name) const;
+    [[nodiscard]] std::vector<const Node*> list(std::string_view name) const;
+    explicit operator bool() const { return !kind.empty(); }
+
+    /// Itself and all below it, parents first.
+    [[nodiscard]] std::vector<const Node*> all() const;
+    [[nodiscard]] bool contains(const Node& other) const;
+};
+
+struct Syntax {
+    std::string source;
+    std::deque<Node> nodes;
+    std::map<int, std::string> comments;  // by line
+    bool isUtf8 = true;                   // if not, only the nodes' lines are right
+
+    [[nodiscard]] const Node& module() const { return nodes.front(); }
+    [[nodiscard]] std::string text(const Node& node) const {
+        return source.substr(node.begin, node.end - node.begin);
+    }
+
+    /// "Class.method", or "<module>" outside every function and class.
+    [[nodiscard]] std::string functionAt(int line) const;
+};
+
+using SyntaxPtr = std::shared_ptr<const Syntax>;
+
+/// Asks the user's Python, which runs none of the code. `file` is for messages. Throws Failure.
+SyntaxPtr parse(std::string source, const Path& file);
+
+}  // namespace stagescope::python

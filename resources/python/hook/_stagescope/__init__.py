@@ -1,0 +1,1 @@
+"""Runs Daffodil's profiler inside a program that `stagescope record` started."""

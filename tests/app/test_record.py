@@ -1,0 +1,166 @@
+import json
+import signal
+import subprocess
+import sys
+
+import pytest
+from program import PROGRAM, python, rows, stagescope, write
+from workers import CASES, appends, check, record, statuses
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_each_call_is_counted_once(name, tmp_path):
+    check(CASES[name], tmp_path)
+
+
+def test_inherited_tables_are_not_counted_again(tmp_path):
+    record(tmp_path, "table = Daf(cols=['a']); [fork(lambda: table.append([1])) for _ in range(3)]")
+    assert [(row["tables"], row["calls"]) for row in rows("show", "stages", tmp_path / "run")] == [(1, 4)]
+    assert "Tables: 1. Counted calls: 4." in python(
+        "-m", "daffodil.lib.daf_profile", "combine", tmp_path / "run"
+    )
+
+
+def test_exec_keeps_the_calls_before_it(tmp_path):
+    record(
+        tmp_path,
+        "work()\nif len(sys.argv) == 1: os.execv(sys.executable, [sys.executable, 'job.py', 'again'])",
+    )
+    assert appends(tmp_path) == 20
+
+
+WAIT_FOR_SNAPSHOT = "import glob\nwhile not any('append' in open(p).read() for p in glob.glob('run/*.md')): time.sleep(0.05)\n"
+
+
+def test_a_killed_process_leaves_its_snapshot(tmp_path):
+    record(tmp_path, "work()\n" + WAIT_FOR_SNAPSHOT + "os.kill(os.getpid(), 9)", code=-9)
+    assert (appends(tmp_path), statuses(tmp_path)) == (10, ["failed, partial"])
+    assert (
+        "failed with signal 9"
+        in stagescope("combine", tmp_path / "run", "--data", tmp_path / "all.md").stdout
+    )
+    assert rows("show", "stages", tmp_path / "all.md")[0]["status"] == "failed, partial"
+
+
+@pytest.mark.parametrize(
+    "stuck", ["sum(range(10**15))", "import hashlib; hashlib.pbkdf2_hmac('md5', b'', b'', 2**31 - 1)"]
+)
+def test_a_worker_stuck_in_c_can_still_be_terminated(stuck, tmp_path):
+    body = f"def stuck(): work(); ready.set(); {stuck}\n"
+    body += "context = multiprocessing.get_context('fork'); ready = context.Event()\n"
+    body += "worker = context.Process(target=stuck); worker.start(); ready.wait(); time.sleep(0.3)\n"
+    assert (
+        record(tmp_path, body + "worker.terminate(); worker.join(); print(worker.exitcode < 0)").stdout
+        == "True\n"
+    )
+
+
+def test_a_signal_to_the_recorder_reaches_the_program(tmp_path):
+    script = (
+        "from daffodil.daf import Daf; import time; Daf().append({'a': 1}); print(flush=True); time.sleep(99)"
+    )
+    command = [
+        PROGRAM,
+        "record",
+        "--dir",
+        tmp_path / "run",
+        "--stage",
+        "s",
+        "--",
+        sys.executable,
+        "-c",
+        script,
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as recorder:
+        recorder.stdout.readline()
+        assert "already holds" in record(tmp_path, "pass", code=1).stderr
+        assert statuses(tmp_path) == ["partial"]
+        recorder.terminate()
+    assert (recorder.returncode, appends(tmp_path), statuses(tmp_path)) == (-signal.SIGTERM, 1, ["failed"])
+
+
+def test_the_program_behaves_as_without_us(tmp_path):
+    write(tmp_path / "site/sitecustomize.py", "print('mine'); MARK = 1")
+    body = """
+import sitecustomize, asyncio
+print(sitecustomize.MARK, sys.path, sys.argv, input(), threading.active_count(), signal.pthread_sigmask(0, []))
+print([signal.getsignal(n) for n in (2, 13, 15)], signal.set_wakeup_fd(-1), signal.signal(15, print))
+print(signal.getsignal(15))
+async def wait():
+    event = asyncio.Event(); asyncio.get_running_loop().add_signal_handler(15, event.set)
+    os.kill(os.getpid(), 15); await event.wait()
+asyncio.run(wait()); work(); print("to stderr", file=sys.stderr); sys.exit(5)"""
+    env = {"PYTHONPATH": str(tmp_path / "site")}
+    ours = record(tmp_path, body, code=5, env=env, input="typed\n")
+    alone = subprocess.run(
+        [sys.executable, "job.py"], cwd=tmp_path, env=env, input="typed\n", text=True, capture_output=True
+    )
+    assert (ours.stdout, ours.stderr, 5) == (alone.stdout, alone.stderr, alone.returncode)
+
+
+@pytest.mark.parametrize(
+    ("command", "code", "cause"),
+    [
+        (["true"], 0, "started no Python"),
+        ([sys.executable, "-I", "-c", "import daffodil.daf"], 0, "ignores PYTHONPATH"),
+        ([sys.executable, "-c", "exit(4)"], 4, "never imported daffodil"),
+        (
+            [sys.executable, "-c", "import sys; sys.path[0] = 'old'; import daffodil.daf"],
+            0,
+            "no profiling mode",
+        ),
+        (["no-such-program"], 127, "No such file"),
+    ],
+)
+def test_it_says_why_there_is_no_profile(command, code, cause, tmp_path):
+    for name in ("__init__", "daf", "lib/__init__"):
+        write(tmp_path / f"old/daffodil/{name}.py", "class Daf: pass")
+    assert (
+        cause
+        in stagescope(
+            "record", "--dir", "run", "--stage", "s", "--", *command, cwd=tmp_path, code=code
+        ).stderr
+    )
+
+
+def test_a_stage_is_appended_to_or_replaced_only_on_request(tmp_path):
+    record(tmp_path, "work(1)")
+    record(tmp_path, "work(10)", stage="s_other")
+    assert "--append" in record(tmp_path, "print('ran')", code=1).stderr
+    record(tmp_path, "work(100); sys.exit(1)", "--append", code=1)
+    assert (appends(tmp_path), sorted(statuses(tmp_path))) == (111, ["complete", "failed"])
+    result = stagescope(
+        "record", "--dir", tmp_path / "run", "--stage", "s", "--replace", "--", "false", code=1
+    )
+    assert "earlier recording is kept" in result.stderr and appends(tmp_path) == 111
+    record(tmp_path, "work(1000)", "--replace")
+    assert (appends(tmp_path), statuses(tmp_path)) == (1010, ["complete", "complete"])
+    assert not list((tmp_path / "run").glob(".*"))
+
+
+def test_any_stage_name_works(tmp_path):
+    names = ["", "../up", "a|b", "two\nlines", "é 数", "x" * 300, "$(touch oops)", "[a,b]", " padded "]
+    for name in names:
+        record(tmp_path, "work()", stage=name)
+        record(tmp_path, "work()", stage=name, code=1)
+        assert rows("show", "stages", tmp_path / "run", "--stage", name)[0]["calls"] == 11
+    assert f"Counted calls: {11 * len(names)}." in python(
+        "-m", "daffodil.lib.daf_profile", "combine", tmp_path / "run"
+    )
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["job.py", "run"]
+
+
+def test_the_manifest_holds_hashes_and_no_text(tmp_path):
+    record(tmp_path, "work()  # password")
+    text = (tmp_path / "run/stagescope.json").read_text()
+    source = json.loads(text)["recordings"][0]["sources"]["job.py"]
+    assert source["file"] == "../job.py" and len(source["lines"]) == 8 * len(
+        (tmp_path / "job.py").read_text().splitlines()
+    )
+    assert "password" not in text and str(tmp_path) not in text
+
+    for damage, cause in [(text[:50], "is not JSON"), ('{"version": 2}', "later Stagescope")]:
+        (tmp_path / "run/stagescope.json").write_text(damage)
+        assert cause in stagescope("combine", tmp_path / "run").stdout
+        assert cause in record(tmp_path, "work()", stage="other", code=1).stderr
+        assert (tmp_path / "run/stagescope.json").read_text() == damage

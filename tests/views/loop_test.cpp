@@ -1,0 +1,159 @@
+#include <QInputDialog>
+#include <QLineEdit>
+#include <QMenu>
+#include <QScrollBar>
+#include <QTableWidget>
+
+#include "model/base/text.h"
+#include "tests/views/window_fixture.h"
+#include "views/plain_text.h"
+#include "views/source/code_view.h"
+
+namespace stagescope::testing {
+namespace {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+constexpr const char* job = R"(from daffodil.daf import Daf
+def main():
+    table = Daf(cols=["k"], lol=[[i] for i in range(400)], keyfield="k")
+    for key in range(300):
+        table.select_where(lambda row: row["k"] == key)
+main()
+)";
+
+class Loop : public Window {
+protected:
+    CodeView* code() { return static_cast<CodeView*>(find("source")->findChild<QPlainTextEdit*>()); }
+
+    void typeStage(const QString& name, const QString& command) {
+        trigger("record");
+        find<QLineEdit>("workingFolder")->setText(qtText(folder.path.native()));
+        auto* list = find<QTableWidget>();
+        list->setFocus();
+        list->setCurrentCell(list->rowCount() - 1, 0);
+        for (const QString& text : {name, command}) {
+            type(text.left(1));
+            type(text.mid(1));
+            press(Qt::Key_Return);
+        }
+    }
+
+    void record() {
+        press(Qt::Key_R, Qt::ControlModifier);
+        auto* button = find("startRecording");
+        press(Qt::Key_F5);
+        ASSERT_TRUE(waitUntil([&] { return button->isEnabled(); }));
+        settle();
+    }
+
+    const QString python = qEnvironmentVariable("TEST_PYTHON");
+};
+
+TEST_F(Loop, RecordsFindsTheLineAndProvesTheFix) {
+    folder.write("job.py", job);
+    typeStage("search", python + " job.py");
+    record();
+    clickRow("topSites", "job.py:5");
+    EXPECT_THAT(labels("source"),
+                ::testing::AllOf(HasSubstr("job.py:5 in main"), HasSubstr("the code that ran")));
+    EXPECT_EQ(code()->figuresOf(5).mid(1), QStringList({"300", "300"}));
+    press(Qt::Key_F8);
+    EXPECT_EQ(code()->currentLine(), 3);
+
+    folder.write("job.py", "# fixed\n" + replaced(job, "select_where(lambda row: row[\"k\"] == key)",
+                                                  "select_record(key)"));
+    record();
+    EXPECT_EQ(page(), "Diff");
+    EXPECT_THAT(labels("diffSummary"), HasSubstr("Faster: search"));
+    EXPECT_THAT(shown("main", {"Line before", "Line after", "Method", "Verdict"}),
+                ElementsAre("job.py:5 | – | select_where | gone", "– | job.py:6 | select_record | new",
+                            "job.py:3 | job.py:4 | __init__ | unconfirmed"));
+    EXPECT_THAT(labels("source"), HasSubstr("Baseline source: job.py"));
+    trigger("exportDiff");
+    answerFileDialog(folder.path / "diff.md");
+    EXPECT_THAT(folder.read("diff.md"), HasSubstr("- Faster: search"));
+
+    trigger("dropBaseline");
+    EXPECT_EQ(page(), "Overview");
+    trigger("openBaseline");
+    answerFileDialog(folder.path / "profile_run");
+    EXPECT_EQ(page(), "Diff");
+
+    window = std::make_unique<MainWindow>();
+    EXPECT_EQ(window->findChild<QTableWidget*>()->item(0, 0)->text(), "search");
+}
+
+TEST_F(Loop, StopsAStageAndSkipsTheRest) {
+    typeStage(
+        "slow",
+        python + " -c 'from daffodil.daf import Daf; import time; Daf(); print(6 * 7); time.sleep(99)'");
+    typeStage("next", "touch ran");
+    press(Qt::Key_F5);
+    ASSERT_TRUE(waitUntil([&] { return find<QPlainTextEdit>("output")->toPlainText().contains("\n42"); }));
+    click(find("stopRecording"));
+    ASSERT_TRUE(waitUntil([&] { return window->session().scope() != nullptr; }));
+    EXPECT_EQ(page() + find<QTableWidget>()->item(0, 2)->text().toStdString(), "Recordstopped");
+    EXPECT_THAT(labels("problemsBanner"), HasSubstr("Stage slow failed"));
+    EXPECT_THAT(labels("summary"), HasSubstr("1 call"));
+    EXPECT_FALSE(std::filesystem::exists(folder.path / "ran"));
+}
+
+TEST_F(Loop, AsksOnceWhichFileIsMeantAndOpensItInTheEditor) {
+    folder.write("run/daffodil_profile_s.md", ProfileText{"s", 1, {{"$(x) y.py:5", "select_where"}}}.text());
+    folder.write("a/$(x) y.py", replaced(job, "main", "other"));
+    const Path file = folder.write("b/$(x) y.py", job);
+    open(folder.path / "run");
+    goTo("Call sites");
+    EXPECT_THAT(labels("source"), HasSubstr("2 files could be"));
+    click(find("locate"));
+    find<QMenu>("candidates")->actions().at(1)->trigger();
+    find<QMenu>("candidates")->close();
+    open(folder.path / "run");
+    goTo("Call sites");
+    choose("grouping", "By function");
+    EXPECT_THAT(shown("main", {"Call site"}), ElementsAre("main ($(x) y.py)", "$(x) y.py:5"));
+
+    press(Qt::Key_F4);
+    find<QInputDialog>()->setTextValue("touch {file}:{line}");
+    press(Qt::Key_Return);
+    EXPECT_TRUE(waitUntil([&] { return std::filesystem::exists(file.string() + ":5"); }));
+}
+
+TEST_F(Loop, AnOpenFolderFollowsItsFilesAndKeepsThePlace) {
+    ProfileText profile;
+    for (int line = 1; line <= 80; ++line)
+        profile.calls.push_back({"m:" + std::to_string(line), "col", line});
+    const Path file = profile.writeTo(folder);
+    window->session().open({.paths = {folder.path}});
+    settle();
+    goTo("Call sites");
+    clickHeader("main", "Calls");
+    clickRow("main", "m:30");
+    const int scroll = grid("main")->verticalScrollBar()->value();
+    const auto says = [&](const char* widget, const char* text) {
+        return waitUntil([&] {
+            return window->findChild<QWidget*>(widget)->isVisible() &&
+                   labels(widget).find(text) != std::string::npos;
+        });
+    };
+
+    ProfileText{"later", 2, {{"m:30", "col", 1}}}.writeTo(folder);
+    ASSERT_TRUE(says("summary", "2 stages · 2 processes · 3,241 calls"));
+    settle();
+    EXPECT_EQ(page() + currentRow("main"), "Call sitesm:30");
+    EXPECT_EQ(shown("main", {"Calls"}).front(), "80");
+    EXPECT_EQ(grid("main")->verticalScrollBar()->value(), scroll);
+    EXPECT_THAT(shown("byStage", {"Stage", "Calls"}), Contains("later | 1"));
+
+    std::filesystem::resize_file(file, 900);
+    ASSERT_TRUE(says("problemsBanner", "pending"));
+    EXPECT_THAT(labels("summary"), HasSubstr("3,241 calls"));
+    ASSERT_TRUE(says("problemsBanner", "1 damaged file"));
+    EXPECT_THAT(labels("summary"), HasSubstr("· 1 call"));
+}
+
+}  // namespace
+}  // namespace stagescope::testing

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "views/page.h"
+#include "views/source/source_pane.h"
+
+class QComboBox;
+
+namespace stagescope {
+
+class DiffPage : public Page {
+public:
+    explicit DiffPage(Session& session);
+
+    [[nodiscard]] bool applies() const override { return session().baseline() != nullptr; }
+
+protected:
+    void fill() override;
+    void fillDetails(const std::string& key) override;
+
+private:
+    void listViews();
+
+    QLabel* summary_;
+    QComboBox* view_;
+    TablePanel* stages_;
+    SourcePane* source_;
+    Job summarising_;
+};
+
+}  // namespace stagescope

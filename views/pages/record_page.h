@@ -1,0 +1,47 @@
+#pragma once
+
+#include "views/page.h"
+#include "views/record/stage_runner.h"
+
+class QCheckBox;
+class QLineEdit;
+class QPlainTextEdit;
+class QPushButton;
+
+namespace stagescope {
+
+class StageList;
+
+/// Records a pipeline. Each recording gets a new folder, and the one before becomes its baseline.
+class RecordPage : public Page {
+public:
+    explicit RecordPage(Session& session);
+    ~RecordPage() override;
+
+    [[nodiscard]] bool applies() const override { return true; }
+    [[nodiscard]] bool followsStageSelector() const override { return false; }
+
+protected:
+    void fill() override {}
+
+private:
+    QLayout* makeControls();
+    void browse();
+    void recall();
+    void remember() const;
+    void start();
+    void finish(bool allSucceeded);
+    void setBusy(bool busy);
+
+    QLineEdit* folder_;
+    StageList* stages_;
+    QCheckBox* traceIo_;
+    QPushButton* record_;
+    QPushButton* stop_;
+    QPlainTextEdit* output_;
+    QString recalledFolder_;
+    OpenRequest result_;
+    StageRunner runner_;
+};
+
+}  // namespace stagescope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QTableWidget>
+
+#include "views/record/stage_runner.h"
+
+namespace stagescope {
+
+/// The stages' names and commands, with an empty row at the end to type the next into.
+class StageList : public QTableWidget {
+public:
+    StageList();
+
+    /// The rows that have a command. One with no name is named by its place.
+    [[nodiscard]] QList<StageCommand> commands() const;
+    void setCommands(const QList<StageCommand>& commands);
+    void setState(int stage, const QString& state);
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    void addRow(const StageCommand& command);
+    void moveRow(int step);
+    [[nodiscard]] StageCommand commandAt(int row) const;
+};
+
+}  // namespace stagescope

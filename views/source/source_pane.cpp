@@ -1,0 +1,148 @@
+#include "views/source/source_pane.h"
+
+#include <QFileDialog>
+#include <QGuiApplication>
+#include <QLabel>
+#include <QLayout>
+#include <QMenu>
+#include <QToolButton>
+
+#include "model/source/locate.h"
+#include "views/plain_text.h"
+#include "views/session.h"
+#include "views/source/code_view.h"
+#include "views/source/editor.h"
+
+namespace stagescope {
+
+SourcePane::SourcePane(Session& session)
+    : Pane("source", "Source"), session_(session), code_(new CodeView), note_(plainLabel()) {
+    setContent(code_);
+    note_->setWordWrap(true);
+    note_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Maximum);
+    layout()->addWidget(note_);
+    codeButtons_ << addButton("previousHotLine", "▲", "Previous hot line", Qt::SHIFT | Qt::Key_F8,
+                              [this] { stepToHotLine(-1); })
+                 << addButton("nextHotLine", "▼", "Next hot line, by falling time", Qt::Key_F8,
+                              [this] { stepToHotLine(1); })
+                 << addButton("openInEditor", "Open in editor", "Open this line in your editor", Qt::Key_F4,
+                              [this] { openInEditor(this, listing_.source->file, code_->currentLine()); });
+    locate_ = addButton("locate", "Locate…", "Say which file this module is", Qt::CTRL | Qt::Key_L,
+                        [this] { offerFiles(); });
+    SourcePane::clear({});
+
+    // Coming back from the editor is when the file is likely to have changed.
+    connect(qApp, &QGuiApplication::applicationStateChanged, this, [this](Qt::ApplicationState state) {
+        if (state == Qt::ApplicationActive && isVisible() && !site_.empty()) showSite(site_, ofBaseline_);
+    });
+    connect(&session, &Session::runChanged, this, [this] { clear({}); });
+}
+
+QToolButton* SourcePane::addButton(const QString& name, const QString& text, const QString& tip,
+                                   const QKeySequence& keys, const std::function<void()>& act) {
+    auto* button = new QToolButton;
+    button->setObjectName(name);
+    button->setText(text);
+    button->setAccessibleName(tip);
+    button->setToolTip(QString("%1 (%2)").arg(tip, keys.toString()));
+    button->setAutoRaise(true);
+    button->setFocusPolicy(Qt::NoFocus);
+    button->setMaximumHeight(fontMetrics().height() + 6);
+    connect(button, &QToolButton::clicked, this, act);
+    addAction(tip, keys, button, [button] {
+        if (button->isVisible()) button->click();
+    });
+    addControl(button);
+    return button;
+}
+
+void SourcePane::showSite(const std::string& site, bool ofBaseline) {
+    site_ = site;
+    ofBaseline_ = ofBaseline;
+    job_.start(
+        [=, scope = session_.scope(), sources = session_.sources(), diff = session_.diff()](Progress&) {
+            if (!ofBaseline) return listingOf(*sources, scope->profile, site);
+            const RunDiff both = diff();
+            return listingOf(*both.sourcesBefore, both.before.profile, site);
+        },
+        [this](const Listing& listing) { present(listing); },
+        [this](const QString& sentence) { clear(sentence); });
+}
+
+void SourcePane::clear(const QString& reason) {
+    job_.cancel();
+    site_.clear();
+    setTitle("Source");
+    showWhyEmpty(reason);
+    note_->hide();
+    locate_->hide();
+    for (QToolButton* button : codeButtons_) button->hide();
+}
+
+void SourcePane::present(const Listing& listing) {
+    listing_ = listing;
+    const SourceFile& source = *listing.source;
+    const QString heading = ofBaseline_ ? "Baseline source: " : "Source: ";
+    locate_->setVisible(!ofBaseline_ && source.match != SourceFile::Match::Verified &&
+                        namesAFile(source.module));
+    note_->setVisible(source.hasText());
+    for (QToolButton* button : codeButtons_) button->setVisible(source.hasText());
+    if (!source.hasText()) {
+        setTitle(heading + qtText(site_));
+        showWhyEmpty(
+            qtText(source.note) +
+            (locate_->isHidden() ? "" : " Use Locate to say which it is; the answer is remembered."));
+        return;
+    }
+    QString place = qtText(source.file.filename().native());
+    if (listing.line) place += ":" + QString::number(*listing.line);
+    if (!listing.function.empty()) place += " in " + qtText(listing.function);
+    setTitle(heading + place);
+
+    const bool sure =
+        source.match == SourceFile::Match::Verified || source.match == SourceFile::Match::Unverified;
+    note_->setText((sure ? "" : "⚠ ") + qtText(source.note) +
+                   (listing.line ? "" : " The selected line is one of those edited."));
+    note_->setToolTip(plainToolTip(qtText(source.file.native())));
+    note_->setForegroundRole(sure ? QPalette::PlaceholderText : QPalette::WindowText);
+    showContent();
+    layout()->activate();
+    code_->setListing(listing);
+}
+
+void SourcePane::stepToHotLine(int step) {
+    const std::vector<int>& lines = listing_.hotLines;
+    if (lines.empty()) return;
+    const auto place = std::find(lines.begin(), lines.end(), code_->currentLine());
+    code_->goToLine(place == lines.end()
+                        ? lines.front()
+                        : lines[(place - lines.begin() + step + std::ssize(lines)) % std::ssize(lines)]);
+}
+
+void SourcePane::offerFiles() {
+    const SourceFilePtr source = listing_.source;
+    if (source->candidates.empty()) return askForFile();
+    auto* menu = new QMenu(this);
+    menu->setObjectName("candidates");
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const Path& file : source->candidates) {
+        menu->addAction(plainMenuText(qtText(file.native())), this,
+                        [=, this] { session_.chooseSource(source->module, file); });
+    }
+    menu->addAction("Another file…", this, &SourcePane::askForFile);
+    menu->popup(locate_->mapToGlobal(locate_->rect().bottomLeft()));
+}
+
+void SourcePane::askForFile() {
+    const std::string module = listing_.source->module;
+    auto* dialog = new QFileDialog(this, "The file of " + qtText(module),
+                                   qtText(session_.scope()->run->folder().parent_path().native()),
+                                   "Python (*.py);;All files (*)");
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(dialog, &QFileDialog::fileSelected, this,
+            [this, module](const QString& file) { session_.chooseSource(module, file.toStdString()); });
+    dialog->open();
+}
+
+}  // namespace stagescope

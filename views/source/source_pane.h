@@ -1,0 +1,42 @@
+#pragma once
+
+#include "model/source/listing.h"
+#include "views/job.h"
+#include "views/pane.h"
+
+class QToolButton;
+
+namespace stagescope {
+
+class CodeView;
+class Session;
+
+/// The code of a call site or a creation line, and how sure we are that it is the code that ran.
+class SourcePane : public Pane {
+public:
+    explicit SourcePane(Session& session);
+
+    /// "module:line", or a module alone for its costliest line.
+    void showSite(const std::string& site, bool ofBaseline = false);
+    void clear(const QString& reason) override;
+
+private:
+    QToolButton* addButton(const QString& name, const QString& text, const QString& tip,
+                           const QKeySequence& keys, const std::function<void()>& act);
+    void present(const Listing& listing);
+    void stepToHotLine(int step);
+    void offerFiles();
+    void askForFile();
+
+    Session& session_;
+    CodeView* code_;
+    QLabel* note_;
+    QList<QToolButton*> codeButtons_;
+    QToolButton* locate_ = nullptr;
+    std::string site_;
+    bool ofBaseline_ = false;
+    Listing listing_;
+    Job job_;
+};
+
+}  // namespace stagescope
