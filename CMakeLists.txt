@@ -1,8 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
-project(Stagescope VERSION 0.1.0 LANGUAGES CXX
+project(Stagescope VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Viewer for the profiles of staged data pipelines")
 
 option(STAGESCOPE_WINDOW "Build the program; off builds the model alone" ON)
+option(STAGESCOPE_TRACE_ONLY "Build only the trace reader, which needs no Qt" OFF)
+option(STAGESCOPE_PYTHON "Build the trace reader's Python module" OFF)
 option(STAGESCOPE_TESTS "Build the tests and benchmarks" OFF)
 option(STAGESCOPE_FUZZ "Build the libFuzzer targets; needs clang" OFF)
 
@@ -16,8 +18,13 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # Structs are filled with designated initialisers that leave the other members at their defaults.
 # GCC 12 sees overlapping copies in std::string's operator+ that are not there (its bug 105651).
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-semantic-interposition
-                    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<CXX_COMPILER_ID:Clang>:-Wno-missing-braces>
+                    $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict> $<$<CXX_COMPILER_ID:Clang>:-Wno-missing-braces>
                     $<$<BOOL:$ENV{STAGESCOPE_WERROR}>:-Werror>)
+
+if(STAGESCOPE_TRACE_ONLY)
+  add_subdirectory(model)
+  return()
+endif()
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core)
 add_subdirectory(resources)

@@ -106,13 +106,14 @@ public:
             "Exit codes: 0 done, 1 the input could not be used, 2 wrong usage,\n3 a --fail-over limit was "
             "passed. 'record' exits as its command did.\n"
             "Each subcommand has its own --help.");
-        app_.get_formatter()->column_width(32);
+        app_.get_formatter()->column_width(34);
         addWindow();
         addCombine();
         addShow();
         addCompare();
         addDiff();
         addRecord();
+        addTrace();
         addSample();
         keepArgumentsLiteral(app_);
     }
@@ -251,6 +252,38 @@ private:
             ->excludes(append);
     }
 
+    void addTrace() {
+        auto& group = *app_.add_subcommand("trace", "Index, describe or print DFTracer traces")
+                           ->footer("")
+                           ->require_subcommand(1);
+        auto& index = add(group, "index", "Build the index, if there is no fresh one",
+                          [this] { return runTraceIndex(trace_); });
+        auto& info = add(group, "info", "Print each file's lines, bytes and state",
+                         [this] { return runTraceInfo(trace_); });
+        auto& cat =
+            add(group, "cat", "Print lines exactly as stored", [this] { return runTraceCat(trace_); });
+        for (CLI::App* command : {&index, &info, &cat}) {
+            command->add_option("PATH", trace_.paths, "Traces, or folders that hold them")
+                ->required()
+                ->type_name("");
+            command
+                ->add_option("--index", trace_.index, "Keep the index in this file or folder, not the cache")
+                ->type_name("PATH");
+        }
+        for (CLI::App* command : {&info, &cat}) {
+            auto* lines = command->add_option("--lines", trace_.lines, "Lines A to B, from 1 and inclusive")
+                              ->type_name("A:B");
+            command->add_option("--bytes", trace_.bytes, "Lines that start from byte A up to, not at, byte B")
+                ->type_name("A:B")
+                ->excludes(lines);
+            command
+                ->add_option("--query", trace_.query,
+                             "Events that match, as in: cat == \"POSIX\" and dur > 100")
+                ->type_name("QUERY");
+        }
+        addPrinting(info, trace_.print);
+    }
+
     void addSample() {
         add(app_, "sample", "Copy the sample pipeline and its profiles to a new folder",
             [this] { return runSample(sampleFolder_); })
@@ -269,6 +302,7 @@ private:
     CompareOptions compare_;
     DiffOptions diff_;
     RecordRequest record_;
+    TraceOptions trace_;
     Path sampleFolder_;
 };
 

@@ -76,6 +76,15 @@ struct DiffOptions {
     PrintOptions print;
 };
 
+struct TraceOptions {
+    std::vector<Path> paths;
+    Path index;
+    std::string lines;
+    std::string bytes;
+    std::string query;
+    PrintOptions print;
+};
+
 // Each returns the exit code, or throws Failure or UsageError.
 int runWindow(const WindowOptions& options);
 int runCombine(const CombineOptions& options);
@@ -83,6 +92,9 @@ int runShow(const ShowOptions& options);
 int runCompare(const CompareOptions& options);
 int runDiff(const DiffOptions& options);
 int runRecord(const RecordRequest& request);
+int runTraceIndex(const TraceOptions& options);
+int runTraceInfo(const TraceOptions& options);
+int runTraceCat(const TraceOptions& options);
 int runSample(const Path& folder);
 
 /// Parses the arguments and runs the command they name.

@@ -5,8 +5,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/build/venv
 
 build_packages=(g++ cmake ninja-build ccache mold qt6-base-dev qt6-qpa-plugins libqcustomplot-dev libcli11-dev
-    libfmt-dev robin-map-dev libgit2-dev pkg-config python3 fonts-dejavu-core)
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3-venv locales dpkg-dev file)
+    libfmt-dev robin-map-dev libgit2-dev libisal-dev libsimdjson-dev zlib1g-dev pkg-config python3 fonts-dejavu-core)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3-venv python3-dev locales dpkg-dev file)
 
 install_packages() {
     local missing=() package sudo=()
@@ -28,6 +28,12 @@ install_python_tools() {
     cp "$wanted" "$venv/requirements.txt"
 } >&2
 
+# The trace reader's Python package, installed as a user would but built in a folder that is kept.
+install_python_package() {
+    SKBUILD_BUILD_DIR=$root/build/wheel CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$root \
+        "$venv/bin/pip" install --quiet --disable-pip-version-check --no-build-isolation "$root"
+} >&2
+
 # configure PRESET [CMAKE_OPTION...]
 configure() {
     cmake -S "$root" --log-level=WARNING --preset "$@" >/dev/null
@@ -41,5 +47,6 @@ build() {
 prepare_tests() {
     install_packages "${build_packages[@]}" "${test_packages[@]}"
     install_python_tools
+    install_python_package
     configure default -DSTAGESCOPE_TESTS=ON
 }

@@ -4,13 +4,15 @@ find_package(rapidcheck REQUIRED)
 # Tests are quicker to compile than to optimise.
 add_compile_options(-O0)
 
-add_library(test_support STATIC support/fixtures.cpp)
-target_link_libraries(test_support PUBLIC stagescope_model GTest::gmock)
+add_library(test_support STATIC support/fixtures.cpp support/traces.cpp)
+find_package(ZLIB REQUIRED)
+target_link_libraries(test_support PUBLIC stagescope_model GTest::gmock ZLIB::ZLIB)
 
 file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS model/*.cpp model/*.c)
 add_executable(model_tests ${model_sources})
-target_link_libraries(model_tests PRIVATE test_support GTest::gtest_main rapidcheck)
-target_precompile_headers(model_tests PRIVATE <gmock/gmock.h> <filesystem>)
+target_link_libraries(model_tests PRIVATE test_support stagescope_c GTest::gtest_main rapidcheck)
+set_source_files_properties(model/trace/c_api_test.c PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+target_precompile_headers(model_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>")
 add_test(NAME model COMMAND model_tests --gtest_brief=1)
 set_tests_properties(model PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=40")
 

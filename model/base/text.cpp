@@ -47,6 +47,25 @@ std::string counted(std::int64_t number, std::string_view noun) {
     return fmt::format("{} {}{}", withThousands(number), noun, number == 1 ? "" : plural);
 }
 
+std::string spelledAsReal(double value) {
+    std::string text = fmt::to_string(value);
+    if (text.find_first_of(".e") == std::string::npos) text += ".0";
+    return text;
+}
+
+std::string jsonString(std::string_view text) {
+    std::string quoted = "\"";
+    for (const char c : text) {
+        if (c == '"' || c == '\\') quoted += '\\';
+        if (static_cast<unsigned char>(c) < 0x20) {
+            quoted += fmt::format("\\u{:04x}", static_cast<int>(c));
+        } else {
+            quoted += c;
+        }
+    }
+    return quoted + '"';
+}
+
 std::string excerpt(std::string_view text) {
     std::size_t end = 60;
     if (text.size() <= end) return fmt::format("'{}'", text);

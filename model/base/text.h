@@ -28,6 +28,11 @@ std::string withThousands(std::int64_t number);
 /// "1 stage", "2 processes".
 std::string counted(std::int64_t number, std::string_view noun);
 
+/// The shortest digits that read back exactly, with ".0" if they would look like an integer: Python's repr.
+std::string spelledAsReal(double value);
+
+std::string jsonString(std::string_view text);
+
 /// A piece of input in quotes, cut to a length fit for a message.
 std::string excerpt(std::string_view text);
 

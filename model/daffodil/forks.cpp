@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 // A forked worker inherits its parent's start time and rows, to the last digit of `seconds`. But a thousand
 // honest workers started in one second also share the odd microsecond timing by chance. So each shared row
@@ -12,7 +13,7 @@ namespace {
 
 constexpr std::size_t rowsExamined = 64;  // inherited rows come first in a file
 constexpr double valuesPerSecond = 2e7;   // a timing in nanoseconds scatters over at least 2 % of itself
-constexpr double oddsRequired = 20;       // against any false alarm among the processes
+constexpr double oddsRequired = 50;       // against any false alarm among the processes
 
 struct Timing {
     double seconds;
@@ -44,19 +45,25 @@ void findForks(const std::vector<const Part*>& group, std::set<NameId>& stages) 
     }
     std::sort(timings.begin(), timings.end(),
               [](const Timing& a, const Timing& b) { return a.value() < b.value(); });
-    std::vector<double> evidence(group.size());
+    std::vector<std::array<double, rowsExamined>> evidence(group.size());
+    std::vector<std::size_t> inheritable(group.size(), rowsExamined);
     for (auto first = timings.begin(); first != timings.end();) {
         const auto last =
             std::find_if(first, timings.end(), [&](const Timing& t) { return t.value() != first->value(); });
         const bool shared =
             std::any_of(first, last, [&](const Timing& t) { return t.process != first->process; });
-        for (auto timing = first; shared && timing != last; ++timing) {
-            evidence[timing->process] += surprise(*timing, last - first, group.size());
+        for (auto timing = first; timing != last; ++timing) {
+            if (shared)
+                evidence[timing->process][timing->position] = surprise(*timing, last - first, group.size());
+            // A single call that no other process has was made after any fork, and so was every later row.
+            if (!shared && timing->calls == 1)
+                inheritable[timing->process] = std::min(inheritable[timing->process], timing->position);
         }
         first = last;
     }
     for (std::size_t process = 0; process < group.size(); ++process) {
-        if (evidence[process] > std::log(oddsRequired * static_cast<double>(group.size()))) {
+        if (std::accumulate(evidence[process].begin(), evidence[process].begin() + inheritable[process],
+                            0.0) > std::log(oddsRequired * static_cast<double>(group.size()))) {
             stages.insert(group[process]->totals.processes.front().stage);
         }
     }

@@ -70,7 +70,7 @@ private:
         Grid grid = {{"Stage", "Host", "Process", "Started", "Seconds", "Python", "daffodil"}};
         for (const Process& run : std::span(processes).first(std::min(top_, processes.size()))) {
             grid.push_back({markdown::literal(stageLabel(names_[run.stage])), literal(run.host),
-                            to_string(run.pid.value), literal(run.started), pythonFloat(run.seconds),
+                            to_string(run.pid.value), literal(run.started), spelledAsReal(run.seconds),
                             literal(run.python), literal(run.daffodil)});
         }
         add("## Runs\n");
@@ -148,9 +148,9 @@ private:
         for (const MethodRow* row :
              highest(methods, top_, [](const auto& r) { return milliseconds(r.seconds); })) {
             const std::string mean =
-                row->calls > 0 ? pythonFloat(pythonRound(row->seconds / row->calls * 1e6, 2)) : "0";
-            grid.push_back(
-                {literal(row->method), to_string(row->calls), pythonFloat(milliseconds(row->seconds)), mean});
+                row->calls > 0 ? spelledAsReal(pythonRound(row->seconds / row->calls * 1e6, 2)) : "0";
+            grid.push_back({literal(row->method), to_string(row->calls),
+                            spelledAsReal(milliseconds(row->seconds)), mean});
             for (const Count calls : row->rowBands) grid.back().push_back(to_string(calls));
             grid.back().push_back(to_string(row->maxRows.value));
         }
@@ -164,7 +164,7 @@ private:
         for (const SiteRow* row :
              highest(sites, top_, [](const auto& r) { return milliseconds(r.seconds); })) {
             grid.push_back({literal(row->site), literal(row->method), to_string(row->calls),
-                            pythonFloat(milliseconds(row->seconds))});
+                            spelledAsReal(milliseconds(row->seconds))});
         }
         addTable(std::move(grid), "<<>>");
     }

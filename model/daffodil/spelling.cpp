@@ -9,12 +9,6 @@
 
 namespace stagescope::daffodil {
 
-std::string pythonFloat(double value) {
-    std::string text = fmt::format("{}", value);
-    if (text.find_first_of(".e") == std::string::npos) text += ".0";
-    return text;
-}
-
 double pythonRound(double value, int decimals) {
     const std::string digits = fmt::format("{:.{}f}", value, decimals);
     std::from_chars(digits.data(), digits.data() + digits.size(), value);

@@ -8,9 +8,6 @@
 // How Daffodil, and Python under it, spell things.
 namespace stagescope::daffodil {
 
-/// repr(value)
-std::string pythonFloat(double value);
-
 /// round(value, decimals)
 double pythonRound(double value, int decimals);
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "model/daffodil/spelling.h"
+#include "model/base/text.h"
 #include "model/table/markdown.h"
 
 namespace stagescope::daffodil {
@@ -13,7 +13,7 @@ struct Speller {
     std::string operator()(NameId name) const { return std::string(names[name]); }
     std::string operator()(Largest largest) const { return std::to_string(largest.value); }
     std::string operator()(Count count) const { return std::to_string(count); }
-    std::string operator()(double seconds) const { return pythonFloat(seconds); }
+    std::string operator()(double seconds) const { return spelledAsReal(seconds); }
 };
 
 template <class Row>

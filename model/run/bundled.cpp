@@ -2,9 +2,9 @@
 
 #include <QCryptographicHash>
 #include <QDirIterator>
-#include <QStandardPaths>
 
 #include "model/base/problem.h"
+#include "model/trace/cache.h"
 
 namespace stagescope {
 namespace {
@@ -24,11 +24,6 @@ std::vector<Output> filesOf(std::string_view folder) {
 }
 
 }  // namespace
-
-Path cacheFolder() {
-    return Path(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation).toStdString()) /
-           "stagescope";
-}
 
 std::string bundledFile(std::string_view name) {
     QFile file(":/" + QString::fromUtf8(name));
@@ -50,7 +45,8 @@ void unpackBundled(std::string_view folder, const Path& target) {
 Path unpackedInCache(std::string_view folder) {
     QCryptographicHash hash(QCryptographicHash::Sha256);
     for (const auto& [name, content] : filesOf(folder)) hash.addData(name.native() + '\0' + content);
-    Path target = cacheFolder() / (std::string(folder) + "-" + hash.result().toHex().left(8).toStdString());
+    Path target =
+        trace::cacheFolder() / (std::string(folder) + "-" + hash.result().toHex().left(8).toStdString());
     unpackBundled(folder, target);
     return target;
 }

@@ -5,9 +5,6 @@
 // Files from resources/ are compiled into the program, so it needs nothing beside it.
 namespace stagescope {
 
-/// The user's folder for files that can be made again.
-Path cacheFolder();
-
 /// The contents of a file of resources/.
 std::string bundledFile(std::string_view name);
 

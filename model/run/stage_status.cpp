@@ -14,8 +14,12 @@ void noteStageStatus(Run& run) {
         run.problems.push_back({Severity::Warning, {}, 0, cause, action});
     };
     for (const auto& part : run.parts) run.caveats.insert(part->caveats.begin(), part->caveats.end());
-    for (const NameId stage : daffodil::stagesWithRepeatedTotals(run.parts))
-        run.caveats.emplace(stage, Caveat::UpperBound);
+    for (const NameId stage : daffodil::stagesWithRepeatedTotals(run.parts)) {
+        // Our own recorder gives each fork a fresh profiler, so there any likeness is chance.
+        const auto recorded = [&](const Recording& recording) { return recording.stage == run.names[stage]; };
+        if (std::none_of(run.recordings.begin(), run.recordings.end(), recorded))
+            run.caveats.emplace(stage, Caveat::UpperBound);
+    }
 
     // A manifest speaks of its whole folder, so a stage with no figures matters only if the folder was
     // opened.

@@ -106,19 +106,6 @@ std::string asDelimited(const Table& table, const RowOrder& rows, bool csv) {
 }
 
 // Qt's JSON writer sorts keys and holds the whole document twice, so rows are written directly.
-std::string jsonString(std::string_view text) {
-    std::string quoted = "\"";
-    for (const char c : text) {
-        if (c == '"' || c == '\\') quoted += '\\';
-        if (static_cast<unsigned char>(c) < 0x20) {
-            quoted += fmt::format("\\u{:04x}", static_cast<int>(c));
-        } else {
-            quoted += c;
-        }
-    }
-    return quoted + '"';
-}
-
 std::string asJson(const Table& table, const RowOrder& rows) {
     std::vector<std::string> keys;
     for (const Column& column : table.columns()) keys.push_back(jsonString(column.name) + ": ");

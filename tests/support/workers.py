@@ -99,6 +99,7 @@ def statuses(folder):
 
 def check(case, folder):
     result = record(folder, case.body, code=case.code)
-    assert result.stderr == ""
-    assert appends(folder) == case.appends if case.appends else appends(folder) > 0
-    assert statuses(folder) == ["failed" if case.code else "complete"]
+    counted, status = appends(folder), statuses(folder)
+    assert result.stderr == "", result.stderr
+    assert counted == case.appends if case.appends else counted > 0, counted
+    assert status == ["failed" if case.code else "complete"], status

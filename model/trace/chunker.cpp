@@ -1,0 +1,67 @@
+#include "model/trace/chunker.h"
+
+#include <algorithm>
+
+#include "model/base/text.h"
+#include "model/trace/binary.h"
+
+namespace stagescope::trace {
+
+Buffer BufferPool::take() {
+    const std::lock_guard lock(mutex_);
+    if (spare_.empty()) spare_.push_back(std::make_unique_for_overwrite<char[]>(bufferBytes_));
+    Buffer buffer(spare_.back().release(), [pool = shared_from_this()](char* used) {
+        const std::lock_guard returning(pool->mutex_);
+        pool->spare_.emplace_back(used);
+    });
+    spare_.pop_back();
+    return buffer;
+}
+
+Chunk Chunker::next(char* buffer) {
+    const std::size_t fresh = inflater_.read({std::copy(carry_.begin(), carry_.end(), buffer), chunkBytes_});
+    const std::string_view text(buffer, carry_.size() + fresh);
+    std::fill_n(buffer + text.size(), linePadding, ' ');
+    atEnd_ = fresh < chunkBytes_;
+
+    Chunk chunk{.offset = offset_, .size = text.size(), .firstLine = lines_ + 1, .linesEnd = text.size()};
+    const std::size_t tailStart = text.rfind('\n') + 1;  // 0 if there is no line end
+    if (inLongLine_) {
+        inLongLine_ = tailStart == 0;
+        chunk.linesBegin = inLongLine_ ? text.size() : text.find('\n') + 1;
+    }
+    const std::string_view tail = text.substr(std::max<std::size_t>(tailStart, chunk.linesBegin));
+    carry_.clear();
+    if (tail.size() > maxLineBytes) {
+        chunk.lastLineGoesOn = inLongLine_ = true;
+    } else if (!atEnd_) {
+        carry_ = tail;
+        chunk.size = chunk.linesEnd = text.size() - tail.size();
+    } else if (inflater_.wasCut() || trimmed(tail).starts_with('{')) {
+        // A last line may lack its line end, but if it is half an event, it is not a line.
+        endsInStump_ = EventParser().parse(tail) == EventParser::Result::Unreadable;
+        if (endsInStump_) chunk.linesEnd -= tail.size();
+    }
+    for (std::size_t at = chunk.linesBegin; at < chunk.linesEnd; ++chunk.lines)
+        at = std::min(text.find('\n', at), text.size()) + 1;
+    offset_ += chunk.size;
+    lines_ += chunk.lines;
+    return chunk;
+}
+
+std::string Chunker::checkpoint() const {
+    if (inflater_.position() == 0) return {};
+    Encoder encode;
+    encode(inflater_.checkpoint(), carry_, inLongLine_);
+    return std::move(encode.bytes);
+}
+
+void Chunker::resume(std::string_view checkpoint) {
+    if (checkpoint.empty()) return;
+    std::string inflaterState;
+    Decoder{checkpoint}(inflaterState, carry_, inLongLine_);
+    if (carry_.size() > maxLineBytes) throw BadCache();
+    inflater_.resume(inflaterState);
+}
+
+}  // namespace stagescope::trace

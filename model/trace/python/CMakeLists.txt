@@ -1,0 +1,5 @@
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+pybind11_add_module(_native NO_EXTRAS binding.cpp)
+target_link_libraries(_native PRIVATE stagescope_trace)
+install(TARGETS _native DESTINATION stagescope COMPONENT python)

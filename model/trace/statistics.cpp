@@ -1,0 +1,115 @@
+#include "model/trace/statistics.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <numeric>
+
+namespace stagescope::trace {
+namespace {
+
+constexpr std::size_t bloomWords = 512;  // 4 KiB before folding: good for 3,000 distinct values
+constexpr unsigned probes = 4;
+
+bool isTime(std::size_t slot) {
+    return slot == static_cast<std::size_t>(Slot::Ts) || slot == static_cast<std::size_t>(Slot::Dur);
+}
+
+std::uint64_t mixed(std::uint64_t bits) {
+    const auto product = static_cast<__uint128_t>(bits ^ 0xA0761D6478BD642FULL) * 0x9E3779B97F4A7C15ULL;
+    return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64U);
+}
+
+/// Stored in indexes, so it cannot be std::hash. Equal numbers hash alike whatever their kind.
+std::uint64_t hashOf(const Value& value) {
+    if (value.isNumber()) return mixed(mixed(std::bit_cast<std::uint64_t>(value.real() + 0.0)));
+    std::string_view text = value.text();
+    std::uint64_t hash = text.size();
+    for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+        std::memcpy(&word, text.data(), sizeof word);
+        hash = mixed(hash ^ word);
+    }
+    for (const char c : text) hash = std::rotl(hash, 8) ^ static_cast<unsigned char>(c);
+    return mixed(mixed(hash));
+}
+
+/// The word and the bit of one probe. Sizes are powers of two, so a filter can be halved by folding.
+std::pair<std::size_t, std::uint64_t> probe(std::uint64_t hash, unsigned number, std::size_t words) {
+    const std::uint64_t bits = hash >> (16 * number);
+    return {(bits >> 6U) & (words - 1), 1ULL << (bits & 63U)};
+}
+
+void foldWhileSparse(std::vector<std::uint64_t>& bloom) {
+    const std::size_t set = std::transform_reduce(bloom.begin(), bloom.end(), std::size_t{0}, std::plus<>(),
+                                                  [](std::uint64_t word) { return std::popcount(word); });
+    while (bloom.size() > 1 && set * 4 <= bloom.size() / 2 * 64) {
+        const std::size_t half = bloom.size() / 2;
+        for (std::size_t i = 0; i < half; ++i) bloom[i] |= bloom[half + i];
+        bloom.resize(half);
+    }
+    bloom.shrink_to_fit();
+}
+
+}  // namespace
+
+bool FieldStatistics::mayHold(const Value& value) const {
+    if (value.isNumber() ? value.real() < least || value.real() > most : present == numbers) return false;
+    const std::uint64_t hash = hashOf(value);
+    for (unsigned number = 0; number < probes && !bloom.empty(); ++number) {
+        const auto [word, bit] = probe(hash, number, bloom.size());
+        if ((bloom[word] & bit) == 0) return false;
+    }
+    return true;
+}
+
+StatisticsBuilder::StatisticsBuilder() {
+    for (std::size_t slot = 0; slot < indexedSlots; ++slot) {
+        if (!isTime(slot)) statistics_.fields[slot].bloom.resize(bloomWords);
+    }
+}
+
+void StatisticsBuilder::add(const Event& event) {
+    ++statistics_.events;
+    statistics_.hashesAtTop = statistics_.hashesAtTop || event.hashesAtTop;
+#pragma GCC unroll 9
+    for (std::size_t slot = 0; slot < indexedSlots; ++slot) {
+        const Value& value = event.slots[slot];
+        if (!value) continue;
+        FieldStatistics& field = statistics_.fields[slot];
+        ++field.present;
+        if (value.isNumber()) {
+            ++field.numbers;
+            field.least = std::min(field.least, value.real());
+            field.most = std::max(field.most, value.real());
+        }
+        if (!isTime(slot) && !(value.kind() == latest_[slot].value.kind() && value == latest_[slot].value))
+            addNew(slot, value);
+    }
+}
+
+void StatisticsBuilder::addNew(std::size_t slot, const Value& value) {
+    FieldStatistics& field = statistics_.fields[slot];
+    const std::uint64_t hash = hashOf(value);
+    for (unsigned number = 0; number < probes; ++number) {
+        const auto [word, bit] = probe(hash, number, bloomWords);
+        field.bloom[word] |= bit;
+    }
+    Latest& latest = latest_[slot];
+    latest.varied = field.present > 1;
+    // Once a field has varied, remembering text would cost more than hashing it again.
+    const bool keepsText = value.kind() == Value::Kind::Text && !latest.varied;
+    if (keepsText) latest.text = value.text();
+    latest.value = keepsText ? Value::ofText(latest.text) : value.isNumber() ? value : Value();
+}
+
+ChunkStatistics StatisticsBuilder::finish() {
+    for (std::size_t slot = 0; slot < indexedSlots; ++slot) {
+        const Latest& latest = latest_[slot];
+        if (latest.value && !latest.varied && latest.text.size() < 256)
+            statistics_.fields[slot].only = latest.value.json();
+        foldWhileSparse(statistics_.fields[slot].bloom);
+    }
+    return std::move(statistics_);
+}
+
+}  // namespace stagescope::trace
