@@ -54,7 +54,8 @@ void addSkipDamaged(CLI::App& command, bool& skip) {
 
 CLI::Option* addInput(CLI::App& command, InputOptions& input) {
     addSkipDamaged(command, input.skipDamaged);
-    return command.add_option("PATH", input.paths, "Profile files, or folders that hold them")->type_name("");
+    return command.add_option("PATH", input.paths, "Profiles and traces, or folders that hold them")
+        ->type_name("");
 }
 
 void addFolders(CLI::App& command, const std::string& name, std::vector<Path>& folders,
@@ -158,8 +159,9 @@ private:
         addSources(app_, window_.sources, &window_.baselineSources);
         app_.add_flag("--sample", window_.sample, "Open the bundled sample run");
         withChoices(app_.add_option("--view", window_.page, "The page to open"),
-                    {"overview", "methods", "sites", "tables", "sizes", "compare", "diff", "processes",
-                     "record", "problems"})
+                    {"overview", "methods", "sites", "tables", "sizes", "io-calls", "io-files", "io-callers",
+                     "io-sizes", "timeline", "events", "compare", "diff", "advice", "processes", "record",
+                     "problems"})
             ->type_name("PAGE");
         addStage(app_, window_.stage, "Start with this stage selected");
         withChoices(app_.add_option("--theme", window_.theme, "The colours"), {"system", "light", "dark"})
@@ -189,7 +191,8 @@ private:
             ->type_name("");
         addInput(command, show_.input)->required();
         addStage(command, show_.stage, "Only this stage; otherwise the stages are added together");
-        withChoices(command.add_option("--group", show_.group, "Group call sites"), {"module", "function"})
+        withChoices(command.add_option("--group", show_.group, "Group call sites, or files into folders"),
+                    {"module", "function", "folder"})
             ->type_name("BY");
         addSources(command, show_.sources);
         addPrinting(command, show_.print);
@@ -243,6 +246,8 @@ private:
             ->required()
             ->type_name("DIR");
         command.add_option("--stage", record_.stage, "The stage's name")->required()->type_name("STAGE");
+        command.add_flag("--io", record_.traceIo,
+                         "Also trace file I/O, with the DFTracer of the command's Python");
         auto* append = command.add_flag_callback(
             "--append", [this] { record_.ifPresent = IfPresent::Append; },
             "Add to the stage if it is there already");

@@ -2,10 +2,12 @@
 
 #include <QThreadPool>
 
+#include <set>
+
 namespace stagescope {
 namespace {
 
-int runningJobs = 0;  // touched on the UI thread only
+std::set<Job*> runningJobs;  // touched on the UI thread only
 
 /// Outlives every Job and the application, so that a worker always has somewhere to post to.
 QObject* uiThreadMailbox() {
@@ -22,7 +24,8 @@ QObject* uiThreadMailbox() {
 void Job::launch(std::function<Delivery(Progress&)> work, Failed failed) {
     cancel();
     progress_ = std::make_shared<Progress>();
-    ++runningJobs;
+    failed_ = failed;
+    runningJobs.insert(this);
     QObject* mailbox = uiThreadMailbox();
     QThreadPool::globalInstance()->start(
         [this, mailbox, progress = progress_, work = std::move(work), failed = std::move(failed)] {
@@ -46,11 +49,22 @@ void Job::cancel() {
     if (!progress_) return;
     progress_->cancel();
     progress_.reset();
-    --runningJobs;
+    runningJobs.erase(this);
+}
+
+void Job::interrupt() {
+    cancel();
+    std::exchange(failed_, nullptr)(Cancelled().what());
 }
 
 bool Job::anyRunning() {
-    return runningJobs > 0;
+    return !runningJobs.empty();
+}
+
+Job* Job::reading() {
+    const auto found = std::find_if(runningJobs.begin(), runningJobs.end(),
+                                    [](const Job* job) { return job->progress_->isMeasured(); });
+    return found == runningJobs.end() ? nullptr : *found;
 }
 
 }  // namespace stagescope

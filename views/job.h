@@ -35,6 +35,12 @@ public:
     [[nodiscard]] bool running() const { return progress_ != nullptr; }
     [[nodiscard]] int percent() const { return progress_ ? progress_->percent() : 0; }
 
+    /// Cancels at the user's wish, which is reported as a failure.
+    void interrupt();
+
+    /// A job that is reading files and so has progress to show; null if there is none.
+    static Job* reading();
+
     /// False once every result has reached its widget.
     static bool anyRunning();
 
@@ -43,6 +49,7 @@ private:
     void launch(std::function<Delivery(Progress&)> work, Failed failed);
 
     std::shared_ptr<Progress> progress_;
+    Failed failed_;
 };
 
 }  // namespace stagescope

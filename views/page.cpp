@@ -1,5 +1,6 @@
 #include "views/page.h"
 
+#include <QPushButton>
 #include <QSettings>
 #include <QSplitter>
 #include <QVBoxLayout>
@@ -14,7 +15,7 @@ Page::Page(Session& session, const QString& name, QString title)
     connect(&session, &Session::scopeChanged, this, &Page::refill);
     connect(&session, &Session::runChanged, this, [this] {
         for (TablePanel* table : findChildren<TablePanel*>()) table->forget();
-        for (PlotPanel* plot : findChildren<PlotPanel*>()) plot->clear({});
+        for (Plot* plot : findChildren<Plot*>()) plot->clear({});
     });
     connect(&session, &Session::filterChanged, this, [this] {
         if (!isVisible()) return;
@@ -60,6 +61,18 @@ TablePanel* Page::makeLinkTable(const QString& name, const QString& title) {
     auto* table = new TablePanel(session_, name, title);
     table->setFollowsLinks(true);
     return table;
+}
+
+QPushButton* Page::makeEventsButton(const std::function<io::Focus(const std::string&)>& focusOf) {
+    auto* button = new QPushButton("Show events");
+    button->setObjectName("showEvents");
+    button->setToolTip("The raw events behind the selected row (Ctrl+D)");
+    button->addAction("Show events", Qt::CTRL | Qt::Key_D, button, &QPushButton::click);
+    connect(button, &QPushButton::clicked, this, [this, focusOf] {
+        if (const auto key = mainTable_->currentKey())
+            emit session_.linkFollowed("events", focusOf(*key).key());
+    });
+    return button;
 }
 
 PlotPanel* Page::makePlot(const QString& name, const QString& title, const PlotStyle& style) {

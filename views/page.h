@@ -6,6 +6,7 @@
 #include "views/session.h"
 #include "views/table_panel.h"
 
+class QPushButton;
 class QSplitter;
 
 namespace stagescope {
@@ -39,6 +40,8 @@ protected:
     TablePanel* makeMainTable(const QString& title);
     /// A table whose rows lead to other pages.
     TablePanel* makeLinkTable(const QString& name, const QString& title);
+    /// A button that leads from the main table's current row to its events.
+    QPushButton* makeEventsButton(const std::function<io::Focus(const std::string& key)>& focusOf);
     PlotPanel* makePlot(const QString& name, const QString& title, const PlotStyle& style);
 
     /// Marks the panes that describe the main table's current row.

@@ -1,42 +1,15 @@
-// The only file that includes qcustomplot.h, which is slow to compile and to lint.
 #include "views/plot_panel.h"
 
 #include <QScrollArea>
 #include <QTemporaryFile>
 #include <QToolTip>
-#include <qcustomplot.h>
 
 #include "model/base/problem.h"
-#include "model/table/units.h"
-#include "views/plain_text.h"
+#include "views/plot_style.h"
 #include "views/session.h"
-#include "views/theme.h"
 
 namespace stagescope {
 namespace {
-
-/// Labels an axis in the units of a column.
-template <class Ticker>
-class UnitTicker : public Ticker {
-public:
-    explicit UnitTicker(Unit unit) : column_{.unit = unit} {}
-
-protected:
-    QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/,
-                         int /*precision*/) override {
-        if (column_.unit != Unit::Count) return qtText(formatCell(tick, column_));
-        return tick < 9e18 ? qtText(formatCell(static_cast<std::int64_t>(std::llround(tick)), column_))
-                           : QString();
-    }
-
-    double getTickStep(const QCPRange& range) override {
-        const double step = Ticker::getTickStep(range);
-        return column_.unit == Unit::Count ? std::max(1.0, std::floor(step)) : step;
-    }
-
-private:
-    Column column_;
-};
 
 QString labelOf(const Table& table, RowIndex row) {
     QStringList names;
@@ -59,9 +32,6 @@ public:
     explicit BarPlot(const Session& session) : session_(session) {
         setMinimumSize(180, 110);
         setFocusPolicy(Qt::ClickFocus);
-        legend->setBorderPen(Qt::NoPen);
-        legend->setBrush(Qt::NoBrush);
-        legend->setIconSize(10, 10);
     }
 
     void draw(TablePtr table, const PlotStyle& style) {
@@ -137,10 +107,11 @@ private:
         addBars(series);
         placeLegend(series.size() > 1 && series.size() <= 12);
         setAxes(table_->columns()[series.front()].unit);
-        paintInPalette();
+        paintInPalette(*this);
         if (style_.horizontal) {
             const int lane = std::max(fontMetrics().height() + 4,
-                                      style_.stacked ? 0 : 4 * static_cast<int>(series.size()) + 6);
+                                      style_.stacked ? 0 : 4 * static_cast<int>(series.size()) + 6) -
+                             2;
             setMinimumHeight(70 + lane * static_cast<int>(table_->rowCount()));
         }
         replot(rpQueuedReplot);
@@ -162,7 +133,8 @@ private:
         std::vector<double> bases(table_->rowCount());
         for (std::size_t i = 0; i < series.size(); ++i) {
             const Column& column = table_->columns()[series[i]];
-            const double opacity = style_.stacked && i > 0 ? 0.3 : 1;
+            // Where the colour is the stage's, the figures differ in shade: the last is the faintest.
+            const double opacity = !rowsAreStages || i == 0 ? 1 : i + 1 == series.size() ? 0.28 : 0.6;
             QColor colour = column.stage ? session_.stageColour(*column.stage) : theme::cost();
             if (rowsAreStages) colour = palette().color(QPalette::PlaceholderText);  // for the legend
             QCPBars* bars = newBars(theme::faded(colour, opacity), width);
@@ -244,27 +216,6 @@ private:
         axisRect()->setMinimumMargins({12, 10, style_.horizontal ? 28 : 12, 6});
     }
 
-    void paintInPalette() {
-        const QColor text = palette().color(QPalette::Text);
-        const QColor quiet = palette().color(QPalette::PlaceholderText);
-        setBackground(palette().color(QPalette::Base));
-        legend->setTextColor(text);
-        legend->setFont(font());
-        for (QCPAxis* axis : {xAxis, yAxis}) {
-            axis->setBasePen(axis == categories() ? QPen(theme::faded(quiet, 0.6)) : Qt::NoPen);
-            axis->setTickPen(Qt::NoPen);
-            axis->setSubTicks(false);
-            axis->setTickLabelColor(axis == categories() ? text : quiet);
-            axis->setTickLabelFont(font());
-            axis->setLabelColor(quiet);
-            axis->setLabelFont(font());
-            axis->setLabelPadding(2);
-            axis->setNumberFormat("g");
-            axis->grid()->setPen(QPen(theme::faded(quiet, 0.2)));
-            axis->grid()->setZeroLinePen(Qt::NoPen);
-        }
-    }
-
     const Session& session_;
     TablePtr table_;
     PlotStyle style_;
@@ -272,7 +223,7 @@ private:
 };
 
 PlotPanel::PlotPanel(const Session& session, const QString& name, const QString& title, PlotStyle style)
-    : Pane(name, title), plot_(new BarPlot(session)), style_(std::move(style)) {
+    : Plot(name, title), plot_(new BarPlot(session)), style_(std::move(style)) {
     auto* scroller = new QScrollArea;
     scroller->setWidget(plot_);
     scroller->setWidgetResizable(true);
@@ -309,12 +260,18 @@ QPoint PlotPanel::barPosition(RowIndex row, std::size_t column) const {
     return plot_->mapTo(this, plot_->positionOf(row, column));
 }
 
-std::string PlotPanel::render(bool pdf) const {
+QCustomPlot* PlotPanel::canvas() const {
+    return table_ ? plot_ : nullptr;
+}
+
+std::string Plot::picture(bool pdf) const {
     // QCustomPlot writes only to a named file, and not atomically.
     QTemporaryFile scratch;
-    const bool drawn = scratch.open() && (pdf ? plot_->savePdf(scratch.fileName(), 0, 0, QCP::epNoCosmetic,
-                                                               "Stagescope", title())
-                                              : plot_->savePng(scratch.fileName(), 0, 0, 2));
+    QCustomPlot* plot = canvas();
+    const bool drawn =
+        plot && scratch.open() &&
+        (pdf ? plot->savePdf(scratch.fileName(), 0, 0, QCP::epNoCosmetic, "Stagescope", title())
+             : plot->savePng(scratch.fileName(), 0, 0, 2));
     if (!drawn) throw Failure("The plot could not be drawn to a temporary file");
     return scratch.readAll().toStdString();
 }

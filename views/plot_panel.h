@@ -4,7 +4,7 @@
 
 #include "model/table/table.h"
 #include "views/job.h"
-#include "views/pane.h"
+#include "views/plot.h"
 
 namespace stagescope {
 
@@ -21,7 +21,7 @@ struct PlotStyle {
 
 /// A bar chart of a Table: a group for each row, named by its key columns, and a bar for each column of
 /// figures.
-class PlotPanel : public Pane {
+class PlotPanel : public Plot {
     Q_OBJECT
 
 public:
@@ -30,6 +30,7 @@ public:
     void load(std::function<Table()> build);
     void clear(const QString& reason) override;
     void setLogarithmic(bool logarithmic);
+    void setStacked(bool stacked) { style_.stacked = stacked; }
 
     /// Null while there is nothing to draw.
     [[nodiscard]] const TablePtr& table() const { return table_; }
@@ -37,8 +38,7 @@ public:
     /// Where a bar is, within this widget.
     [[nodiscard]] QPoint barPosition(RowIndex row, std::size_t column) const;
 
-    /// The plot as the bytes of a PNG or PDF file. Throws Failure.
-    [[nodiscard]] std::string render(bool pdf) const;
+    [[nodiscard]] QCustomPlot* canvas() const override;
 
 signals:
     void barClicked(const std::string& rowKey);

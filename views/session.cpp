@@ -63,9 +63,13 @@ void Session::close() {
     setRun({}, nullptr, nullptr);
 }
 
-void Session::cancelLoading() {
+bool Session::cancelLoading() {
+    const bool wasLoading = loading_.running();
+    Job* other = wasLoading ? nullptr : Job::reading();
     loading_.cancel();
     emit loadingChanged();
+    if (other) other->interrupt();
+    return wasLoading || other;
 }
 
 void Session::setRun(const OpenRequest& request, ScopePtr scope, RunPtr baseline) {
@@ -106,7 +110,11 @@ std::vector<Path> Session::inputs() const {
 
 std::function<RunDiff()> Session::diff() const {
     return [scope = scope_, sources = sources_, baseline = baseline_, baselineSources = baselineSources_] {
-        return RunDiff{Scope::of(baseline, {scope->selection.stage}), *scope, baselineSources, sources};
+        // A range of time means nothing in another run.
+        const Selection& chosen = scope->selection;
+        return RunDiff{Scope::of(baseline, {chosen.stage}),
+                       chosen.interval ? Scope::of(scope->run, {chosen.stage, chosen.unticked}) : *scope,
+                       baselineSources, sources};
     };
 }
 
@@ -133,6 +141,10 @@ void Session::selectStage(const std::optional<std::string>& stage) {
     select(std::move(selection));
 }
 
+void Session::selectInterval(const std::optional<io::Interval>& interval) {
+    select({selection_.stage, selection_.unticked, interval});
+}
+
 void Session::setUnticked(KeySet unticked) {
     Selection selection = selection_;
     selection.unticked = std::move(unticked);
@@ -147,10 +159,16 @@ void Session::select(Selection selection) {
 }
 
 void Session::rescope() {
-    selecting_.start([run = run_, wanted = selection_](
-                         Progress&) { return std::make_shared<const Scope>(Scope::of(run, wanted)); },
-                     [this](ScopePtr scope) { setScope(std::move(scope)); },
-                     [this](const QString& sentence) { emit failed(sentence); });
+    selecting_.start(
+        [run = run_, wanted = selection_](Progress& progress) {
+            return std::make_shared<const Scope>(Scope::of(run, wanted, &progress));
+        },
+        [this](ScopePtr scope) { setScope(std::move(scope)); },
+        [this](const QString& sentence) {
+            selection_ = scope_->selection;
+            emit selectionChanged();
+            emit failed(sentence);
+        });
 }
 
 void Session::setScope(ScopePtr scope) {

@@ -29,7 +29,9 @@ public:
     /// The run that is open stays until the new one has loaded.
     void open(const OpenRequest& request);
     void close();
-    void cancelLoading();
+
+    /// Stops the loading of a run, or else whatever is reading files. False if nothing is.
+    bool cancelLoading();
     [[nodiscard]] const Job& loading() const { return loading_; }
     [[nodiscard]] const OpenRequest& request() const { return request_; }
 
@@ -52,7 +54,7 @@ public:
 
     /// As last asked for; scope() catches up with it.
     [[nodiscard]] const Selection& selection() const { return selection_; }
-    void select(Selection selection);
+    void selectInterval(const std::optional<io::Interval>& interval);
     void selectStage(const std::optional<std::string>& stage);
     void setUnticked(KeySet unticked);
 
@@ -76,6 +78,7 @@ private:
     void setRun(const OpenRequest& request, ScopePtr scope, RunPtr baseline);
     void setBaseline(RunPtr baseline);
     void setScope(ScopePtr scope);
+    void select(Selection selection);
     void rescope();
     void reload();
     void failToLoad(const QString& sentence);

@@ -115,7 +115,10 @@ QVariant TableModel::firstColumnData(RowIndex row, int role) const {
 
 QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (orientation != Qt::Horizontal || section < 0 || section >= columnCount()) return {};
-    const Column& column = arrangement_.table->columns()[columns_[section]];
+    return headingData(arrangement_.table->columns()[columns_[section]], role);
+}
+
+QVariant headingData(const Column& column, int role) {
     switch (role) {
         case Qt::DisplayRole: return qtText(column.title);
         case Qt::ToolTipRole: return plainToolTip(qtText(column.meaning));

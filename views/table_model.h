@@ -20,6 +20,9 @@ struct Arrangement {
     static Arrangement measure(TablePtr table);
 };
 
+/// A column's title, tooltip and alignment, by item role.
+QVariant headingData(const Column& column, int role);
+
 /// The one item model: any Table, in the order of an Arrangement.
 class TableModel : public QAbstractTableModel {
     Q_OBJECT

@@ -14,23 +14,29 @@
 
 namespace stagescope {
 
-TableView::TableView(TableModel* model) : model_(model), delegate_(new CellDelegate(this)) {
+CellDelegate* styleAsGrid(QTableView& view) {
+    auto* delegate = new CellDelegate(&view);
+    view.setItemDelegate(delegate);
+    view.setShowGrid(false);
+    view.setWordWrap(false);
+    view.setAlternatingRowColors(true);
+    view.setSelectionBehavior(QTableView::SelectRows);
+    view.setTabKeyNavigation(false);
+    view.setHorizontalScrollMode(QTableView::ScrollPerPixel);
+    view.verticalHeader()->hide();
+    view.verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    view.verticalHeader()->setMinimumSectionSize(1);
+    view.verticalHeader()->setDefaultSectionSize(view.fontMetrics().height() + 7);
+    view.horizontalHeader()->setHighlightSections(false);
+    return delegate;
+}
+
+TableView::TableView(TableModel* model) : model_(model) {
     setModel(model);
-    setItemDelegate(delegate_);
-    setShowGrid(false);
-    setWordWrap(false);
-    setAlternatingRowColors(true);
-    setSelectionBehavior(SelectRows);
+    delegate_ = styleAsGrid(*this);
     setSelectionMode(ExtendedSelection);
-    setTabKeyNavigation(false);
-    setHorizontalScrollMode(ScrollPerPixel);
     setMouseTracking(true);
     viewport()->setAttribute(Qt::WA_Hover);
-    verticalHeader()->hide();
-    verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
-    verticalHeader()->setMinimumSectionSize(1);
-    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 7);
-    horizontalHeader()->setHighlightSections(false);
     horizontalHeader()->setSortIndicatorShown(true);
 
     // A click on a header sorts. It must not select the column, which takes long in a long table.
@@ -85,9 +91,18 @@ void TableView::shareSpareWidth() {
     };
     int weights = 0;
     for (int section = 0; section < model_->columnCount(); ++section) weights += weightOf(section);
-    int spare =
-        std::max(0, viewport()->width() - std::accumulate(neededWidths_.begin(), neededWidths_.end(), 0));
+    int spare = viewport()->width() - std::accumulate(neededWidths_.begin(), neededWidths_.end(), 0);
     const QScopedValueRollback guard(resizing_, true);
+    if (spare < 0) {
+        // A long path gives up its middle, which its tooltip still has, before the figures go off the edge.
+        constexpr int leastWidth = 300;
+        const auto widest = std::max_element(neededWidths_.begin(), neededWidths_.end());
+        for (auto width = neededWidths_.begin(); width != neededWidths_.end(); ++width) {
+            setColumnWidth(static_cast<int>(width - neededWidths_.begin()),
+                           width == widest ? std::max(*width + spare, std::min(*width, leastWidth)) : *width);
+        }
+        return;
+    }
     for (int section = 0; section < model_->columnCount(); ++section) {
         const int extra = spare * weightOf(section) / weights;
         setColumnWidth(section, neededWidths_[section] + extra);

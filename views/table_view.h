@@ -7,6 +7,9 @@ namespace stagescope {
 class CellDelegate;
 class TableModel;
 
+/// Dense striped rows, as every table has them. Call it once the view has its model.
+CellDelegate* styleAsGrid(QTableView& view);
+
 /// The grid of a TablePanel: column widths, keys and clicks. A table view rather than a tree view, whose
 /// layout of a million rows would hold up the UI thread; the model flattens trees.
 class TableView : public QTableView {
@@ -37,7 +40,7 @@ private:
     void shareSpareWidth();
 
     TableModel* model_;
-    CellDelegate* delegate_;
+    CellDelegate* delegate_ = nullptr;
     std::vector<int> neededWidths_;
     bool resizing_ = false;
     bool userSetWidths_ = false;

@@ -14,16 +14,25 @@ namespace {
 struct Headline {
     const char* column;
     const char* page;
-    bool boundedByForks;
+    bool boundedByForks = false;
 };
 
-constexpr std::array<Headline, 7> headlines = {{{"seconds", "processes", true},
-                                                {"daf_seconds", "methods", true},
-                                                {"daf_share", "processes", false},
-                                                {"calls", "sites", true},
-                                                {"tables", "tables", true},
-                                                {"stages", "compare", false},
-                                                {"processes", "processes", false}}};
+const std::vector<Headline> ofProfiles = {{"seconds", "processes", true}, {"daf_seconds", "methods", true},
+                                          {"daf_share", "processes"},     {"calls", "sites", true},
+                                          {"tables", "tables", true},     {"stages", "compare"},
+                                          {"processes", "processes"}};
+const std::vector<Headline> ofTraces = {
+    {"elapsed_seconds", "timeline"}, {"io_seconds", "io-calls"}, {"processes", "processes"},
+    {"hosts", "processes"},          {"files", "io-files"},      {"bytes_read", "io-sizes"},
+    {"bytes_written", "io-sizes"},   {"bandwidth", "timeline"},  {"metadata_share", "io-calls"}};
+
+std::vector<Headline> headlinesOf(const Table& totals) {
+    if (!totals.findColumn("io_seconds")) return ofProfiles;
+    std::vector<Headline> headlines = ofTraces;
+    if (totals.findColumn("daf_seconds"))
+        headlines.insert(headlines.begin() + 1, {ofProfiles[1], ofProfiles[3]});
+    return headlines;
+}
 
 QPushButton* makeTile(const Column& column, const QString& figure) {
     auto* tile = new QPushButton;
@@ -36,7 +45,7 @@ QPushButton* makeTile(const Column& column, const QString& figure) {
     title->setForegroundRole(QPalette::PlaceholderText);
     QLabel* value = plainLabel(figure);
     QFont large = value->font();
-    large.setPointSizeF(large.pointSizeF() * 1.8);
+    large.setPointSizeF(large.pointSizeF() * 1.7);
     value->setFont(large);
     auto* layout = new QVBoxLayout(tile);
     layout->setContentsMargins(8, 4, 8, 4);
@@ -63,14 +72,14 @@ void TotalsStrip::load(std::function<Table()> build) {
 
 void TotalsStrip::present(const Table& totals) {
     qDeleteAll(findChildren<QPushButton*>());
-    const bool upperBound = textOf(totals.at(0, "status")) == "upper bound";
-    for (const Headline& headline : headlines) {
+    const bool upperBound = totals.findColumn("status") && textOf(totals.at(0, "status")) == "upper bound";
+    for (const Headline& headline : headlinesOf(totals)) {
         const std::size_t index = totals.column(headline.column);
         const Column& column = totals.columns()[index];
         const QString bound = upperBound && headline.boundedByForks ? "≤ " : "";
         QPushButton* tile = makeTile(column, bound + qtText(formatCell(totals.at(0, index), column)));
         connect(tile, &QPushButton::clicked, this,
-                [this, &headline] { emit session_.linkFollowed(headline.page, {}); });
+                [this, headline] { emit session_.linkFollowed(headline.page, {}); });
         layout()->addWidget(tile);
     }
 }

@@ -3,6 +3,7 @@
 #include "model/compare/stages.h"
 #include "model/daffodil/call_tables.h"
 #include "model/daffodil/writer.h"
+#include "model/io/call_tables.h"
 #include "model/run/bundled.h"
 
 namespace stagescope {
@@ -10,6 +11,8 @@ namespace stagescope {
 int runCombine(const CombineOptions& options) {
     const Scope scope = Scope::of(loadForCommand(options.input));
     const std::string report = runReport(scope, {options.top, options.compareStages});
+    if (!options.data.empty() && !hasProfiles(*scope.run))
+        throw Failure("--data combines Daffodil profiles, and the run has only traces");
     std::vector<Output> outputs;
     if (!options.report.empty()) outputs.push_back({options.report, report});
     if (!options.data.empty()) outputs.push_back({options.data, daffodil::writeProfile(scope.profile)});
@@ -20,15 +23,22 @@ int runCombine(const CombineOptions& options) {
 
 int runShow(const ShowOptions& options) {
     const View& view = findView(options.view);
-    if (!options.group.empty() && view.name != "sites")
-        throw UsageError("--group goes with the view 'sites'.");
+    if (!options.group.empty() && view.name != (options.group == "folder" ? "io-files" : "sites")) {
+        throw UsageError(
+            "--group module and function go with the view 'sites', and --group folder with 'io-files'.");
+    }
     const RunPtr run = loadForCommand(options.input);
     Selection selection;
     if (options.stage) selection.stage = run->findStage(*options.stage);
     const Scope scope = Scope::of(run, selection);
+    if (!view.appliesTo(*run))
+        complain(view.appliesTo == hasTraces ? "The run has no traces."
+                                             : "The run has no Daffodil profiles.");
     const auto grouping =
         options.group == "function" ? byFunction(sourcesOf(run, options.sources)) : daffodil::moduleOfSite;
-    printTable(options.group.empty() ? view.build(scope) : groupedSitesTable(scope.profile, grouping),
+    printTable(options.group.empty()       ? view.build(scope)
+               : options.group == "folder" ? io::fileTreeTable(scope.io)
+                                           : groupedSitesTable(scope.profile, grouping),
                options.print);
     return Done;
 }

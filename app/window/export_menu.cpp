@@ -23,6 +23,8 @@ ExportMenu::ExportMenu(Session& session, Workspace& workspace, QWidget* window)
     connect(this, &QMenu::aboutToShow, this, &ExportMenu::listPlots);
     const auto enable = [this, diff] {
         for (QAction* action : actions()) action->setEnabled(session_.scope() != nullptr);
+        findChild<QAction*>("exportCombined")
+            ->setEnabled(session_.scope() && !session_.scope()->run->parts.empty());
         diff->setEnabled(session_.baseline() != nullptr);
         menuAction()->setEnabled(session_.scope() != nullptr);
     };
@@ -84,17 +86,18 @@ void ExportMenu::exportCurrentTable() {
 
 void ExportMenu::listPlots() {
     plots_->clear();
-    for (PlotPanel* plot : workspace_.currentPage()->findChildren<PlotPanel*>()) {
-        if (plot->table() && plot->isVisible()) {
+    for (Plot* plot : workspace_.currentPage()->findChildren<Plot*>()) {
+        if (plot->canvas() && plot->isVisible()) {
             plots_->addAction(plainMenuText(plot->title()) + "…", this, [this, plot] { exportPlot(plot); });
         }
     }
     plots_->setEnabled(!plots_->isEmpty());
 }
 
-void ExportMenu::exportPlot(PlotPanel* plot) {
-    save(workspace_.currentPage()->objectName() + ".png", {"PNG (*.png)", "PDF (*.pdf)"},
-         [plot](const QString& suffix) { return [bytes = plot->render(suffix == "pdf")] { return bytes; }; });
+void ExportMenu::exportPlot(Plot* plot) {
+    save(
+        workspace_.currentPage()->objectName() + ".png", {"PNG (*.png)", "PDF (*.pdf)"},
+        [plot](const QString& suffix) { return [bytes = plot->picture(suffix == "pdf")] { return bytes; }; });
 }
 
 }  // namespace stagescope

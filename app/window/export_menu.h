@@ -22,7 +22,7 @@ private:
     void exportDiff();
     void exportCurrentTable();
     void listPlots();
-    void exportPlot(PlotPanel* plot);
+    void exportPlot(Plot* plot);
     void save(const QString& name, const QStringList& kinds,
               const std::function<std::function<std::string()>(const QString&)>& content);
     [[nodiscard]] TablePanel* currentTable() const;

@@ -190,7 +190,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 
 void MainWindow::keyPressEvent(QKeyEvent* event) {
     if (event->key() != Qt::Key_Escape) return QMainWindow::keyPressEvent(event);
-    session_.loading().running() ? session_.cancelLoading() : session_.setFilter({});
+    if (session_.cancelLoading()) return;
+    session_.filter().isEmpty() ? session_.selectInterval({}) : session_.setFilter({});
 }
 
 void MainWindow::mousePressEvent(QMouseEvent* event) {

@@ -32,6 +32,7 @@ ScopeBar::ScopeBar(Session& session, Workspace& workspace, const QList<QMenu*>& 
     addSeparator();
     addStageSelector();
     addFilter();
+    addInterval();
     connect(&session, &Session::selectionChanged, this, &ScopeBar::update);
     connect(&workspace, &Workspace::moved, this, &ScopeBar::update);
 }
@@ -91,6 +92,26 @@ void ScopeBar::addFilter() {
         filter_->selectAll();
     });
     navigation_ << find;
+}
+
+void ScopeBar::addInterval() {
+    QAction* drop = addAction("", this, [this] { session_.selectInterval({}); });
+    drop->setObjectName("dropInterval");
+    drop->setToolTip(
+        "I/O figures are of the calls that start in this range. Click, or press Esc, to drop it.");
+    widgetForAction(drop)->setAccessibleName("Drop the range of time");
+    connect(&session_, &Session::selectionChanged, this, [this, drop] {
+        const auto& interval = session_.selection().interval;
+        drop->setVisible(interval.has_value());
+        if (!interval) return;
+        const auto seconds = [this](std::int64_t time) {
+            return qtText(
+                formatSeconds(io::Interval{session_.scope()->run->traceSpan.begin, time}.seconds()));
+        };
+        drop->setText(QString("I/O from %1, for %2  ✕")
+                          .arg(seconds(interval->begin), qtText(formatSeconds(interval->seconds()))));
+    });
+    drop->setVisible(false);
 }
 
 void ScopeBar::update() {

@@ -21,6 +21,7 @@ private:
     void addHistory();
     void addStageSelector();
     void addFilter();
+    void addInterval();
     void update();
 
     Session& session_;

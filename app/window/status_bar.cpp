@@ -14,15 +14,22 @@ namespace {
 
 std::string summaryOf(const Scope& scope) {
     const Run& run = *scope.run;
-    const std::size_t counting = scope.profile.byStage->processes.size();
+    const std::size_t counting = scope.processCount();
     const auto& stage = scope.selection.stage;
-    return joined({run.title(),
-                   stage ? "stage " + std::string(stageLabel(*stage)) : counted(run.stages.size(), "stage"),
-                   (counting == run.processes.size() ? "" : withThousands(counting) + " of ") +
-                       counted(run.processes.size(), "process"),
-                   (hasCaveat(scope.profile.caveats, daffodil::Caveat::UpperBound) ? "at most " : "") +
-                       counted(scope.profile.calls(), "call")},
-                  " · ");
+    std::vector<std::string> parts = {
+        run.title(), stage ? "stage " + std::string(stageLabel(*stage)) : counted(run.stages.size(), "stage"),
+        (counting == run.processCount ? "" : withThousands(counting) + " of ") +
+            counted(run.processCount, "process")};
+    if (!run.parts.empty()) {
+        parts.push_back((hasCaveat(scope.profile.caveats, daffodil::Caveat::UpperBound) ? "at most " : "") +
+                        counted(scope.profile.calls(), "call"));
+    }
+    std::int64_t traced = 0;
+    scope.io.forEachHistogram([&](const io::Part&, const io::Histograms& histograms) {
+        for (const std::int64_t calls : histograms.durations) traced += calls;
+    });
+    if (!run.traces.empty()) parts.push_back(counted(traced, "traced call"));
+    return joined(parts, " · ");
 }
 
 }  // namespace
@@ -40,17 +47,16 @@ StatusBar::StatusBar(Session& session) {
     auto* cancel = new QPushButton("Cancel");
     cancel->setObjectName("cancelLoading");
     auto* poll = new QTimer(this);
-    poll->setInterval(50);
+    poll->start(150);
     addWidget(summary, 1);
     addPermanentWidget(progress);
     addPermanentWidget(cancel);
 
     const auto showLoading = [=, &session] {
-        const bool loading = session.loading().running();
-        progress->setValue(session.loading().percent());
-        progress->setVisible(loading);
-        cancel->setVisible(loading);
-        loading ? poll->start() : poll->stop();
+        const Job* job = session.loading().running() ? &session.loading() : Job::reading();
+        progress->setValue(job ? job->percent() : 0);
+        progress->setVisible(job != nullptr);
+        cancel->setVisible(job != nullptr);
     };
     showLoading();
     connect(poll, &QTimer::timeout, this, showLoading);

@@ -5,6 +5,8 @@
 
 #include "views/pages/compare_page.h"
 #include "views/pages/diff_page.h"
+#include "views/pages/events_page.h"
+#include "views/pages/io_page.h"
 #include "views/pages/methods_page.h"
 #include "views/pages/overview_page.h"
 #include "views/pages/problems_page.h"
@@ -13,6 +15,7 @@
 #include "views/pages/sites_page.h"
 #include "views/pages/sizes_page.h"
 #include "views/pages/tables_page.h"
+#include "views/pages/timeline_page.h"
 #include "views/plain_text.h"
 
 namespace stagescope {
@@ -22,7 +25,9 @@ Workspace::Workspace(Session& session) : session_(session) {
     tabBar()->setAccessibleName("Pages");
     for (Page* page : std::initializer_list<Page*>{
              new OverviewPage(session), new MethodsPage(session), new SitesPage(session),
-             new TablesPage(session), new SizesPage(session), new ComparePage(session), new DiffPage(session),
+             new TablesPage(session), new SizesPage(session), IoPage::calls(session), IoPage::files(session),
+             IoPage::callers(session), IoPage::sizes(session), new TimelinePage(session),
+             new EventsPage(session), new ComparePage(session), new DiffPage(session),
              new ProcessesPage(session), new RecordPage(session), new ProblemsPage(session)}) {
         addTab(page, page->title());
     }
@@ -75,7 +80,8 @@ void Workspace::follow(const std::string& view, const std::string& key) {
     Place target{findPage(qtText(view)), session_.selection().stage};
     if (view == "stages") {
         // A stage narrows the page that the user is on; from the summary it opens the stage's methods.
-        target.page = currentPage()->objectName() == "overview" ? findPage("methods") : currentPage();
+        Page* costliest = findPage("methods") ? findPage("methods") : findPage("io-calls");
+        target.page = currentPage()->objectName() == "overview" ? costliest : currentPage();
         target.stage = key;
     } else if (!key.empty()) {
         target.key = key;

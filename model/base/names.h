@@ -2,6 +2,7 @@
 
 #include <tsl/robin_map.h>
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -36,5 +37,28 @@ private:
     std::vector<std::string_view> texts_;
     TextMap<NameId> ids_;
 };
+
+/// Up to four ids that identify a row.
+template <class Id>
+struct KeyOf {
+    std::array<Id, 4> names{};
+    bool operator==(const KeyOf&) const = default;
+
+    struct Hash {
+        std::size_t operator()(const KeyOf& key) const {
+            std::uint64_t hash = 0;
+            for (const Id name : key.names) {
+                hash = (hash ^ static_cast<std::uint64_t>(name)) * 0x9E3779B97F4A7C15ULL;
+                hash ^= hash >> 32U;
+            }
+            return hash;
+        }
+    };
+};
+
+using IdKey = KeyOf<std::uint32_t>;
+
+template <class Value>
+using IdKeyMap = tsl::robin_map<IdKey, Value, IdKey::Hash>;
 
 }  // namespace stagescope

@@ -25,6 +25,8 @@ public:
     void cancel() { cancelled_ = true; }
     [[nodiscard]] bool cancelled() const { return cancelled_; }
 
+    [[nodiscard]] bool isMeasured() const { return total_ > 0; }
+
     [[nodiscard]] int percent() const {
         const std::uint64_t total = total_;
         const std::uint64_t done = done_;

@@ -55,7 +55,9 @@ std::vector<std::string> diffSummary(const RunDiff& diff) {
     const Table stages = diff.table("stages");
     std::string totals = "Wall time: " + totalOf(stages, "seconds") + ".";
     for (const auto& [column, title] : {std::pair("daf_seconds", "Daf"), std::pair("io_seconds", "I/O")}) {
-        if (stages.findColumn(std::string(column) + "_before"))
+        const auto has = std::string_view(title) == "Daf" ? hasProfiles : hasTraces;
+        if (has(*diff.before.run) && has(*diff.after.run) &&
+            stages.findColumn(std::string(column) + "_before"))
             totals += fmt::format(" Time in {}: {}.", title, totalOf(stages, column));
     }
     std::vector<std::string> sentences = {totals};

@@ -8,6 +8,7 @@
 #include "model/base/text.h"
 #include "model/compare/site_matching.h"
 #include "model/daffodil/spelling.h"
+#include "model/table/join.h"
 
 namespace stagescope {
 namespace {
@@ -75,6 +76,11 @@ class DiffBuilder {
 public:
     DiffBuilder(const RunDiff& diff, const View& view)
         : before_(view.build(diff.before)), after_(view.build(diff.after)) {
+        if (view.name == "stages") {
+            // One run may have traces and the other none; both get the columns of both.
+            after_ = joinTables(after_, subtable(before_, {}));
+            before_ = joinTables(subtable(after_, {}), before_);
+        }
         const auto& columns = after_.columns();
         hasLines_ = columns.front().name == "site" || columns.front().name == "created_at";
         for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -82,7 +88,7 @@ public:
         }
         for (const std::string_view name : view.diffed) {
             const bool inEither = anyFigure(before_, name) || anyFigure(after_, name);
-            if (inEither || name == "seconds" || name == view.diffed.front())
+            if (inEither || (after_.findColumn(name) && view.name != "stages") || name == "seconds")
                 figures_.push_back(after_.column(name));
         }
         pairs_ = Pairing(diff, hasLines_).pairs(before_, after_);
@@ -171,7 +177,8 @@ private:
         if (!pair.before) return verdict::added;
         if (!pair.after) return verdict::gone;
         const bool countsEqual = std::all_of(figures_.begin(), figures_.end(), [&](std::size_t i) {
-            return after_.columns()[i].unit == Unit::Seconds || was(pair, i) == is(pair, i);
+            return after_.columns()[i].unit == Unit::Seconds || was(pair, i) == is(pair, i) ||
+                   isAbsent(was(pair, i)) || isAbsent(is(pair, i));
         });
         const std::size_t time = after_.column("seconds");
         const double change = growth(pair, time);
@@ -188,8 +195,14 @@ private:
         }
         cells.emplace_back(verdictOf(pair));
         for (const std::size_t i : figures_) {
-            cells.insert(cells.end(), {was(pair, i), is(pair, i), difference(was(pair, i), is(pair, i)),
-                                       quotient(100 * growth(pair, i), numberOf(was(pair, i)))});
+            // In a row that both runs have, a figure that one lacks was not measured there, which is not
+            // zero.
+            const bool comparable =
+                !pair.before || !pair.after || (!isAbsent(was(pair, i)) && !isAbsent(is(pair, i)));
+            cells.insert(
+                cells.end(),
+                {was(pair, i), is(pair, i), comparable ? difference(was(pair, i), is(pair, i)) : Cell(),
+                 comparable ? quotient(100 * growth(pair, i), numberOf(was(pair, i))) : Cell()});
         }
         if (pair.bySource) cells.emplace_back(*pair.bySource ? "source" : "sequence");
         return cells;

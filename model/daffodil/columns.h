@@ -39,6 +39,24 @@ inline const Column tables{.name = "tables",
                            .meaning = "How many tables were made.",
                            .additive = true};
 
+inline const Column host{"host", "Host", Unit::Text, "The machine it ran on.", true};
+inline const Column pid{"pid", "Process", Unit::Id, "Its process id.", true};
+inline const Column started{"started", "Started", Unit::Text, "When recording began, in local time."};
+inline const Column processes{.name = "processes",
+                              .title = "Processes",
+                              .unit = Unit::Count,
+                              .meaning = "Processes that left figures.",
+                              .additive = true};
+inline const Column wall{
+    .name = "seconds",
+    .title = "Wall time",
+    .unit = Unit::Seconds,
+    .meaning =
+        "From the start of recording to its end, added over processes: parallel ones make "
+        "it exceed the time that passed.",
+    .additive = true,
+    .bar = true};
+
 inline Column withBar(Column column) {
     column.bar = true;
     return column;

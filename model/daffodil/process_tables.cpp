@@ -11,16 +11,9 @@ namespace {
 constexpr double overheadPerCall = 3e-6;
 constexpr double overheadPerTable = 15e-6;
 
-const Column started{"started", "Started", Unit::Text,
-                     "When profiling began, in the local time of its host."};
-const Column wall{.name = "seconds",
-                  .title = "Wall time",
-                  .unit = Unit::Seconds,
-                  .meaning =
-                      "From the start of profiling to its end, added over processes: parallel ones make "
-                      "it exceed the time that passed.",
-                  .additive = true,
-                  .bar = true};
+using columns::started;
+using columns::wall;
+
 const Column inDaf{.name = "daf_seconds",
                    .title = "Time in Daf",
                    .unit = Unit::Seconds,
@@ -35,11 +28,7 @@ const Column status{
     "workers repeated their parent's totals."};
 
 std::vector<Column> summaryColumns() {
-    return {{.name = "processes",
-             .title = "Processes",
-             .unit = Unit::Count,
-             .meaning = "Processes that left a profile.",
-             .additive = true},
+    return {columns::processes,
             wall,
             inDaf,
             dafShare,
@@ -78,10 +67,8 @@ std::vector<Cell> summaryCells(const Profile& profile, std::string_view statusTe
 
 Table totalsTable(const Profile& profile) {
     std::vector<Column> heading = summaryColumns();
-    heading.push_back({"stages", "Stages", Unit::Count, "Stages with a process that counts."});
     const std::string statusText = statusOf(profile.caveats);
     std::vector<Cell> cells = summaryCells(profile, statusText);
-    cells.emplace_back(std::ssize(profile.stages));
     Table table(std::move(heading));
     table.addRow("", cells);
     return table;
@@ -118,8 +105,8 @@ Table processesTable(std::span<const ProcessEntry> processes, const Names& names
                                    [](const ProcessEntry& entry) { return entry.part->caveats.empty(); });
     Table table(
         {columns::stage,
-         {"host", "Host", Unit::Text, "The machine it ran on.", true},
-         {"pid", "Process", Unit::Id, "Its process id.", true},
+         columns::host,
+         columns::pid,
          started,
          columns::meaning(wall, "From the start of profiling to its end."),
          columns::meaning(inDaf, inDaf.meaning + " Not known where a combined file adds processes together."),

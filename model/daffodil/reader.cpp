@@ -210,6 +210,7 @@ TextKind kindOf(std::string_view text) {
         const std::string_view line = trimmed(text.substr(0, end));
         if (sectionNamedBy(line) == Process::section) return TextKind::Profile;
         if (hasReportTitle && sectionNamedBy(line) == "Runs") return TextKind::Report;
+        if (line == "# I/O" && text.find("\n## I/O calls") != std::string_view::npos) return TextKind::Report;
         hasReportTitle = hasReportTitle || line == "# Daffodil profile";
         text.remove_prefix(std::min(text.size(), end + 1));
     }

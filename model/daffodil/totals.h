@@ -135,22 +135,7 @@ using RowOf = typename std::remove_cvref_t<Rows>::value_type;
 template <class Field, class Wanted>
 concept FieldOf = std::same_as<std::remove_cvref_t<Field>, Wanted>;
 
-/// Up to four names that identify a row.
-struct NameKey {
-    std::array<NameId, 4> names{};
-    bool operator==(const NameKey&) const = default;
-
-    struct Hash {
-        std::size_t operator()(const NameKey& key) const {
-            std::uint64_t hash = 0;
-            for (const NameId name : key.names) {
-                hash = (hash ^ static_cast<std::uint64_t>(name)) * 0x9E3779B97F4A7C15ULL;
-                hash ^= hash >> 32U;
-            }
-            return hash;
-        }
-    };
-};
+using NameKey = KeyOf<NameId>;
 
 template <class Value>
 using NameKeyMap = tsl::robin_map<NameKey, Value, NameKey::Hash>;

@@ -8,6 +8,8 @@
 #include "model/base/problem.h"
 #include "model/base/text.h"
 #include "model/daffodil/spelling.h"
+#include "model/io/assembler.h"
+#include "model/record/io_tracing.h"
 #include "model/record/stage_slot.h"
 #include "model/record/supervisor.h"
 #include "model/run/bundled.h"
@@ -81,14 +83,19 @@ Environment environmentFor(const Path& folder, const std::string& stage, const P
 }  // namespace
 
 RecordResult record(const RecordRequest& request) {
+    const Path dftracer = request.traceIo ? findDftracer(request.command) : Path();
     Supervisor supervisor;
-    const QTemporaryDir temporary;
+    const QTemporaryDir temporary(QDir::tempPath() + "/" + QString::fromUtf8(io::recorderMark) + "XXXXXX");
     if (!temporary.isValid())
         throw Failure("No temporary folder can be made: " + temporary.errorString().toStdString());
     const Path scratch = fs::absolute(temporary.path().toStdString());
     const std::string stage = storedStage(request.stage);
     StageSlot slot(request.folder, {.id = scratch.filename(), .stage = stage}, request.ifPresent);
-    const Environment environment = environmentFor(slot.folder(), stage, scratch);
+    Environment environment = environmentFor(slot.folder(), stage, scratch);
+    if (request.traceIo) {
+        fs::create_directory(slot.traceFolder());
+        environment.merge(tracingEnvironment(dftracer, slot.traceFolder(), stage, scratch));
+    }
 
     const auto started = std::chrono::file_clock::now();
     RecordResult result = supervisor.run(request.command, environment, scratch);

@@ -106,7 +106,20 @@ std::vector<Path> StageSlot::profilesOfStage(bool mustBeItsOwn) const {
 }
 
 bool StageSlot::hasNewFiles() const {
-    return !profilesOfStage(false).empty();
+    const auto traces = entriesOf(traceFolder());
+    return !recording_.traces.empty() ||
+           std::any_of(traces.begin(), traces.end(), [](const Path& file) { return !fs::is_empty(file); }) ||
+           !profilesOfStage(false).empty();
+}
+
+void StageSlot::collectTraces() {
+    for (const Path& file : entriesOf(traceFolder())) {
+        // Every process that calls exec leaves an empty trace, so most commands would show a false problem.
+        if (fs::is_empty(file)) continue;
+        fs::rename(file, folder_ / file.filename());
+        recording_.traces.push_back(file.filename());
+    }
+    fs::remove_all(traceFolder());
 }
 
 /// Puts these in the manifest in the place of our own entry.
@@ -126,6 +139,7 @@ void StageSlot::restore() {
 
 bool StageSlot::finish(int exitCode, std::map<std::string, RecordedSource> sources) {
     finished_ = true;
+    collectTraces();
     for (const Path& file : entriesOf(folder_)) {
         std::error_code ignored;
         if (file.filename().native().starts_with("." + recording_.id + "-"))

@@ -20,12 +20,19 @@ public:
     [[nodiscard]] const Path& folder() const { return folder_; }
     [[nodiscard]] bool hasNewFiles() const;
 
+    /// Traces are written here, so that those of other recorders are not taken for ours, and moved by
+    /// finish().
+    [[nodiscard]] Path traceFolder() const {
+        return folder_ / (".traces-" + recording_.id.substr(recording_.id.rfind('-') + 1));
+    }
+
     /// False if the recording that was to be replaced has been kept instead.
     bool finish(int exitCode, std::map<std::string, RecordedSource> sources);
 
 private:
     [[nodiscard]] std::vector<Path> profilesOfStage(bool mustBeItsOwn) const;
     [[nodiscard]] Path asideFolder() const { return folder_ / (".replaced-" + recording_.id); }
+    void collectTraces();
     void restore();
     void enter(const std::vector<Recording>& recordings) const;
 

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <fstream>
 #include <set>
 
 #include "model/base/problem.h"
@@ -42,7 +43,9 @@ std::vector<Path> only(std::vector<Path> entries, bool (*wanted)(const Path&)) {
 [[noreturn]] void explainEmptyFolder(const Path& folder, const std::vector<Path>& entries) {
     std::vector<std::string> holders;
     const auto holdsProfiles = [&](const Path& candidate, const std::vector<Path>& inside) {
-        if (std::none_of(inside.begin(), inside.end(), hasProfileName)) return false;
+        if (std::none_of(inside.begin(), inside.end(),
+                         [](const Path& file) { return hasProfileName(file) || trace::hasTraceName(file); }))
+            return false;
         holders.push_back(candidate.lexically_relative(folder).string());
         return true;
     };
@@ -53,7 +56,8 @@ std::vector<Path> only(std::vector<Path> entries, bool (*wanted)(const Path&)) {
         for (const Path& grandchild : grandchildren)
             holdsProfiles(grandchild, entriesOf(grandchild, ignored));
     }
-    if (holders.empty()) throw Failure(folder, "holds no profiles (files named daffodil_profile_*.md)");
+    if (holders.empty())
+        throw Failure(folder, "holds no profiles (daffodil_profile_*.md) or traces (*.pfw, *.pfw.gz)");
     throw Failure(folder, "holds no profiles itself; open one of its subfolders that do: " + listed(holders));
 }
 
@@ -63,6 +67,7 @@ std::vector<Path> filesOfFolder(const Path& folder) {
     if (error) throw Failure(folder, "cannot be read: " + error.message());
     std::vector<Path> files = only(entries, hasProfileName);
     if (files.empty()) files = only(entries, isCombinedFile);
+    for (const Path& trace : only(entries, trace::hasTraceName)) files.push_back(trace);
     if (files.empty()) explainEmptyFolder(folder, entries);
     return files;
 }
@@ -73,12 +78,20 @@ bool hasProfileName(const Path& file) {
     return file.filename().native().starts_with("daffodil_profile_") && file.extension() == ".md";
 }
 
+bool isTrace(const Path& file) {
+    if (trace::hasTraceName(file)) return true;
+    std::error_code ignored;
+    if (file.extension() == ".md" || !fs::is_regular_file(file, ignored)) return false;
+    const int first = std::ifstream(file).get();
+    return first == 0x1f || first == '{' || first == '[';
+}
+
 std::map<Path, FileStamp> stampsUnder(const std::vector<Path>& paths) {
     std::map<Path, FileStamp> stamps;
     for (const Path& path : paths) {
         std::error_code notAFolder;
         for (const Path& file : entriesOf(path, notAFolder)) {
-            if (file.extension() == ".md" || file.filename() == manifestName)
+            if (file.extension() == ".md" || trace::hasTraceName(file) || file.filename() == manifestName)
                 stamps[file] = FileStamp::of(file);
         }
         if (notAFolder) stamps[path] = FileStamp::of(path);

@@ -10,6 +10,9 @@ std::vector<Path> findRunFiles(const std::vector<Path>& paths);
 
 bool hasProfileName(const Path& file);
 
+/// By its name, or for a file that was named some other way, by being gzip or JSON.
+bool isTrace(const Path& file);
+
 /// Stamps of every file that could be part of a run opened with these paths. It reads none of them.
 std::map<Path, FileStamp> stampsUnder(const std::vector<Path>& paths);
 

@@ -10,6 +10,7 @@
 #include "model/daffodil/reader.h"
 #include "model/run/find_files.h"
 #include "model/run/stage_status.h"
+#include "model/run/traces.h"
 
 namespace stagescope {
 namespace {
@@ -29,10 +30,16 @@ public:
     RunPtr load(Progress& progress) && {
         const std::vector<Path> files = findRunFiles(run_->paths);
         readManifests(files);
-        readProfiles(files, progress);
-        if (run_->parts.empty()) explainEmptyRun();
+        std::vector<Path> profiles;
+        std::vector<Path> traces;
+        for (const Path& file : files) (isTrace(file) ? traces : profiles).push_back(file);
+        readProfiles(profiles, progress);
         refuseOverflow();
-        listProcesses();
+        run_->processes = daffodil::processesOf(run_->parts);
+        addTraces(*run_, traces, previous_, progress, watched_);
+        if (run_->parts.empty() && run_->traces.empty() && (!profiles.empty() || run_->problems.empty()))
+            explainEmptyRun();
+        listStages(*run_);
         noteStageStatus(*run_);
         return std::move(run_);
     }
@@ -48,7 +55,6 @@ private:
                 for (Recording& recording : readManifest(folder)) {
                     for (auto& [module, source] : recording.sources)
                         source.file = (folder / source.file).lexically_normal();
-                    for (std::string& trace : recording.traces) trace = folder / trace;
                     run_->recordings.push_back(std::move(recording));
                 }
             } catch (const Failure& failure) {
@@ -126,6 +132,7 @@ private:
         for (const auto& [file, reading] : run_->readings) {
             if (reading.pending) problems.push_back(*reading.problem);
         }
+        if (problems.empty()) throw Failure(run_->paths.front(), "holds no traced call");
         Problem worst =
             *std::max_element(problems.begin(), problems.end(),
                               [](const Problem& a, const Problem& b) { return a.severity < b.severity; });
@@ -147,16 +154,6 @@ private:
                     part->file,
                     fmt::format("the sum of column '{}' overflows when this file is added", column));
             }
-        }
-    }
-
-    void listProcesses() {
-        run_->processes = daffodil::processesOf(run_->parts);
-        std::vector<daffodil::Process> processes;
-        processes.reserve(run_->processes.size());
-        for (const auto& entry : run_->processes) processes.push_back(*entry.process);
-        for (const NameId stage : daffodil::stagesInOrder(processes, run_->names)) {
-            run_->stages.emplace_back(run_->names[stage]);
         }
     }
 

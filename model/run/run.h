@@ -5,6 +5,7 @@
 
 #include "model/base/problem.h"
 #include "model/daffodil/profile.h"
+#include "model/io/profile.h"
 #include "model/run/manifest.h"
 
 namespace stagescope {
@@ -35,6 +36,9 @@ struct Run {
     std::vector<daffodil::PartPtr> parts;  // each process is in exactly one
     std::vector<daffodil::ProcessEntry> processes;
     std::vector<std::string> stages;  // in the order they started
+    std::vector<io::Part> traces;
+    io::Interval traceSpan;
+    std::size_t processCount = 0;  // of profiles and traces together
     daffodil::Caveats caveats;
     std::vector<Recording> recordings;  // with the paths of their files made absolute
     std::vector<Problem> problems;

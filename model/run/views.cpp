@@ -1,8 +1,11 @@
 #include "model/run/views.h"
 
 #include "model/base/text.h"
+#include "model/daffodil/columns.h"
 #include "model/daffodil/creation_tables.h"
 #include "model/daffodil/process_tables.h"
+#include "model/io/process_tables.h"
+#include "model/table/join.h"
 
 namespace stagescope {
 namespace {
@@ -11,8 +14,22 @@ bool always(const Run& /*run*/) {
     return true;
 }
 
-bool hasProfiles(const Run& run) {
-    return !run.parts.empty();
+template <Table (*build)(const io::Profile&, const io::Focus&)>
+Table ofTraces(const Scope& scope) {
+    return build(scope.io, {});
+}
+
+/// A run has the columns of its profiles, of its traces, or of both. Whatever is traced is counted as a
+/// process.
+Table ofEither(const Run& run, Table profiled, Table traced, const std::vector<std::string>& order = {}) {
+    if (hasProfiles(run) && hasTraces(run)) return joinTables(profiled, traced, "processes", order);
+    return hasProfiles(run) ? std::move(profiled) : std::move(traced);
+}
+
+Table stages(const Scope& scope) {
+    const Run& run = *scope.run;
+    return ofEither(run, daffodil::stagesTable(scope.profile), io::stagesTable(scope.io, run.stages),
+                    run.stages);
 }
 
 template <Table (*build)(const daffodil::Profile&)>
@@ -27,7 +44,10 @@ Table processes(const Scope& scope) {
     if (const auto& stage = scope.selection.stage) {
         std::erase_if(entries, [&](const auto& entry) { return run.names[entry.process->stage] != *stage; });
     }
-    return daffodil::processesTable(entries, run.names);
+    const bool allTicked = scope.selection.unticked.empty() || !hasTraces(run);
+    const io::Profile traces =
+        allTicked ? scope.io : Scope::of(scope.run, {scope.selection.stage, {}, scope.selection.interval}).io;
+    return ofEither(run, daffodil::processesTable(entries, run.names), io::processesTable(traces));
 }
 
 Table problems(const Scope& scope) {
@@ -53,14 +73,31 @@ Table problems(const Scope& scope) {
 
 }  // namespace
 
+bool hasProfiles(const Run& run) {
+    return !run.parts.empty();
+}
+
+bool hasTraces(const Run& run) {
+    return !run.traces.empty();
+}
+
+Table totalsTable(const Scope& scope) {
+    Table counts({daffodil::columns::processes,
+                  {"stages", "Stages", Unit::Count, "Stages with a process that counts."}});
+    counts.addRow("",
+                  {static_cast<std::int64_t>(scope.processCount()), std::int64_t{stages(scope).rowCount()}});
+    return joinTables(counts,
+                      ofEither(*scope.run, daffodil::totalsTable(scope.profile), io::totalsTable(scope.io)));
+}
+
 const std::vector<View>& allViews() {
     static const std::vector<View> views = {
         {"stages",
          "Stages",
-         ofProfile<daffodil::stagesTable>,
+         stages,
          always,
          "",
-         {"calls", "tables", "daf_seconds", "seconds"}},
+         {"calls", "tables", "daf_seconds", "io_calls", "bytes", "io_seconds", "seconds"}},
         {"processes", "Processes", processes, always},
         {"methods",
          "Methods",
@@ -82,6 +119,25 @@ const std::vector<View>& allViews() {
          {"tables", "seconds"}},
         {"ops", "Operations", ofProfile<daffodil::opsTable>, hasProfiles, "calls"},
         {"sizes", "Size bands", ofProfile<daffodil::sizesTable>, hasProfiles, "tables_by_rows"},
+        {"io-calls",
+         "I/O calls",
+         ofTraces<io::callsTable>,
+         hasTraces,
+         "seconds",
+         {"calls", "bytes", "seconds"}},
+        {"io-files", "Files", ofTraces<io::filesTable>, hasTraces, "seconds", {"calls", "bytes", "seconds"}},
+        {"io-callers",
+         "Callers",
+         ofTraces<io::callersTable>,
+         hasTraces,
+         "seconds",
+         {"calls", "bytes", "seconds"}},
+        {"io-sizes",
+         "Transfer sizes",
+         ofTraces<io::sizesTable>,
+         hasTraces,
+         "calls",
+         {"calls", "bytes", "seconds"}},
         {"problems", "Problems", problems, always},
     };
     return views;

@@ -15,6 +15,12 @@ struct View {
     std::vector<std::string_view> diffed;  // the columns that a comparison of runs shows
 };
 
+bool hasProfiles(const Run& run);
+bool hasTraces(const Run& run);
+
+/// One row: the headline figures of whatever the run has.
+Table totalsTable(const Scope& scope);
+
 const std::vector<View>& allViews();
 
 /// Throws UsageError, naming the views there are.

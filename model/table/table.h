@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
@@ -13,6 +14,10 @@
 
 namespace stagescope {
 
+/// Of the sizes of Daf tables.
+inline constexpr std::array<std::string_view, 7> bandNames = {"≤10",   "≤100", "≤1k", "≤10k",
+                                                              "≤100k", "≤1M",  ">1M"};
+
 enum class Unit {
     Text,
     Stage,    // text that names a stage: it has a colour, and an empty one is shown as "(none)"
@@ -20,12 +25,13 @@ enum class Unit {
     Count,    // an integer
     Decimal,  // a mean of counts
     Seconds,
-    Share,  // a fraction of 1, shown as a percentage
+    Instant,  // seconds on a clock, to the microsecond
+    Share,    // a fraction of 1, shown as a percentage
     Percent,
     Ratio,
     Bytes,
     BytesPerSecond,
-    Band,  // the index of a size band
+    Band,  // an index into the column's `bands`
 };
 
 struct Column {
@@ -39,6 +45,8 @@ struct Column {
     bool change = false;               // a difference: shown with its sign
     bool detail = false;               // only in CSV and JSON
     std::optional<std::string> stage;  // the stage that the whole column is about
+
+    std::span<const std::string_view> bands = bandNames;
 
     [[nodiscard]] bool isText() const { return unit == Unit::Text || unit == Unit::Stage; }
 };

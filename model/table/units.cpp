@@ -17,10 +17,11 @@ std::string rounded(double value) {
     return size < 1e18 ? withThousands(std::llround(value)) : fmt::format("{:.2e}", value);
 }
 
-std::string formatNumber(const Cell& cell, Unit unit) {
+std::string formatNumber(const Cell& cell, const Column& column) {
     const double value = numberOf(cell);
     const auto* integer = std::get_if<std::int64_t>(&cell);
-    switch (unit) {
+    switch (column.unit) {
+        case Unit::Instant: return fmt::format("{:.6f}", value);
         case Unit::Seconds: return formatSeconds(value);
         case Unit::Share: return formatShare(value);
         case Unit::Percent: return formatShare(value / 100);
@@ -29,7 +30,7 @@ std::string formatNumber(const Cell& cell, Unit unit) {
         case Unit::Ratio:
             if (value > 0 && value < 0.005) return "<0.01×";
             return (value < 9.995 ? fmt::format("{:.2f}", value) : rounded(value)) + "×";
-        case Unit::Band: return std::string(bandNames.at(*integer));
+        case Unit::Band: return std::string(column.bands[*integer]);
         case Unit::Id: return std::to_string(*integer);
         default: return integer ? withThousands(*integer) : rounded(value);
     }
@@ -76,7 +77,7 @@ std::string formatCell(const Cell& cell, const Column& column) {
     if (column.change && (column.unit == Unit::Share || column.unit == Unit::Percent) && percent != 0 &&
         std::abs(percent) < 0.05)
         return "≈0%";
-    return (column.change && numberOf(cell) > 0 ? "+" : "") + formatNumber(cell, column.unit);
+    return (column.change && numberOf(cell) > 0 ? "+" : "") + formatNumber(cell, column);
 }
 
 std::string exactCell(const Cell& cell, const Column& column) {

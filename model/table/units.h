@@ -1,14 +1,11 @@
 #pragma once
 
-#include <array>
 #include <string>
 
 #include "model/table/table.h"
 
 namespace stagescope {
 
-inline constexpr std::array<std::string_view, 7> bandNames = {"≤10",   "≤100", "≤1k", "≤10k",
-                                                              "≤100k", "≤1M",  ">1M"};
 inline constexpr std::string_view absentMark = "–";
 
 /// With a unit that fits: "15.9 s", "463 ms", "2.2 µs".

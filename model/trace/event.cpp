@@ -106,7 +106,7 @@ std::span<const Event::Field> gather(element object, std::vector<Event::Field>& 
         const Slot slot = slotOfKey(key);
         if (slot == Slot::None) continue;
         if (value.kind() == Kind::Text && isQuotedByOldVersions(slot)) value = unquoted(value);
-        if (Value& known = event.slots[static_cast<std::size_t>(slot)]; !known) known = value;
+        if (Value& known = event.slotted[static_cast<std::size_t>(slot)]; !known) known = value;
     }
     return {fields.data(), count};
 }
@@ -217,7 +217,7 @@ bool EventParser::parseObject(std::string_view json) {
     if (json.front() != '{' ||
         json_->parser.parse(json.data(), json.size(), false).get(root) != simdjson::SUCCESS)
         return false;
-    event_.slots.fill({});
+    event_.slotted.fill({});
     event_.fields = gather(root, fields_, event_);
     event_.hashesAtTop = event_[Slot::Fhash] || event_[Slot::Hhash];
     const Value args = lookUp(event_.fields, "args");

@@ -87,11 +87,11 @@ struct Event {
 
     std::span<const Field> fields;
     std::span<const Field> args;
-    std::array<Value, static_cast<std::size_t>(Slot::None)> slots;
+    std::array<Value, static_cast<std::size_t>(Slot::None)> slotted;
     bool hashesAtTop = false;  // fhash or hhash is a field of the event itself, not of args
 
     /// A field of the event, or failing that of its args.
-    const Value& operator[](Slot slot) const { return slots[static_cast<std::size_t>(slot)]; }
+    const Value& operator[](Slot slot) const { return slotted[static_cast<std::size_t>(slot)]; }
     [[nodiscard]] Value arg(std::string_view name) const;
 
     /// A bare name falls back to args; a dotted one is a path from the top.

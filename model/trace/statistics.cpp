@@ -73,7 +73,7 @@ void StatisticsBuilder::add(const Event& event) {
     statistics_.hashesAtTop = statistics_.hashesAtTop || event.hashesAtTop;
 #pragma GCC unroll 9
     for (std::size_t slot = 0; slot < indexedSlots; ++slot) {
-        const Value& value = event.slots[slot];
+        const Value& value = event.slotted[slot];
         if (!value) continue;
         FieldStatistics& field = statistics_.fields[slot];
         ++field.present;

@@ -55,6 +55,14 @@ def test_a_worker_stuck_in_c_can_still_be_terminated(stuck, tmp_path):
     )
 
 
+def test_sigterm_in_the_middle_of_importing_daffodil(tmp_path):
+    script = "import os, sys\n"
+    script += "sys.setprofile(lambda f, event, _: (event, f.f_code.co_name) == ('return', 'begin') and os.kill(os.getpid(), 15))\n"
+    command = [sys.executable, "-c", script + "import daffodil.daf"]
+    stagescope("record", "--dir", tmp_path / "run", "--stage", "s", "--", *command, code=-signal.SIGTERM)
+    assert statuses(tmp_path) == ["failed"]
+
+
 def test_a_signal_to_the_recorder_reaches_the_program(tmp_path):
     script = (
         "from daffodil.daf import Daf; import time; Daf().append({'a': 1}); print(flush=True); time.sleep(99)"

@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     builder.add(parser.event());
     const ChunkStatistics statistics = builder.finish();
     for (std::size_t slot = 0; slot < indexedSlots; ++slot) {
-        const Value& value = parser.event().slots[slot];
+        const Value& value = parser.event().slotted[slot];
         if (value && !statistics.fields[slot].mayHold(value)) std::abort();
     }
     const std::string json = parser.event().json();

@@ -51,9 +51,6 @@ ComparePage::ComparePage(Session& session)
 }
 
 QWidget* ComparePage::makeControls() {
-    for (const View& view : allViews()) {
-        if (!view.metric.empty()) rows_->addItem(qtText(view.title), qtText(view.name));
-    }
     auto* controls = new QWidget;
     auto* layout = new QVBoxLayout(controls);
     layout->setContentsMargins(0, 0, 0, 0);
@@ -108,7 +105,14 @@ void ComparePage::fill() {
     if (listedRun_ != session().scope()->run) {
         listedRun_ = session().scope()->run;
         listStages();
-        if (metric_->count() == 0) listMetrics();
+        const QVariant view = rows_->currentData();
+        rows_->clear();
+        for (const View& candidate : allViews()) {
+            if (!candidate.metric.empty() && candidate.appliesTo(*listedRun_))
+                rows_->addItem(qtText(candidate.title), qtText(candidate.name));
+        }
+        rows_->setCurrentIndex(std::max(0, rows_->findData(view)));
+        if (rows_->currentData() != view) listMetrics();
     }
     asShare_->setEnabled(metric_->currentData(additiveRole).toBool());
     StageComparison comparison{chosen(rows_), chosen(metric_),

@@ -12,6 +12,9 @@ class ComparePage : public Page {
 public:
     explicit ComparePage(Session& session);
 
+    [[nodiscard]] bool applies() const override {
+        return Page::applies() && !session().scope()->run->stages.empty();
+    }
     [[nodiscard]] bool followsStageSelector() const override { return false; }
 
 protected:

@@ -3,7 +3,6 @@
 #include <QSplitter>
 #include <QVBoxLayout>
 
-#include "model/daffodil/process_tables.h"
 #include "model/run/views.h"
 #include "views/totals_strip.h"
 
@@ -11,46 +10,70 @@ namespace stagescope {
 namespace {
 
 constexpr std::size_t topCount = 25;
+constexpr std::size_t stagesPlotted = 200;
 
 }  // namespace
 
 OverviewPage::OverviewPage(Session& session)
     : Page(session, "overview", "Overview"),
       totals_(new TotalsStrip(session)),
-      stagePlot_(makePlot("stagePlot", "Wall time of each stage", {.horizontal = true, .stacked = true})),
+      stagePlot_(makePlot("stagePlot", "Time of each stage", {.horizontal = true})),
       stages_(makeLinkTable("stages", "Stages, as they started")),
       methods_(makeLinkTable("topMethods", "Top methods")),
       sites_(makeLinkTable("topSites", "Top call sites")),
-      creationLines_(makeLinkTable("topTables", "Top creation lines")) {
+      creationLines_(makeLinkTable("topTables", "Top creation lines")),
+      ioCalls_(makeLinkTable("topIoCalls", "Top traced calls")),
+      files_(makeLinkTable("topFiles", "Top files")) {
     connect(&session, &Session::filterChanged, this, &OverviewPage::refill);
     connect(stagePlot_, &PlotPanel::barClicked, this,
             [&session](const std::string& stage) { emit session.linkFollowed("stages", stage); });
     setFocusProxy(stages_);
-    setBody(
-        split(Qt::Vertical, {{split(Qt::Horizontal, {{stagePlot_, 5}, {stages_, 6}}), 2},
-                             {split(Qt::Horizontal, {{methods_, 4}, {sites_, 5}, {creationLines_, 5}}), 3}}));
+    setBody(split(Qt::Vertical,
+                  {{split(Qt::Horizontal, {{stagePlot_, 2}, {stages_, 3}}), 2},
+                   {split(Qt::Horizontal,
+                          {{methods_, 4}, {sites_, 5}, {creationLines_, 5}, {ioCalls_, 4}, {files_, 6}}),
+                    3}}));
     static_cast<QVBoxLayout*>(layout())->insertWidget(0, totals_);
 }
 
 void OverviewPage::fill() {
-    totals_->load(ofProfile(daffodil::totalsTable));
-    stagePlot_->load(withScope([](const Scope& scope) {
-        return withColumns(topRows(findView("stages").build(scope), 200),
-                           {"stage", "daf_seconds", "other_seconds"});
-    }));
-    stages_->load(withScope([](const Scope& scope) {
-        std::vector<std::string> columns = {"stage",       "processes", "seconds",
-                                            "daf_seconds", "daf_share", "calls"};
-        if (!scope.profile.caveats.empty()) columns.emplace_back("status");
-        return withColumns(findView("stages").build(scope), columns);
-    }));
-    fillTop(methods_, "methods", {"method", "calls", "seconds"});
-    fillTop(sites_, "sites", {"site", "method", "seconds"});
-    fillTop(creationLines_, "tables", {"created_at", "how", "seconds"});
+    const bool profiled = hasProfiles(*session().scope()->run);
+    const bool traced = hasTraces(*session().scope()->run);
+    totals_->load(withScope(totalsTable));
+    fillStages();
+    fillTop(methods_, profiled, "methods", {"method", "calls", "seconds"});
+    fillTop(sites_, profiled, "sites", {"site", "method", "seconds"});
+    fillTop(creationLines_, profiled && !traced, "tables", {"created_at", "how", "seconds"});
+    fillTop(ioCalls_, !profiled, "io-calls", {"name", "calls", "self_seconds", "bytes"});
+    fillTop(files_, traced, "io-files", {"file", "seconds", "bytes"});
 }
 
-void OverviewPage::fillTop(TablePanel* panel, std::string_view view,
+void OverviewPage::fillStages() {
+    const Scope& scope = *session().scope();
+    std::vector<std::string> plotted = {"stage", "daf_seconds", "other_seconds"};
+    std::vector<std::string> listed = {"stage", "processes", "seconds", "daf_seconds", "daf_share", "calls"};
+    if (hasTraces(*scope.run)) {
+        plotted = {"stage", "io_seconds", "seconds"};
+        listed = {"stage", "processes", "seconds", "io_seconds", "bytes_read", "bytes_written"};
+        if (hasProfiles(*scope.run)) {
+            plotted.insert(plotted.begin() + 1, "daf_seconds");
+            listed.insert(listed.begin() + 3, "daf_seconds");
+        }
+    }
+    if (!scope.profile.caveats.empty()) listed.emplace_back("status");
+    // Time in Daf and time in I/O overlap, so they stand side by side and are never stacked.
+    stagePlot_->setStacked(!hasTraces(*scope.run));
+    stagePlot_->load(withScope([plotted](const Scope& in) {
+        return withColumns(topRows(findView("stages").build(in), stagesPlotted), plotted);
+    }));
+    stages_->load(
+        withScope([listed](const Scope& in) { return withColumns(findView("stages").build(in), listed); }));
+}
+
+void OverviewPage::fillTop(TablePanel* panel, bool wanted, std::string_view view,
                            const std::vector<std::string>& columns) {
+    panel->setVisible(wanted);
+    if (!wanted) return;
     panel->load(withScope([=, filter = session().filter().toStdString()](const Scope& scope) {
         const Table all = findView(view).build(scope);
         RowOrder rows = filteredRows(all, sortedRows(all, all.defaultSort), filter);

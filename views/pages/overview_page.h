@@ -14,7 +14,9 @@ protected:
     void fill() override;
 
 private:
-    void fillTop(TablePanel* panel, std::string_view view, const std::vector<std::string>& columns);
+    void fillStages();
+    void fillTop(TablePanel* panel, bool wanted, std::string_view view,
+                 const std::vector<std::string>& columns);
 
     TotalsStrip* totals_;
     PlotPanel* stagePlot_;
@@ -22,6 +24,8 @@ private:
     TablePanel* methods_;
     TablePanel* sites_;
     TablePanel* creationLines_;
+    TablePanel* ioCalls_;
+    TablePanel* files_;
 };
 
 }  // namespace stagescope

@@ -12,6 +12,11 @@ ProcessesPage::ProcessesPage(Session& session) : Page(session, "processes", "Pro
         connect(button, &QPushButton::clicked, this, [this, ticked] { tickShown(ticked); });
         mainTable()->addControl(button);
     }
+    QPushButton* events = makeEventsButton([](const std::string& key) { return io::Focus{.process = key}; });
+    mainTable()->addControl(events);
+    connect(&session, &Session::scopeChanged, this, [events, &session] {
+        events->setVisible(session.scope() && !session.scope()->run->traces.empty());
+    });
     connect(mainTable()->model(), &TableModel::tickToggled, this, &ProcessesPage::toggle);
     connect(&session, &Session::selectionChanged, this,
             [this, &session] { mainTable()->model()->setUnticked(session.selection().unticked); });

@@ -67,7 +67,7 @@ TEST_F(Load, ADamagedFileAddsNothingAndIsInTheNotes) {
 
 TEST_F(Load, ExplainsAFolderWithNothingToRead) {
     folder.write("README.md", "# Notes\n");
-    EXPECT_THAT(failureOf([&] { calls({folder.path}); }), HasSubstr("holds no profiles ("));
+    EXPECT_THAT(failureOf([&] { calls({folder.path}); }), HasSubstr("holds no profiles (daffodil"));
     folder.write("night/profile_run/daffodil_profile_a.md", "");
     EXPECT_THAT(failureOf([&] { calls({folder.path}); }), HasSubstr("subfolders that do: night/profile_run"));
     combined("node.md", {process(1), process(2)});

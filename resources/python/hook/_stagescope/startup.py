@@ -40,6 +40,9 @@ class DaffodilWatcher:
             def run_then_record(module: ModuleType) -> None:
                 run(module)
                 if module.__name__ == name and not recorder:
+                    # It is whole. Otherwise the helper thread, importing it to save on SIGTERM, would wait
+                    # for the main thread to leave the import while the main thread waited for the helper.
+                    vars(spec)["_initializing"] = False
                     begin(module)
 
             spec.loader.exec_module = run_then_record  # type: ignore[method-assign]

@@ -1,0 +1,142 @@
+#include "model/io/assembler.h"
+
+#include <algorithm>
+
+namespace stagescope::io {
+
+std::int64_t Assembler::inNanoseconds(std::int64_t time) const {
+    // Half the range, so that a start and a duration can always be added.
+    constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max() / 2;
+    std::int64_t result = 0;
+    if (__builtin_mul_overflow(time, catalogue.nanosecondsPerUnit, &result) || result > most ||
+        result < -most) {
+        throw Failure("A time of " + std::to_string(time) + " is out of range for the trace's unit");
+    }
+    return result;
+}
+
+std::vector<Id> Assembler::adoptDefinitions(std::vector<Definition>& definitions) {
+    std::vector<Id> ids;
+    for (Definition& definition : definitions) {
+        const auto [latest, isNew] =
+            latest_.try_emplace({definition.kind, definition.hash}, catalogue.definitions.size());
+        const bool redefines =
+            !isNew && definition.line != 0 && catalogue.definitions[latest->second].name != definition.name;
+        if (isNew || redefines) {
+            latest->second = catalogue.definitions.size();
+            catalogue.definitions.push_back(std::move(definition));
+        }
+        ids.push_back(latest->second);
+    }
+    return ids;
+}
+
+Id Assembler::processOf(const ChunkCalls::Thread& thread) {
+    const auto defined = thread.hostIsHash ? latest_.find({'H', thread.host}) : latest_.end();
+    const std::string host =
+        defined != latest_.end() ? catalogue.definitions[defined->second].name : thread.host;
+    // Some events of a process name no host.
+    for (auto known = processIds_.lower_bound({thread.pid, ""});
+         known != processIds_.end() && known->first.first == thread.pid; ++known) {
+        std::string& knownHost = catalogue.processes[known->second].host;
+        if (knownHost.empty()) knownHost = host;
+        if (host.empty() || knownHost == host) return known->second;
+    }
+    catalogue.processes.push_back({.pid = thread.pid, .host = host});
+    return processIds_[{thread.pid, host}] = catalogue.processes.size() - 1;
+}
+
+void Assembler::add(ChunkCalls& chunk) {
+    catalogue.nanosecondsPerUnit = chunk.nanosecondsPerUnit.value_or(catalogue.nanosecondsPerUnit);
+    ranks_.insert(chunk.ranks.begin(), chunk.ranks.end());
+    if (unusable == 0) firstUnusable = chunk.firstUnusable;
+    unusable += chunk.unusable;
+    const std::vector<Id> files = adoptDefinitions(chunk.definitions);
+
+    std::vector<Id> operations;
+    for (Operation& operation : chunk.operations) {
+        const auto [known, isNew] =
+            operationIds_.try_emplace({operation.category, operation.name}, catalogue.operations.size());
+        if (isNew) catalogue.operations.push_back(std::move(operation));
+        operations.push_back(known->second);
+    }
+    std::vector<std::pair<Id, Id>> threads;  // each one's process and its place in `calls`
+    for (const ChunkCalls::Thread& thread : chunk.threads) {
+        const Id process = processOf(thread);
+        threads.emplace_back(process,
+                             threadIds_.try_emplace({process, thread.tid}, threadIds_.size()).first->second);
+        if (thread.markers != Interval()) {
+            catalogue.processes[process].span.cover(
+                {inNanoseconds(thread.markers.begin), inNanoseconds(thread.markers.end)});
+        }
+    }
+    calls.threads.resize(threadIds_.size());
+
+    std::vector<Id> contexts;
+    for (Context context : chunk.contexts) {
+        context.process = threads[context.process].first;
+        context.operation = operations[context.operation];
+        if (context.file != none) context.file = files[context.file];
+        Id id = calls.contexts.size();
+        if (context.isAggregate()) {
+            context.longest = inNanoseconds(context.longest);
+        } else {
+            id = contextIds_
+                     .try_emplace(
+                         {{context.process, context.operation, context.file, context.failed ? 1U : 0U}}, id)
+                     .first->second;
+        }
+        if (id == calls.contexts.size()) calls.contexts.push_back(context);
+        contexts.push_back(id);
+    }
+    for (const Call& local : chunk.calls) {
+        const Context& context = chunk.contexts[local.context];
+        const auto [process, thread] = threads[context.process];
+        const Call& call =
+            calls.threads[thread].emplace_back(Call{inNanoseconds(local.start), inNanoseconds(local.duration),
+                                                    local.bytes, contexts[local.context], local.line});
+        // An aggregate is stamped with the start of its interval, which may be before its process's.
+        Interval& span = catalogue.processes[process].span;
+        if (!context.isAggregate() || span == Interval()) span.cover({call.start, call.end()});
+    }
+}
+
+/// The recorder's helper thread does nothing but save profiles; other threads only touch its scratch files.
+void Assembler::removeRecordersCalls() {
+    std::vector<bool> isOurs;
+    isOurs.reserve(calls.contexts.size());
+    for (const Context& context : calls.contexts) {
+        isOurs.push_back(context.file != none &&
+                         catalogue.definitions[context.file].name.find(recorderMark) != std::string::npos);
+    }
+    if (std::none_of(isOurs.begin(), isOurs.end(), std::identity())) return;
+    for (const auto& [thread, place] : threadIds_) {
+        std::deque<Call>& list = calls.threads[place];
+        const auto savesProfile = [&](const Call& call) {
+            return isOurs[call.context] && catalogue.definitions[calls.contexts[call.context].file].name.find(
+                                               "/." + std::string(recorderMark)) != std::string::npos;
+        };
+        const bool isHelper = thread.second != catalogue.processes[thread.first].pid &&
+                              std::any_of(list.begin(), list.end(), savesProfile);
+        std::erase_if(list, [&](const Call& call) { return isHelper || isOurs[call.context]; });
+    }
+}
+
+void Assembler::finish() {
+    removeRecordersCalls();
+    for (Process& process : catalogue.processes) {
+        if (ranks_.contains(process.pid)) process.rank = ranks_[process.pid];
+    }
+    for (std::deque<Call>& thread : calls.threads) {
+        // DFTracer writes a call when it ends, and that order settles ties best.
+        if (std::is_sorted(thread.begin(), thread.end(),
+                           [](const Call& a, const Call& b) { return a.end() < b.end(); }))
+            continue;
+        std::sort(thread.begin(), thread.end(), [](const Call& a, const Call& b) {
+            return std::tuple(a.end(), a.duration == 0, b.start, a.line) <
+                   std::tuple(b.end(), b.duration == 0, a.start, b.line);
+        });
+    }
+}
+
+}  // namespace stagescope::io

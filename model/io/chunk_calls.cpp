@@ -1,0 +1,165 @@
+#include "model/io/chunk_calls.h"
+
+#include <charconv>
+#include <cmath>
+
+#include "model/base/text.h"
+
+namespace stagescope::io {
+namespace {
+
+using trace::Event;
+using trace::Slot;
+using trace::Value;
+
+enum class Phase { Complete, Counter, Aggregate, Metadata, Other };
+
+Phase phaseOf(const Value& ph) {
+    if (ph.isNumber())
+        return ph.integer() >= 1 && ph.integer() <= 4 ? static_cast<Phase>(ph.integer() - 1) : Phase::Other;
+    const std::string_view text = ph.text();
+    return text == "X" || !ph ? Phase::Complete
+           : text == "M"      ? Phase::Metadata
+           : text == "C"      ? Phase::Counter
+                              : Phase::Other;
+}
+
+std::optional<std::int64_t> integerOf(const Value& value) {
+    if (value.isNumber()) return value.integer();
+    std::int64_t number = 0;
+    const auto [end, error] = std::from_chars(value.text().begin(), value.text().end(), number);
+    return error == std::errc() && end == value.text().end() ? std::optional(number) : std::nullopt;
+}
+
+std::optional<std::int64_t> product(std::optional<std::int64_t> a, std::int64_t b) {
+    std::int64_t result = 0;
+    return a && !__builtin_mul_overflow(*a, b, &result) ? std::optional(result) : std::nullopt;
+}
+
+/// An aggregate has NAME_sum, or where all its calls agreed, just NAME.
+std::optional<std::int64_t> sumOf(const Event& event, const std::string& name, std::int64_t count) {
+    if (const Value sum = event.arg(name + "_sum")) return integerOf(sum);
+    return count > 0 ? product(integerOf(event.arg(name)), count) : std::nullopt;
+}
+
+}  // namespace
+
+std::string hashText(const Value& hash) {
+    return hash.display();
+}
+
+void ChunkCalls::add(const trace::Line& line, const Event* event) {
+    Phase phase = phaseOf((*event)[Slot::Ph]);
+    // Version 2.0 wrote aggregates as counters, with a duration that true counters lack.
+    if (phase == Phase::Counter && (event->arg("dur_sum") || event->arg("dur"))) phase = Phase::Aggregate;
+    if (phase == Phase::Metadata) addMetadata(line, *event);
+    if (phase != Phase::Complete && phase != Phase::Aggregate) return;
+    if (!addCall(line, *event, phase == Phase::Aggregate) && unusable++ == 0) firstUnusable = line.number;
+}
+
+void ChunkCalls::addMetadata(const trace::Line& line, const Event& event) {
+    const std::string_view kind = event[Slot::Name].text();
+    const Value name = event.arg("name");
+    const Value value = event.arg("value");
+    if (kind == "FH" || kind == "HH" || kind == "SH") {
+        definitions.push_back(
+            {kind.front(), hashText(value), name.display(), static_cast<std::uint32_t>(line.number)});
+        if (kind != "FH") return;
+        const auto key = static_cast<std::size_t>(fileKeys_.intern(definitions.back().hash));
+        definitionOfKey_.resize(fileKeys_.size());
+        definitionOfKey_[key] = definitions.size() - 1;
+    } else if (kind == "PR" && name.text() == "rank" && integerOf(value)) {
+        ranks.emplace_back(event[Slot::Pid].integer(), *integerOf(value));
+    } else if (kind == "CM" && name.text() == "time_metric") {
+        const std::string_view unit = value.text();
+        nanosecondsPerUnit = unit == "NS"    ? 1
+                             : unit == "MS"  ? 1'000'000
+                             : unit == "SEC" ? 1'000'000'000
+                                             : 1000;
+    }
+}
+
+Id ChunkCalls::threadOf(const Event& event) {
+    const std::int64_t pid = event[Slot::Pid].integer();
+    const std::int64_t tid = event[Slot::Tid].integer();
+    // Pids repeat across hosts, which matters once traces have been merged into one file.
+    const Value& hash = event[Slot::Hhash];
+    const Value host = hash ? hash : event.arg("hostname");
+    const std::uint64_t ofHost = host.isNumber() ? host.bits() : std::hash<std::string_view>()(host.text());
+    const auto mixed = [](std::uint64_t bits) { return (bits ^ (bits >> 32U)) * 0x9E3779B97F4A7C15ULL; };
+    const auto [known, isNew] =
+        threadIds_.try_emplace(mixed(mixed(mixed(pid) + tid) + ofHost), threads.size());
+    if (isNew) threads.push_back({pid, tid, host ? hashText(host) : "", static_cast<bool>(hash)});
+    return known->second;
+}
+
+Id ChunkCalls::operationOf(const Event& event) {
+    key_.assign(event[Slot::Cat].text()).append(1, '\n').append(event[Slot::Name].text());
+    const auto id = static_cast<Id>(operationKeys_.intern(key_));
+    if (id == operations.size())
+        operations.push_back(Operation::named(event[Slot::Cat].text(), event[Slot::Name].text()));
+    return id;
+}
+
+Id ChunkCalls::fileOf(const Event& event) {
+    const Value& hash = event[Slot::Fhash];
+    const Value plainName = hash ? Value() : event.arg("fname");
+    if (!hash && !plainName) return none;
+    if (hash.kind() != Value::Kind::Text) key_ = hash ? hashText(hash) : "=" + plainName.display();
+    const std::string_view text = hash.kind() == Value::Kind::Text ? hash.text() : key_;
+    const auto key = static_cast<std::size_t>(fileKeys_.intern(text));
+    if (key == definitionOfKey_.size()) {
+        definitionOfKey_.push_back(definitions.size());
+        definitions.push_back({'F', std::string(text), hash ? "" : plainName.display()});
+    }
+    return definitionOfKey_[key];
+}
+
+bool ChunkCalls::addCall(const trace::Line& line, const Event& event, bool aggregate) {
+    if (!event[Slot::Ts].isNumber() || event[Slot::Name].kind() != Value::Kind::Text) return false;
+    Call call{event[Slot::Ts].integer(), event[Slot::Dur].integer(), -1, 0,
+              static_cast<std::uint32_t>(line.number)};
+    const Id thread = threadOf(event);
+    if (event[Slot::Cat].text() == "dftracer") {
+        threads[thread].markers.cover({call.start, call.start});
+        return true;
+    }
+    Context context{thread, operationOf(event), fileOf(event)};
+    const Operation& operation = operations[context.operation];
+    std::optional<std::int64_t> returned =
+        event[Slot::Ret].isNumber() ? std::optional(event[Slot::Ret].integer()) : std::nullopt;
+    if (aggregate) {
+        // In 2.0 the number of calls is `count`, unless a read's own argument of that name has replaced it.
+        const Value count = event.arg("dft_cnt")     ? event.arg("dft_cnt")
+                            : event.arg("count_sum") ? Value()
+                                                     : event.arg("count");
+        context.count = std::max<std::int64_t>(0, integerOf(count).value_or(0));
+        call.duration = sumOf(event, "dur", context.count).value_or(-1);
+        context.longest =
+            std::max<std::int64_t>(0, integerOf(event.arg("dur_max")).value_or(event[Slot::Dur].integer()));
+        context.failed =
+            isIo(operation.kind) && integerOf(event.arg("ret_min")).value_or(returned.value_or(0)) < 0;
+        returned = sumOf(event, "ret", context.count);
+    } else {
+        context.failed = isIo(operation.kind) && returned.value_or(0) < 0;
+    }
+    if (call.duration < 0 || (!aggregate && !event[Slot::Dur].isNumber())) return false;
+
+    if (operation.returnsBytes && returned >= 0) {
+        const bool inItems = operation.name.starts_with('f');  // fread and fwrite
+        const Value size = !inItems ? Value() : event.arg("size") ? event.arg("size") : event.arg("size_max");
+        call.bytes = product(returned, integerOf(size).value_or(1)).value_or(-1);
+    }
+    call.context = contexts.size();
+    if (!aggregate)
+        call.context = contextIds_
+                           .try_emplace({{thread, context.operation, context.file, context.failed ? 1U : 0U}},
+                                        call.context)
+                           .first->second;
+    if (call.context == contexts.size()) contexts.push_back(context);
+    if (calls.empty()) calls.reserve(4096);
+    calls.push_back(call);
+    return true;
+}
+
+}  // namespace stagescope::io

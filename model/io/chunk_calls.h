@@ -1,0 +1,51 @@
+#pragma once
+
+#include "model/base/names.h"
+#include "model/io/summary.h"
+#include "model/trace/scan.h"
+
+namespace stagescope::io {
+
+/// The calls of one chunk. It cannot know what earlier chunks defined, so its ids are its own, and its times
+/// are in thousandths of a unit that an earlier chunk may have set.
+class ChunkCalls : public trace::ChunkSink {
+public:
+    void add(const trace::Line& line, const trace::Event* event) override;
+    void finish() override { buffer.reset(); }
+
+    struct Thread {
+        std::int64_t pid = 0, tid = 0;
+        std::string host;  // a hash, or for old versions the name
+        bool hostIsHash = false;
+        Interval markers;
+    };
+
+    std::vector<Operation> operations;
+    std::vector<Definition> definitions;
+    std::vector<Thread> threads;
+    std::vector<Context> contexts;  // with a thread in the place of the process
+    std::vector<Call> calls;
+    std::vector<std::pair<std::int64_t, std::int64_t>> ranks;  // by pid
+    std::optional<std::int64_t> nanosecondsPerUnit;
+    std::int64_t unusable = 0;  // events with no name, time or duration that makes sense
+    std::uint64_t firstUnusable = 0;
+
+private:
+    void addMetadata(const trace::Line& line, const trace::Event& event);
+    bool addCall(const trace::Line& line, const trace::Event& event, bool aggregate);
+    Id threadOf(const trace::Event& event);
+    Id operationOf(const trace::Event& event);
+    Id fileOf(const trace::Event& event);
+
+    Names operationKeys_;
+    Names fileKeys_;
+    std::vector<Id> definitionOfKey_;
+    tsl::robin_map<std::uint64_t, Id> threadIds_;
+    IdKeyMap<Id> contextIds_;
+    std::string key_;
+};
+
+/// The text by which a hash is known, whether the trace spells it as a number or as hex.
+std::string hashText(const trace::Value& hash);
+
+}  // namespace stagescope::io

@@ -1,0 +1,44 @@
+#include "model/io/nesting.h"
+
+#include "model/base/names.h"
+
+namespace stagescope::io {
+
+Totals addUp(const Catalogue& catalogue, const Calls& calls, const std::optional<Interval>& interval) {
+    Totals totals;
+    IdKeyMap<std::pair<Id, Id>> places;  // of a cost, and of its histograms
+    IdKeyMap<Id> histogramPlaces;
+    forEachCall(catalogue, calls, [&](const PlacedCall& placed) {
+        const Call& call = *placed.call;
+        const Context& context = *placed.context;
+        if (interval && !interval->holds(call.start)) return;
+        const auto [place, isNew] = places.try_emplace({{context.process * 2 + (placed.nested ? 1 : 0),
+                                                         context.operation, context.file, placed.caller}});
+        if (isNew) {
+            const auto [histogram, isFirst] =
+                histogramPlaces.try_emplace({{context.process, context.operation}}, totals.histograms.size());
+            if (isFirst) totals.histograms.push_back({context.process, context.operation});
+            place.value() = {totals.costs.size(), histogram->second};
+            totals.costs.push_back(
+                {context.process, context.operation, context.file, placed.caller, placed.nested});
+        }
+        totals.costs[place->second.first].figures +=
+            {.calls = context.count,
+             .failures = context.failed ? 1 : 0,
+             .bytes = std::max<std::int64_t>(0, call.bytes),
+             .time = call.duration,
+             .selfTime = call.duration - placed.timeInChildren,
+             .longest = context.isAggregate() ? context.longest : call.duration,
+             .uncounted = context.count == 0 ? 1 : 0};
+        if (context.count == 0) return;
+        Histograms& histograms = totals.histograms[place->second.second];
+        histograms.durations[durationBandOf(perCall(call.duration, context))] += context.count;
+        if (call.bytes < 0) return;
+        auto& transfers = histograms.sizes[sizeBandOf(perCall(call.bytes, context))];
+        transfers = {transfers.calls + context.count, transfers.bytes + call.bytes,
+                     transfers.time + call.duration};
+    });
+    return totals;
+}
+
+}  // namespace stagescope::io

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+
+#include "model/io/summary.h"
+
+namespace stagescope::io {
+
+/// A call in its place among the others of its thread.
+struct PlacedCall {
+    const Call* call = nullptr;
+    const Context* context = nullptr;
+    Kind kind = Kind::Application;
+    Id caller = none;
+    bool nested = false;
+    std::int64_t timeInChildren = 0;
+};
+
+/// Visits every call. Nesting is found by time alone, as DFTracer's own ids and levels are unreliable.
+void forEachCall(const Catalogue& catalogue, const Calls& calls, const auto& visit) {
+    const auto encloses = [](const PlacedCall& parent, const Call& call) {
+        // A call that took no time, in the instant before an I/O call began, came before it.
+        return call.start >= parent.call->start &&
+               (parent.kind == Kind::Application || call.end() > parent.call->start);
+    };
+    std::vector<PlacedCall> open;
+    for (const std::deque<Call>& thread : calls.threads) {
+        for (auto call = thread.rbegin(); call != thread.rend(); ++call) {
+            const Context& context = calls.contexts[call->context];
+            PlacedCall placed{&*call, &context, catalogue.operations[context.operation].kind};
+            if (context.isAggregate()) {
+                visit(placed);
+                continue;
+            }
+            for (; !open.empty() && !encloses(open.back(), *call); open.pop_back()) visit(open.back());
+            if (!open.empty()) {
+                PlacedCall& parent = open.back();
+                parent.timeInChildren +=
+                    std::min(call->duration, parent.call->duration - parent.timeInChildren);
+                placed.caller = parent.kind == Kind::Application ? parent.context->operation : parent.caller;
+                placed.nested = parent.nested || isIo(parent.kind);
+            }
+            open.push_back(placed);
+        }
+        for (; !open.empty(); open.pop_back()) visit(open.back());
+    }
+}
+
+/// The totals of the calls that start in the interval, or of all.
+Totals addUp(const Catalogue& catalogue, const Calls& calls, const std::optional<Interval>& interval = {});
+
+}  // namespace stagescope::io

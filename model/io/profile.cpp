@@ -1,0 +1,111 @@
+#include "model/io/profile.h"
+
+#include <QDateTime>
+
+#include <algorithm>
+
+#include "model/base/names.h"
+#include "model/base/text.h"
+#include "model/table/table.h"
+
+namespace stagescope::io {
+namespace {
+
+constexpr char fieldSeparator = '\x1e';
+constexpr std::array focusFields = {&Focus::operation, &Focus::file, &Focus::caller, &Focus::sizeBand,
+                                    &Focus::process};
+
+}  // namespace
+
+void resolveFileNames(std::vector<Part>& parts) {
+    constexpr std::string_view unknown = "(unknown file)";
+    TextMap<std::string_view> wanted;
+    for (const Part& part : parts) {
+        for (const Definition& definition : part.catalogue().definitions) {
+            if (definition.line == 0 && definition.name.empty()) wanted[definition.hash];
+        }
+    }
+    for (const Part& part : parts) {
+        for (const Definition& definition : part.catalogue().definitions) {
+            const auto lacking =
+                definition.kind == 'F' && definition.line != 0 ? wanted.find(definition.hash) : wanted.end();
+            if (lacking != wanted.end())
+                lacking.value() =
+                    lacking->second.empty() || lacking->second == definition.name ? definition.name : unknown;
+        }
+    }
+    for (Part& part : parts) {
+        for (const Definition& definition : part.catalogue().definitions) {
+            const std::string_view name = definition.name.empty() ? wanted[definition.hash] : definition.name;
+            part.fileNames.push_back(name.empty() ? unknown : name);
+        }
+    }
+}
+
+Interval Profile::span() const {
+    Interval all;
+    forEachProcess(
+        [&](const Part& part, Id process) { all.cover(part.catalogue().processes[process].span); });
+    return all;
+}
+
+Profile Profile::ofStage(std::string_view stage) const {
+    Profile narrowed{.interval = interval};
+    std::copy_if(slices.begin(), slices.end(), std::back_inserter(narrowed.slices),
+                 [&](const Slice& slice) { return slice.part->stage == stage; });
+    return narrowed;
+}
+
+bool Focus::admits(const Part& part, const Cost& cost) const {
+    const Operation& called = part.catalogue().operations[cost.operation];
+    if ((file || caller) && !isIo(called.kind)) return false;
+    const std::string_view name = part.fileName(cost.file);
+    return (!file || (file->ends_with('/') ? name.starts_with(*file) : name == *file)) &&
+           (!operation || operationKey(called) == *operation) &&
+           (!caller || callerKey(part, cost.caller) == *caller) &&
+           (!process || part.processKeys[cost.process] == *process);
+}
+
+std::string Focus::key() const {
+    std::string text;
+    for (const auto field : focusFields)
+        text.append(this->*field ? "=" + *(this->*field) : "").push_back(fieldSeparator);
+    return text;
+}
+
+Focus Focus::ofKey(std::string_view key) {
+    Focus focus;
+    const auto values = split(key, fieldSeparator);
+    for (std::size_t i = 0; i < std::min(values.size(), focusFields.size()); ++i) {
+        if (values[i].starts_with('=')) focus.*focusFields[i] = values[i].substr(1);
+    }
+    return focus;
+}
+
+std::string Focus::describe() const {
+    std::vector<std::string> words;
+    if (operation) words.emplace_back(keyNames(*operation).back());
+    if (file) words.push_back((file->ends_with('/') ? "under " : "on ") + *file);
+    if (caller) words.push_back("in " + std::string(keyNames(*caller).back()));
+    if (sizeBand) words.push_back("of " + *sizeBand);
+    if (process) words.push_back("by process " + std::string(keyNames(*process).at(2)));
+    return joined(words, " ");
+}
+
+std::string operationKey(const Operation& operation) {
+    return rowKey({operation.category, operation.name});
+}
+
+std::string callerKey(const Part& part, Id caller) {
+    return caller == none ? rowKey({"", "(no traced function)"})
+                          : operationKey(part.catalogue().operations[caller]);
+}
+
+std::string localTimeOf(std::int64_t nanoseconds) {
+    const std::int64_t seconds = nanoseconds / 1'000'000'000;
+    return seconds < 1'000'000'000
+               ? ""
+               : QDateTime::fromSecsSinceEpoch(seconds).toString(Qt::ISODate).toStdString();
+}
+
+}  // namespace stagescope::io

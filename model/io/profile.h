@@ -1,0 +1,93 @@
+#pragma once
+
+#include <optional>
+
+#include "model/io/trace.h"
+
+namespace stagescope::io {
+
+/// A trace in its run.
+struct Part {
+    TracePtr trace;
+    std::string stage;
+    std::vector<std::string> processKeys;  // each process's row in the processes view
+    std::vector<std::string_view>
+        fileNames;  // for each definition; the run may know what this trace does not
+
+    [[nodiscard]] std::string_view fileName(Id file) const {
+        return file == none ? "(no file)" : fileNames[file];
+    }
+    [[nodiscard]] const Catalogue& catalogue() const { return trace->catalogue; }
+};
+
+/// Names the files of every part. A forked process uses hashes that only its parent's trace defines.
+void resolveFileNames(std::vector<Part>& parts);
+
+/// The figures of some processes of a run's traces. The run must outlive it.
+struct Profile {
+    struct Slice {
+        const Part* part = nullptr;
+        std::shared_ptr<const Totals> totals;
+        std::vector<bool> counts;  // for each process
+    };
+
+    std::vector<Slice> slices;
+    std::optional<Interval> interval;  // only the calls that start in it
+
+    /// Calls visit(part, cost) for the processes that count.
+    void forEachCost(const auto& visit) const {
+        for (const Slice& slice : slices) {
+            for (const Cost& cost : slice.totals->costs) {
+                if (slice.counts[cost.process]) visit(*slice.part, cost);
+            }
+        }
+    }
+
+    void forEachHistogram(const auto& visit) const {
+        for (const Slice& slice : slices) {
+            for (const Histograms& histograms : slice.totals->histograms) {
+                if (slice.counts[histograms.process]) visit(*slice.part, histograms);
+            }
+        }
+    }
+
+    /// Calls visit(part, process id).
+    void forEachProcess(const auto& visit) const {
+        for (const Slice& slice : slices) {
+            for (Id process = 0; process < slice.counts.size(); ++process) {
+                if (slice.counts[process]) visit(*slice.part, process);
+            }
+        }
+    }
+
+    /// From the first process's start to the last one's end, whatever the interval.
+    [[nodiscard]] Interval span() const;
+    [[nodiscard]] Profile ofStage(std::string_view stage) const;
+};
+
+/// What a user has drilled into. Each part that is set narrows it.
+struct Focus {
+    std::optional<std::string> operation;  // a key of io-calls
+    std::optional<std::string> file;       // a path, or a folder's with a slash at its end
+    std::optional<std::string> caller;     // a key of io-callers
+    std::optional<std::string> sizeBand;
+    std::optional<std::string> process;
+
+    bool operator==(const Focus&) const = default;
+
+    /// Whether these calls are in it, whatever their size.
+    [[nodiscard]] bool admits(const Part& part, const Cost& cost) const;
+
+    /// As the key of a link to the events.
+    [[nodiscard]] std::string key() const;
+    static Focus ofKey(std::string_view key);
+    [[nodiscard]] std::string describe() const;
+};
+
+std::string operationKey(const Operation& operation);
+std::string callerKey(const Part& part, Id caller);
+
+/// Local time to the second, as Daffodil writes it; empty for a trace whose clock starts at 0.
+std::string localTimeOf(std::int64_t nanoseconds);
+
+}  // namespace stagescope::io

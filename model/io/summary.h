@@ -1,0 +1,150 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <limits>
+#include <string>
+#include <vector>
+
+// What is kept of one trace file. Times are nanoseconds on the trace's own clock.
+namespace stagescope::io {
+
+using Id = std::uint32_t;
+inline constexpr Id none = std::numeric_limits<Id>::max();
+
+/// Half-open.
+struct Interval {
+    std::int64_t begin = std::numeric_limits<std::int64_t>::max();
+    std::int64_t end = std::numeric_limits<std::int64_t>::min();
+
+    [[nodiscard]] bool holds(std::int64_t time) const { return begin <= time && time < end; }
+    [[nodiscard]] double seconds() const {
+        return end > begin ? (static_cast<long double>(end) - begin) / 1e9L : 0;
+    }
+    void cover(const Interval& other) { *this = {std::min(begin, other.begin), std::max(end, other.end)}; }
+    bool operator==(const Interval&) const = default;
+};
+
+enum class Kind : std::uint8_t {
+    Read,
+    Write,
+    Metadata,
+    Process,      // fork, wait and the like, which DFTracer files under POSIX
+    Application,  // a function of the program
+};
+
+inline bool isIo(Kind kind) {
+    return kind <= Kind::Metadata;
+}
+
+struct Operation {
+    std::string category, name;
+    Kind kind = Kind::Application;
+    bool returnsBytes = false;
+
+    static Operation named(std::string_view category, std::string_view name);
+    void members(auto& visit) { visit(category, name, kind, returnsBytes); }
+};
+
+/// The name behind a hash, from this line of the trace on. Hashes can collide, so one may have several.
+struct Definition {
+    char kind = 'F';  // of a file, a host ('H') or another string ('S')
+    std::string hash, name;
+    std::uint32_t line = 0;  // 0 for a hash that the trace uses and never defines
+
+    void members(auto& visit) { visit(kind, hash, name, line); }
+};
+
+struct Process {
+    std::int64_t pid = 0;
+    std::int64_t rank = -1;
+    std::string host;
+    Interval span;
+
+    void members(auto& visit) { visit(pid, rank, host, span); }
+};
+
+/// The things that calls refer to by Id.
+struct Catalogue {
+    std::vector<Operation> operations;
+    std::vector<Definition> definitions;
+    std::vector<Process> processes;
+
+    std::int64_t nanosecondsPerUnit = 1000;
+
+    void members(auto& visit) { visit(operations, definitions, processes, nanosecondsPerUnit); }
+};
+
+/// All that many calls have in common.
+struct Context {
+    Id process = 0, operation = 0, file = none;
+    std::int64_t count = 1;     // of an aggregate; 0 if the trace does not say
+    std::int64_t longest = -1;  // of an aggregate; negative for a single call
+    bool failed = false;
+
+    [[nodiscard]] bool isAggregate() const { return longest >= 0; }
+};
+
+/// Of a total that a context's calls share, rounded up. An aggregate's calls all go in the band of their
+/// mean.
+inline std::int64_t perCall(std::int64_t total, const Context& context) {
+    return context.count == 1 ? total : total / context.count + (total % context.count > 0 ? 1 : 0);
+}
+
+struct Call {
+    std::int64_t start = 0, duration = 0;
+    std::int64_t bytes = -1;  // negative if it moves none, or the trace does not say
+    Id context = 0;
+    std::uint32_t line = 0;
+
+    [[nodiscard]] std::int64_t end() const { return start + duration; }
+};
+static_assert(sizeof(Call) == 32);
+
+/// Every call of a trace, in 32 bytes each.
+struct Calls {
+    std::vector<Context> contexts;
+    std::vector<std::deque<Call>>
+        threads;  // each in the order its calls ended, so a parent follows its children
+};
+
+struct Figures {
+    std::int64_t calls = 0, failures = 0, bytes = 0;
+    std::int64_t time = 0, selfTime = 0, longest = 0;
+    std::int64_t uncounted = 0;  // aggregates that do not say how many calls they stand for
+
+    Figures& operator+=(const Figures& other);
+};
+
+struct Cost {
+    Id process = 0, operation = 0, file = none;
+    Id caller = none;     // the innermost function of the program around it
+    bool nested = false;  // inside another I/O call, whose time and bytes already include it
+    Figures figures;
+};
+
+inline constexpr std::array<std::string_view, 9> sizeBandNames = {
+    "0 B", "≤100 B", "≤1 KiB", "≤4 KiB", "≤64 KiB", "≤1 MiB", "≤16 MiB", "≤256 MiB", ">256 MiB"};
+inline constexpr std::array<std::string_view, 8> durationBandNames = {"≤1 µs",  "≤10 µs",  "≤100 µs", "≤1 ms",
+                                                                      "≤10 ms", "≤100 ms", "≤1 s",    ">1 s"};
+std::size_t sizeBandOf(std::int64_t bytes);
+std::size_t durationBandOf(std::int64_t nanoseconds);
+
+struct Histograms {
+    struct Transfers {
+        std::int64_t calls = 0, bytes = 0, time = 0;
+    };
+    Id process = 0, operation = 0;
+    std::array<std::int64_t, durationBandNames.size()> durations{};
+    std::array<Transfers, sizeBandNames.size()> sizes{};
+};
+
+struct Totals {
+    std::vector<Cost> costs;
+    std::vector<Histograms> histograms;
+
+    void members(auto& visit) { visit(costs, histograms); }
+};
+
+}  // namespace stagescope::io

@@ -1,0 +1,186 @@
+#include "model/io/trace.h"
+
+#include <QRegularExpression>
+
+#include "model/base/text.h"
+#include "model/io/assembler.h"
+#include "model/io/nesting.h"
+#include "model/trace/binary.h"
+
+namespace stagescope::io {
+namespace {
+
+constexpr std::string_view summaryVersion = "stagescope summary 1";
+
+trace::Path summaryFolder() {
+    return trace::cacheFolder() / "summary";
+}
+
+trace::ScanRequest requestFor(std::vector<trace::TraceFilePtr> files, Progress* progress) {
+    return {.files = std::move(files),
+            .wantsEvents = true,
+            .makeSink = [] { return std::make_unique<ChunkCalls>(); },
+            .progress = progress};
+}
+
+/// A Problem without its file, which may be named differently next time.
+struct StoredProblem {
+    Severity severity = Severity::Warning;
+    std::int64_t line = 0;
+    std::string cause, action;
+
+    void members(auto& visit) { visit(severity, line, cause, action); }
+};
+
+}  // namespace
+
+class TraceLoader {
+public:
+    explicit TraceLoader(const trace::Path& path) : path_(path) {
+        trace_->totals = std::make_shared<const Totals>();
+        try {
+            trace_->file = trace::openTraces({path}).front();
+            const trace::SystemFile readable(path);
+            done_ = loadSummary();
+        } catch (const Failure& failure) {
+            giveUp(failure);
+        }
+    }
+
+    [[nodiscard]] bool done() const { return done_; }
+    [[nodiscard]] TracePtr result() const { return trace_; }
+
+    void add(ChunkCalls& chunk, bool keepCalls) {
+        if (done_) return;
+        try {
+            assembler_.add(chunk);
+            if (chunk.endsFile) finish(keepCalls);
+        } catch (const Failure& failure) {
+            giveUp(failure);
+        }
+    }
+
+private:
+    void giveUp(const Failure& failure) {
+        trace_->problems = {
+            {Severity::Warning, path_, 0, failure.problem().cause, "None of its figures are used"}};
+        trace_->file.reset();
+        trace_->calls_.emplace();
+        assembler_ = {};
+        done_ = true;
+    }
+
+    void finish(bool keepCalls) {
+        const trace::IndexPtr index = trace_->file->index();
+        if (index->lines > std::numeric_limits<std::uint32_t>::max())
+            throw Failure("has more than the limit of 4,294,967,295 lines");
+        assembler_.finish();
+        if (auto& processes = assembler_.catalogue.processes;
+            processes.size() == 1 && processes.front().rank < 0) {
+            static const QRegularExpression ranked(R"(-(\d+)-of-\d+\b)");
+            const auto match = ranked.match(QString::fromStdString(path_.filename()));
+            if (match.hasMatch()) processes.front().rank = match.captured(1).toLongLong();
+        }
+        trace_->totals = std::make_shared<const Totals>(addUp(assembler_.catalogue, assembler_.calls));
+        trace_->problems = index->problems(path_);
+        if (assembler_.unusable > 0) {
+            trace_->problems.push_back(
+                {Severity::Warning, path_, static_cast<std::int64_t>(assembler_.firstUnusable),
+                 "the event lacks a name, a time or a duration",
+                 "Passed over; the file has " + counted(assembler_.unusable, "such event")});
+        }
+        Figures all;
+        for (const Cost& cost : trace_->totals->costs) all += cost.figures;
+        if (all.uncounted > 0) {
+            trace_->problems.push_back({Severity::Warning, path_, 0,
+                                        "has " + counted(all.uncounted, "aggregate") +
+                                            " whose number of calls DFTracer 2.0 overwrote",
+                                        "Their time and bytes count; the calls of their rows are not known"});
+        }
+        trace_->catalogue = std::move(assembler_.catalogue);
+        if (keepCalls) trace_->calls_ = std::move(assembler_.calls);
+        assembler_ = {};
+        saveSummary();
+        done_ = true;
+    }
+
+    [[nodiscard]] std::string summaryKey() const {
+        trace::Encoder encode;
+        encode(std::string(summaryVersion), trace_->file->identity());
+        return std::move(encode.bytes);
+    }
+
+    [[nodiscard]] trace::Path summaryPath() const { return summaryFolder() / trace::cacheName(path_, "sum"); }
+
+    void saveSummary() const {
+        std::vector<StoredProblem> problems;
+        for (const Problem& problem : trace_->problems)
+            problems.push_back({problem.severity, problem.line, problem.cause, problem.action});
+        trace::Encoder encode;
+        encode(trace_->catalogue, *trace_->totals, problems);
+        trace::CacheWriter(summaryPath(), summaryKey()).finish(std::move(encode.bytes));
+    }
+
+    bool loadSummary() {
+        const auto entry = trace::CacheEntry::open(summaryPath(), summaryKey());
+        if (!entry) return false;
+        Totals totals;
+        std::vector<StoredProblem> problems;
+        try {
+            trace::Decoder{entry->table}(trace_->catalogue, totals, problems);
+        } catch (const trace::BadCache&) {
+            return false;
+        }
+        trace_->totals = std::make_shared<const Totals>(std::move(totals));
+        for (const auto& [severity, line, cause, action] : problems)
+            trace_->problems.push_back({severity, path_, line, cause, action});
+        return true;
+    }
+
+    trace::Path path_;
+    std::shared_ptr<Trace> trace_ = std::make_shared<Trace>();
+    Assembler assembler_;
+    bool done_ = false;
+};
+
+const Calls& Trace::calls(Progress* progress) const {
+    const std::lock_guard lock(mutex_);
+    if (calls_) return *calls_;
+    // The same text gives the same ids, so these calls fit the cached catalogue.
+    if (trace::FileIdentity::of(file->path()) != file->identity())
+        throw Failure(file->path(), "has changed since it was opened; open it again");
+    Assembler assembler;
+    trace::Scan scan(requestFor({file}, progress));
+    while (const auto chunk = scan.next()) assembler.add(static_cast<ChunkCalls&>(*chunk));
+    assembler.finish();
+    return calls_.emplace(std::move(assembler.calls));
+}
+
+std::vector<TracePtr> loadTraces(const std::vector<trace::Path>& files, Progress& progress, bool keepCalls) {
+    std::deque<TraceLoader> loaders;
+    std::vector<TraceLoader*> unread;
+    std::vector<trace::TraceFilePtr> unreadFiles;
+    for (const trace::Path& file : files) {
+        if (loaders.emplace_back(file).done()) continue;
+        unread.push_back(&loaders.back());
+        unreadFiles.push_back(loaders.back().result()->file);
+    }
+    if (!unread.empty()) {
+        trace::Scan scan(requestFor(unreadFiles, &progress));
+        while (const auto chunk = scan.next())
+            unread[chunk->file]->add(static_cast<ChunkCalls&>(*chunk), keepCalls);
+        trace::trimCache(summaryFolder());
+    }
+    std::vector<TracePtr> traces;
+    traces.reserve(loaders.size());
+    for (const TraceLoader& loader : loaders) traces.push_back(loader.result());
+    return traces;
+}
+
+std::string stageOfTraceName(const trace::Path& file) {
+    static const QRegularExpression pattern(
+        R"(^\.?(.+?)(-\d+-of-\d+|-[0-9a-f]{16}|-\d+)?(-app|-preload|-fork)?(\.pfw)?(\.gz)?$)");
+    return pattern.match(QString::fromStdString(file.filename())).captured(1).toStdString();
+}
+
+}  // namespace stagescope::io

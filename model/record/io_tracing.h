@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/record/supervisor.h"
+
+namespace stagescope {
+
+/// The preload library of the DFTracer that is installed for the command's Python. Throws Failure.
+Path findDftracer(const std::vector<std::string>& command);
+
+/// The variables that make a command write traces named after `stage` into `folder`.
+Environment tracingEnvironment(Path library, const Path& folder, const std::string& stage,
+                               const Path& scratch);
+
+}  // namespace stagescope

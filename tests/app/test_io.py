@@ -1,0 +1,116 @@
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from program import SHARED, needs_shared, rows, stagescope, write
+from tracing import traced
+from workers import record
+
+
+def by(key, *arguments):
+    return {row[key]: row for row in rows(*arguments)}
+
+
+def test_the_totals_of_a_real_trace_aggregated_or_not(tmp_path):
+    exact = by("name", "show", "io-calls", traced(tmp_path, "plain"))
+    summed = by(
+        "name",
+        "show",
+        "io-calls",
+        traced(tmp_path, "summed", ENABLE_AGGREGATION="1", AGGREGATION_TYPE="FULL"),
+    )
+    assert (exact["write"]["calls"], exact["write"]["bytes"]) == (3, 300_000)
+    assert [summed[name][key] for name in ("read", "write") for key in ("calls", "bytes")] == [
+        exact[name][key] for name in ("read", "write") for key in ("calls", "bytes")
+    ]
+    blocks = by("file", "show", "io-files", tmp_path, "--stage", "plain")["blocks.bin"]
+    assert (blocks["bytes_read"], blocks["bytes_written"]) == (300_000, 300_000)
+    assert by("name", "compare", "io-calls", tmp_path, "--metric", "bytes")["write"]["difference"] == 0
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_record_traces_pool_workers_and_not_itself(method, tmp_path):
+    body = "import pathlib; file = pathlib.Path('data.bin'); file.write_bytes(b'x' * 1000); time.sleep(0.4); work()\n"
+    body += f"with multiprocessing.get_context({method!r}).Pool(2) as pool: pool.map(pathlib.Path.read_bytes, [file] * 4, 1)"
+    assert record(tmp_path, body, "--io", stage="étape 1").stderr == ""
+    files = by("file", "show", "io-files", tmp_path / "run", "--stage", "étape 1")
+    assert (files["data.bin"]["bytes_read"], files["data.bin"]["bytes_written"]) == (4000, 1000)
+    assert not [name for name in files if "stagescope-record-" in name]
+    (stage,) = rows("show", "stages", tmp_path / "run")
+    assert stage["calls"] == 11 and stage["io_seconds"] > 0
+
+    record(tmp_path, "work()", "--replace", stage="étape 1")
+    assert not list((tmp_path / "run").glob("*.pfw*"))
+
+
+def test_record_says_when_dftracer_is_missing(tmp_path):
+    command = ["record", "--io", "--dir", tmp_path / "run", "--stage", "s", "--", "/bin/true"]
+    assert "pip install dftracer" in stagescope(*command, env={"PATH": str(tmp_path)}, code=1).stderr
+    assert not (tmp_path / "run").exists()
+
+
+def test_diff_gates_and_the_report(tmp_path):
+    for name, size in [("before", 10), ("after", 5_000_000)]:
+        program = f"open('out.bin', 'wb').write(b'x' * {size})"
+        stagescope(
+            "record", "--io", "--dir", name, "--stage", "s", "--", sys.executable, "-c", program, cwd=tmp_path
+        )
+    before, after = tmp_path / "before", tmp_path / "after"
+    assert by("file", "diff", before, after, "--view", "io-files")["out.bin"]["bytes_change"] == 4_999_990
+    assert "bytes grew" in stagescope("diff", before, after, "--fail-over", "bytes=10", code=3).stderr
+    assert (
+        "Transfer sizes"
+        in stagescope("diff", after, before, "--fail-over", "bytes=10", "--fail-over", "calls=10").stdout
+    )
+    assert "no such figure" in stagescope("diff", before, after, "--fail-over", "tables=10", code=1).stderr
+    stagescope("combine", after, "-o", after / "report.md", "--compare-stages")
+    assert all(
+        text in (after / "report.md").read_text()
+        for text in ("## I/O calls", "out.bin", "## Callers", "4.8 MiB")
+    )
+
+
+def test_broken_traces_are_problems_that_stop_nothing(tmp_path):
+    whole = traced(tmp_path, "job")
+    (tmp_path / "job-1.pfw.gz").write_bytes(whole.read_bytes()[:-200])
+    write(tmp_path / "job-2.pfw", "")
+    write(tmp_path / "job-3.pfw", "oops\noops\n")
+    for _ in range(2):
+        complaints = stagescope("show", "io-calls", tmp_path).stderr
+        assert all(
+            text in complaints for text in ("cut short", "job-2.pfw: the file is empty", "2 unreadable lines")
+        )
+    assert "job-2.pfw" in stagescope("combine", tmp_path / "job-2.pfw").stdout
+
+
+def test_the_summary_cache_is_never_trusted_when_stale_or_damaged(tmp_path):
+    trace = traced(tmp_path, "job")
+    first = rows("show", "io-calls", trace)
+    cache = Path(os.environ["XDG_CACHE_HOME"], "stagescope")
+    shutil.rmtree(cache / "index")
+    assert rows("show", "io-calls", trace) == first and not (cache / "index").exists()
+    (summary,) = (cache / "summary").iterdir()
+    summary.write_bytes(summary.read_bytes().replace(b"write", b"wrote"))
+    assert rows("show", "io-calls", trace) == first
+    trace.write_bytes(trace.read_bytes() * 2)
+    assert by("name", "show", "io-calls", trace)["write"]["calls"] == 6
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("folder", "stage", "calls", "name", "figures"),
+    [
+        ("dlio-8-ranks", "trace", 18_023, "pread", (7200, 117_265_568_800, 126.564016)),
+        ("cm1-48-ranks", "cm1-DEFAULT", 283_945, "write", (112_353, 721_730_328, 5.845964)),
+    ],
+)
+def test_the_shared_totals(folder, stage, calls, name, figures):
+    table = rows("show", "io-calls", SHARED / "traces" / folder, "--stage", stage)
+    assert sum(row["calls"] for row in table) == calls
+    assert [(row["calls"], row["bytes"], row["seconds"]) for row in table if row["name"] == name] == [figures]
+    assert sum(row["bytes"] for row in rows("show", "io-files", SHARED / "traces" / folder)) == sum(
+        row["bytes"] for row in table
+    )
+    assert sum(row["calls"] for row in rows("show", "io-calls", SHARED / "traces/trailing-commas")) == 704

@@ -1,0 +1,128 @@
+#include "views/pages/io_page.h"
+
+#include <QComboBox>
+#include <QPushButton>
+#include <QSplitter>
+
+#include "views/plain_text.h"
+
+namespace stagescope {
+namespace {
+
+const std::vector<std::string> ofCalls = {"name", "calls", "seconds", "bytes", "failures"};
+const std::vector<std::string> ofFiles = {"file", "calls", "seconds", "bytes"};
+
+}  // namespace
+
+IoPage::IoPage(Session& session, const QString& view, const QString& title, const QString& heading,
+               Field field)
+    : Page(session, view, title), field_(field) {
+    makeMainTable(heading)->addControl(
+        makeEventsButton([this](const std::string& key) { return focusOf(key); }));
+}
+
+io::Focus IoPage::focusOf(const std::string& key) const {
+    io::Focus focus;
+    focus.*field_ = key;
+    return focus;
+}
+
+TablePanel* IoPage::addTable(const QString& name, const QString& title, Detail build,
+                             const std::vector<std::string>& columns) {
+    TablePanel* table = makeLinkTable(name, title);
+    fillers_.emplace_back([=, this](const io::Focus& focus) {
+        table->load(
+            withScope([=](const Scope& scope) { return withColumns(build(scope.io, focus), columns); }));
+    });
+    panes_.push_back(table);
+    setDetails(panes_);
+    return table;
+}
+
+PlotPanel* IoPage::addPlot(const QString& name, const QString& title, Detail build) {
+    PlotPanel* plot = makePlot(name, title, {.horizontal = true, .logarithmic = true, .valueTitle = "Calls"});
+    fillers_.emplace_back([=, this](const io::Focus& focus) {
+        plot->load(withScope([=](const Scope& scope) { return build(scope.io, focus); }));
+    });
+    panes_.push_back(plot);
+    setDetails(panes_);
+    return plot;
+}
+
+Page* IoPage::calls(Session& session) {
+    auto* page = new IoPage(session, "io-calls", "I/O calls", "Traced calls", &io::Focus::operation);
+    page->setBody(page->split(
+        Qt::Vertical,
+        {{page->mainTable(), 1},
+         {page->split(Qt::Horizontal,
+                      {{page->addTable("files", "Files", io::filesTable, ofFiles), 2},
+                       {page->addPlot("durations", "Calls by duration", io::durationHistogram), 1},
+                       {page->addPlot("sizes", "Calls by size", io::sizeHistogram), 1}}),
+          1}}));
+    return page;
+}
+
+Page* IoPage::files(Session& session) {
+    auto* page = new IoPage(session, "io-files", "Files", "Files", &io::Focus::file);
+    page->grouping_ = new QComboBox;
+    page->grouping_->setObjectName("grouping");
+    page->grouping_->setAccessibleName("Grouping");
+    page->grouping_->addItems({"Flat", "By folder"});
+    connect(page->grouping_, &QComboBox::currentIndexChanged, page, &IoPage::refill);
+    page->mainTable()->addControl(page->grouping_);
+    page->setBody(page->split(
+        Qt::Vertical,
+        {{page->mainTable(), 3},
+         {page->split(
+              Qt::Horizontal,
+              {{page->addTable("operations", "Operations on it", io::callsTable, ofCalls), 1},
+               {page->addTable("processes", "Processes that used it", io::processesTable,
+                               {"pid", "stage", "io_calls", "io_seconds", "bytes_read", "bytes_written"}),
+                1}}),
+          2}}));
+    return page;
+}
+
+Page* IoPage::callers(Session& session) {
+    auto* page = new IoPage(session, "io-callers", "Callers", "The program's functions that made I/O calls",
+                            &io::Focus::caller);
+    page->setBody(page->split(
+        Qt::Vertical,
+        {{page->mainTable(), 1},
+         {page->split(Qt::Horizontal,
+                      {{page->addTable("operations", "Its I/O calls", io::callsTable, ofCalls), 2},
+                       {page->addTable("files", "Its files", io::filesTable, ofFiles), 3}}),
+          1}}));
+    return page;
+}
+
+Page* IoPage::sizes(Session& session) {
+    auto* page =
+        new IoPage(session, "io-sizes", "I/O sizes", "Reads and writes by their size", &io::Focus::sizeBand);
+    page->overallPlot_ =
+        page->makePlot("sizes", "Calls by size", {.logarithmic = true, .valueTitle = "Calls"});
+    connect(page->overallPlot_, &PlotPanel::barClicked, page->mainTable(), &TablePanel::reveal);
+    page->setBody(page->split(
+        Qt::Vertical, {{page->mainTable(), 1},
+                       {page->split(Qt::Horizontal,
+                                    {{page->addTable("operations", "Calls of this size", io::callsInSizeBand,
+                                                     {"name", "calls", "seconds", "bytes"}),
+                                      1},
+                                     {page->overallPlot_, 2}}),
+                        1}}));
+    return page;
+}
+
+void IoPage::fill() {
+    const bool asTree = grouping_ && grouping_->currentIndex() == 1;
+    mainTable()->load(asTree ? withScope([](const Scope& scope) { return io::fileTreeTable(scope.io); })
+                             : ofView(objectName().toStdString()));
+    if (overallPlot_)
+        overallPlot_->load(withScope([](const Scope& scope) { return io::sizeHistogram(scope.io, {}); }));
+}
+
+void IoPage::fillDetails(const std::string& key) {
+    for (const auto& filler : fillers_) filler(focusOf(key));
+}
+
+}  // namespace stagescope
