@@ -66,6 +66,8 @@ public:
             if (row == 0) graph()->addToLegend();
         }
         legend->setVisible(true);
+        legend->setFillOrder(QCPLegend::foColumnsFirst);
+        axisRect()->insetLayout()->setMargins({});
         strips_ = new QCPColorMap(time(2), value(2));
         strips_->setInterpolate(false);
         for (QCPItemRect* shade : shades_) shade->setLayer("axes");
@@ -87,7 +89,8 @@ public:
             highest[i / 2] =
                 std::max(highest[i / 2], *std::max_element(series[i]->begin(), series[i]->end()));
         }
-        for (const int row : {0, 1}) value(row)->setRange(0, highest[row] * 1.1);
+        for (const int row : {0, 1})
+            value(row)->setRange(0, highest[row] * (row == 0 ? 1.3 : 1.1));  // room for the legend
 
         // Each strip is several cells high, the last left empty to part it from the next.
         const int cells = strips > 100 ? 1 : 5;

@@ -1,5 +1,6 @@
 #include "app/window/status_bar.h"
 
+#include <QAbstractEventDispatcher>
 #include <QLabel>
 #include <QProgressBar>
 #include <QPushButton>
@@ -60,6 +61,9 @@ StatusBar::StatusBar(Session& session) {
     };
     showLoading();
     connect(poll, &QTimer::timeout, this, showLoading);
+    connect(QAbstractEventDispatcher::instance(), &QAbstractEventDispatcher::awake, this, [=] {
+        if (!progress->isHidden() && !Job::anyRunning()) showLoading();
+    });
     connect(&session, &Session::loadingChanged, this, showLoading);
     connect(cancel, &QPushButton::clicked, &session, &Session::cancelLoading);
     connect(&session, &Session::scopeChanged, this, [=, &session] {

@@ -9,12 +9,13 @@
 #include <vector>
 
 #include "model/base/text_store.h"
+#include "model/base/words.h"
 
 namespace stagescope {
 
 /// Keeps each key's hash, so that growing and probing seldom touch the text.
 template <class Value>
-using TextMap = tsl::robin_map<std::string_view, Value, std::hash<std::string_view>, std::equal_to<>,
+using TextMap = tsl::robin_map<std::string_view, Value, words::Hash, words::Equal,
                                std::allocator<std::pair<std::string_view, Value>>, true>;
 
 /// A string of one Names. Its value depends on the order of loading, so never sort by it for output.

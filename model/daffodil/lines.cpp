@@ -2,39 +2,28 @@
 
 #include <fmt/core.h>
 
-#include <bit>
-#include <cstring>
-
 #include "model/base/problem.h"
 #include "model/base/text.h"
+#include "model/base/words.h"
 
 namespace stagescope::daffodil {
 
 namespace {
 
-// Splitting rows is most of the time spent loading. Cells are short, so a byte loop mispredicts and memchr
-// costs more to call than to run; these look at eight bytes at a time.
-static_assert(std::endian::native == std::endian::little);
-constexpr std::uint64_t eachByte = 0x0101010101010101;
-
 /// The first place from `at` where `marks(word)` has a bit set, or that is in the last seven bytes.
 const char* skipWords(const char* at, const char* end, auto marks) {
-    for (std::uint64_t word = 0; end - at >= 8; at += 8) {
-        std::memcpy(&word, at, sizeof word);
-        if (const std::uint64_t marked = marks(word)) return at + std::countr_zero(marked) / 8;
+    for (; end - at >= 8; at += 8) {
+        if (const std::uint64_t marked = marks(words::load(at))) return at + words::firstMarked(marked);
     }
     return at;
 }
 
 const char* skipSpaces(const char* at, const char* end) {
-    return skipWords(at, end, [](std::uint64_t word) { return word ^ (eachByte * ' '); });
+    return skipWords(at, end, [](std::uint64_t word) { return word ^ (words::eachByte * ' '); });
 }
 
 const char* findBar(const char* at, const char* end) {
-    at = skipWords(at, end, [](std::uint64_t word) {
-        word ^= eachByte * '|';
-        return (word - eachByte) & ~word & (eachByte << 7U);
-    });
+    at = skipWords(at, end, [](std::uint64_t word) { return words::bytesEqual(word, '|'); });
     while (at != end && *at != '|') ++at;
     return at;
 }

@@ -65,8 +65,8 @@ void ChunkCalls::addMetadata(const trace::Line& line, const Event& event) {
         definitions.push_back(
             {kind.front(), hashText(value), name.display(), static_cast<std::uint32_t>(line.number)});
         if (kind != "FH") return;
-        const auto key = static_cast<std::size_t>(fileKeys_.intern(definitions.back().hash));
-        definitionOfKey_.resize(fileKeys_.size());
+        const auto key = fileKeys_(definitions.back().hash);
+        definitionOfKey_.resize(fileKeys_.names.size());
         definitionOfKey_[key] = definitions.size() - 1;
     } else if (kind == "PR" && name.text() == "rank" && integerOf(value)) {
         ranks.emplace_back(event[Slot::Pid].integer(), *integerOf(value));
@@ -85,17 +85,17 @@ Id ChunkCalls::threadOf(const Event& event) {
     // Pids repeat across hosts, which matters once traces have been merged into one file.
     const Value& hash = event[Slot::Hhash];
     const Value host = hash ? hash : event.arg("hostname");
-    const std::uint64_t ofHost = host.isNumber() ? host.bits() : std::hash<std::string_view>()(host.text());
-    const auto mixed = [](std::uint64_t bits) { return (bits ^ (bits >> 32U)) * 0x9E3779B97F4A7C15ULL; };
-    const auto [known, isNew] =
-        threadIds_.try_emplace(mixed(mixed(mixed(pid) + tid) + ofHost), threads.size());
-    if (isNew) threads.push_back({pid, tid, host ? hashText(host) : "", static_cast<bool>(hash)});
-    return known->second;
+    const std::uint64_t ofHost = host.isNumber() ? host.bits() : words::Hash()(host.text());
+    const std::uint64_t key = words::mix(words::mix(pid, tid), ofHost);
+    if (latestThread_ != none && threads[latestThread_].key == key) return latestThread_;
+    const auto [known, isNew] = threadIds_.try_emplace(key, threads.size());
+    if (isNew) threads.push_back({pid, tid, host ? hashText(host) : "", static_cast<bool>(hash), {}, key});
+    return latestThread_ = known->second;
 }
 
 Id ChunkCalls::operationOf(const Event& event) {
-    key_.assign(event[Slot::Cat].text()).append(1, '\n').append(event[Slot::Name].text());
-    const auto id = static_cast<Id>(operationKeys_.intern(key_));
+    const Id id = operationIds_({{categories_(event[Slot::Cat].text()), names_(event[Slot::Name].text())}},
+                                operations.size());
     if (id == operations.size())
         operations.push_back(Operation::named(event[Slot::Cat].text(), event[Slot::Name].text()));
     return id;
@@ -105,12 +105,12 @@ Id ChunkCalls::fileOf(const Event& event) {
     const Value& hash = event[Slot::Fhash];
     const Value plainName = hash ? Value() : event.arg("fname");
     if (!hash && !plainName) return none;
-    if (hash.kind() != Value::Kind::Text) key_ = hash ? hashText(hash) : "=" + plainName.display();
-    const std::string_view text = hash.kind() == Value::Kind::Text ? hash.text() : key_;
-    const auto key = static_cast<std::size_t>(fileKeys_.intern(text));
+    const Id key = hash.kind() == Value::Kind::Text
+                       ? fileKeys_(hash.text())
+                       : fileKeys_(hash ? hashText(hash) : "=" + plainName.display());
     if (key == definitionOfKey_.size()) {
         definitionOfKey_.push_back(definitions.size());
-        definitions.push_back({'F', std::string(text), hash ? "" : plainName.display()});
+        definitions.push_back({'F', std::string(fileKeys_.latest), hash ? "" : plainName.display()});
     }
     return definitionOfKey_[key];
 }
@@ -145,19 +145,21 @@ bool ChunkCalls::addCall(const trace::Line& line, const Event& event, bool aggre
     }
     if (call.duration < 0 || (!aggregate && !event[Slot::Dur].isNumber())) return false;
 
-    if (operation.returnsBytes && returned >= 0) {
-        const bool inItems = operation.name.starts_with('f');  // fread and fwrite
-        const Value size = !inItems ? Value() : event.arg("size") ? event.arg("size") : event.arg("size_max");
-        call.bytes = product(returned, integerOf(size).value_or(1)).value_or(-1);
+    if (operation.returnsBytes && returned.value_or(-1) >= 0) {
+        call.bytes = returned.value_or(0);
+        if (operation.name.starts_with('f')) {  // fread and fwrite return items
+            call.bytes =
+                product(returned,
+                        integerOf(event.arg("size") ? event.arg("size") : event.arg("size_max")).value_or(1))
+                    .value_or(-1);
+        }
     }
     call.context = contexts.size();
     if (!aggregate)
-        call.context = contextIds_
-                           .try_emplace({{thread, context.operation, context.file, context.failed ? 1U : 0U}},
-                                        call.context)
-                           .first->second;
+        call.context =
+            contextIds_({{thread, context.operation, context.file, context.failed ? 1U : 0U}}, call.context);
     if (call.context == contexts.size()) contexts.push_back(context);
-    if (calls.empty()) calls.reserve(4096);
+    if (calls.empty()) calls.reserve(bytes.size() / 160);  // about the length of a line
     calls.push_back(call);
     return true;
 }

@@ -18,6 +18,7 @@ public:
         std::string host;  // a hash, or for old versions the name
         bool hostIsHash = false;
         Interval markers;
+        std::uint64_t key = 0;
     };
 
     std::vector<Operation> operations;
@@ -37,12 +38,38 @@ private:
     Id operationOf(const trace::Event& event);
     Id fileOf(const trace::Event& event);
 
-    Names operationKeys_;
-    Names fileKeys_;
+    /// Interns text, with a short cut for the same text twice running, which is the usual case.
+    struct Keys {
+        Names names;
+        std::string_view latest;
+        Id latestId = none;
+
+        Id operator()(std::string_view text) {
+            if (latestId != none && words::Equal()(text, latest)) return latestId;
+            const NameId id = names.intern(text);
+            latest = names[id];
+            return latestId = static_cast<Id>(id);
+        }
+    };
+
+    /// The same for a map from ids.
+    struct Ids {
+        IdKeyMap<Id> known;
+        IdKey latest;
+        Id latestId = none;
+
+        Id operator()(const IdKey& key, Id ifNew) {
+            if (latestId != none && key == latest) return latestId;
+            latest = key;
+            return latestId = known.try_emplace(key, ifNew).first->second;
+        }
+    };
+
+    Keys categories_, names_, fileKeys_;
+    Ids operationIds_, contextIds_;
+    Id latestThread_ = none;
     std::vector<Id> definitionOfKey_;
     tsl::robin_map<std::uint64_t, Id> threadIds_;
-    IdKeyMap<Id> contextIds_;
-    std::string key_;
 };
 
 /// The text by which a hash is known, whether the trace spells it as a number or as hex.

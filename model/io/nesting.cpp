@@ -8,12 +8,16 @@ Totals addUp(const Catalogue& catalogue, const Calls& calls, const std::optional
     Totals totals;
     IdKeyMap<std::pair<Id, Id>> places;  // of a cost, and of its histograms
     IdKeyMap<Id> histogramPlaces;
+    IdKey latest{{none}};
+    auto place = places.end();
     forEachCall(catalogue, calls, [&](const PlacedCall& placed) {
         const Call& call = *placed.call;
         const Context& context = *placed.context;
         if (interval && !interval->holds(call.start)) return;
-        const auto [place, isNew] = places.try_emplace({{context.process * 2 + (placed.nested ? 1 : 0),
-                                                         context.operation, context.file, placed.caller}});
+        const IdKey key{
+            {context.process * 2 + (placed.nested ? 1 : 0), context.operation, context.file, placed.caller}};
+        bool isNew = false;
+        if (key != latest) std::tie(place, isNew) = places.try_emplace(latest = key);
         if (isNew) {
             const auto [histogram, isFirst] =
                 histogramPlaces.try_emplace({{context.process, context.operation}}, totals.histograms.size());

@@ -58,17 +58,4 @@ Figures& Figures::operator+=(const Figures& other) {
     return *this;
 }
 
-std::size_t sizeBandOf(std::int64_t bytes) {
-    std::size_t band = 0;
-    for (const std::int64_t bound : {0, 100, 1 << 10, 4 << 10, 64 << 10, 1 << 20, 16 << 20, 256 << 20})
-        band += bytes > bound ? 1 : 0;
-    return band;
-}
-
-std::size_t durationBandOf(std::int64_t nanoseconds) {
-    std::size_t band = 0;
-    for (std::int64_t bound = 1000; bound <= 1'000'000'000; bound *= 10) band += nanoseconds > bound ? 1 : 0;
-    return band;
-}
-
 }  // namespace stagescope::io

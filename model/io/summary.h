@@ -128,8 +128,19 @@ inline constexpr std::array<std::string_view, 9> sizeBandNames = {
     "0 B", "≤100 B", "≤1 KiB", "≤4 KiB", "≤64 KiB", "≤1 MiB", "≤16 MiB", "≤256 MiB", ">256 MiB"};
 inline constexpr std::array<std::string_view, 8> durationBandNames = {"≤1 µs",  "≤10 µs",  "≤100 µs", "≤1 ms",
                                                                       "≤10 ms", "≤100 ms", "≤1 s",    ">1 s"};
-std::size_t sizeBandOf(std::int64_t bytes);
-std::size_t durationBandOf(std::int64_t nanoseconds);
+
+inline std::size_t sizeBandOf(std::int64_t bytes) {
+    std::size_t band = 0;
+    for (const std::int64_t bound : {0, 100, 1 << 10, 4 << 10, 64 << 10, 1 << 20, 16 << 20, 256 << 20})
+        band += bytes > bound ? 1 : 0;
+    return band;
+}
+
+inline std::size_t durationBandOf(std::int64_t nanoseconds) {
+    std::size_t band = 0;
+    for (std::int64_t bound = 1000; bound <= 1'000'000'000; bound *= 10) band += nanoseconds > bound ? 1 : 0;
+    return band;
+}
 
 struct Histograms {
     struct Transfers {

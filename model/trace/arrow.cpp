@@ -18,11 +18,8 @@ void forEachCell(const Event& event, bool flatten, const auto& use) {
             use(key, value);
             continue;
         }
-        const auto useAll = [&, parent = key](std::span<const Event::Field> members) {
-            for (const auto& [child, member] : members)
-                use(name.assign(parent).append(".").append(child), member);
-        };
-        key == "args" ? useAll(event.args) : useAll(value.members());
+        for (const auto& [child, member] : value.members())
+            use(name.assign(key).append(".").append(child), member);
     }
 }
 

@@ -10,6 +10,7 @@
 #include <cmath>
 
 #include "model/base/text.h"
+#include "model/trace/shapes.h"
 
 namespace stagescope::trace {
 
@@ -48,29 +49,6 @@ Value lookUp(std::span<const Event::Field> fields, std::string_view name) {
     const auto found =
         std::find_if(fields.begin(), fields.end(), [&](const auto& field) { return field.first == name; });
     return found == fields.end() ? Value() : found->second;
-}
-
-bool isQuotedByOldVersions(Slot slot) {
-    return (slot >= Slot::Pid && slot <= Slot::Dur) || slot >= Slot::Id;
-}
-
-Value unquoted(const Value& value) {
-    std::int64_t number = 0;
-    const std::string_view text = value.text();
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    return error == std::errc() && end == text.end() ? Value::ofInteger(number) : value;
-}
-
-std::string objectOf(std::span<const Event::Field> fields, const std::string& argsJson) {
-    std::string json = "{";
-    for (const auto& [key, value] : fields) {
-        const bool isArgs = key == "args" && value.kind() == Kind::Object && !argsJson.empty();
-        json.append(json.size() > 1 ? "," : "")
-            .append(jsonString(key))
-            .append(":")
-            .append(isArgs ? argsJson : value.json());
-    }
-    return json + "}";
 }
 
 [[gnu::always_inline]] inline Slot slotOfKey(std::string_view name) {
@@ -113,6 +91,19 @@ std::span<const Event::Field> gather(element object, std::vector<Event::Field>& 
 
 }  // namespace
 
+Value unquoted(const Value& value) {
+    std::int64_t number = 0;
+    const std::string_view text = value.text();
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    return error == std::errc() && end == text.end() ? Value::ofInteger(number) : value;
+}
+
+Value Value::ofFields(std::span<const Event::Field> fields) {
+    Value object(Kind::Object, fields.size(), fields.data());
+    object.listed_ = true;
+    return object;
+}
+
 Value Value::ofReal(double number) {
     return {Kind::Real, std::bit_cast<std::uint64_t>(number)};
 }
@@ -136,6 +127,7 @@ std::partial_ordering Value::operator<=>(const Value& other) const {
 }
 
 Value Value::member(std::string_view key) const {
+    if (listed_) return lookUp({static_cast<const Event::Field*>(pointer_), bits_}, key);
     element found;
     if (kind_ != Kind::Object || JsonBridge::elementOf(*this).at_key(key).get(found) != simdjson::SUCCESS)
         return {};
@@ -143,6 +135,9 @@ Value Value::member(std::string_view key) const {
 }
 
 std::vector<Event::Field> Value::members() const {
+    if (listed_)
+        return {static_cast<const Event::Field*>(pointer_),
+                static_cast<const Event::Field*>(pointer_) + bits_};
     std::vector<Event::Field> fields;
     if (kind_ != Kind::Object) return fields;
     const simdjson::dom::object object = JsonBridge::elementOf(*this).get_object().value_unsafe();
@@ -157,7 +152,15 @@ std::string Value::json() const {
         case Kind::Unsigned: return std::to_string(bits_);
         case Kind::Real: return spelledAsReal(real());
         case Kind::Text: return jsonString(text());
-        case Kind::Object:
+        case Kind::Object: {
+            std::string json = "{";
+            for (const auto& [key, value] : members())
+                json.append(json.size() > 1 ? "," : "")
+                    .append(jsonString(key))
+                    .append(":")
+                    .append(value.json());
+            return json + "}";
+        }
         case Kind::Array: return simdjson::minify(JsonBridge::elementOf(*this));
         default: return "null";
     }
@@ -172,19 +175,19 @@ Value Event::arg(std::string_view name) const {
 }
 
 Value Event::find(std::span<const std::string> path) const {
-    const bool inArgs = path.size() > 1 && path.front() == "args";
-    Value value = inArgs ? arg(path[1]) : lookUp(fields, path.front());
+    Value value = lookUp(fields, path.front());
     if (!value && path.size() == 1) return arg(path.front());
-    for (const std::string& key : path.subspan(inArgs ? 2 : 1)) value = value.member(key);
+    for (const std::string& key : path.subspan(1)) value = value.member(key);
     return value;
 }
 
 std::string Event::json() const {
-    return objectOf(fields, objectOf(args, {}));
+    return Value::ofFields(fields).json();
 }
 
 struct EventParser::Json {
     simdjson::dom::parser parser;
+    Shapes shapes;
 };
 
 EventParser::EventParser() : json_(std::make_unique<Json>()) {}
@@ -209,10 +212,10 @@ EventParser::Result EventParser::parsePadded(std::string_view line) {
         repaired_.assign(line.substr(0, line.size() - 3)).append("}}").append(linePadding, ' ');
         line = {repaired_.data(), line.size() - 1};
     }
-    return parseObject(line) ? Result::Event : Result::Unreadable;
+    return json_->shapes.read(line, event_) || parseNewShape(line) ? Result::Event : Result::Unreadable;
 }
 
-bool EventParser::parseObject(std::string_view json) {
+bool EventParser::parseNewShape(std::string_view json) {
     element root;
     if (json.front() != '{' ||
         json_->parser.parse(json.data(), json.size(), false).get(root) != simdjson::SUCCESS)
@@ -220,9 +223,15 @@ bool EventParser::parseObject(std::string_view json) {
     event_.slotted.fill({});
     event_.fields = gather(root, fields_, event_);
     event_.hashesAtTop = event_[Slot::Fhash] || event_[Slot::Hhash];
-    const Value args = lookUp(event_.fields, "args");
-    event_.args = args.kind() == Kind::Object ? gather(JsonBridge::elementOf(args), args_, event_)
-                                              : std::span<const Event::Field>();
+    event_.args = {};
+    const auto own = std::span(fields_).first(event_.fields.size());
+    const auto args =
+        std::find_if(own.begin(), own.end(), [](const Event::Field& field) { return field.first == "args"; });
+    if (args != own.end() && args->second.kind() == Kind::Object) {
+        event_.args = gather(JsonBridge::elementOf(args->second), args_, event_);
+        args->second = Value::ofFields(event_.args);
+    }
+    json_->shapes.learn(event_, json);
     return true;
 }
 

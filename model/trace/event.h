@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "model/base/words.h"
+
 namespace stagescope::trace {
 
 /// A JSON value that borrows from the parser which read it.
@@ -27,6 +29,9 @@ public:
     }
     static Value ofReal(double number);
     static Value ofText(std::string_view text) { return {Kind::Text, text.size(), text.data()}; }
+
+    /// An object whose members are listed already.
+    static Value ofFields(std::span<const std::pair<std::string_view, Value>> fields);
 
     [[nodiscard]] Kind kind() const { return kind_; }
     explicit operator bool() const { return kind_ != Kind::Absent; }
@@ -58,7 +63,7 @@ public:
     /// Numbers compare exactly with numbers, text with text and bools with bools. All else is unordered.
     std::partial_ordering operator<=>(const Value& other) const;
     bool operator==(const Value& other) const {
-        if (kind_ == other.kind_ && kind_ == Kind::Text) return text() == other.text();
+        if (kind_ == other.kind_ && kind_ == Kind::Text) return words::Equal()(text(), other.text());
         if (kind_ == other.kind_ && kind_ == Kind::Integer) return bits_ == other.bits_;
         return (*this <=> other) == std::partial_ordering::equivalent;
     }
@@ -71,6 +76,7 @@ private:
     [[nodiscard]] std::int64_t rounded() const;
 
     Kind kind_ = Kind::Absent;
+    bool listed_ = false;
     std::uint64_t bits_ = 0;
     const void* pointer_ = nullptr;
 };
@@ -79,6 +85,13 @@ private:
 enum class Slot : std::uint8_t { Name, Cat, Ph, Pid, Tid, Ts, Dur, Fhash, Hhash, Id, Ret, None };
 inline constexpr std::size_t indexedSlots = 9;
 Slot slotOf(std::string_view name);
+
+inline bool isQuotedByOldVersions(Slot slot) {
+    return (slot >= Slot::Pid && slot <= Slot::Dur) || slot == Slot::Id || slot == Slot::Ret;
+}
+
+/// Text that spells an integer, as that integer; anything else as it is.
+Value unquoted(const Value& value);
 
 /// One line's object, the same for every vintage: numbers that old versions quote are numbers.
 /// It is valid until its parser reads the next line.
@@ -106,7 +119,7 @@ inline constexpr std::size_t maxLineBytes = 1U << 20U;
 /// The bytes after a line that must be safe to read.
 inline constexpr std::size_t linePadding = 64;
 
-/// Parses line after line with one simdjson parser.
+/// Parses line after line with one simdjson parser, and without it once a line's shape is known.
 class EventParser {
 public:
     enum class Result { Event, Filler, Unreadable };  // filler is a blank line or a bracket
@@ -122,7 +135,7 @@ public:
 
 private:
     struct Json;
-    bool parseObject(std::string_view json);
+    bool parseNewShape(std::string_view json);
 
     std::unique_ptr<Json> json_;
     std::vector<Event::Field> fields_;

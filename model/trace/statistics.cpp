@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <numeric>
 
 namespace stagescope::trace {
@@ -15,22 +14,10 @@ bool isTime(std::size_t slot) {
     return slot == static_cast<std::size_t>(Slot::Ts) || slot == static_cast<std::size_t>(Slot::Dur);
 }
 
-std::uint64_t mixed(std::uint64_t bits) {
-    const auto product = static_cast<__uint128_t>(bits ^ 0xA0761D6478BD642FULL) * 0x9E3779B97F4A7C15ULL;
-    return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64U);
-}
-
-/// Stored in indexes, so it cannot be std::hash. Equal numbers hash alike whatever their kind.
-std::uint64_t hashOf(const Value& value) {
-    if (value.isNumber()) return mixed(mixed(std::bit_cast<std::uint64_t>(value.real() + 0.0)));
-    std::string_view text = value.text();
-    std::uint64_t hash = text.size();
-    for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
-        std::memcpy(&word, text.data(), sizeof word);
-        hash = mixed(hash ^ word);
-    }
-    for (const char c : text) hash = std::rotl(hash, 8) ^ static_cast<unsigned char>(c);
-    return mixed(mixed(hash));
+/// Equal numbers hash alike whatever their kind.
+[[gnu::always_inline]] inline std::uint64_t hashOf(const Value& value) {
+    return value.isNumber() ? words::mix(words::mix(std::bit_cast<std::uint64_t>(value.real() + 0.0)))
+                            : words::Hash()(value.text());
 }
 
 /// The word and the bit of one probe. Sizes are powers of two, so a filter can be halved by folding.
@@ -77,13 +64,14 @@ void StatisticsBuilder::add(const Event& event) {
         if (!value) continue;
         FieldStatistics& field = statistics_.fields[slot];
         ++field.present;
+        field.numbers += value.isNumber() ? 1 : 0;
+        if (!isTime(slot) && value.kind() == latest_[slot].value.kind() && value == latest_[slot].value)
+            continue;
         if (value.isNumber()) {
-            ++field.numbers;
             field.least = std::min(field.least, value.real());
             field.most = std::max(field.most, value.real());
         }
-        if (!isTime(slot) && !(value.kind() == latest_[slot].value.kind() && value == latest_[slot].value))
-            addNew(slot, value);
+        if (!isTime(slot)) addNew(slot, value);
     }
 }
 
@@ -96,17 +84,18 @@ void StatisticsBuilder::addNew(std::size_t slot, const Value& value) {
     }
     Latest& latest = latest_[slot];
     latest.varied = field.present > 1;
-    // Once a field has varied, remembering text would cost more than hashing it again.
-    const bool keepsText = value.kind() == Value::Kind::Text && !latest.varied;
-    if (keepsText) latest.text = value.text();
-    latest.value = keepsText ? Value::ofText(latest.text) : value.isNumber() ? value : Value();
+    if (value.kind() == Value::Kind::Text && value.text().size() <= latest.text.size()) {
+        latest.value = Value::ofText(
+            {latest.text.data(), std::copy(value.text().begin(), value.text().end(), latest.text.data())});
+    } else {
+        latest.value = value.isNumber() ? value : Value();
+    }
 }
 
 ChunkStatistics StatisticsBuilder::finish() {
     for (std::size_t slot = 0; slot < indexedSlots; ++slot) {
         const Latest& latest = latest_[slot];
-        if (latest.value && !latest.varied && latest.text.size() < 256)
-            statistics_.fields[slot].only = latest.value.json();
+        if (latest.value && !latest.varied) statistics_.fields[slot].only = latest.value.json();
         foldWhileSparse(statistics_.fields[slot].bloom);
     }
     return std::move(statistics_);

@@ -41,7 +41,7 @@ private:
     /// The last value of a field, so that a run of equal ones costs one comparison each.
     struct Latest {
         Value value;
-        std::string text;
+        std::array<char, 64> text{};  // longer text is not remembered
         bool varied = false;
     };
 

@@ -1,21 +1,28 @@
 #include <cstdlib>
 
+#include "model/base/text.h"
 #include "model/trace/statistics.h"
 
 using namespace stagescope::trace;
 
-/// An event must come back from its own JSON unchanged, and its values must be found in its statistics.
+/// A parser that knows the shapes of the earlier lines must agree with one that has only simdjson to go by,
+/// and an event's values must be found in its statistics.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    static EventParser parser;
-    if (parser.parse({reinterpret_cast<const char*>(data), size}) != EventParser::Result::Event) return 0;
-    StatisticsBuilder builder;
-    builder.add(parser.event());
-    const ChunkStatistics statistics = builder.finish();
-    for (std::size_t slot = 0; slot < indexedSlots; ++slot) {
-        const Value& value = parser.event().slotted[slot];
-        if (value && !statistics.fields[slot].mayHold(value)) std::abort();
+    EventParser practised;
+    for (const std::string_view line : stagescope::split({reinterpret_cast<const char*>(data), size}, '\n')) {
+        EventParser fresh;
+        const auto result = fresh.parse(line);
+        if (practised.parse(line) != result) std::abort();
+        if (result != EventParser::Result::Event) continue;
+        if (practised.event().json() != fresh.event().json()) std::abort();
+        StatisticsBuilder builder;
+        builder.add(practised.event());
+        const ChunkStatistics statistics = builder.finish();
+        for (std::size_t slot = 0; slot < indexedSlots; ++slot) {
+            const Value& value = fresh.event().slotted[slot];
+            if (value.json() != practised.event().slotted[slot].json()) std::abort();
+            if (value && !statistics.fields[slot].mayHold(value)) std::abort();
+        }
     }
-    const std::string json = parser.event().json();
-    if (parser.parse(json) != EventParser::Result::Event) std::abort();
     return 0;
 }

@@ -28,6 +28,27 @@ std::string randomQuery(std::mt19937& dice, int depth) {
     return field + pick({" == ", " == ", " != ", " < ", " <= ", " > ", " >= "}) + value();
 }
 
+TEST(EventParser, AKnownShapeReadsAsSimdjsonDoes) {
+    const std::string shape =
+        R"({"name":"read","pid":"7","ts":1790000000000000,"args":{"h":18446744073709551615,"ret":-10,"ts":1}})";
+    EventParser practised;
+    ASSERT_EQ(practised.parse(shape), EventParser::Result::Event);
+    for (std::size_t at = 0; at < shape.size(); ++at) {
+        for (const char* piece : {"", "0", "9", "-", ".5", "\"", "\\", "\t", "é", "\xFF", "}", ",", " "}) {
+            for (const std::size_t removed : {0, 1}) {
+                const std::string line = std::string(shape).replace(at, removed, piece);
+                EventParser fresh;
+                const auto result = fresh.parse(line);
+                ASSERT_EQ(practised.parse(line), result) << line;
+                if (result != EventParser::Result::Event) continue;
+                ASSERT_EQ(practised.event().json(), fresh.event().json());
+                ASSERT_EQ(practised.event()[Slot::Ts].json(), fresh.event()[Slot::Ts].json());
+                practised.parse(shape);
+            }
+        }
+    }
+}
+
 TEST(Query, Meanings) {
     EventParser parser;
     parser.parse(
