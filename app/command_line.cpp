@@ -4,6 +4,7 @@
 #include <QCoreApplication>
 
 #include "app/terminal.h"
+#include "model/advice/settings.h"
 #include "model/base/text.h"
 #include "model/run/views.h"
 
@@ -114,6 +115,8 @@ public:
         addCompare();
         addDiff();
         addRecord();
+        addAdvise();
+        addOptimize();
         addTrace();
         addSample();
         keepArgumentsLiteral(app_);
@@ -257,6 +260,39 @@ private:
             ->excludes(append);
     }
 
+    void addAdvise() {
+        auto& command = add(app_, "advise", "Name the costly habits of a run, and what to write instead",
+                            [this] { return runAdvise(advise_); });
+        addInput(command, advise_.input)->required();
+        addStage(command, advise_.stage, "Only this stage");
+        addSources(command, advise_.sources);
+        command.add_flag("--all", advise_.all, "Also list findings that would save little");
+        addPrinting(command, advise_.print);
+    }
+
+    void addOptimize() {
+        auto& command = add(app_, "optimize", "Print a diff of the rewrites that are certain to be safe",
+                            [this] { return runOptimize(optimize_); });
+        command.add_option("FILE_OR_DIR", optimize_.paths, "Python files, or folders of them")
+            ->required()
+            ->type_name("");
+        auto* write = command.add_flag("--write", optimize_.write, "Make the edits instead of printing them");
+        command
+            .add_option("-o,--output", optimize_.output,
+                        "Write one file's generated code, with every pass applied")
+            ->type_name("FILE")
+            ->excludes(write);
+        command.add_option("--profile", optimize_.profile, "Touch only functions that cost time in this run")
+            ->type_name("PATH");
+        std::vector<std::string> keys = {"all"};
+        for (const auto& one : advice::Settings::switches) keys.emplace_back(one.key);
+        withChoices(command.add_option("--enable", optimize_.enabled,
+                                       "Turn on a key of optimizations.yaml; may be repeated"),
+                    keys)
+            ->allow_extra_args(false)
+            ->type_name("KEY");
+    }
+
     void addTrace() {
         auto& group = *app_.add_subcommand("trace", "Index, describe or print DFTracer traces")
                            ->footer("")
@@ -307,6 +343,8 @@ private:
     CompareOptions compare_;
     DiffOptions diff_;
     RecordRequest record_;
+    AdviseOptions advise_;
+    OptimizeOptions optimize_;
     TraceOptions trace_;
     Path sampleFolder_;
 };

@@ -76,6 +76,22 @@ struct DiffOptions {
     PrintOptions print;
 };
 
+struct AdviseOptions {
+    InputOptions input;
+    std::optional<std::string> stage;
+    std::vector<Path> sources;
+    bool all = false;
+    PrintOptions print;
+};
+
+struct OptimizeOptions {
+    std::vector<Path> paths;
+    std::vector<std::string> enabled;
+    Path profile;
+    Path output;
+    bool write = false;
+};
+
 struct TraceOptions {
     std::vector<Path> paths;
     Path index;
@@ -92,6 +108,8 @@ int runShow(const ShowOptions& options);
 int runCompare(const CompareOptions& options);
 int runDiff(const DiffOptions& options);
 int runRecord(const RecordRequest& request);
+int runAdvise(const AdviseOptions& options);
+int runOptimize(const OptimizeOptions& options);
 int runTraceIndex(const TraceOptions& options);
 int runTraceInfo(const TraceOptions& options);
 int runTraceCat(const TraceOptions& options);

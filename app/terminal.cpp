@@ -67,12 +67,17 @@ SourcesPtr sourcesOf(const RunPtr& run, const std::vector<Path>& folders) {
     return std::make_shared<Sources>(run, SourceHints{folders});
 }
 
-void printTable(const Table& table, const PrintOptions& options) {
+RowOrder rowsToPrint(const Table& table, const PrintOptions& options) {
     Sort sort = options.sort.empty() ? table.defaultSort : naturalSort(table, table.column(options.sort));
     if (options.reverse) sort.descending = !sort.descending;
     RowOrder rows = filteredRows(table, sortedRows(table, sort), options.filter);
     if (options.reverse && !sort.column) std::reverse(rows.begin(), rows.end());
     if (options.top) rows.resize(std::min(rows.size(), *options.top));
+    return rows;
+}
+
+void printTable(const Table& table, const PrintOptions& options) {
+    const RowOrder rows = rowsToPrint(table, options);
     print(exportTable(table, rows, options.format));
     if (rows.empty() && options.format == Format::Text && options.top != 0U) {
         complain(table.rowCount() == 0 ? table.whyEmpty : "No row matches the filter.");

@@ -31,6 +31,7 @@ RunPtr loadForCommand(const InputOptions& input);
 void checkSourceFolders(const std::vector<Path>& folders);
 SourcesPtr sourcesOf(const RunPtr& run, const std::vector<Path>& folders);
 
+RowOrder rowsToPrint(const Table& table, const PrintOptions& options);
 void printTable(const Table& table, const PrintOptions& options);
 
 }  // namespace stagescope

@@ -3,6 +3,7 @@
 #include <QScopedValueRollback>
 #include <QTabBar>
 
+#include "views/pages/advice_page.h"
 #include "views/pages/compare_page.h"
 #include "views/pages/diff_page.h"
 #include "views/pages/events_page.h"
@@ -28,7 +29,8 @@ Workspace::Workspace(Session& session) : session_(session) {
              new TablesPage(session), new SizesPage(session), IoPage::calls(session), IoPage::files(session),
              IoPage::callers(session), IoPage::sizes(session), new TimelinePage(session),
              new EventsPage(session), new ComparePage(session), new DiffPage(session),
-             new ProcessesPage(session), new RecordPage(session), new ProblemsPage(session)}) {
+             new AdvicePage(session), new ProcessesPage(session), new RecordPage(session),
+             new ProblemsPage(session)}) {
         addTab(page, page->title());
     }
     showPagesOfRun();

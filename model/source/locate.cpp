@@ -24,7 +24,7 @@ bool isSkipped(const Path& folder) {
 
 }  // namespace
 
-std::vector<Path> pythonFilesUnder(const Path& folder, std::size_t mostEntries) {
+std::vector<Path> filesUnder(const Path& folder, std::string_view extension, std::size_t mostEntries) {
     std::vector<Path> files;
     std::size_t seen = 0;
     for (std::deque<Path> pending = {folder}; !pending.empty() && seen < mostEntries; pending.pop_front()) {
@@ -34,7 +34,7 @@ std::vector<Path> pythonFilesUnder(const Path& folder, std::size_t mostEntries) 
              entry.increment(error), ++seen) {
             if (entry->is_directory(ignored)) {
                 if (!entry->is_symlink(ignored) && !isSkipped(*entry)) pending.push_back(*entry);
-            } else if (entry->path().extension() == ".py" && entry->is_regular_file(ignored)) {
+            } else if (entry->path().extension() == extension && entry->is_regular_file(ignored)) {
                 files.push_back(*entry);
             }
         }

@@ -4,9 +4,10 @@
 
 namespace stagescope {
 
-/// The Python files below a folder, without hidden folders, virtual environments and caches. Stops early,
-/// shallowest first, once it has seen `mostEntries` entries.
-std::vector<Path> pythonFilesUnder(const Path& folder, std::size_t mostEntries = 20'000);
+/// The files of one extension below a folder, without hidden folders, virtual environments and caches. Stops
+/// early, shallowest first, once it has seen `mostEntries` entries.
+std::vector<Path> filesUnder(const Path& folder, std::string_view extension,
+                             std::size_t mostEntries = 20'000);
 
 /// Whether a site's module could be a file at all; "<string>" could not.
 bool namesAFile(std::string_view module);

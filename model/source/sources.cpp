@@ -70,7 +70,7 @@ std::vector<Path> Sources::candidatesUnder(const std::vector<Path>& roots, const
     for (const Path& given : roots) {
         const Path root = resolved(given);
         const auto filesUnderRoot = [&]() -> const std::vector<Path>& {
-            if (!filesUnder_.contains(root)) filesUnder_[root] = pythonFilesUnder(root);
+            if (!filesUnder_.contains(root)) filesUnder_[root] = filesUnder(root, ".py");
             return filesUnder_[root];
         };
         for (const Path& file : candidatesFor(module, root, filesUnderRoot)) {

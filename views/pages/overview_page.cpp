@@ -3,6 +3,7 @@
 #include <QSplitter>
 #include <QVBoxLayout>
 
+#include "model/advice/advise.h"
 #include "model/run/views.h"
 #include "views/totals_strip.h"
 
@@ -19,6 +20,7 @@ OverviewPage::OverviewPage(Session& session)
       totals_(new TotalsStrip(session)),
       stagePlot_(makePlot("stagePlot", "Time of each stage", {.horizontal = true})),
       stages_(makeLinkTable("stages", "Stages, as they started")),
+      advice_(makeLinkTable("topAdvice", "Best advice")),
       methods_(makeLinkTable("topMethods", "Top methods")),
       sites_(makeLinkTable("topSites", "Top call sites")),
       creationLines_(makeLinkTable("topTables", "Top creation lines")),
@@ -29,10 +31,11 @@ OverviewPage::OverviewPage(Session& session)
             [&session](const std::string& stage) { emit session.linkFollowed("stages", stage); });
     setFocusProxy(stages_);
     setBody(split(Qt::Vertical,
-                  {{split(Qt::Horizontal, {{stagePlot_, 2}, {stages_, 3}}), 2},
+                  {{split(Qt::Horizontal, {{stagePlot_, 2}, {stages_, 3}}), 4},
+                   {advice_, 3},
                    {split(Qt::Horizontal,
                           {{methods_, 4}, {sites_, 5}, {creationLines_, 5}, {ioCalls_, 4}, {files_, 6}}),
-                    3}}));
+                    4}}));
     static_cast<QVBoxLayout*>(layout())->insertWidget(0, totals_);
 }
 
@@ -41,6 +44,9 @@ void OverviewPage::fill() {
     const bool traced = hasTraces(*session().scope()->run);
     totals_->load(withScope(totalsTable));
     fillStages();
+    advice_->load(withScope([sources = session().sources()](const Scope& scope) {
+        return topRows(advice::adviceTable(scope, *sources), topCount);
+    }));
     fillTop(methods_, profiled, "methods", {"method", "calls", "seconds"});
     fillTop(sites_, profiled, "sites", {"site", "method", "seconds"});
     fillTop(creationLines_, profiled && !traced, "tables", {"created_at", "how", "seconds"});

@@ -21,6 +21,7 @@ private:
     TotalsStrip* totals_;
     PlotPanel* stagePlot_;
     TablePanel* stages_;
+    TablePanel* advice_;
     TablePanel* methods_;
     TablePanel* sites_;
     TablePanel* creationLines_;

@@ -7,6 +7,7 @@
 #include <QMenu>
 #include <QToolButton>
 
+#include "model/advice/advise.h"
 #include "model/source/locate.h"
 #include "views/plain_text.h"
 #include "views/session.h"
@@ -61,11 +62,21 @@ void SourcePane::showSite(const std::string& site, bool ofBaseline) {
     ofBaseline_ = ofBaseline;
     job_.start(
         [=, scope = session_.scope(), sources = session_.sources(), diff = session_.diff()](Progress&) {
-            if (!ofBaseline) return listingOf(*sources, scope->profile, site);
-            const RunDiff both = diff();
-            return listingOf(*both.sourcesBefore, both.before.profile, site);
+            std::map<int, QString> marks;
+            if (ofBaseline) {
+                const RunDiff both = diff();
+                return std::pair(listingOf(*both.sourcesBefore, both.before.profile, site), marks);
+            }
+            const Listing listing = listingOf(*sources, scope->profile, site);
+            for (const auto& [line, gist] :
+                 advice::marksIn(*listing.source, advice::adviceTable(*scope, *sources)))
+                marks[line] = qtText(gist);
+            return std::pair(listing, marks);
         },
-        [this](const Listing& listing) { present(listing); },
+        [this](const auto& marked) {
+            present(marked.first);
+            code_->setMarks(marked.second);
+        },
         [this](const QString& sentence) { clear(sentence); });
 }
 

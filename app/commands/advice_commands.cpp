@@ -1,0 +1,81 @@
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "app/terminal.h"
+#include "model/advice/advise.h"
+#include "model/advice/optimize.h"
+#include "model/base/text.h"
+#include "model/table/units.h"
+
+namespace stagescope {
+namespace {
+
+std::string asParagraph(const Table& findings, RowIndex row) {
+    const advice::Explanation explanation = advice::explanationOf(findings, row);
+    std::string text = printable(fmt::format("{} (stage {}): {}", textOf(findings.at(row, "site")),
+                                             stageLabel(textOf(findings.at(row, "stage"))),
+                                             textOf(findings.at(row, "rule"))));
+    text += "\n  " + explanation.heading + "\n";
+    for (const auto& [title, body] : explanation.parts) {
+        std::string label = title + ":";
+        for (const std::string_view line : split(body, '\n'))
+            text += fmt::format("  {:<12}{}\n", std::exchange(label, ""), printable(line));
+    }
+    return text;
+}
+
+}  // namespace
+
+int runAdvise(const AdviseOptions& options) {
+    const RunPtr run = loadForCommand(options.input);
+    Selection selection;
+    if (options.stage) selection.stage = run->findStage(*options.stage);
+    const Table findings =
+        advice::adviceTable(Scope::of(run, selection), *sourcesOf(run, options.sources), options.all);
+    if (options.print.format == Format::Markdown) {
+        printTable(withColumns(findings, {"rule", "site", "stage", "seconds", "evidence", "cause", "cheaper",
+                                          "equal_when", "needs", "key"}),
+                   options.print);
+    } else if (options.print.format == Format::Text && findings.rowCount() > 0) {
+        std::vector<std::string> paragraphs;
+        for (const RowIndex row : rowsToPrint(findings, options.print))
+            paragraphs.push_back(asParagraph(findings, row));
+        print(joined(paragraphs, "\n"));
+    } else {
+        printTable(findings, options.print);
+    }
+    return Done;
+}
+
+int runOptimize(const OptimizeOptions& options) {
+    advice::OptimizeRequest request{.paths = options.paths, .generate = !options.output.empty()};
+    if (request.generate &&
+        (options.paths.size() != 1 || std::filesystem::is_directory(options.paths.front()))) {
+        throw UsageError("-o takes the result of one file. Use --write for several, or for a folder.");
+    }
+    request.settings = advice::settingsFor(advice::foldersOf(options.paths));
+    for (const std::string& key : options.enabled) request.settings.enable(key);
+    if (!options.profile.empty()) request.profile = loadForCommand({{options.profile}});
+    const advice::Optimized result = [&] {
+        ProgressLine line("Rewriting");
+        return advice::optimize(request, line.progress);
+    }();
+
+    const Path here = std::filesystem::current_path();
+    const std::string diff = result.diff(here);
+    if (request.generate) {
+        saveFiles({{options.output, result.files.front().after}}, options.paths);
+    } else if (options.write) {
+        result.write();
+    } else {
+        print(diff);
+    }
+    for (const advice::Remark& remark : result.remarks) complain(remark.sentence(here));
+    if (diff.empty())
+        complain(
+            "Nothing was rewritten. 'advise' names the settings that would help, and --enable turns one on.");
+    return Done;
+}
+
+}  // namespace stagescope

@@ -1,0 +1,141 @@
+#include "model/advice/advise.h"
+
+#include <fmt/core.h>
+
+#include <QVersionNumber>
+
+#include "model/advice/findings/rule.h"
+#include "model/daffodil/columns.h"
+#include "model/daffodil/spelling.h"
+#include "model/table/units.h"
+
+namespace stagescope::advice {
+namespace {
+
+constexpr double alwaysWorthIt = 0.25;  // seconds
+constexpr double neverWorthIt = 0.02;
+constexpr double worthwhileShare = 0.1;
+
+Table emptyTable() {
+    const auto detail = [](const char* name, const char* title) {
+        return Column{.name = name, .title = title, .detail = true};
+    };
+    Table table(
+        {{"rule", "Rule", Unit::Text, "The costly habit.", true},
+         {"site", "Where", Unit::Text, "The slow line; for a trace, the file or process.", true},
+         daffodil::columns::stage,
+         {.name = "seconds",
+          .title = "Estimated saving",
+          .unit = Unit::Seconds,
+          .meaning =
+              "An estimate, from the time measured here and the gain of the cheaper code in a benchmark.",
+          .bar = true},
+         {"evidence", "Evidence", Unit::Text, "What the run shows."},
+         detail("habit", "Habit"),
+         detail("cause", "Change"),
+         detail("cheaper", "Cheaper"),
+         detail("equal_when", "Equal when"),
+         detail("needs", "Needs"),
+         detail("key", "Setting")});
+    table.sortByDefault("seconds");
+    table.linkView = "advice";
+    table.whyEmpty = "No costly habit was found that is worth changing.";
+    return table;
+}
+
+std::string whatItNeeds(const Rule& rule, const daffodil::Profile& stage) {
+    const auto version = [](std::string_view text) {
+        return QVersionNumber::fromString(QString::fromUtf8(text.data(), std::ssize(text)));
+    };
+    for (const daffodil::Process& process : stage.byStage->processes) {
+        const std::string_view used = stage.name(process.daffodil);
+        if (!version(used).isNull() && version(used) < version(rule.leastDaffodil)) {
+            return fmt::format("A newer Daffodil: {} or later, where this run had {}.", rule.leastDaffodil,
+                               used);
+        }
+    }
+    return {};
+}
+
+double wallSecondsOf(const Scope& stage) {
+    return std::max(stage.profile.wallSeconds(), stage.io.span().seconds());
+}
+
+}  // namespace
+
+Table adviceTable(const Scope& scope, Sources& sources, bool all) {
+    Table table = emptyTable();
+    for (const Scope& stage : scope.eachStage()) {
+        const double least =
+            all ? 0 : std::clamp(worthwhileShare * wallSecondsOf(stage), neverWorthIt, alwaysWorthIt);
+        const auto add = [&](const Rule& rule, const Sighting& seen) {
+            if (seen.seconds < least) return;
+            const auto ifAny = [](std::string_view text) { return text.empty() ? Cell() : Cell(text); };
+            const std::string& name = *stage.selection.stage;
+            table.addRow(
+                rowKey({rule.name, name, seen.site}),
+                {rule.name, seen.site, name, seen.seconds, seen.evidence, rule.habit, ifAny(seen.cause),
+                 rule.cheaper, rule.equalWhen, ifAny(whatItNeeds(rule, stage.profile)), ifAny(rule.key)});
+        };
+        const auto examine = [&](const Site& site) {
+            for (const auto* rules : {&scanRules, &accessRules, &wholeTableRules}) {
+                for (const Rule& rule : *rules) {
+                    if (std::optional<Sighting> seen = rule.atSite(site)) {
+                        seen->site = site.name;
+                        return add(rule, *seen);
+                    }
+                }
+            }
+        };
+        const StageFacts facts(stage.profile, sources);
+        for (const auto& [place, site] : facts.sites) {
+            // A saving can take in other lines' time, but never twenty times the site's own.
+            if (site.calls > 0 && site.seconds * 20 >= least) examine(site);
+        }
+        for (const Rule& rule : traceRules) {
+            for (const Sighting& seen : rule.inTraces(stage.io)) add(rule, seen);
+        }
+    }
+    return table;
+}
+
+Explanation explanationOf(const Table& advice, RowIndex row) {
+    const auto text = [&](std::string_view column) { return std::string(textOf(advice.at(row, column))); };
+    Explanation explanation{
+        text("habit") + ". Estimated saving: " + formatSeconds(numberOf(advice.at(row, "seconds"))) + "."};
+    for (const char* column : {"evidence", "cause", "cheaper", "equal_when", "needs", "key"}) {
+        if (!text(column).empty())
+            explanation.parts.emplace_back(advice.columns()[advice.column(column)].title, text(column));
+    }
+    return explanation;
+}
+
+std::map<int, std::string> marksIn(const SourceFile& source, const Table& advice) {
+    std::map<int, std::string> marks;
+    for (RowIndex row = 0; row < advice.rowCount() && source.isTrusted(); ++row) {
+        for (const char* column : {"site", "cause"}) {
+            const daffodil::SiteName site = daffodil::parseSite(textOf(advice.at(row, column)));
+            const std::optional<int> line =
+                site.module == source.module ? source.lineNow(site.line) : std::nullopt;
+            if (line) marks[*line] = explanationOf(advice, row).heading + " See the Advice page.";
+        }
+    }
+    return marks;
+}
+
+std::vector<Path> filesThatRan(const Scope& scope, Sources& sources) {
+    std::set<std::string_view> modules;
+    for (const auto& row : scope.profile.merged->sites)
+        modules.insert(daffodil::parseSite(scope.profile.name(row.site)).module);
+    std::vector<Path> files;
+    for (const std::string_view module : modules) {
+        const SourceFilePtr source = sources.find(module);
+        const bool installed = std::any_of(source->file.begin(), source->file.end(), [](const Path& part) {
+            return part == "site-packages" || part == "dist-packages";
+        });
+        if (source->isTrusted() && source->syntax && !installed) files.push_back(source->file);
+    }
+    return files;
+}
+
+}  // namespace stagescope::advice

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/advice/code/project.h"
+#include "model/source/sources.h"
+
+namespace stagescope::advice {
+
+/// The functions that take at least 1 % of their stage's time in Daf, and those that call such a function of
+/// another file to read a table.
+class CostlyFunctions {
+public:
+    CostlyFunctions(const RunPtr& profile, const std::vector<Path>& folders);
+
+    [[nodiscard]] bool covers(const Module& module, const Node& node) const;
+
+private:
+    std::set<std::pair<Path, std::string>> functions_;  // by name, which outlasts our own edits
+    std::set<std::string> readers_;
+};
+
+}  // namespace stagescope::advice

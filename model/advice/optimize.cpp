@@ -1,0 +1,274 @@
+#include "model/advice/optimize.h"
+
+#include <algorithm>
+
+#include "model/advice/code/load_project.h"
+#include "model/advice/costly_functions.h"
+#include "model/advice/passes/passes.h"
+#include "model/source/lines.h"
+
+namespace stagescope::advice {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int mostRounds = 2000;  // far more than any file needs; stopping early is safe, as every round is
+
+struct Rule {
+    std::optional<Rewrite> (*rewrite)(const Workbench&, const Node&);
+    bool Settings::* enabled;
+};
+
+// Columns first: the other rewrites hand tables to helpers, which the column analysis would have to see
+// through.
+const std::vector<Rule> rules = {
+    {readFewerColumns, &Settings::filterColumns},     {joinByLookups, &Settings::joinByLookups},
+    {splitOnce, &Settings::bundleRowPasses},          {mergeFilters, &Settings::bundleRowPasses},
+    {indexRepeatedScans, &Settings::bundleKeyPasses}, {presumGroups, &Settings::bundleKeyPasses}};
+
+class Optimizer {
+public:
+    Optimizer(const OptimizeRequest& request, Progress& progress)
+        : request_(request), settings_(request.settings), progress_(progress) {
+        const bool anyRule = std::any_of(rules.begin(), rules.end(),
+                                         [&](const Rule& rule) { return settings_.*rule.enabled; });
+        LoadedProject loaded = loadProject(request.paths, anyRule, progress);
+        project_ = std::move(loaded.project);
+        for (const Problem& problem : loaded.unreadable)
+            remarks_.insert({problem.file, static_cast<int>(problem.line), "", problem.cause});
+        for (std::size_t i = 0; i < loaded.targets; ++i)
+            originals_.push_back(project_.modules[i]->syntax->source);
+        if (request.profile) costly_.emplace(request.profile, foldersOf(request.paths));
+    }
+
+    Optimized run() && {
+        // A rewrite in one file can open the way for one in another, so this goes on until none has any.
+        for (bool changed = true; changed && rounds_ < mostRounds;) {
+            changed = false;
+            for (const Rule& rule : rules) {
+                for (std::size_t i = 0; i < originals_.size(); ++i) {
+                    while (rounds_ < mostRounds && applyRule(i, rule, {})) changed = true;
+                }
+            }
+            for (std::size_t i = 0; i < originals_.size(); ++i) {
+                changed = (request_.generate ? simplify(
+                                                   i, [](const Node&) { return true; }, true)
+                                             : unrollWhereItHelps(i)) ||
+                          changed;
+            }
+        }
+        Optimized result;
+        for (std::size_t i = 0; i < originals_.size(); ++i) {
+            if (request_.generate) commit(i, dropAnnotations(project_, module(i), wanted(i)));
+            result.files.push_back({module(i).file, originals_[i], module(i).syntax->source});
+        }
+        result.remarks.assign(remarks_.begin(), remarks_.end());
+        std::erase_if(result.remarks, [&](const Remark& left) {
+            return !left.applied && std::any_of(remarks_.begin(), remarks_.end(), [&](const Remark& made) {
+                return made.applied &&
+                       std::tie(made.file, made.line, made.key) == std::tie(left.file, left.line, left.key);
+            });
+        });
+        return result;
+    }
+
+private:
+    [[nodiscard]] const Module& module(std::size_t i) const { return *project_.modules[i]; }
+
+    [[nodiscard]] Wanted wanted(std::size_t i) {
+        return [this, i](const Node& node) {
+            return !isOptedOut(node) && (!costly_ || costly_->covers(module(i), node));
+        };
+    }
+
+    bool commit(std::size_t i, const std::vector<Change>& changes) {
+        std::string source = applied(module(i).syntax->source, changes);
+        if (source == module(i).syntax->source) return false;
+        ++rounds_;
+        progress_.advance(0);
+        project_.modules[i] =
+            std::make_shared<const Module>(module(i).file, python::parse(std::move(source), module(i).file));
+        return true;
+    }
+
+    /// A reason can name a place, as "at file.py:12,", in a file that we have edited since.
+    [[nodiscard]] std::string withOriginalLines(std::string text) const {
+        for (std::size_t i = 0; i < originals_.size(); ++i) {
+            const std::string prefix = "at " + module(i).file.filename().string() + ":";
+            const std::size_t start = text.find(prefix);
+            if (start == std::string::npos || module(i).syntax->source == originals_[i]) continue;
+            const std::size_t colon = start + prefix.size() - 1;
+            std::size_t digits = 0;
+            const int now = std::stoi(text.substr(colon + 1), &digits);
+            const auto line =
+                LineMap(fingerprintOf(module(i).syntax->source), fingerprintOf(originals_[i])).after(now);
+            return text.replace(colon, digits + 1, line ? ":" + std::to_string(*line) : "");
+        }
+        return text;
+    }
+
+    /// Remarks name lines of the file as the user has it; code that we wrote has none.
+    void remark(std::size_t i, const Node& at, const Rule& rule, const std::string& text, bool isApplied) {
+        const LineMap moves(fingerprintOf(module(i).syntax->source), fingerprintOf(originals_[i]));
+        std::optional<int> line = moves.after(at.line);
+        for (const auto& edit : moves.edits()) {
+            if (!line && isApplied && at.line >= edit.beforeBegin && at.line < edit.beforeEnd)
+                line = edit.afterBegin;
+        }
+        const auto named = std::find_if(Settings::switches.begin(), Settings::switches.end(),
+                                        [&](const auto& one) { return one.setting == rule.enabled; });
+        const auto sameSubject = [&](const Remark& other) {
+            return other.file == module(i).file && other.line == line && other.key == named->key &&
+                   !other.applied;
+        };
+        if (line && (isApplied || std::none_of(remarks_.begin(), remarks_.end(), sameSubject))) {
+            remarks_.insert(
+                {module(i).file, *line, std::string(named->key), withOriginalLines(text), isApplied});
+        }
+    }
+
+    /// Makes the rule's first rewrite of the module, among the nodes that are `within` if that is given.
+    bool applyRule(std::size_t i, const Rule& rule, const Wanted& within) {
+        if (!(settings_.*rule.enabled)) return false;
+        const ModulePtr held = project_.modules[i];
+        const auto indexOf = [&](const Module& other) {
+            return std::find_if(project_.modules.begin(), project_.modules.end(),
+                                [&](const ModulePtr& one) { return one.get() == &other; }) -
+                   project_.modules.begin();
+        };
+        const Workbench bench{
+            project_, *held, settings_,
+            [&](const Module& other) {
+                return indexOf(other) < std::ssize(originals_) && !isOptedOut(other.syntax->module());
+            },
+            [&](const Node& at, const std::string& why) { remark(i, at, rule, why, false); }};
+        for (const Node& node : held->syntax->nodes) {
+            if (!node.is("Call") || (within && !within(node)) || !wanted(i)(node)) continue;
+            const auto rewrite = rule.rewrite(bench, node);
+            if (!rewrite) continue;
+            remark(i, node, rule, rewrite->summary, true);
+            for (const auto& [target, change] : rewrite->changes) commit(indexOf(*target), {change});
+            return true;
+        }
+        return false;
+    }
+
+    bool simplify(std::size_t i, const Wanted& within, bool everyPass) {
+        const auto allowed = [&](const Node& node) { return within(node) && wanted(i)(node); };
+        using Pass = std::vector<Change> (*)(const Project&, const Module&, const Wanted&);
+        const std::vector<Pass> passes =
+            everyPass ? std::vector<Pass>{substituteConstants, foldConditions, unrollLoops, removeDeadStores}
+                      : std::vector<Pass>{substituteConstants, foldConditions, removeDeadStores};
+        bool changed = false;
+        while (rounds_ < mostRounds &&
+               std::any_of(
+                   passes.begin(), passes.end(),
+                   [&](Pass pass) { return commit(i, pass(project_, module(i), allowed)); })) {
+            changed = true;
+        }
+        return changed;
+    }
+
+    /// Tries each loop that calls a method we rewrite, and keeps the first whose unrolling lets a rule apply.
+    bool unrollWhereItHelps(std::size_t i) {
+        const ModulePtr original = project_.modules[i];
+        const auto remarksBefore = remarks_;
+        for (const Node& loop : original->syntax->nodes) {
+            const auto isRewritable = [&](const Node& node) {
+                return (methodOf(node) == "select_where" && settings_.bundleRowPasses) ||
+                       (methodOf(node) == "join" && settings_.joinByLookups);
+            };
+            if (!loop.is("For") || !anyIn(loop, isRewritable) || !wanted(i)(loop) || !tryUnrolling(i, loop))
+                continue;
+            const auto inLoop = [&, end = module(i).syntax->module().children.back()->endLine -
+                                          (original->syntax->module().children.back()->endLine -
+                                           loop.endLine)](const Node& node) {
+                return node.line >= loop.line - 1 && node.line <= end;
+            };
+            if (std::any_of(rules.begin() + 1, rules.begin() + 4,
+                            [&](const Rule& rule) { return applyRule(i, rule, inLoop); }))
+                return true;
+            project_.modules[i] = original;
+            remarks_ = remarksBefore;
+        }
+        return false;
+    }
+
+    /// Unrolls one loop and substitutes its variables, and the list it runs over, and nothing else.
+    bool tryUnrolling(std::size_t i, const Node& loop) {
+        const ModulePtr original = project_.modules[i];
+        const auto indexOfLoop = std::find_if(original->syntax->nodes.begin(), original->syntax->nodes.end(),
+                                              [&](const Node& node) { return &node == &loop; }) -
+                                 original->syntax->nodes.begin();
+        const std::string function = original->syntax->functionAt(loop.line);
+        std::set<std::string> names;
+        for (const Node* part : loop.child("target").all()) names.insert((*part)["id"]);
+        const Node* current = &loop;
+        if (const std::string& list = loop.child("iter")["id"]; !list.empty()) {
+            names.insert(list);
+            std::vector<Change> changes = substituteConstants(
+                project_, *original, [&](const Node& name) { return name["id"] == list; });
+            for (Change& change : changes)
+                std::erase_if(change,
+                              [&](const Edit& edit) { return edit.begin != loop.child("iter").begin; });
+            if (commit(i, changes)) current = &module(i).syntax->nodes[indexOfLoop];
+        }
+        if (!commit(i, {unrolled(project_, module(i), *current)})) {
+            project_.modules[i] = original;
+            return false;
+        }
+        names.erase("");
+        simplify(
+            i,
+            [&](const Node& node) {
+                const bool foldsHere = node.isAny({"If", "IfExp"}) && node.line >= loop.line - 1;
+                return (names.contains(node["id"]) || foldsHere) &&
+                       module(i).syntax->functionAt(node.line) == function;
+            },
+            false);
+        return true;
+    }
+
+    const OptimizeRequest& request_;
+    const Settings& settings_;
+    Progress& progress_;
+    Project project_;
+    std::vector<std::string> originals_;  // of the modules that may be edited, which come first
+    std::optional<CostlyFunctions> costly_;
+    std::set<Remark> remarks_;
+    int rounds_ = 0;
+};
+
+}  // namespace
+
+std::string Optimized::diff(const Path& base) const {
+    std::string text;
+    for (const File& file : files)
+        text += unifiedDiff(fs::proximate(file.path, base), file.before, file.after);
+    return text;
+}
+
+void Optimized::write() const {
+    std::vector<Output> outputs;
+    for (const File& file : files) {
+        if (file.after == file.before) continue;
+        if (readBytes(file.path, maxSourceBytes) != file.before)
+            throw Failure(file.path, "has been edited since it was read, so nothing was changed");
+        outputs.push_back({file.path, file.after});
+    }
+    saveFiles(outputs);
+}
+
+Optimized optimize(const OptimizeRequest& request, Progress& progress) {
+    return Optimizer(request, progress).run();
+}
+
+std::vector<Path> foldersOf(const std::vector<Path>& paths) {
+    std::vector<Path> folders;
+    folders.reserve(paths.size());
+    for (const Path& path : paths)
+        folders.push_back(fs::is_directory(path) ? path : fs::absolute(path).parent_path());
+    return folders;
+}
+
+}  // namespace stagescope::advice

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "model/advice/code/edits.h"
+
+// Each pass gives changes that are right on their own. They are made, the source is parsed again, and the
+// passes are repeated until none has a change.
+namespace stagescope::advice {
+
+/// Which code a pass may touch: a statement, or for a variable, its binding.
+using Wanted = std::function<bool(const Node&)>;
+
+/// `for x in (a, b): body` becomes `x = a; body; x = b; body`, which keeps the meaning of closures, locals()
+/// and any later use of x. Empty if the loop must stay.
+Change unrolled(const Project& project, const Module& module, const Node& loop);
+
+std::vector<Change> unrollLoops(const Project& project, const Module& module, const Wanted& wanted);
+std::vector<Change> substituteConstants(const Project& project, const Module& module, const Wanted& wanted);
+std::vector<Change> foldConditions(const Project& project, const Module& module, const Wanted& wanted);
+std::vector<Change> removeDeadStores(const Project& project, const Module& module, const Wanted& wanted);
+
+/// Drops SubstituteDisabled and PostSubstituteDisabled.
+std::vector<Change> dropAnnotations(const Project& project, const Module& module, const Wanted& wanted);
+
+/// Whether an `optimizeCode` that returns False covers the node.
+bool isOptedOut(const Node& node);
+
+/// Whether the loop's line has the comment skipLoopUnRolling.
+bool isKeptRolled(const Module& module, const Node& loop);
+
+/// Whether the variable is ever annotated with this name.
+bool isAnnotated(const Variable& variable, std::string_view annotation);
+
+/// A number, short string, bool or None, on one line.
+bool isScalarLiteral(const Node& node);
+
+/// A scalar literal, or a list or tuple of scalars and of tuples of them.
+bool isLiteral(const Node& node);
+
+/// Whether a function's variable can be reasoned about from its text alone.
+bool isPlainLocal(const Module& module, const Variable& variable);
+
+}  // namespace stagescope::advice

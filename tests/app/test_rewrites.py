@@ -1,0 +1,285 @@
+"""Each rewrite of a Daf program, run before and after on the real Daffodil."""
+
+import random
+import textwrap
+
+import pytest
+from daffodil.daf import Daf
+from program import SAMPLE, python, stagescope, write
+from rewriting import loaded, outcome, rewritten
+
+NAN = float("nan")
+KEYS = [["a", "b", "c"], [1, 2, 3], [1, 1.0, True, "1"], ["", None, "a"], [NAN, 2.5], [[1], [2]]]
+FIGURES = [[0, 1, 7], ["", 2, 3], [0.1, 0.2, 1e16], [None, 1], ["x", "4"], [True, 2]]
+
+
+def tables(seed):
+    """Three tables with a key k: empty, or with missing, repeated, mixed and unhashable keys."""
+    pick = random.Random(seed).choice
+    keys, figures = (pick(KEYS[:2]), FIGURES[0]) if seed % 2 else (pick(KEYS), pick(FIGURES))
+
+    def table(*columns):
+        rows = [
+            [pick(keys), *(pick(keys if c in "gh" else figures) for c in columns)]
+            for _ in range(pick([0, 1, 3, 9]))
+        ]
+        return Daf(cols=["k", *columns], lol=rows, keyfield=pick(["k"] * 7 + [""]))
+
+    return table("g", "h", "v"), table(pick("xxxv")), table(*pick(["y", "yz", ""]))
+
+
+def program(body):
+    return "from daffodil.daf import Daf\n\nSUMS = ['v']\n\n\ndef job(t, one, two):\n" + textwrap.indent(
+        textwrap.dedent(body).lstrip("\n"), "    "
+    )
+
+
+REWRITTEN = {
+    "scan for each value": (
+        "_index_by",
+        "return [t.select_where(lambda r: r['g'] == g) for g in t.col('h') + ['absent']]\n",
+    ),
+    "scan for each key": (
+        "_index_by",
+        """
+        found = []
+        for row in t:
+            match = one.select_where(lambda r: r['k'] == row['k'])  # kept
+            found.append(match)
+        return found
+        """,
+    ),
+    "scan of a missing column": (
+        "_index_by",
+        "return [t.select_where(lambda r: r['nope'] == g) for g in one.col('k')]\n",
+    ),
+    "scan with a further test": (
+        "_index_by",
+        "return [t.select_where(lambda r: r['g'] == g and r['v'] > 0) for g in one.col('k')]\n",
+    ),
+    "joins in one expression": ("_left_join_all", "return t.join(one, how='left').join(two, how='left')\n"),
+    "joins in statements": (
+        "_left_join_all",
+        """
+        t = t.join(one, how='left')  # kept
+        t = t.join(two, how='left')
+        return t
+        """,
+    ),
+    "chained filters": (
+        "r['v'] and",
+        "return t.select_where(lambda r: r['v']).select_where(lambda x: x['g'] == 'a' or x['h'])\n",
+    ),
+    "filters in statements": (
+        " and ",
+        """
+        some = t.select_where(lambda r: r['v'] != 0)
+        fewer = some.select_where(lambda r: r['g'] != r['h'])  # kept
+        return fewer
+        """,
+    ),
+    "filters over a list of columns": (
+        "r['g'] and r['h']",
+        """
+        for column in ['g', 'h']:
+            t = t.select_where(lambda r: r[column])
+        return t
+        """,
+    ),
+    "a test and its negation": (
+        "split_where",
+        """
+        same = t.select_where(lambda r: r['g'] == r['h'])
+        other = t.select_where(lambda x: x['g'] != x['h'])  # kept
+        return same, other
+        """,
+    ),
+    "sums by one key": (
+        "_presummed",
+        """
+        first = t.groupsum_daf('g', reduce_cols=['v'])
+        second = t.groupsum_daf('g', reduce_cols=SUMS)
+        return first, second
+        """,
+    ),
+    "sums by several keys": (
+        "_presummed",
+        "return [t.groupsum_daf(key, reduce_cols=SUMS) for key in ('g', 'h', 'k')]\n",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", REWRITTEN)
+def test_a_rewrite_gives_the_same_tables(tmp_path, name):
+    sign, body = REWRITTEN[name]
+    before = program(body)
+    after, _ = rewritten(tmp_path, before, "--enable", "all")
+    assert sign in after and sign not in before
+    assert after.count("# kept") == before.count("# kept")
+    jobs = [loaded(source)["job"] for source in (before, after)]
+    for seed in range(300):
+        assert outcome(jobs[1], *tables(seed)) == outcome(jobs[0], *tables(seed)), (seed, tables(seed), after)
+
+
+NEAR_MISSES = {
+    "the table grows between scans": "for g in 'ab':\n    one.append(t.select_where(lambda r: r['g'] == g).lol[0])\n",
+    "a row is changed between scans": "for g in one.col('k'):\n    t.select_where(lambda r: r['g'] == g).lol[0][1] = 'b'\n",
+    "an unknown call between scans": "for g in one.col('k'):\n    two(t.select_where(lambda r: r['g'] == g))\n",
+    "the scan is not for equality": "return [t.select_where(lambda r: r['v'] >= v) for v in one.col('k')]\n",
+    "the scan is one of two tests": "return [t.select_where(lambda r: r['g'] == g or r['v']) for g in one.col('k')]\n",
+    "the scans are made later": "return (t.select_where(lambda r: r['g'] == g) for g in one.col('k'))\n",
+    "an inner join": "return t.join(one, how='left').join(two, how='inner')\n",
+    "the table between joins is used": "a = t.join(one, how='left')\nb = a.join(two, how='left')\nreturn a, b\n",
+    "a filter prints": "return t.select_where(lambda r: print(r)).select_where(lambda r: r['v'])\n",
+    "the table between filters is used": "a = t.select_where(lambda r: r['v'])\nb = a.select_where(lambda r: r['g'])\nreturn a, b\n",
+    "both tests are false of nan": "a = t.select_where(lambda r: r['v'] < 1)\nb = t.select_where(lambda r: r['v'] >= 1)\nreturn a, b\n",
+    "the table changes between sums": "a = t.groupsum_daf('g', reduce_cols=SUMS)\nt.append(one)\nreturn a, t.groupsum_daf('h', reduce_cols=SUMS)\n",
+    "all columns are returned": "return Daf.from_csv('wide.csv')\n",
+    "a row is used whole": "return [list(row.values()) for row in Daf.from_csv('wide.csv')]\n",
+    "an unrolling would enable nothing": "total = 0\nfor n in (1, 2):\n    total += n\nreturn total\n",
+}
+
+
+@pytest.mark.parametrize("name", NEAR_MISSES)
+def test_a_near_miss_is_left_alone(tmp_path, name):
+    before = program(NEAR_MISSES[name])
+    assert rewritten(tmp_path, before, "--enable", "all")[0] == before
+
+
+def test_calls_are_followed_into_other_files_and_the_reason_is_given(tmp_path):
+    source = "import helpers\n" + program(
+        "for g in one.col('k'):\n    helpers.note(t.select_where(lambda r: r['g'] == g))\n"
+    )
+    write(tmp_path / "helpers.py", "def note(rows):\n    rows.lol[0][1] = 'b'\n")
+    after, said = rewritten(tmp_path, source, "--enable", "all")
+    assert after == source
+    assert "job.py:9: left as it is" in said
+    write(tmp_path / "helpers.py", "def note(rows):\n    print(len(rows))\n")
+    assert "_index_by" in rewritten(tmp_path, source, "--enable", "all")[0]
+
+
+READ = "return [(row['c'], row['a']) for row in Daf.from_csv(t, keyfield='k').select_where(lambda r: r['a'] != '')]\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "k,a,b,c\n1,2,3,4\n5,,7,8\n",
+        "k,a,b,c\n",
+        "",
+        "k,a,b\n1,2,3\n",
+        "c,b,a,k\n1,2,3,4\n1,2,3,4\n",
+        "k,a,a,c\n1,2,3,4\n",
+        "k,a,b,c\n1,2\n\n3,4,5,6,7\n",
+        "\ufeffk,a,b,c\r\n1,2,3,4\r\n",
+    ],
+)
+def test_reading_fewer_columns_gives_the_same_result(tmp_path, text):
+    after, _ = rewritten(tmp_path, program(READ), "--enable", "enable_input_columns_filtering")
+    assert "include_cols" in after
+    (tmp_path / "wide.csv").write_bytes(text.encode())
+    arguments = (str(tmp_path / "wide.csv"), None, None)
+    assert outcome(loaded(after)["job"], *arguments) == outcome(loaded(program(READ))["job"], *arguments)
+
+
+def test_a_contract_names_the_columns_of_a_table_that_escapes(tmp_path, monkeypatch):
+    write(
+        tmp_path / "optimizations.yaml",
+        """
+        optimizations:
+          enable_input_columns_filtering: true
+        inputs:
+          - name: wide.csv
+            contract:
+              with_columns:
+                - name: b
+        """,
+    )
+    write(tmp_path / "wide.csv", "a,b,c\n1,2,3\n")
+    after, _ = rewritten(
+        tmp_path, program("table = Daf.from_csv('wide.csv')\nreturn table, table.col('a')\n")
+    )
+    monkeypatch.chdir(tmp_path)
+    assert sorted(loaded(after)["job"](None, None, None)[0].columns()) == ["a", "b"]
+
+
+def test_keys_are_off_until_the_settings_turn_them_on(tmp_path):
+    (tmp_path / ".git").mkdir()
+    before = program(REWRITTEN["sums by several keys"][1])
+    assert rewritten(tmp_path / "src", before)[0] == before
+    settings = write(tmp_path / "optimizations.yaml", "optimizations:\n  bundle_entity_vars: true\n")
+    assert rewritten(tmp_path / "src", before)[0] == before
+    settings.write_text(settings.read_text() + "  bundle_entity_vars_strategy: aggressive\n")
+    assert "_presummed" in rewritten(tmp_path / "src", before)[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("optimizations:\n  bundle_everything: true\n", "bundle_everything"),
+        ("optimizations:\n  main_id_addition_approach: fast\n", "case_based_join"),
+        ("optimizations:\n  bundle_input_vars: ]\n", ""),
+    ],
+)
+def test_a_bad_setting_is_named_with_its_line(tmp_path, text, cause):
+    write(tmp_path / "job.py", "x = 1\n")
+    write(tmp_path / "optimizations.yaml", text)
+    said = stagescope("optimize", tmp_path, code=1).stderr
+    assert "optimizations.yaml:2" in said and cause in said
+
+
+def test_a_second_settings_file_is_refused(tmp_path):
+    write(tmp_path / "job.py", "x = 1\n")
+    for folder in "ab":
+        write(tmp_path / folder / "optimizations.yaml", "optimizations:\n")
+    said = stagescope("optimize", tmp_path, code=1).stderr
+    assert "a/optimizations.yaml" in said and "b/optimizations.yaml" in said
+
+
+@pytest.mark.parametrize(
+    ("start", "line_end", "indent"), [("", "\r\n", "    "), ("\ufeff", "\n", "\t"), ("# é →\n", "\n", "  ")]
+)
+def test_a_file_keeps_the_way_it_was_saved(tmp_path, start, line_end, indent):
+    source = program(REWRITTEN["joins in statements"][1]).replace("    ", indent).rstrip("\n")
+    file = tmp_path / "job.py"
+    file.write_bytes((start + source).replace("\n", line_end).encode())
+    file.chmod(0o755)
+    stagescope("optimize", file, "--enable", "all", "--write")
+    after = file.read_bytes().decode()
+    assert after.startswith(start) and "_left_join_all" in after
+    assert after.count("\n") == after.count(line_end)
+    assert file.stat().st_mode & 0o777 == 0o755
+    assert outcome(loaded(file.read_bytes())["job"], *tables(1)) == outcome(loaded(source)["job"], *tables(1))
+
+
+def test_the_code_is_never_run_and_a_diff_changes_nothing(tmp_path):
+    source = "open('ran', 'w')\n" + program(REWRITTEN["chained filters"][1])
+    file = write(tmp_path / "job.py", source)
+    write(tmp_path / "ast.py", "open('ran', 'w')\n")
+    diff = stagescope("optimize", "job.py", "--enable", "all", cwd=tmp_path).stdout
+    assert "+++ b/job.py" in diff
+    assert file.read_text() == source and not (tmp_path / "ran").exists()
+
+
+def test_a_file_that_does_not_parse_is_named(tmp_path):
+    assert "job.py:2" in stagescope("optimize", write(tmp_path / "job.py", "x = 1\ndef (:\n"), code=1).stderr
+
+
+def test_the_sample_is_rewritten_where_it_costs_time_and_writes_the_same_files(tmp_path):
+    outputs = []
+    for name in ("before", "after"):
+        folder = tmp_path / name
+        stagescope("sample", folder)
+        idle = write(folder / "ballots/idle.py", program(REWRITTEN["chained filters"][1]))
+        if name == "after":
+            diff = stagescope(
+                "optimize", "ballots", "--enable", "all", "--profile", SAMPLE, cwd=folder
+            ).stdout
+            assert all(sign in diff for sign in ("_index_by", "_left_join_all", "_presummed", "include_cols"))
+            assert idle.name not in diff
+            stagescope("optimize", "ballots", "--enable", "all", "--write", cwd=folder)
+        python("make_data.py", 2000, cwd=folder)
+        for stage in ("load", "clean", "tabulate", "report"):
+            python("-m", "ballots", stage, cwd=folder)
+        outputs.append({file.name: file.read_bytes() for file in (folder / "data").iterdir()})
+    assert outputs[0] == outputs[1]

@@ -1,0 +1,50 @@
+"""Rewrites a program, and runs it before and after."""
+
+import contextlib
+import io
+import warnings
+
+from daffodil.daf import Daf
+from program import stagescope, write
+
+
+def rewritten(folder, source, *options):
+    """The source after --write, and what was said. A second pass must change nothing."""
+    file = write(folder / "job.py", source)
+    said = stagescope("optimize", folder, "--write", *options).stderr
+    assert stagescope("optimize", folder, *options).stdout == ""
+    return file.read_text(), said
+
+
+def generated(folder, source):
+    stagescope("optimize", write(folder / "job.py", source), "-o", folder / "once.py")
+    stagescope("optimize", folder / "once.py", "-o", folder / "twice.py")
+    assert (folder / "twice.py").read_text() == (folder / "once.py").read_text()
+    return (folder / "once.py").read_text()
+
+
+def exactly(value):
+    """Tells None from '' and 1 from 1.0 and True, and includes a table's columns and key."""
+    if isinstance(value, Daf):
+        return ("Daf", value.columns(), value.keyfield, repr(value.lol))
+    if isinstance(value, list | tuple):
+        return [exactly(item) for item in value]
+    return repr(value)
+
+
+def loaded(source):
+    names = {"__name__": "job"}
+    with warnings.catch_warnings(action="ignore"):
+        exec(source, names)
+    return names
+
+
+def outcome(function, *arguments):
+    """What it returned or raised, what it printed, and what became of its arguments."""
+    printed = io.StringIO()
+    with contextlib.redirect_stdout(printed):
+        try:
+            result = exactly(function(*arguments))
+        except Exception as error:
+            result = type(error)
+    return result, printed.getvalue(), exactly(arguments)

@@ -1,0 +1,118 @@
+#include "views/source/rewrite_dialog.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QDialogButtonBox>
+#include <QLabel>
+#include <QPushButton>
+
+#include "model/advice/advise.h"
+#include "model/base/text.h"
+#include "views/plain_text.h"
+#include "views/source/code_view.h"
+
+namespace stagescope {
+
+using advice::Settings;
+
+RewriteDialog::RewriteDialog(const ScopePtr& scope, const SourcesPtr& sources, const QString& advised,
+                             QWidget* parent)
+    : QDialog(parent),
+      diff_(new CodeText(Highlighter::Language::Diff)),
+      remarks_(new QPlainTextEdit),
+      summary_(plainLabel()) {
+    setWindowTitle("Preview rewrites");
+    resize(960, 640);
+    auto* keys = new QGridLayout;
+    for (const Settings::Switch& key : Settings::switches) {
+        auto* box = new QCheckBox(qtText(key.effect));
+        box->setObjectName(qtText(key.key));
+        box->setToolTip("In optimizations.yaml: " + qtText(key.key) + ": " + qtText(key.on));
+        box->setEnabled(false);
+        connect(box, &QCheckBox::clicked, this, &RewriteDialog::preview);
+        keys->addWidget(box, keys_.size() / 2, keys_.size() % 2);
+        keys_ << box;
+    }
+    diff_->setObjectName("diff");
+    diff_->setAccessibleName("The edits, as a diff");
+    remarks_->setObjectName("remarks");
+    remarks_->setAccessibleName("What is rewritten, and what is left and why");
+    remarks_->setReadOnly(true);
+    summary_->setWordWrap(true);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    apply_ = buttons->addButton("&Apply to the files", QDialogButtonBox::ActionRole);
+    apply_->setObjectName("apply");
+    apply_->setAutoDefault(false);
+    connect(apply_, &QPushButton::clicked, this, &RewriteDialog::apply);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    auto* layout = new QVBoxLayout(this);
+    layout->addLayout(keys);
+    layout->addWidget(diff_, 4);
+    layout->addWidget(remarks_, 1);
+    layout->addWidget(summary_);
+    layout->addWidget(buttons);
+
+    showSentence("Looking for the code…");
+    job_.start(
+        [scope, sources](Progress&) {
+            const std::vector<Path> files = advice::filesThatRan(*scope, *sources);
+            if (files.empty())
+                throw Failure(
+                    "The code of this run was not found. Use Locate in the source view to say where it is");
+            return advice::OptimizeRequest{.paths = files,
+                                           .settings = advice::settingsFor(advice::foldersOf(files)),
+                                           .profile = scope->run};
+        },
+        [this, advised](advice::OptimizeRequest request) {
+            request_ = std::move(request);
+            for (qsizetype i = 0; i < keys_.size(); ++i) {
+                keys_[i]->setChecked(request_.settings.*Settings::switches[i].setting ||
+                                     advised.contains(keys_[i]->objectName() + ":"));
+                keys_[i]->setEnabled(true);
+            }
+            preview();
+        },
+        [this](const QString& sentence) { showSentence(sentence); });
+}
+
+void RewriteDialog::showSentence(const QString& sentence) {
+    summary_->setText(sentence);
+    apply_->setEnabled(false);
+}
+
+void RewriteDialog::preview() {
+    for (qsizetype i = 0; i < keys_.size(); ++i)
+        request_.settings.*Settings::switches[i].setting = keys_[i]->isChecked();
+    showSentence("Working out the edits…");
+    job_.start([request = request_](Progress& progress) { return advice::optimize(request, progress); },
+               [this](advice::Optimized result) { present(std::move(result)); },
+               [this](const QString& sentence) { showSentence(sentence); });
+}
+
+void RewriteDialog::present(advice::Optimized result) {
+    result_ = std::move(result);
+    const Path base = request_.paths.front().parent_path().parent_path();
+    diff_->setPlainText(qtText(result_.diff(base)));
+    remarks_->clear();
+    for (const advice::Remark& remark : result_.remarks)
+        remarks_->appendPlainText(qtText(remark.sentence(base)));
+    remarks_->moveCursor(QTextCursor::Start);
+    const auto changed = std::count_if(result_.files.begin(), result_.files.end(),
+                                       [](const auto& file) { return file.after != file.before; });
+    showSentence(changed == 0
+                     ? "There is nothing to rewrite with these choices."
+                     : qtText(counted(changed, "file")) +
+                           " will change. Afterwards, record the run again and compare it with this one.");
+    apply_->setEnabled(changed > 0);
+}
+
+void RewriteDialog::apply() {
+    try {
+        result_.write();
+        accept();
+    } catch (const Failure& failure) {
+        showSentence(failure.what());
+    }
+}
+
+}  // namespace stagescope

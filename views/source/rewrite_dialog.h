@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QDialog>
+
+#include "model/advice/optimize.h"
+#include "model/run/scope.h"
+#include "model/source/sources.h"
+#include "views/job.h"
+
+class QCheckBox;
+class QLabel;
+class QPlainTextEdit;
+class QPushButton;
+
+namespace stagescope {
+
+/// Shows what `optimize --profile` would do to the run's files, and does it on request.
+class RewriteDialog : public QDialog {
+public:
+    /// It starts with the keys of optimizations.yaml ticked, and those that `advised` names.
+    RewriteDialog(const ScopePtr& scope, const SourcesPtr& sources, const QString& advised, QWidget* parent);
+
+private:
+    void preview();
+    void present(advice::Optimized result);
+    void apply();
+    void showSentence(const QString& sentence);
+
+    advice::OptimizeRequest request_;
+    advice::Optimized result_;
+    QList<QCheckBox*> keys_;  // one for each of Settings::switches
+    QPlainTextEdit* diff_;
+    QPlainTextEdit* remarks_;
+    QLabel* summary_;
+    QPushButton* apply_ = nullptr;
+    Job job_;
+};
+
+}  // namespace stagescope
