@@ -17,7 +17,8 @@ Totals addUp(const Catalogue& catalogue, const Calls& calls, const std::optional
         const IdKey key{
             {context.process * 2 + (placed.nested ? 1 : 0), context.operation, context.file, placed.caller}};
         bool isNew = false;
-        if (key != latest) std::tie(place, isNew) = places.try_emplace(latest = key);
+        if (key != latest) std::tie(place, isNew) = places.try_emplace(key);
+        latest = key;
         if (isNew) {
             const auto [histogram, isFirst] =
                 histogramPlaces.try_emplace({{context.process, context.operation}}, totals.histograms.size());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <ranges>
 
 #include "model/io/summary.h"
 
@@ -25,18 +26,18 @@ void forEachCall(const Catalogue& catalogue, const Calls& calls, const auto& vis
     };
     std::vector<PlacedCall> open;
     for (const std::deque<Call>& thread : calls.threads) {
-        for (auto call = thread.rbegin(); call != thread.rend(); ++call) {
-            const Context& context = calls.contexts[call->context];
-            PlacedCall placed{&*call, &context, catalogue.operations[context.operation].kind};
+        for (const Call& call : std::views::reverse(thread)) {
+            const Context& context = calls.contexts[call.context];
+            PlacedCall placed{&call, &context, catalogue.operations[context.operation].kind};
             if (context.isAggregate()) {
                 visit(placed);
                 continue;
             }
-            for (; !open.empty() && !encloses(open.back(), *call); open.pop_back()) visit(open.back());
+            for (; !open.empty() && !encloses(open.back(), call); open.pop_back()) visit(open.back());
             if (!open.empty()) {
                 PlacedCall& parent = open.back();
                 parent.timeInChildren +=
-                    std::min(call->duration, parent.call->duration - parent.timeInChildren);
+                    std::min(call.duration, parent.call->duration - parent.timeInChildren);
                 placed.caller = parent.kind == Kind::Application ? parent.context->operation : parent.caller;
                 placed.nested = parent.nested || isIo(parent.kind);
             }

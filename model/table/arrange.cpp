@@ -65,10 +65,10 @@ RowOrder sortedFlat(const Table& table, const Sort& sort) {
 RowOrder parentsFirst(const Table& table, const RowOrder& sorted) {
     std::vector<RowOrder> children(table.rowCount());
     RowOrder pending;
-    for (auto row = sorted.rbegin(); row != sorted.rend(); ++row) {
-        const auto parent = table.parent(*row);
-        (parent ? children[*parent] : pending).push_back(*row);
-    }
+    std::for_each(sorted.rbegin(), sorted.rend(), [&](RowIndex row) {
+        const auto parent = table.parent(row);
+        (parent ? children[*parent] : pending).push_back(row);
+    });
     RowOrder rows;
     while (!pending.empty()) {
         rows.push_back(pending.back());

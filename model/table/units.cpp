@@ -52,7 +52,8 @@ std::string formatSeconds(double seconds) {
 std::string formatBytes(double bytes) {
     if (std::abs(bytes) < 999.5) return fmt::format("{:.0f} B", bytes);
     for (const char* unit : {" KiB", " MiB", " GiB", " TiB"}) {
-        if (std::abs(bytes /= 1024) < 999.5) return rounded(bytes) + unit;
+        bytes /= 1024;
+        if (std::abs(bytes) < 999.5) return rounded(bytes) + unit;
     }
     return rounded(bytes / 1024) + " PiB";
 }

@@ -59,7 +59,7 @@ private:
             value = byte != 0;
         } else if constexpr (std::is_trivially_copyable_v<Value>) {
             if (rest_.size() < sizeof value) throw BadCache();
-            std::memcpy(&value, rest_.data(), sizeof value);
+            rest_.copy(reinterpret_cast<char*>(&value), sizeof value);
             rest_.remove_prefix(sizeof value);
         } else {
             std::uint64_t size = 0;

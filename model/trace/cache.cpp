@@ -69,7 +69,8 @@ void trimCache(const Path& folder) {
     std::sort(files.rbegin(), files.rend());
     std::uint64_t total = 0;
     for (const auto& [used, size, file] : files) {
-        if (static_cast<double>(total += size) > limit) fs::remove(file, error);
+        total += size;
+        if (static_cast<double>(total) > limit) fs::remove(file, error);
     }
 }
 

@@ -73,7 +73,8 @@ bool Stream::fetch() {
             continue;
         }
         sink_.reset();
-        if (!(sink_ = scan_->next())) return false;
+        sink_ = scan_->next();
+        if (!sink_) return false;
         pieces_ = ofLines_ ? static_cast<PieceSink&>(*sink_).pieces : std::span(&sink_->bytes, 1);
     }
     return true;

@@ -65,7 +65,7 @@ def test_each_habit_is_found_in_a_real_profile_and_nothing_else(tmp_path, monkey
 
 def test_trivial_findings_are_left_out_and_savings_are_called_estimates():
     assert 0 < len(rows("advise", SAMPLE)) < len(rows("advise", SAMPLE, "--all"))
-    text = stagescope("advise", SAMPLE, "--top", 1).stdout
+    text = stagescope("advise", SAMPLE, "--filter", "group-once").stdout
     assert "Estimated saving" in text and "bundle_entity_vars: true" in text
 
 

@@ -146,6 +146,17 @@ def test_a_near_miss_is_left_alone(tmp_path, name):
     assert rewritten(tmp_path, before, "--enable", "all")[0] == before
 
 
+def test_a_reason_names_the_line_as_the_user_has_it(tmp_path):
+    source = program(
+        "a = t.join(one, how='left').join(two, how='left')\nb = Daf.from_csv('x.csv')\nreturn a, b\n"
+    )
+    source += "\n\ndef later(t, one, two):\n    for g in one.col('k'):\n        two(t.select_where(lambda r: r['g'] == g))\n"
+    after, said = rewritten(tmp_path, source, "--enable", "all")
+    assert "_left_join_all" in after
+    assert "job.py:8: left as it is: at job.py:9," in said
+    assert "job.py:14: left as it is: at job.py:14," in said
+
+
 def test_calls_are_followed_into_other_files_and_the_reason_is_given(tmp_path):
     source = "import helpers\n" + program(
         "for g in one.col('k'):\n    helpers.note(t.select_where(lambda r: r['g'] == g))\n"
@@ -158,7 +169,10 @@ def test_calls_are_followed_into_other_files_and_the_reason_is_given(tmp_path):
     assert "_index_by" in rewritten(tmp_path, source, "--enable", "all")[0]
 
 
-READ = "return [(row['c'], row['a']) for row in Daf.from_csv(t, keyfield='k').select_where(lambda r: r['a'] != '')]\n"
+READ = """
+table = Daf.from_csv(t, keyfield='k')
+return [(row['c'], row['a']) for row in table.select_where(lambda r: r['a'] != '')]
+"""
 
 
 @pytest.mark.parametrize(

@@ -18,8 +18,9 @@ def rewritten(folder, source, *options):
 
 def generated(folder, source):
     stagescope("optimize", write(folder / "job.py", source), "-o", folder / "once.py")
-    stagescope("optimize", folder / "once.py", "-o", folder / "twice.py")
-    assert (folder / "twice.py").read_text() == (folder / "once.py").read_text()
+    if "SubstituteDisabled" not in source:  # which the result no longer has
+        stagescope("optimize", folder / "once.py", "-o", folder / "twice.py")
+        assert (folder / "twice.py").read_text() == (folder / "once.py").read_text()
     return (folder / "once.py").read_text()
 
 

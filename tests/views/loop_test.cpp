@@ -1,8 +1,10 @@
+#include <QAccessible>
 #include <QInputDialog>
 #include <QLineEdit>
 #include <QMenu>
 #include <QScrollBar>
 #include <QTableWidget>
+#include <QTextEdit>
 
 #include "model/base/text.h"
 #include "tests/views/window_fixture.h"
@@ -51,6 +53,58 @@ protected:
 
     const QString python = qEnvironmentVariable("TEST_PYTHON");
 };
+
+TEST_F(Loop, AdviceLeadsToTheLineAndItsRewriteIsAppliedOnRequest) {
+    const Path file = folder.write("job.py", replaced(job, "400", "2000"));
+    typeStage("search", python + " job.py");
+    record();
+    clickRow("topAdvice", "key-lookup");
+    EXPECT_EQ(page(), "Advice");
+    EXPECT_THAT(labels("source"), HasSubstr("job.py:5"));
+    EXPECT_THAT(find("finding")->findChild<QTextEdit*>()->toPlainText().toStdString(),
+                HasSubstr("bundle_entity_vars: true"));
+
+    click(find("previewRewrites"));
+    ASSERT_TRUE(waitUntil([&] { return find("apply")->isEnabled(); }));
+    EXPECT_THAT(find<QDialog>()->findChild<QPlainTextEdit*>("diff")->toPlainText().toStdString(),
+                HasSubstr("+    table_by_k = _index_by(table, \"k\")"));
+    EXPECT_THAT(readText(file, maxSourceBytes), ::testing::Not(HasSubstr("_index_by")));
+    click(find("apply"));
+    EXPECT_THAT(readText(file, maxSourceBytes), HasSubstr("_index_by"));
+}
+
+TEST_F(Loop, AFileEditedDuringThePreviewIsNotOverwritten) {
+    const Path file = folder.write("job.py", replaced(job, "400", "2000"));
+    typeStage("search", python + " job.py");
+    record();
+    goTo("Advice");
+    click(find("previewRewrites"));
+    ASSERT_TRUE(waitUntil([&] { return find("apply")->isEnabled(); }));
+    folder.write("job.py", "# mine\n");
+    click(find("apply"));
+    EXPECT_EQ(readText(file, maxSourceBytes), "# mine\n");
+    EXPECT_FALSE(find("apply")->isEnabled());
+}
+
+TEST_F(Loop, EveryControlHasAnAccessibleName) {
+    folder.write("job.py", job);
+    typeStage("search", python + " job.py");
+    record();
+    for (const QString opener : {"previewRewrites", "exportReport"}) {
+        goTo("Advice");
+        opener == "exportReport" ? trigger(opener) : click(find(opener));
+        for (QWidget* widget : window->findChildren<QWidget*>()) {
+            const bool isPart = widget->parent()->inherits("QAbstractSpinBox") ||
+                                widget->parent()->inherits("QComboBoxPrivateContainer") ||
+                                widget->parent()->inherits("QTabBar") || widget->inherits("QTabWidget");
+            if ((widget->focusPolicy() & Qt::TabFocus) == 0 || widget->focusProxy() || isPart) continue;
+            EXPECT_FALSE(QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty())
+                << widget->metaObject()->className() << " in " << widget->parent()->metaObject()->className()
+                << " " << widget->parent()->objectName().toStdString();
+        }
+        find<QDialog>()->reject();
+    }
+}
 
 TEST_F(Loop, RecordsFindsTheLineAndProvesTheFix) {
     folder.write("job.py", job);

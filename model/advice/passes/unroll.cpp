@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "model/advice/passes/passes.h"
 
@@ -102,9 +103,9 @@ Change unrolled(const Project& project, const Module& module, const Node& loop) 
 std::vector<Change> unrollLoops(const Project& project, const Module& module, const Wanted& wanted) {
     std::vector<Change> changes;
     // Inner loops first, so that the limit on size sees what an outer one has grown to.
-    for (auto node = module.syntax->nodes.rbegin(); node != module.syntax->nodes.rend(); ++node) {
-        if (!node->is("For") || !wanted(*node)) continue;
-        if (Change change = unrolled(project, module, *node); !change.empty())
+    for (const Node& node : std::views::reverse(module.syntax->nodes)) {
+        if (!node.is("For") || !wanted(node)) continue;
+        if (Change change = unrolled(project, module, node); !change.empty())
             changes.push_back(std::move(change));
     }
     return changes;

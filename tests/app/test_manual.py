@@ -1,0 +1,37 @@
+"""The commands that the manual shows must work."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from program import PROGRAM, ROOT, python, stagescope
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+@pytest.mark.parametrize("page", ["commands", "advice", "recording", "traces"])
+def test_its_commands_run_in_a_copy_of_the_sample(tmp_path, page):
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.DOTALL)
+    stagescope("sample", tmp_path / "sample")
+    python("make_data.py", 2000, cwd=tmp_path / "sample")
+    path = os.pathsep.join([str(Path(PROGRAM).parent), str(Path(sys.executable).parent), os.environ["PATH"]])
+    result = subprocess.run(
+        ["bash", "-ex", "-c", "".join(blocks)],
+        cwd=tmp_path / "sample",
+        env={**os.environ, "PATH": path},
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert result.returncode == 0 and "+ stagescope" in result.stderr, result.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_its_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or re.search(f"(?im)^#+ {anchor.replace('-', '.')}$", target.read_text())
