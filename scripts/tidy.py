@@ -31,7 +31,9 @@ def check(entry: dict[str, str], build: Path, tool: bytes) -> bool:
     mark = PASSED / fingerprint(entry, tool)
     if mark.exists():
         return True
-    result = subprocess.run([TIDY, "--quiet", "-p", build, entry["file"]], capture_output=True, text=True)
+    # The compiler's warnings are the build's business; clang raises some inside GCC's own headers.
+    command: list[str | Path] = [TIDY, "--quiet", "--extra-arg=-Wno-error", "-p", build, entry["file"]]
+    result = subprocess.run(command, capture_output=True, text=True)
     if result.returncode != 0:
         print(result.stdout + result.stderr, flush=True)
         return False

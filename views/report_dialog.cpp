@@ -4,6 +4,7 @@
 #include <QCheckBox>
 #include <QDialogButtonBox>
 #include <QLabel>
+#include <QPointer>
 #include <QPushButton>
 #include <QRadioButton>
 #include <QScrollBar>
@@ -30,13 +31,13 @@ void showMarkdown(QTextBrowser* preview, const QString& markdown) {
     // Laying out rich text is slow and has to happen on the UI thread.
     constexpr qsizetype mostShown = 60'000;
     const int scroll = preview->verticalScrollBar()->value();
-    preview->setMarkdown(markdown.size() <= mostShown
-                             ? markdown
-                             : markdown.left(markdown.lastIndexOf('\n', mostShown)) +
-                                   "\n\n*The preview ends here. The file will be whole.*");
-    QTextCursor batch(preview->document());
-    batch.beginEditBlock();
-    for (QTextFrame* frame : preview->document()->rootFrame()->childFrames()) {
+    // Filled before it is shown, or it would be laid out again for every cell.
+    auto* document = new QTextDocument(preview);
+    document->setMarkdown(markdown.size() <= mostShown
+                              ? markdown
+                              : markdown.left(markdown.lastIndexOf('\n', mostShown)) +
+                                    "\n\n*The preview ends here. The file will be whole.*");
+    for (QTextFrame* frame : document->rootFrame()->childFrames()) {
         auto* table = qobject_cast<QTextTable*>(frame);
         if (!table) continue;
         QTextTableFormat format = table->format();
@@ -48,7 +49,9 @@ void showMarkdown(QTextBrowser* preview, const QString& markdown) {
         format.setBottomMargin(12);
         table->setFormat(format);
     }
-    batch.endEditBlock();
+    const QPointer<QTextDocument> previous = preview->document();
+    preview->setDocument(document);
+    delete previous;
     preview->verticalScrollBar()->setValue(scroll);
 }
 

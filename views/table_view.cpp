@@ -58,7 +58,7 @@ void TableView::setFollowsLinks(bool follows) {
 }
 
 void TableView::measureColumns() {
-    constexpr int sortArrow = 16;
+    const int sortArrow = fontMetrics().height() + 5;
     constexpr int rowsMeasured = 60;
     const Arrangement& arrangement = model_->arrangement();
     userSetWidths_ = userSetWidths_ && std::ssize(neededWidths_) == model_->columnCount();

@@ -22,6 +22,13 @@ public:
         return metric == PM_HeaderMargin ? 5 : QProxyStyle::pixelMetric(metric, option, widget);
     }
 
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* data) const override {
+        return hint == SH_DialogButtonBox_ButtonsHaveIcons
+                   ? 0
+                   : QProxyStyle::styleHint(hint, option, widget, data);
+    }
+
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override {
         if (element == PE_IndicatorCheckBox && isDark(option->palette)) {
@@ -66,16 +73,15 @@ QPalette paletteOf(const Shades& shades) {
 }  // namespace
 
 void apply(const QString& name) {
-    static const QPalette system = [] {
+    // The desktop only picks between our two palettes, whose contrast suits the bars and the plots.
+    static const bool desktopIsDark = [] {
         QApplication::setStyle(new Style);
-        return QApplication::palette();
+        return isDark(QApplication::palette());
     }();
-    QPalette palette = system;
-    if (name == "light") {
-        palette = paletteOf({0xf3f4f6, 0xffffff, 0xf6f7f9, 0xf3f4f6, 0x1c2128, 0x5f6872, 0x2f6fc0, 0x1f5fb0});
-    } else if (name == "dark") {
-        palette = paletteOf({0x2b2e33, 0x1c1e22, 0x23262b, 0x383c43, 0xe4e6ea, 0xa0a7b1, 0x3f7fd0, 0x7fb2f0});
-    }
+    const QPalette palette =
+        name == "dark" || (name != "light" && desktopIsDark)
+            ? paletteOf({0x2b2e33, 0x1c1e22, 0x23262b, 0x383c43, 0xe4e6ea, 0xa0a7b1, 0x3f7fd0, 0x7fb2f0})
+            : paletteOf({0xf3f4f6, 0xffffff, 0xf6f7f9, 0xf3f4f6, 0x1c2128, 0x5f6872, 0x2f6fc0, 0x1f5fb0});
     applied = name;
     QApplication::setPalette(palette);
     QToolTip::setPalette(palette);

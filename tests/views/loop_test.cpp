@@ -71,6 +71,29 @@ TEST_F(Loop, AdviceLeadsToTheLineAndItsRewriteIsAppliedOnRequest) {
     EXPECT_THAT(readText(file, maxSourceBytes), ::testing::Not(HasSubstr("_index_by")));
     click(find("apply"));
     EXPECT_THAT(readText(file, maxSourceBytes), HasSubstr("_index_by"));
+    click(find("recordAgain"));
+    EXPECT_EQ(page(), "Record");
+}
+
+TEST_F(Loop, TabGoesFromOneStageToTheNextAndTheListIsLockedWhileTheyRun) {
+    trigger("record");
+    find<QLineEdit>("workingFolder")->setText(qtText(folder.path.native()));
+    for (const QString text : {"one", "sleep 60", "two", "true"}) {
+        type(text.left(1));
+        type(text.mid(1));
+        press(Qt::Key_Tab);
+    }
+    auto* list = find<QTableWidget>();
+    press(Qt::Key_F5);
+    ASSERT_EQ(list->rowCount(), 3);
+    EXPECT_EQ(list->item(1, 0)->text() + " " + list->item(1, 1)->text(), "two true");
+    list->setFocus();
+    type("x");
+    press(Qt::Key_Delete);
+    EXPECT_EQ(list->item(0, 0)->text(), "one");
+    EXPECT_TRUE(list->isEnabled());
+    click(find("stopRecording"));
+    EXPECT_TRUE(waitUntil([&] { return find("startRecording")->isEnabled(); }));
 }
 
 TEST_F(Loop, AFileEditedDuringThePreviewIsNotOverwritten) {

@@ -1,6 +1,5 @@
 #include "views/pages/advice_page.h"
 
-#include <QFontDatabase>
 #include <QPushButton>
 #include <QSplitter>
 #include <QTextEdit>
@@ -10,6 +9,7 @@
 #include "model/run/views.h"
 #include "views/plain_text.h"
 #include "views/source/rewrite_dialog.h"
+#include "views/theme.h"
 
 namespace stagescope {
 
@@ -26,10 +26,8 @@ public:
             "<p><b>" + qtText(explanation.heading).toHtmlEscaped() + "</b></p><table cellpadding=3>";
         for (const auto& [title, body] : explanation.parts) {
             const bool isCode = title == "Cheaper" || title == "Setting";
-            const QString font = isCode ? "font-family: '" +
-                                              QFontDatabase::systemFont(QFontDatabase::FixedFont).family() +
-                                              "', monospace"
-                                        : "";
+            const QString font =
+                isCode ? "font-family: '" + theme::fixedFont().families().join("', '") + "'" : "";
             html += QString(
                         "<tr><td style='white-space: nowrap'><i>%1</i></td><td style=\"white-space: "
                         "pre-wrap; %2\">%3</td></tr>")
@@ -87,7 +85,8 @@ void AdvicePage::previewRewrites() {
     }
     auto* dialog = new RewriteDialog(session().scope(), session().sources(), advised, this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QDialog::accepted, this, &AdvicePage::refill);
+    connect(dialog, &RewriteDialog::applied, this, &AdvicePage::refill);
+    connect(dialog, &QDialog::accepted, this, [this] { emit session().linkFollowed("record", {}); });
     dialog->open();
 }
 

@@ -58,6 +58,7 @@ bool isFitBaseline(const Path& folder) {
 RecordPage::RecordPage(Session& session)
     : Page(session, "record", "Record"),
       folder_(new QLineEdit(QSettings().value("record/folder", QDir::currentPath()).toString())),
+      browse_(new QPushButton("&Browse…")),
       stages_(new StageList),
       traceIo_(new QCheckBox("Trace &I/O with DFTracer")),
       record_(new QPushButton("&Record")),
@@ -101,7 +102,7 @@ QLayout* RecordPage::makeControls() {
     folder_->setAccessibleName("Working folder");
     auto* label = new QLabel("&Working folder:");
     label->setBuddy(folder_);
-    auto* browse = new QPushButton("&Browse…");
+
     traceIo_->setObjectName("traceIo");
     traceIo_->setToolTip(
         "Also record file operations, with the DFTracer that is installed for the stage's Python.");
@@ -109,12 +110,12 @@ QLayout* RecordPage::makeControls() {
     record_->setToolTip("Run the stages in order (F5)");
     record_->addAction("Record", Qt::Key_F5, record_, &QPushButton::click);
     stop_->setObjectName("stopRecording");
-    connect(browse, &QPushButton::clicked, this, &RecordPage::browse);
+    connect(browse_, &QPushButton::clicked, this, &RecordPage::browse);
     connect(folder_, &QLineEdit::editingFinished, this, &RecordPage::recall);
     connect(record_, &QPushButton::clicked, this, &RecordPage::start);
     connect(stop_, &QPushButton::clicked, &runner_, &StageRunner::stop);
     auto* controls = new QHBoxLayout;
-    for (QWidget* widget : std::initializer_list<QWidget*>{label, folder_, browse, traceIo_, record_, stop_})
+    for (QWidget* widget : std::initializer_list<QWidget*>{label, folder_, browse_, traceIo_, record_, stop_})
         controls->addWidget(widget);
     return controls;
 }
@@ -191,8 +192,9 @@ void RecordPage::finish(bool allSucceeded) {
 }
 
 void RecordPage::setBusy(bool busy) {
-    for (QWidget* widget : std::initializer_list<QWidget*>{folder_, stages_, traceIo_, record_})
+    for (QWidget* widget : std::initializer_list<QWidget*>{folder_, browse_, traceIo_, record_})
         widget->setEnabled(!busy);
+    stages_->setLocked(busy);
     stop_->setEnabled(busy);
 }
 

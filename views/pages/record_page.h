@@ -34,6 +34,7 @@ private:
     void setBusy(bool busy);
 
     QLineEdit* folder_;
+    QPushButton* browse_;
     StageList* stages_;
     QCheckBox* traceIo_;
     QPushButton* record_;

@@ -20,7 +20,6 @@ StageList::StageList() : QTableWidget(0, 3) {
     horizontalHeader()->setSectionResizeMode(Command, QHeaderView::Stretch);
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 10);
     setSelectionMode(SingleSelection);
-    setEditTriggers(DoubleClicked | SelectedClicked | EditKeyPressed | AnyKeyPressed);
     setTabKeyNavigation(false);
     setContextMenuPolicy(Qt::ActionsContextMenu);
     addAction("Move &up", Qt::CTRL | Qt::Key_Up, this, [this] { moveRow(-1); });
@@ -70,6 +69,20 @@ void StageList::setState(int stage, const QString& state) {
     item(stage, Outcome)->setText(state);
 }
 
+void StageList::setLocked(bool locked) {
+    setEditTriggers(locked ? NoEditTriggers
+                           : DoubleClicked | SelectedClicked | EditKeyPressed | AnyKeyPressed);
+    for (QAction* action : actions()) action->setEnabled(!locked);
+}
+
+/// Next and previous pass over the State column, where nothing can be typed.
+QModelIndex StageList::moveCursor(CursorAction action, Qt::KeyboardModifiers modifiers) {
+    if (action != MoveNext && action != MovePrevious) return QTableWidget::moveCursor(action, modifiers);
+    const int field = currentRow() * Outcome + std::min<int>(currentColumn(), Command);
+    const int next = std::clamp(field + (action == MoveNext ? 1 : -1), 0, rowCount() * Outcome - 1);
+    return model()->index(next / Outcome, next % Outcome);
+}
+
 void StageList::moveRow(int step) {
     const int from = currentRow();
     const int to = from + step;
@@ -86,10 +99,7 @@ void StageList::keyPressEvent(QKeyEvent* event) {
     if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter)
         return QTableWidget::keyPressEvent(event);
     // Enter goes on to the next thing to type, once the editor has handed over its text.
-    QTimer::singleShot(0, this, [this] {
-        currentColumn() == Name ? setCurrentCell(currentRow(), Command)
-                                : setCurrentCell(std::min(currentRow() + 1, rowCount() - 1), Name);
-    });
+    QTimer::singleShot(0, this, [this] { setCurrentIndex(moveCursor(MoveNext, {})); });
 }
 
 }  // namespace stagescope

@@ -15,8 +15,11 @@ public:
     [[nodiscard]] QList<StageCommand> commands() const;
     void setCommands(const QList<StageCommand>& commands);
     void setState(int stage, const QString& state);
+    /// Stops edits while the stages run. Unlike a disabled list, it stays readable.
+    void setLocked(bool locked);
 
 protected:
+    QModelIndex moveCursor(CursorAction action, Qt::KeyboardModifiers modifiers) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:

@@ -20,7 +20,8 @@ RewriteDialog::RewriteDialog(const ScopePtr& scope, const SourcesPtr& sources, c
     : QDialog(parent),
       diff_(new CodeText(Highlighter::Language::Diff)),
       remarks_(new QPlainTextEdit),
-      summary_(plainLabel()) {
+      summary_(plainLabel()),
+      buttons_(new QDialogButtonBox(QDialogButtonBox::Cancel)) {
     setWindowTitle("Preview rewrites");
     resize(960, 640);
     auto* keys = new QGridLayout;
@@ -39,18 +40,18 @@ RewriteDialog::RewriteDialog(const ScopePtr& scope, const SourcesPtr& sources, c
     remarks_->setAccessibleName("What is rewritten, and what is left and why");
     remarks_->setReadOnly(true);
     summary_->setWordWrap(true);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    apply_ = buttons->addButton("&Apply to the files", QDialogButtonBox::ActionRole);
+    apply_ = buttons_->addButton("&Apply to the files", QDialogButtonBox::ActionRole);
     apply_->setObjectName("apply");
     apply_->setAutoDefault(false);
     connect(apply_, &QPushButton::clicked, this, &RewriteDialog::apply);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(buttons_, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons_, &QDialogButtonBox::rejected, this, &QDialog::reject);
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(keys);
     layout->addWidget(diff_, 4);
     layout->addWidget(remarks_, 1);
     layout->addWidget(summary_);
-    layout->addWidget(buttons);
+    layout->addWidget(buttons_);
 
     showSentence("Looking for the code…");
     job_.start(
@@ -99,20 +100,25 @@ void RewriteDialog::present(advice::Optimized result) {
     remarks_->moveCursor(QTextCursor::Start);
     const auto changed = std::count_if(result_.files.begin(), result_.files.end(),
                                        [](const auto& file) { return file.after != file.before; });
-    showSentence(changed == 0
-                     ? "There is nothing to rewrite with these choices."
-                     : qtText(counted(changed, "file")) +
-                           " will change. Afterwards, record the run again and compare it with this one.");
+    showSentence(changed == 0 ? "There is nothing to rewrite with these choices."
+                              : qtText(counted(changed, "file")) + " will change.");
     apply_->setEnabled(changed > 0);
 }
 
 void RewriteDialog::apply() {
     try {
         result_.write();
-        accept();
     } catch (const Failure& failure) {
-        showSentence(failure.what());
+        return showSentence(failure.what());
     }
+    showSentence("The edits are made. Record the pipeline again to see what they gain.");
+    for (QCheckBox* key : keys_) key->setEnabled(false);
+    apply_->hide();
+    buttons_->setStandardButtons(QDialogButtonBox::Close);
+    QPushButton* record = buttons_->addButton("&Record again…", QDialogButtonBox::AcceptRole);
+    record->setObjectName("recordAgain");
+    record->setFocus();
+    emit applied();
 }
 
 }  // namespace stagescope

@@ -8,6 +8,7 @@
 #include "views/job.h"
 
 class QCheckBox;
+class QDialogButtonBox;
 class QLabel;
 class QPlainTextEdit;
 class QPushButton;
@@ -16,9 +17,15 @@ namespace stagescope {
 
 /// Shows what `optimize --profile` would do to the run's files, and does it on request.
 class RewriteDialog : public QDialog {
+    Q_OBJECT
+
 public:
     /// It starts with the keys of optimizations.yaml ticked, and those that `advised` names.
     RewriteDialog(const ScopePtr& scope, const SourcesPtr& sources, const QString& advised, QWidget* parent);
+
+signals:
+    /// The files were written. The dialog is then accepted if the user wants to record again.
+    void applied();
 
 private:
     void preview();
@@ -32,6 +39,7 @@ private:
     QPlainTextEdit* diff_;
     QPlainTextEdit* remarks_;
     QLabel* summary_;
+    QDialogButtonBox* buttons_;
     QPushButton* apply_ = nullptr;
     Job job_;
 };

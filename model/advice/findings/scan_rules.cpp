@@ -72,8 +72,8 @@ std::optional<Sighting> equalityFilter(const Site& site) {
         site.seconds < leastSecondsEach * site.calls)
         return {};
     return Sighting{savedBy(8, site.seconds),
-                    fmt::format("{} took {} to test {}.", counted(site.calls, "scan"),
-                                formatSeconds(site.seconds), excerpt(module->text(test)))};
+                    fmt::format("{} took {} to test {} for equality.", counted(site.calls, "scan"),
+                                formatSeconds(site.seconds), counted(parts.size(), "column"))};
 }
 
 }  // namespace
