@@ -6,6 +6,7 @@
 #include "app/terminal.h"
 #include "model/advice/settings.h"
 #include "model/base/text.h"
+#include "model/compare/gates.h"
 #include "model/run/views.h"
 
 namespace stagescope {
@@ -99,6 +100,14 @@ std::vector<std::string> viewNames(const std::function<bool(const View&)>& wante
     return names;
 }
 
+/// A subcommand that is misspelt reads as a path for the window, with the rest of its line as more paths.
+void refuseMistypedSubcommand(const std::vector<Path>& paths) {
+    std::error_code ignored;
+    if (paths.size() > 1 && !paths.front().has_parent_path() && !paths.front().has_extension() &&
+        !exists(paths.front(), ignored))
+        throw Failure(paths.front(), "is neither a subcommand nor a file or folder; see --help");
+}
+
 class CommandLine {
 public:
     CommandLine() {
@@ -140,9 +149,15 @@ public:
             print(text.str());
             return Done;
         } catch (const CLI::ParseError& error) {
+            if (app_.got_subcommand("record") && record_.command.empty())
+                throw UsageError(
+                    "Write it as: stagescope record --dir DIR --stage STAGE -- COMMAND... See --help.");
             throw UsageError(std::string(error.what()) + ". See --help.");
         }
-        if (!command_) return runWindow(window_);
+        if (!command_) {
+            refuseMistypedSubcommand(window_.input.paths);
+            return runWindow(window_);
+        }
         for (const CLI::Option* option : app_.get_options()) {
             if (option->count() > 0)
                 throw UsageError("The subcommand comes first, before " + option->get_name() + ".");
@@ -234,7 +249,8 @@ private:
         addSources(command, diff_.sources, &diff_.baselineSources);
         command
             .add_option("--fail-over", diff_.limits,
-                        "Exit with 3 if a stage's calls, tables or seconds grow by more; may be repeated")
+                        "Exit with 3 if a stage's total grows by more; may be repeated. COLUMN is " +
+                            joined(Gate::columns(), ", "))
             ->allow_extra_args(false)
             ->type_name("COLUMN=PERCENT");
         addPrinting(command, diff_.print);
@@ -244,7 +260,9 @@ private:
         using IfPresent = RecordRequest::IfPresent;
         auto& command = add(app_, "record", "Profile the command that follows '--' as one stage",
                             [this] { return runRecord(record_); });
-        command.footer("Example: stagescope record --dir profile_run --stage load -- python load.py");
+        command.footer(
+            "The command comes last, after '--', as in:\nstagescope record --dir profile_run --stage load -- "
+            "python load.py");
         command.add_option("--dir", record_.folder, "The run's folder; made if missing")
             ->required()
             ->type_name("DIR");

@@ -37,7 +37,9 @@ public:
 
     /// Null while no run is open.
     [[nodiscard]] const ScopePtr& scope() const { return scope_; }
-    [[nodiscard]] const SourcesPtr& sources() const { return sources_; }
+    [[nodiscard]] SourcesPtr sources() const {
+        return sources_ ? sources_->ofStage(scope_->selection.stage) : nullptr;
+    }
 
     /// The files of the run and its baseline, which no export may overwrite.
     [[nodiscard]] std::vector<Path> inputs() const;

@@ -216,7 +216,7 @@ private:
         QCPColorGradient busy;
         busy.setLevelCount(2000);
         busy.setColorStops({{0, theme::faded(theme::cost(), 0)},
-                            {0.0005, theme::faded(theme::cost(), 0.15)},
+                            {0.0005, theme::faded(theme::cost(), 0.3)},
                             {1, theme::cost()}});
         strips_->setGradient(busy);
         for (QCPItemRect* shade : shades_) {

@@ -6,6 +6,7 @@
 #include "model/advice/advise.h"
 #include "model/advice/optimize.h"
 #include "model/base/text.h"
+#include "model/table/markdown.h"
 #include "model/table/units.h"
 
 namespace stagescope {
@@ -25,6 +26,19 @@ std::string asParagraph(const Table& findings, RowIndex row) {
     return text;
 }
 
+/// Code of several lines does not fit a cell, so each finding has a section after the table.
+std::string asSection(const Table& findings, RowIndex row) {
+    const advice::Explanation explanation = advice::explanationOf(findings, row);
+    std::string text =
+        fmt::format("\n### {}: {}\n\n{}\n", markdown::literal(textOf(findings.at(row, "site"))),
+                    textOf(findings.at(row, "rule")), markdown::literalWords(explanation.heading));
+    for (const auto& [title, body] : explanation.parts) {
+        text += title == "Cheaper" ? fmt::format("\n```python\n{}\n```\n", body)
+                                   : fmt::format("\n**{}:** {}\n", title, markdown::literalWords(body));
+    }
+    return text;
+}
+
 }  // namespace
 
 int runAdvise(const AdviseOptions& options) {
@@ -34,9 +48,8 @@ int runAdvise(const AdviseOptions& options) {
     const Table findings =
         advice::adviceTable(Scope::of(run, selection), *sourcesOf(run, options.sources), options.all);
     if (options.print.format == Format::Markdown) {
-        printTable(withColumns(findings, {"rule", "site", "stage", "seconds", "evidence", "cause", "cheaper",
-                                          "equal_when", "needs", "key"}),
-                   options.print);
+        printTable(findings, options.print);
+        for (const RowIndex row : rowsToPrint(findings, options.print)) print(asSection(findings, row));
     } else if (options.print.format == Format::Text && findings.rowCount() > 0) {
         std::vector<std::string> paragraphs;
         for (const RowIndex row : rowsToPrint(findings, options.print))
@@ -72,9 +85,13 @@ int runOptimize(const OptimizeOptions& options) {
         print(diff);
     }
     for (const advice::Remark& remark : result.remarks) complain(remark.sentence(here));
-    if (diff.empty())
-        complain(
-            "Nothing was rewritten. 'advise' names the settings that would help, and --enable turns one on.");
+    const auto isOn = [&](const auto& key) { return request.settings.*key.setting; };
+    if (diff.empty()) {
+        complain(std::ranges::all_of(advice::Settings::switches, isOn)
+                     ? "Nothing was rewritten."
+                     : "Nothing was rewritten. 'advise' names the settings that would help, and --enable "
+                       "turns one on.");
+    }
     return Done;
 }
 

@@ -12,6 +12,11 @@ int runDiff(const DiffOptions& options) {
     std::vector<Gate> gates;
     gates.reserve(options.limits.size());
     for (const std::string& limit : options.limits) gates.push_back(Gate::parse(limit));
+    const PrintOptions& printing = options.print;
+    const bool summarising =
+        options.view.empty() && (printing.format == Format::Text || printing.format == Format::Markdown);
+    if (summarising && (!printing.filter.empty() || !printing.sort.empty() || printing.reverse))
+        throw UsageError("--filter, --sort and --reverse act on one table; name it with --view.");
     const RunPtr before = loadForCommand({{options.before}, options.skipDamaged});
     const RunPtr after = loadForCommand({{options.after}, options.skipDamaged});
     Selection selection;
@@ -19,16 +24,12 @@ int runDiff(const DiffOptions& options) {
     const RunDiff diff{Scope::of(before, selection), Scope::of(after, selection),
                        sourcesOf(before, options.baselineSources), sourcesOf(after, options.sources)};
 
-    const PrintOptions& printing = options.print;
-    const bool readable = printing.format == Format::Text || printing.format == Format::Markdown;
-    if (options.view.empty() && readable && printing.filter.empty() && printing.sort.empty() &&
-        !printing.reverse) {
-        print(printing.top ? diffReport(diff, printing.format, *printing.top)
-                           : diffReport(diff, printing.format));
+    const std::vector<std::string> passed = limitsPassed(diff, gates);
+    if (summarising) {
+        print(diffReport(diff, printing.format, printing.top, passed));
     } else {
         printTable(diff.table(options.view.empty() ? "stages" : options.view), printing);
     }
-    const std::vector<std::string> passed = limitsPassed(diff, gates);
     for (const std::string& sentence : passed) complain(sentence);
     return passed.empty() ? Done : LimitPassed;
 }

@@ -27,7 +27,9 @@ int runShow(const ShowOptions& options) {
         throw UsageError(
             "--group module and function go with the view 'sites', and --group folder with 'io-files'.");
     }
-    const RunPtr run = loadForCommand(options.input);
+    const RunPtr run =
+        loadForCommand({options.input.paths, options.input.skipDamaged || view.name == "problems"});
+    const SourcesPtr sources = sourcesOf(run, options.sources);
     Selection selection;
     if (options.stage) selection.stage = run->findStage(*options.stage);
     const Scope scope = Scope::of(run, selection);
@@ -35,7 +37,7 @@ int runShow(const ShowOptions& options) {
         complain(view.appliesTo == hasTraces ? "The run has no traces."
                                              : "The run has no Daffodil profiles.");
     const auto grouping =
-        options.group == "function" ? byFunction(sourcesOf(run, options.sources)) : daffodil::moduleOfSite;
+        options.group == "function" ? byFunction(sources->ofStage(selection.stage)) : daffodil::moduleOfSite;
     printTable(options.group.empty()       ? view.build(scope)
                : options.group == "folder" ? io::fileTreeTable(scope.io)
                                            : groupedSitesTable(scope.profile, grouping),

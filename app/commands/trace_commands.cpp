@@ -95,10 +95,11 @@ int runTraceInfo(const TraceOptions& options) {
     const auto count = [](std::uint64_t number) { return static_cast<std::int64_t>(number); };
     for (const auto& file : reader.files()) {
         const trace::Index& index = *file->index();
-        const char* status = !index.faults.empty() ? "damaged"
-                             : index.cut           ? "cut"
-                             : index.bytes == 0    ? "empty"
-                                                   : "whole";
+        const char* status = !index.faults.empty()                            ? "damaged"
+                             : index.cut                                      ? "cut"
+                             : index.bytes == 0                               ? "empty"
+                             : index.events == 0 && index.unreadableLines > 0 ? "not a trace"
+                                                                              : "whole";
         table.addRow(
             file->path().native(),
             {file->path().filename().native(), index.gzip ? "gzip" : "plain", count(index.members),

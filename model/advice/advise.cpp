@@ -36,7 +36,8 @@ Table emptyTable() {
          detail("cheaper", "Cheaper"),
          detail("equal_when", "Equal when"),
          detail("needs", "Needs"),
-         detail("key", "Setting")});
+         detail("key", "Setting"),
+         detail("note", "Note")});
     table.sortByDefault("seconds");
     table.linkView = "advice";
     table.whyEmpty = "No costly habit was found that is worth changing.";
@@ -57,6 +58,15 @@ std::string whatItNeeds(const Rule& rule, const daffodil::Profile& stage) {
     return {};
 }
 
+/// Sites are named as the profile names them, which an edit may have outdated.
+std::string noteOnEdits(Sources& sources, std::string_view site) {
+    const auto [module, line] = daffodil::parseSite(site);
+    const std::optional<int> now = sources.find(module)->lineNow(line);
+    return now == line ? ""
+           : now       ? fmt::format("The file was edited since the run; this is now line {}.", *now)
+                       : "This line was edited since the run.";
+}
+
 double wallSecondsOf(const Scope& stage) {
     return std::max(stage.profile.wallSeconds(), stage.io.span().seconds());
 }
@@ -68,6 +78,7 @@ Table adviceTable(const Scope& scope, Sources& sources, bool all) {
     for (const Scope& stage : scope.eachStage()) {
         const double least =
             all ? 0 : std::clamp(worthwhileShare * wallSecondsOf(stage), neverWorthIt, alwaysWorthIt);
+        const SourcesPtr code = sources.ofStage(stage.selection.stage);
         const auto add = [&](const Rule& rule, const Sighting& seen) {
             if (seen.seconds < least) return;
             const auto ifAny = [](std::string_view text) { return text.empty() ? Cell() : Cell(text); };
@@ -75,7 +86,8 @@ Table adviceTable(const Scope& scope, Sources& sources, bool all) {
             table.addRow(
                 rowKey({rule.name, name, seen.site}),
                 {rule.name, seen.site, name, seen.seconds, seen.evidence, rule.habit, ifAny(seen.cause),
-                 rule.cheaper, rule.equalWhen, ifAny(whatItNeeds(rule, stage.profile)), ifAny(rule.key)});
+                 rule.cheaper, rule.equalWhen, ifAny(whatItNeeds(rule, stage.profile)), ifAny(rule.key),
+                 ifAny(rule.atSite ? noteOnEdits(*code, seen.site) : "")});
         };
         const auto examine = [&](const Site& site) {
             for (const auto* rules : {&scanRules, &accessRules, &wholeTableRules}) {
@@ -87,7 +99,7 @@ Table adviceTable(const Scope& scope, Sources& sources, bool all) {
                 }
             }
         };
-        const StageFacts facts(stage.profile, sources);
+        const StageFacts facts(stage.profile, *code);
         for (const auto& [place, site] : facts.sites) {
             // A saving can take in other lines' time, but never twenty times the site's own.
             if (site.calls > 0 && site.seconds * 20 >= least) examine(site);
@@ -103,7 +115,7 @@ Explanation explanationOf(const Table& advice, RowIndex row) {
     const auto text = [&](std::string_view column) { return std::string(textOf(advice.at(row, column))); };
     Explanation explanation{
         text("habit") + ". Estimated saving: " + formatSeconds(numberOf(advice.at(row, "seconds"))) + "."};
-    for (const char* column : {"evidence", "cause", "cheaper", "equal_when", "needs", "key"}) {
+    for (const char* column : {"note", "evidence", "cause", "cheaper", "equal_when", "needs", "key"}) {
         if (!text(column).empty())
             explanation.parts.emplace_back(advice.columns()[advice.column(column)].title, text(column));
     }

@@ -133,14 +133,14 @@ Settings settingsFor(const std::vector<Path>& folders) {
         for (const Path& file : filesUnder(folder, ".yaml")) {
             if (file.filename() == fileName) found.insert(file);
         }
-        // Outside a repository, the folders above are not known to be the project's.
+        // Outside a repository, only folders up to the working one are known to be the project's.
         std::set<Path> above;
         std::error_code ignored;
         for (Path outer = folder; outer.has_relative_path(); outer = outer.parent_path()) {
             if (fs::exists(outer / fileName, ignored)) above.insert(outer / fileName);
-            if (!fs::exists(outer / ".git", ignored)) continue;
-            found.merge(above);
-            break;
+            const bool isRoot = fs::exists(outer / ".git", ignored);
+            if (isRoot || fs::equivalent(outer, ".", ignored)) found.merge(above);
+            if (isRoot) break;
         }
     }
     if (found.size() > 1)

@@ -58,7 +58,6 @@ struct Equal {
     }
 };
 
-/// Trace indexes store these hashes, so a change here needs a new index version.
 struct Hash {
     std::size_t operator()(std::string_view text) const {
         std::uint64_t hash = text.size();

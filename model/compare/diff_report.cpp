@@ -30,7 +30,8 @@ std::vector<std::string> stagesJudged(const Table& stages, std::string_view verd
     for (RowIndex row = 0; row < stages.rowCount(); ++row) {
         if (textOf(stages.at(row, "verdict")) != verdict) continue;
         const Column percent{.unit = Unit::Percent, .change = true};
-        const bool inBoth = verdict != verdict::added && verdict != verdict::gone;
+        const bool inBoth =
+            verdict != verdict::added && verdict != verdict::gone && verdict != verdict::incomplete;
         entries.push_back(
             std::string(stageLabel(textOf(stages.at(row, "stage")))) +
             (inBoth ? " (" + formatCell(stages.at(row, "seconds_percent"), percent) + ")" : ""));
@@ -43,6 +44,13 @@ void addWarnings(std::vector<std::string>& sentences, const Run& run, std::strin
         if (problem.severity != Severity::Warning || !problem.file.empty()) continue;
         sentences.push_back(fmt::format("In the {}: {}.", which, problem.cause));
     }
+    std::set<Path> flawed;
+    for (const Problem& problem : run.problems) {
+        if (problem.severity == Severity::Warning && !problem.file.empty()) flawed.insert(problem.file);
+    }
+    if (!flawed.empty())
+        sentences.push_back(
+            fmt::format("The {} has warnings about {}.", which, counted(flawed.size(), "file")));
     if (const auto damaged = run.problemCount(Severity::Damaged)) {
         sentences.push_back(
             fmt::format("The {} lacks the figures of {}.", which, counted(damaged, "damaged file")));
@@ -53,7 +61,10 @@ void addWarnings(std::vector<std::string>& sentences, const Run& run, std::strin
 
 std::vector<std::string> diffSummary(const RunDiff& diff) {
     const Table stages = diff.table("stages");
-    std::string totals = "Wall time: " + totalOf(stages, "seconds") + ".";
+    const bool hasWorkers =
+        std::max(diff.before.processCount(), diff.after.processCount()) > stages.rowCount();
+    std::string totals = fmt::format("Wall time{}: {}.", hasWorkers ? ", added over processes" : "",
+                                     totalOf(stages, "seconds"));
     for (const auto& [column, title] : {std::pair("daf_seconds", "Daf"), std::pair("io_seconds", "I/O")}) {
         const auto has = std::string_view(title) == "Daf" ? hasProfiles : hasTraces;
         if (has(*diff.before.run) && has(*diff.after.run) &&
@@ -65,7 +76,8 @@ std::vector<std::string> diffSummary(const RunDiff& diff) {
         {verdict::faster, "Faster"},
         {verdict::slower, "Slower"},
         {verdict::recounted, "Other counts in about the same time"},
-        {verdict::unconfirmed, "Unconfirmed, as the counts are equal and times vary from run to run"},
+        {verdict::unconfirmed, "Unconfirmed, as times vary from run to run and the counts hardly differ"},
+        {verdict::incomplete, "Not comparable, as figures are missing"},
         {verdict::same, "The same"},
         {verdict::added, "New stages"},
         {verdict::gone, "Stages that are gone"}};
@@ -79,7 +91,8 @@ std::vector<std::string> diffSummary(const RunDiff& diff) {
     return sentences;
 }
 
-std::string diffReport(const RunDiff& diff, Format format, std::size_t top) {
+std::string diffReport(const RunDiff& diff, Format format, std::optional<std::size_t> top,
+                       const std::vector<std::string>& limitsPassed) {
     const bool isMarkdown = format == Format::Markdown;
     const auto prose = [&](const std::string& words) {
         return isMarkdown ? markdown::literalWords(words) : printable(words);
@@ -88,11 +101,13 @@ std::string diffReport(const RunDiff& diff, Format format, std::size_t top) {
     if (const auto& stage = diff.after.selection.stage)
         text += prose(fmt::format("Stage {} only.", stageLabel(*stage))) + "\n\n";
     if (!diff.after.selection.unticked.empty()) text += "Some processes of the later run are left out.\n\n";
+    for (const std::string& sentence : limitsPassed)
+        text += (isMarkdown ? "- **Over a limit.** " : "Over a limit. ") + prose(sentence) + "\n";
     for (const std::string& sentence : diffSummary(diff))
         text += (isMarkdown ? "- " : "") + prose(sentence) + "\n";
     for (const View* view : diffableViews(*diff.before.run, *diff.after.run)) {
         const Table table = diff.table(view->name);
-        const std::size_t shown = view->name == "stages" ? table.rowCount() : top;
+        const std::size_t shown = view->name == "stages" ? table.rowCount() : top.value_or(15);
         text += fmt::format(fmt::runtime(isMarkdown ? "\n### {}\n\n{}" : "\n{}\n{}"), view->title,
                             exportTable(topRows(table, shown), format));
         if (table.rowCount() > shown)

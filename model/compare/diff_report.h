@@ -9,6 +9,8 @@ namespace stagescope {
 std::vector<std::string> diffSummary(const RunDiff& diff);
 
 /// The summary and the largest changes of every view, as text or as Markdown for a pull request.
-std::string diffReport(const RunDiff& diff, Format format, std::size_t top = 15);
+/// The sentences of any limits that were passed come first.
+std::string diffReport(const RunDiff& diff, Format format, std::optional<std::size_t> top = {},
+                       const std::vector<std::string>& limitsPassed = {});
 
 }  // namespace stagescope

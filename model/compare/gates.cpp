@@ -1,25 +1,37 @@
 #include "model/compare/gates.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>
+#include <ranges>
 
 #include "model/base/text.h"
+#include "model/table/arrange.h"
 #include "model/table/units.h"
 
 namespace stagescope {
 namespace {
 
-/// Growth up to these is ignored, however large a percentage it is.
-const std::map<std::string, double, std::less<>> floors = {
-    {"calls", 20},    {"tables", 10},     {"seconds", 0.25},   {"daf_seconds", 0.25},
-    {"io_calls", 20}, {"bytes", 1 << 20}, {"io_seconds", 0.25}};
+struct Gated {
+    double floor = 0;               // growth up to this is ignored, however large a percentage it is
+    std::string_view view, figure;  // where to look for the rows that grew
+};
+
+const std::map<std::string, Gated, std::less<>> gated = {{"calls", {20, "sites", "calls"}},
+                                                         {"tables", {10, "tables", "tables"}},
+                                                         {"seconds", {0.25, "sites", "seconds"}},
+                                                         {"daf_seconds", {0.25, "sites", "seconds"}},
+                                                         {"io_calls", {20, "io-calls", "calls"}},
+                                                         {"bytes", {1 << 20, "io-files", "bytes"}},
+                                                         {"io_seconds", {0.25, "io-files", "seconds"}}};
 
 /// With equal counts, a stage's time has been seen to grow by 17 % between two runs of the same code.
 constexpr double noisePercent = 25;
 
 void refuseIncomplete(const Run& run) {
+    if (run.problemCount(Severity::Damaged) > 0)
+        throw Failure(run.paths.front(), "has damaged files, so the limits cannot be checked");
     for (const auto& [stage, caveat] : run.caveats) {
         if (caveat == daffodil::Caveat::UpperBound) continue;
         throw Failure(run.paths.front(),
@@ -28,22 +40,40 @@ void refuseIncomplete(const Run& run) {
     }
 }
 
+/// A sentence on the rows behind a stage's growth; empty if none grew.
+std::string rowsThatGrew(const RunDiff& diff, const std::string& stage, const Gated& where) {
+    const Table table = RunDiff{Scope::of(diff.before.run, {stage}), Scope::of(diff.after.run, {stage}),
+                                diff.sourcesBefore, diff.sourcesAfter}
+                            .table(where.view);
+    const std::size_t change = table.column(std::string(where.figure) + "_change");
+    std::vector<std::string> entries;
+    for (const RowIndex row : sortedRows(table, {change, true})) {
+        if (numberOf(table.at(row, change)) <= 0 || entries.size() == 3) break;
+        const auto names = keyNames(table.key(row));
+        entries.push_back(fmt::format("{} ({})", fmt::join(names, " "),
+                                      formatCell(table.at(row, change), table.columns()[change])));
+    }
+    return entries.empty() ? "" : " Grew most: " + joined(entries, ", ") + ".";
+}
+
 }  // namespace
+
+std::vector<std::string> Gate::columns() {
+    const auto names = std::views::keys(gated);
+    return {names.begin(), names.end()};
+}
 
 Gate Gate::parse(std::string_view text) {
     if (text.ends_with('%')) text.remove_suffix(1);
     const auto pieces = split(text, '=');
     Gate gate{std::string(pieces.front())};
     const auto [end, error] = std::from_chars(pieces.back().begin(), pieces.back().end(), gate.percent);
-    if (pieces.size() == 2 && floors.contains(gate.column) && error == std::errc() && end == text.end() &&
+    if (pieces.size() == 2 && gated.contains(gate.column) && error == std::errc() && end == text.end() &&
         std::isfinite(gate.percent) && gate.percent >= 0) {
         return gate;
     }
-    std::vector<std::string> names;
-    names.reserve(floors.size());
-    for (const auto& [name, floor] : floors) names.push_back(name);
-    throw UsageError("--fail-over takes COLUMN=PERCENT, as in calls=10, for the columns " + listed(names) +
-                     ".");
+    throw UsageError("--fail-over takes COLUMN=PERCENT, as in calls=10, for the columns " +
+                     joined(columns(), ", ") + ".");
 }
 
 std::vector<std::string> limitsPassed(const RunDiff& diff, const std::vector<Gate>& gates) {
@@ -68,15 +98,17 @@ std::vector<std::string> limitsPassed(const RunDiff& diff, const std::vector<Gat
             const bool noisy =
                 column.unit == Unit::Seconds && textOf(stages.at(row, "verdict")) == verdict::unconfirmed;
             const double growth = numberOf(after) - numberOf(before);
-            if (growth <= floors.at(name) ||
+            if (growth <= gated.at(name).floor ||
                 100 * growth <= std::max(gate.percent, noisy ? noisePercent : 0) * numberOf(before))
                 continue;
+            const std::string stage(textOf(stages.at(row, "stage")));
+            const Cell& percent = stages.at(row, name + "_percent");
             sentences.push_back(fmt::format(
-                "Stage {}: {} grew from {} to {} ({}), past the limit of {}%.",
-                stageLabel(textOf(stages.at(row, "stage"))), gate.column,
+                "Stage {}: {} grew from {} to {}{}, past the limit of {}%.{}", stageLabel(stage), gate.column,
                 isAbsent(before) ? "nothing" : formatCell(before, column), formatCell(after, column),
-                formatCell(stages.at(row, name + "_percent"), {.unit = Unit::Percent, .change = true}),
-                gate.percent));
+                isAbsent(percent) ? ""
+                                  : " (" + formatCell(percent, {.unit = Unit::Percent, .change = true}) + ")",
+                gate.percent, rowsThatGrew(diff, stage, gated.at(name))));
         }
         if (!inBefore || !inAfter)
             throw Failure(

@@ -13,7 +13,8 @@
 namespace stagescope {
 namespace {
 
-constexpr double typicalNoise = 0.05;
+constexpr double slightShare = 0.05;
+constexpr double slightSeconds = 0.25;
 
 struct Pair {
     std::optional<RowIndex> before, after;
@@ -77,6 +78,10 @@ public:
     DiffBuilder(const RunDiff& diff, const View& view)
         : before_(view.build(diff.before)), after_(view.build(diff.after)) {
         if (view.name == "stages") {
+            // A damaged file cannot say which stage it is missing from.
+            lacksFiles_ = diff.before.run->problemCount(Severity::Damaged) +
+                              diff.after.run->problemCount(Severity::Damaged) >
+                          0;
             // One run may have traces and the other none; both get the columns of both.
             after_ = joinTables(after_, subtable(before_, {}));
             before_ = joinTables(subtable(after_, {}), before_);
@@ -149,7 +154,7 @@ private:
                                .meaning = "The change as a percentage of the row's baseline.",
                                .change = true});
             // The stages' many figures do not fit a screen; the verdict and the summary cover the rest.
-            if (figures_.size() > 3 && !isMainTime && i != figures_.front()) {
+            if (column.detail || (figures_.size() > 3 && !isMainTime && i != figures_.front())) {
                 std::for_each(columns.end() - 4, columns.end() - 1,
                               [](Column& hidden) { hidden.detail = true; });
                 columns.back().title = column.title + " %";
@@ -173,17 +178,40 @@ private:
         return numberOf(is(pair, i)) - numberOf(was(pair, i));
     }
 
+    [[nodiscard]] bool stoppedEarly(const Pair& pair) const {
+        const auto status = after_.findColumn("status");
+        const auto says = [](const Cell& cell) {
+            return textOf(cell).starts_with("failed") || textOf(cell).starts_with("partial");
+        };
+        return status && (says(was(pair, *status)) || says(is(pair, *status)));
+    }
+
+    /// The largest change of any count, as a share of its baseline.
+    [[nodiscard]] double recount(const Pair& pair) const {
+        double largest = 0;
+        for (const std::size_t i : figures_) {
+            if (after_.columns()[i].unit != Unit::Seconds && !isAbsent(was(pair, i)) &&
+                !isAbsent(is(pair, i)))
+                largest =
+                    std::max(largest, std::abs(growth(pair, i)) / std::max(1.0, numberOf(was(pair, i))));
+        }
+        return largest;
+    }
+
     [[nodiscard]] std::string_view verdictOf(const Pair& pair) const {
         if (!pair.before) return verdict::added;
         if (!pair.after) return verdict::gone;
-        const bool countsEqual = std::all_of(figures_.begin(), figures_.end(), [&](std::size_t i) {
-            return after_.columns()[i].unit == Unit::Seconds || was(pair, i) == is(pair, i) ||
-                   isAbsent(was(pair, i)) || isAbsent(is(pair, i));
-        });
+        if (lacksFiles_ || stoppedEarly(pair)) return verdict::incomplete;
         const std::size_t time = after_.column("seconds");
         const double change = growth(pair, time);
-        if (countsEqual) return change == 0 ? verdict::same : verdict::unconfirmed;
-        if (std::abs(change) <= typicalNoise * numberOf(was(pair, time))) return verdict::recounted;
+        const double counts = recount(pair);
+        if (counts == 0) return change == 0 ? verdict::same : verdict::unconfirmed;
+        if (std::abs(change) <= slightShare * numberOf(was(pair, time))) return verdict::recounted;
+        // Any edit changes the bytes that Python reads, so a slight recount vouches only for a halving or
+        // doubling.
+        const double shorter = std::min(numberOf(was(pair, time)), numberOf(is(pair, time)));
+        if (counts <= slightShare && std::abs(change) < std::max(shorter, slightSeconds))
+            return verdict::unconfirmed;
         return change < 0 ? verdict::faster : verdict::slower;
     }
 
@@ -211,6 +239,7 @@ private:
     Table before_;
     Table after_;
     bool hasLines_ = false;
+    bool lacksFiles_ = false;
     std::vector<std::size_t> keys_;
     std::vector<std::size_t> figures_;
     std::vector<Pair> pairs_;

@@ -26,7 +26,8 @@ inline constexpr std::string_view gone = "gone";
 inline constexpr std::string_view faster = "faster";
 inline constexpr std::string_view slower = "slower";
 inline constexpr std::string_view recounted = "counts changed";  // and the time hardly did
-inline constexpr std::string_view unconfirmed = "unconfirmed";   // the time changed and the counts did not
+inline constexpr std::string_view unconfirmed = "unconfirmed";   // the time changed and the counts hardly did
+inline constexpr std::string_view incomplete = "incomplete";     // a run lacks some of the stage's figures
 inline constexpr std::string_view same = "same";
 }  // namespace verdict
 

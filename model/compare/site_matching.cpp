@@ -140,8 +140,10 @@ SiteMatches matchSites(const daffodil::Profile& before, Sources& sourcesBefore,
         const auto linesAfter = linesBefore ? sourcesAfter.fingerprintAsRun(module) : std::nullopt;
         // One file found by name for both runs shows nothing about what changed between them.
         const bool known =
-            linesAfter && (linesBefore != linesAfter || (hasManifestFor(*sourcesBefore.run(), module) &&
-                                                         hasManifestFor(*sourcesAfter.run(), module)));
+            linesAfter &&
+            (linesBefore != linesAfter ||
+             (hasManifestFor(*sourcesBefore.run(), module) && hasManifestFor(*sourcesAfter.run(), module)) ||
+             sourcesBefore.find(module)->file != sourcesAfter.find(module)->file);
         if (known) {
             matcher.byLineDiff(calls, later->second, LineMap(*linesBefore, *linesAfter));
         } else {

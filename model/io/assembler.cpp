@@ -48,6 +48,7 @@ Id Assembler::processOf(const ChunkCalls::Thread& thread) {
 
 void Assembler::add(ChunkCalls& chunk) {
     catalogue.nanosecondsPerUnit = chunk.nanosecondsPerUnit.value_or(catalogue.nanosecondsPerUnit);
+    if (catalogue.startFolder.empty()) catalogue.startFolder = chunk.startFolder;
     ranks_.insert(chunk.ranks.begin(), chunk.ranks.end());
     if (unusable == 0) firstUnusable = chunk.firstUnusable;
     unusable += chunk.unusable;

@@ -122,6 +122,7 @@ bool ChunkCalls::addCall(const trace::Line& line, const Event& event, bool aggre
     const Id thread = threadOf(event);
     if (event[Slot::Cat].text() == "dftracer") {
         threads[thread].markers.cover({call.start, call.start});
+        if (const Value folder = event.arg("cwd")) startFolder = hashText(folder);
         return true;
     }
     Context context{thread, operationOf(event), fileOf(event)};

@@ -27,6 +27,7 @@ public:
     std::vector<Context> contexts;  // with a thread in the place of the process
     std::vector<Call> calls;
     std::vector<std::pair<std::int64_t, std::int64_t>> ranks;  // by pid
+    std::string startFolder;
     std::optional<std::int64_t> nanosecondsPerUnit;
     std::int64_t unusable = 0;  // events with no name, time or duration that makes sense
     std::uint64_t firstUnusable = 0;

@@ -3,6 +3,7 @@
 #include <QDateTime>
 
 #include <algorithm>
+#include <set>
 
 #include "model/base/names.h"
 #include "model/base/text.h"
@@ -15,12 +16,37 @@ constexpr char fieldSeparator = '\x1e';
 constexpr std::array focusFields = {&Focus::operation, &Focus::file, &Focus::caller, &Focus::sizeBand,
                                     &Focus::process};
 
+constexpr std::string_view unknown = "(unknown file)";
+
+/// `folders` has each part's working directory, where it is known.
+void tellRelativePathsApart(std::vector<Part>& parts, const std::vector<std::string_view>& folders) {
+    TextMap<std::set<std::string_view>> usedFrom;
+    const auto eachRelative = [&](const auto& visit) {
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            for (std::size_t id = 0; folders[i].starts_with('/') && id < parts[i].fileNames.size(); ++id) {
+                std::string_view& name = parts[i].fileNames[id];
+                if (parts[i].catalogue().definitions[id].kind == 'F' && !name.starts_with('/') &&
+                    name != unknown)
+                    visit(parts[i], folders[i], name);
+            }
+        }
+    };
+    eachRelative(
+        [&](Part&, std::string_view folder, std::string_view name) { usedFrom[name].insert(folder); });
+    const auto store = std::make_shared<TextStore>();
+    eachRelative([&](Part& part, std::string_view folder, std::string_view& name) {
+        if (usedFrom[name].size() < 2) return;
+        part.joinedNames = store;
+        name = store->keep((trace::Path(folder) / name).lexically_normal().native());
+    });
+}
+
 }  // namespace
 
 void resolveFileNames(std::vector<Part>& parts) {
-    constexpr std::string_view unknown = "(unknown file)";
     TextMap<std::string_view> wanted;
     for (const Part& part : parts) {
+        wanted[part.catalogue().startFolder];
         for (const Definition& definition : part.catalogue().definitions) {
             if (definition.line == 0 && definition.name.empty()) wanted[definition.hash];
         }
@@ -34,12 +60,15 @@ void resolveFileNames(std::vector<Part>& parts) {
                     lacking->second.empty() || lacking->second == definition.name ? definition.name : unknown;
         }
     }
+    std::vector<std::string_view> folders;
     for (Part& part : parts) {
+        folders.push_back(wanted[part.catalogue().startFolder]);
         for (const Definition& definition : part.catalogue().definitions) {
             const std::string_view name = definition.name.empty() ? wanted[definition.hash] : definition.name;
             part.fileNames.push_back(name.empty() ? unknown : name);
         }
     }
+    tellRelativePathsApart(parts, folders);
 }
 
 Interval Profile::span() const {

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "model/base/text_store.h"
 #include "model/io/trace.h"
 
 namespace stagescope::io {
@@ -11,8 +12,9 @@ struct Part {
     TracePtr trace;
     std::string stage;
     std::vector<std::string> processKeys;  // each process's row in the processes view
-    std::vector<std::string_view>
-        fileNames;  // for each definition; the run may know what this trace does not
+    /// For each definition; the run may know what this trace does not.
+    std::vector<std::string_view> fileNames;
+    std::shared_ptr<TextStore> joinedNames;
 
     [[nodiscard]] std::string_view fileName(Id file) const {
         return file == none ? "(no file)" : fileNames[file];
@@ -20,7 +22,8 @@ struct Part {
     [[nodiscard]] const Catalogue& catalogue() const { return trace->catalogue; }
 };
 
-/// Names the files of every part. A forked process uses hashes that only its parent's trace defines.
+/// Names the files of every part. A forked process uses hashes that only its parent's trace defines. A
+/// relative path that was used from several working directories is given each one's.
 void resolveFileNames(std::vector<Part>& parts);
 
 /// The figures of some processes of a run's traces. The run must outlive it.

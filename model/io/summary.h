@@ -71,9 +71,10 @@ struct Catalogue {
     std::vector<Definition> definitions;
     std::vector<Process> processes;
 
+    std::string startFolder;  // the hash of the working directory; empty if the trace does not say
     std::int64_t nanosecondsPerUnit = 1000;
 
-    void members(auto& visit) { visit(operations, definitions, processes, nanosecondsPerUnit); }
+    void members(auto& visit) { visit(operations, definitions, processes, startFolder, nanosecondsPerUnit); }
 };
 
 /// All that many calls have in common.

@@ -108,8 +108,10 @@ RecordResult record(const RecordRequest& request) {
             errors.emplace_back(error);
     }
     try {
-        if (ran && !slot.hasNewFiles()) {
-            result.remarks.push_back("No profile was written: " + whyNoProfile(scratch, errors) + ".");
+        if (ran && !slot.hasNewProfiles()) {
+            result.remarks.push_back(fmt::format("No profile was written{}: {}.",
+                                                 slot.hasNewFiles() ? ", only I/O traces" : "",
+                                                 whyNoProfile(scratch, errors)));
         } else if (!errors.empty()) {
             result.remarks.push_back("Some figures may be missing: " + listed(errors, 3) + ".");
         }

@@ -109,7 +109,7 @@ bool StageSlot::hasNewFiles() const {
     const auto traces = entriesOf(traceFolder());
     return !recording_.traces.empty() ||
            std::any_of(traces.begin(), traces.end(), [](const Path& file) { return !fs::is_empty(file); }) ||
-           !profilesOfStage(false).empty();
+           hasNewProfiles();
 }
 
 void StageSlot::collectTraces() {

@@ -18,6 +18,7 @@ public:
     ~StageSlot();
 
     [[nodiscard]] const Path& folder() const { return folder_; }
+    [[nodiscard]] bool hasNewProfiles() const { return !profilesOfStage(false).empty(); }
     [[nodiscard]] bool hasNewFiles() const;
 
     /// Traces are written here, so that those of other recorders are not taken for ours, and moved by

@@ -32,6 +32,22 @@ std::string SourceFile::functionOf(int recordedLine) const {
     return line && syntax && isTrusted() ? syntax->functionAt(*line) : "";
 }
 
+Sources::Sources(RunPtr run, SourceHints hints, std::optional<std::string> stage)
+    : run_(std::move(run)), hints_(std::move(hints)), stage_(std::move(stage)) {
+    std::set<std::string> modules;
+    for (const Recording& recording : run_->recordings) {
+        for (const auto& [module, source] : recording.sources) modules.insert(module);
+    }
+    const auto differs = [&](const std::string& module) { return recordedVersions(module).size() > 1; };
+    if (stage_ || std::none_of(modules.begin(), modules.end(), differs)) return;
+    for (const std::string& name : run_->stages)
+        ofStages_[name] = std::make_shared<Sources>(run_, hints_, name);
+}
+
+SourcesPtr Sources::ofStage(const std::optional<std::string>& stage) {
+    return stage && ofStages_.contains(*stage) ? ofStages_.at(*stage) : shared_from_this();
+}
+
 SourceFilePtr Sources::find(std::string_view module) {
     const std::lock_guard lock(mutex_);
     SourceFilePtr& known = found_[std::string(module)];
@@ -58,7 +74,7 @@ std::vector<const RecordedSource*> Sources::recordedVersions(const std::string& 
     std::vector<const RecordedSource*> versions;
     for (const Recording& recording : run_->recordings) {
         const auto source = recording.sources.find(module);
-        if (source == recording.sources.end()) continue;
+        if (source == recording.sources.end() || (stage_ && recording.stage != *stage_)) continue;
         const auto same = [&](const RecordedSource* known) { return known->lines == source->second.lines; };
         if (std::none_of(versions.begin(), versions.end(), same)) versions.push_back(&source->second);
     }
@@ -138,8 +154,7 @@ SourceFile Sources::examine(const std::string& module, const Path& file) {
         source.note = note;
     };
     if (versions.size() > 1) {
-        judge(Match::Doubtful,
-              "The stages ran different versions of this file, so figures may be on the wrong lines.");
+        judge(Match::Doubtful, "The stages ran different files of this name. Choose a stage to see its own.");
     } else if (versions.size() == 1 && versions.front()->lines == lines) {
         judge(Match::Verified, "This is the code that ran.");
     } else if (versions.size() == 1) {

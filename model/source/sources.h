@@ -50,9 +50,12 @@ using SourceFilePtr = std::shared_ptr<const SourceFile>;
 
 /// Finds and keeps the source files of one run. May be used from any thread, but not the UI's: it reads
 /// files.
-class Sources {
+class Sources : public std::enable_shared_from_this<Sources> {
 public:
-    Sources(RunPtr run, SourceHints hints) : run_(std::move(run)), hints_(std::move(hints)) {}
+    Sources(RunPtr run, SourceHints hints, std::optional<std::string> stage = {});
+
+    /// Stages may have run different files of one name, such as each one's main.py. This one reads no file.
+    std::shared_ptr<Sources> ofStage(const std::optional<std::string>& stage);
 
     /// Looks under the hints; failing that where the manifest says, and under the working directory and the
     /// run folder's parent. A file that has changed since the last call is read again.
@@ -73,6 +76,8 @@ private:
 
     RunPtr run_;
     SourceHints hints_;
+    std::optional<std::string> stage_;
+    std::map<std::string, std::shared_ptr<Sources>> ofStages_;  // only if the stages' files differ
     std::mutex mutex_;
     std::map<std::string, SourceFilePtr, std::less<>> found_;
     std::map<Path, std::vector<Path>> filesUnder_;

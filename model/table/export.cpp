@@ -127,9 +127,25 @@ std::string asJson(const Table& table, const RowOrder& rows) {
     return text + (rows.empty() ? "]\n" : "\n]\n");
 }
 
+/// Where there is no indentation to show the tree, two columns do.
+Table withTreeColumns(const Table& tree) {
+    std::vector<Column> columns = tree.columns();
+    columns.insert(columns.end(), {{.name = "depth", .unit = Unit::Id}, {.name = "parent", .key = true}});
+    Table table(std::move(columns));
+    for (RowIndex row = 0; row < tree.rowCount(); ++row) {
+        std::vector<Cell> cells(&tree.at(row, 0), &tree.at(row, 0) + tree.columns().size());
+        const auto parent = tree.parent(row);
+        cells.insert(cells.end(), {std::int64_t{tree.depth(row)}, parent ? Cell(tree.key(*parent)) : Cell()});
+        table.addRow(tree.key(row), cells);
+    }
+    return table;
+}
+
 }  // namespace
 
 std::string exportTable(const Table& table, const RowOrder& rows, Format format) {
+    if (table.isTree() && (format == Format::Csv || format == Format::Json))
+        return exportTable(withTreeColumns(table), rows, format);
     switch (format) {
         case Format::Markdown:
             return markdown::pipeTable(readableGrid(table, rows, markdown::literal, "&emsp;"),

@@ -11,11 +11,13 @@
 
 #include "model/base/problem.h"
 
-// A cache file is its body, its table, its key and a Footer.
+// A cache file is its body, which starts with the magic, then its table, its key and a Footer.
 namespace stagescope::trace {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::string_view magic = "\x89stagescope cache\n";
 
 struct Footer {
     std::uint64_t bodySize = 0, tableSize = 0, keySize = 0;
@@ -24,7 +26,6 @@ struct Footer {
 
 /// A mapping outlives the file's replacement or eviction, and holds no descriptor.
 CacheEntry entryOf(const SystemFile& file, std::uint64_t bodySize, std::string table) {
-    if (bodySize == 0) return {.table = std::move(table)};
     void* address = mmap(nullptr, bodySize, PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
     if (address == MAP_FAILED) throw Failure("An index cannot be mapped into memory: " + systemError());
     const std::shared_ptr<const char> mapping(static_cast<const char*>(address),
@@ -74,6 +75,12 @@ void trimCache(const Path& folder) {
     }
 }
 
+bool startsLikeCache(const Path& file) {
+    std::string start(magic.size(), '\0');
+    start.resize(SystemFile(file).read(0, start));
+    return magic.starts_with(start);
+}
+
 std::optional<CacheEntry> CacheEntry::open(const Path& file, std::string_view key) try {
     const SystemFile input(file);
     const std::uint64_t size = input.size();
@@ -111,6 +118,7 @@ CacheWriter::CacheWriter(Path file, std::string key)
         draftName_.clear();
         moveToMemory("cannot be written: " + systemError());
     }
+    write(magic);
 }
 
 CacheWriter::~CacheWriter() {

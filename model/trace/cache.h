@@ -17,6 +17,9 @@ std::string cacheName(const Path& file, std::string_view extension);
 /// Deletes the least recently used files until the folder is within STAGESCOPE_CACHE_MB, or 1,024 MiB.
 void trimCache(const Path& folder);
 
+/// Whether the file is one that a CacheWriter wrote, or what is left of one. Throws Failure.
+bool startsLikeCache(const Path& file);
+
 /// A whole, checked cache file: a body of any size, which stays on disk, and a table that describes it.
 struct CacheEntry {
     std::shared_ptr<const char> mapping;

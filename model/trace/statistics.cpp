@@ -49,6 +49,13 @@ bool FieldStatistics::mayHold(const Value& value) const {
     return true;
 }
 
+std::uint64_t bloomSignature() {
+    std::uint64_t signature = hashOf(Value::ofInteger(probes));
+    for (const std::string_view text : {"ab", "write", "0123456789abcdef", "a text of more than two words"})
+        signature = signature * 31 + hashOf(Value::ofText(text));
+    return signature;
+}
+
 StatisticsBuilder::StatisticsBuilder() {
     for (std::size_t slot = 0; slot < indexedSlots; ++slot) {
         if (!isTime(slot)) statistics_.fields[slot].bloom.resize(bloomWords);

@@ -31,6 +31,9 @@ struct ChunkStatistics {
     }
 };
 
+/// Differs between builds whose Bloom filters hash differently, and so cannot read each other's.
+std::uint64_t bloomSignature();
+
 class StatisticsBuilder {
 public:
     StatisticsBuilder();

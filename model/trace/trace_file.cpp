@@ -26,13 +26,16 @@ std::vector<Path> tracesIn(const Path& folder) {
     return files;
 }
 
-/// An index replaces whatever has its name, so a slip of the hand must not cost a trace.
+/// An index replaces whatever has its name, so a slip of the hand must not cost a file. One named *.idx is
+/// taken for an index however damaged it is.
 void refuseToReplaceData(const Path& indexPath, const std::vector<Path>& traces) {
     std::error_code ignored;
     if (hasTraceName(indexPath) || fs::is_other(indexPath, ignored) ||
         fs::equivalent(indexPath, traces.front(), ignored)) {
         throw Failure(indexPath, "is not a place for an index; choose another name");
     }
+    if (fs::exists(indexPath, ignored) && indexPath.extension() != ".idx" && !startsLikeCache(indexPath))
+        throw Failure(indexPath, "exists and is not an index; choose another name, or delete it");
 }
 
 }  // namespace
@@ -53,7 +56,7 @@ TraceFile::TraceFile(Path path, Path indexPath, std::size_t chunkBytes)
 
 std::string TraceFile::indexKey() const {
     Encoder encode;
-    encode(std::string(indexVersion), Inflater::buildOfLibrary(), identity_, chunkBytes_);
+    encode(std::string(indexVersion), Inflater::buildOfLibrary(), bloomSignature(), identity_, chunkBytes_);
     return std::move(encode.bytes);
 }
 

@@ -96,6 +96,7 @@ def test_gates(loop):
     assert (
         "Stage s: calls grew from 352 to 503 (+42.9%)" in result.stderr and "### Call sites" in result.stdout
     )
+    assert re.search(r"Over a limit.* Grew most: job.py:9 select_where \(\+200\)", result.stdout)
     stagescope("diff", "after", "before", "--fail-over", "calls=43", cwd=loop)
     for wrong in ("calls", "calls=x", "rows=1", "calls=-1", "calls=nan"):
         stagescope("diff", "before", "after", "--fail-over", wrong, cwd=loop, code=2)
@@ -112,12 +113,8 @@ def test_a_failed_stage_passes_no_gate(loop, tmp_path):
 
 @pytest.mark.parametrize(("factor", "code"), [(1.17, 0), (2, 3)])
 def test_time_with_equal_counts_must_pass_the_noise(factor, code, tmp_path):
-    for file in SAMPLE.glob("*.md"):
-        lines = file.read_text().split("\n")
-        *cells, wall, _ = lines[5].split("|")
-        lines[5] = "|".join([*cells, str(float(wall) * factor), ""])
-        (tmp_path / file.name).write_text("\n".join(lines))
-    summary = stagescope("diff", SAMPLE, tmp_path, "--fail-over", "seconds=10", code=code).stdout
+    slower = scaled(SAMPLE, tmp_path / "slower", factor)
+    summary = stagescope("diff", SAMPLE, slower, "--fail-over", "seconds=10", code=code).stdout
     assert "Unconfirmed" in summary and "slower" not in summary.lower()
 
 
@@ -146,3 +143,58 @@ def test_the_shared_tuning_pass(with_sources, tmp_path):
     assert "Faster: load" in stagescope("diff", before, after, *gates).stdout
     for one, other in [(before, repeat), (repeat, before)]:
         assert not re.search("slower|faster", stagescope("diff", one, other, *gates).stdout, re.I)
+
+
+def scaled(source, folder, seconds=1.0):
+    """A copy of a run whose processes took longer by this factor."""
+    shutil.copytree(source, folder)
+    for file in folder.glob("*.md"):
+        lines = file.read_text().split("\n")
+        *cells, wall, _ = lines[5].split("|")
+        lines[5] = "|".join([*cells, str(float(wall) * seconds), ""])
+        file.write_text("\n".join(lines))
+    return folder
+
+
+def test_a_slight_recount_does_not_confirm_noise(tmp_path):
+    for name, count in [("a", 1000), ("b", 1001)]:
+        program = f"from daffodil.daf import Daf; t = Daf(); [len(t) for _ in range({count})]"
+        stagescope("record", "--dir", tmp_path / name, "--stage", "s", "--", sys.executable, "-c", program)
+    wall = {name: rows("show", "stages", tmp_path / name)[0]["seconds"] for name in "ab"}
+    before = scaled(tmp_path / "a", tmp_path / "before", 10 / wall["a"])
+    for seconds, verdict in [(7, "unconfirmed"), (14, "unconfirmed"), (4, "faster"), (25, "slower")]:
+        after = scaled(tmp_path / "b", tmp_path / str(seconds), seconds / wall["b"])
+        assert rows("diff", before, after)[0]["verdict"] == verdict
+
+
+def test_missing_figures_are_never_called_a_gain(loop, tmp_path):
+    program = "import daffodil.daf; exit(1)"
+    stagescope(
+        "record", "--dir", tmp_path / "failed", "--stage", "s", "--", sys.executable, "-c", program, code=1
+    )
+    damaged = shutil.copytree(loop / "after", tmp_path / "damaged")
+    (damaged / "daffodil_profile_s_h_1.md").write_text(next(damaged.glob("*.md")).read_text()[:300])
+    for run in (tmp_path / "failed", damaged):
+        assert rows("diff", loop / "before", run, "--skip-damaged")[0]["verdict"] == "incomplete"
+        stagescope("diff", loop / "before", run, "--skip-damaged", "--fail-over", "calls=10", code=1)
+    assert rows("show", "problems", damaged)[0]["kind"] == "damaged"
+
+
+def test_each_stage_has_its_own_script_of_the_same_name(tmp_path):
+    for stage in "ab":
+        source = f"from daffodil.daf import Daf\ndef in_{stage}():\n    Daf()\nin_{stage}()\n"
+        write(tmp_path / stage / "main.py", source)
+        stagescope(
+            "record",
+            "--dir",
+            "../run",
+            "--stage",
+            stage,
+            "--",
+            sys.executable,
+            "main.py",
+            cwd=tmp_path / stage,
+        )
+    for stage in "ab":
+        group, site = rows("show", "sites", tmp_path / "run", "--stage", stage, "--group", "function")
+        assert (group["depth"], site["depth"], site["parent"]) == (0, 1, f"in_{stage} (main.py)")

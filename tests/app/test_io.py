@@ -114,3 +114,32 @@ def test_the_shared_totals(folder, stage, calls, name, figures):
         row["bytes"] for row in table
     )
     assert sum(row["calls"] for row in rows("show", "io-calls", SHARED / "traces/trailing-commas")) == 704
+
+
+def test_files_of_one_relative_name_in_two_folders_are_told_apart(tmp_path):
+    for stage in "ab":
+        (tmp_path / stage).mkdir()
+        program = f"open('out.txt', 'w').write('x' * 10); open('only-{stage}', 'w').write('x')"
+        command = ["record", "--io", "--dir", "../run", "--stage", stage, "--", sys.executable, "-c", program]
+        assert "only I/O traces: the program never" in stagescope(*command, cwd=tmp_path / stage).stderr
+    written = {row["file"]: row["bytes_written"] for row in rows("show", "io-files", tmp_path / "run")}
+    assert [written[name] for name in (f"{tmp_path}/a/out.txt", f"{tmp_path}/b/out.txt", "only-a")] == [
+        10,
+        10,
+        1,
+    ]
+
+
+def test_an_index_replaces_only_an_index(tmp_path):
+    trace = traced(tmp_path, "job")
+    for name in ("data.csv", "report.md", "notes"):
+        kept = write(tmp_path / name, "mine")
+        assert "is not an index" in stagescope("trace", "index", trace, "--index", kept, code=1).stderr
+        assert kept.read_text() == "mine"
+    index = tmp_path / "index"
+    stagescope("trace", "index", trace, "--index", index)
+    whole = index.read_bytes()
+    for size in (0, 5, len(whole) // 2):
+        index.write_bytes(whole[:size])
+        stagescope("trace", "index", trace, "--index", index)
+        assert index.stat().st_size == len(whole)

@@ -172,3 +172,19 @@ def test_the_manifest_holds_hashes_and_no_text(tmp_path):
         assert cause in stagescope("combine", tmp_path / "run").stdout
         assert cause in record(tmp_path, "work()", stage="other", code=1).stderr
         assert (tmp_path / "run/stagescope.json").read_text() == damage
+
+
+def test_wall_time_starts_with_the_process_and_not_with_the_import(tmp_path):
+    program = "import time; time.sleep(1); import daffodil.daf"
+    stagescope("record", "--dir", tmp_path, "--stage", "s", "--", sys.executable, "-c", program)
+    assert rows("show", "stages", tmp_path)[0]["seconds"] >= 1
+
+
+@pytest.mark.parametrize("method", ["fork", "forkserver", "spawn"])
+def test_a_line_has_one_name_in_parent_and_worker(method, tmp_path):
+    record(
+        tmp_path,
+        f"work()\nworker = multiprocessing.get_context({method!r}).Process(target=work)\nworker.start(); worker.join()",
+    )
+    appends = [row for row in rows("show", "sites", tmp_path / "run") if row["method"] == "append"]
+    assert [row["calls"] for row in appends] == [20]

@@ -31,8 +31,11 @@ TablePanel* IoPage::addTable(const QString& name, const QString& title, Detail b
                              const std::vector<std::string>& columns) {
     TablePanel* table = makeLinkTable(name, title);
     fillers_.emplace_back([=, this](const io::Focus& focus) {
-        table->load(
-            withScope([=](const Scope& scope) { return withColumns(build(scope.io, focus), columns); }));
+        table->load(withScope([=](const Scope& scope) {
+            Table narrowed = withColumns(build(scope.io, focus), columns);
+            if (!narrowed.defaultSort.column) narrowed.sortByDefault("seconds");
+            return narrowed;
+        }));
     });
     panes_.push_back(table);
     setDetails(panes_);

@@ -7,6 +7,7 @@ import re
 import socket
 import sys
 import time
+from collections.abc import Callable
 
 from daffodil.lib import daf_profile
 
@@ -16,27 +17,33 @@ FOLDER = os.environ["STAGESCOPE_RECORD_DIR"]
 STAGE = os.environ["STAGESCOPE_RECORD_STAGE"]
 PARTIAL_MARK = "Partial, as a process left only a snapshot, for stage:"  # as in model/daffodil/caveats.cpp
 UNKNOWN_ORIGIN = "(made before profiling)"
+TABLE_COUNTS = ("tables", "keyed", "rows_", "cols_")
 CELL_BORDER = re.compile(r"(?<!\\)\|")
 SITE_MODULE = re.compile(r"\| +([^|]+?):\d+ \|")
 
 
-def without_borrowed_tables(text: str) -> str:
-    """A worker's tables of unknown origin came from its parent, which counts them. Calls on them stay."""
+def with_rows_edited(text: str, edit: Callable[[dict[str, str]], None]) -> str:
     lines = text.split("\n")
     header: list[str] = []
     for number, line in enumerate(lines):
-        if line.startswith("## "):
+        if not line.startswith("|"):
             header = []
-        elif line.startswith("|") and not header:
-            header = [cell.strip() for cell in CELL_BORDER.split(line)]
-        elif "rows_sum" in header and UNKNOWN_ORIGIN in line:
-            cells = CELL_BORDER.split(line)
-            if cells[header.index("how")].strip() == UNKNOWN_ORIGIN:
-                for place, name in enumerate(header):
-                    if name.startswith(("tables", "keyed", "rows_", "cols_")):
-                        cells[place] = "0 ".rjust(len(cells[place]))
-                lines[number] = "|".join(cells)
+            continue
+        cells = CELL_BORDER.split(line)[1:-1]
+        if not header:
+            header = [cell.strip() for cell in cells]
+        elif line.strip("|:- ") and len(cells) == len(header):
+            row = dict(zip(header, map(str.strip, cells)))
+            edit(row)
+            padded = (f" {row[name]} ".rjust(len(cell)) for name, cell in zip(header, cells))
+            lines[number] = f"|{'|'.join(padded)}|"
     return "\n".join(lines)
+
+
+def main_script() -> str:
+    """A spawned worker runs it as __mp_main__."""
+    files = (getattr(sys.modules.get(name), "__file__", None) for name in ("__mp_main__", "__main__"))
+    return next(filter(None, files), SCRIPT)
 
 
 def unused_path() -> str:
@@ -57,6 +64,7 @@ def unused_path() -> str:
 
 class ProfileFile:
     def __init__(self, forked: bool, keep_if_idle: bool) -> None:
+        self.seconds_before_profiler = 0.0
         self.forked = forked
         self.keep_if_idle = keep_if_idle
         self.path = unused_path()
@@ -69,22 +77,31 @@ class ProfileFile:
         parent_process = getattr(sys.modules.get("multiprocessing"), "parent_process", None)
         return self.forked or bool(parent_process and parent_process())
 
+    def correct(self, row: dict[str, str]) -> None:
+        if "pid" in row:
+            row["seconds"] = f"{float(row['seconds']) + self.seconds_before_profiler:.3f}"
+        # A worker's tables of unknown origin came from its parent, which counts them. Calls on them stay.
+        if row.get("how") == UNKNOWN_ORIGIN and self.is_worker():
+            row.update((name, "0") for name in list(row) if name.startswith(TABLE_COUNTS))
+        for name in ("site", "created_at"):
+            if row.get(name, "").startswith("__mp_main__:") and main_script():
+                script = os.path.basename(main_script()).replace("|", "\\|")
+                row[name] = row[name].replace("__mp_main__", script)
+
     def save(self, final: bool) -> None:
         with open(daf_profile.dump(self.draft), encoding="utf-8") as file:
-            text = file.read()
+            text = with_rows_edited(file.read(), self.correct)
         modules = set(SITE_MODULE.findall(text.rpartition("\n## sites\n")[2]))
         if not modules and not self.keep_if_idle:
             os.remove(self.draft)
             return
-        if self.is_worker():
-            text = without_borrowed_tables(text)
         with open(self.draft, "w", encoding="utf-8") as file:
             file.write(text if final else f"{PARTIAL_MARK} {STAGE}\n\n{text}")
         os.replace(self.draft, self.path)
         self.report_sources(modules - self.modules_reported)
 
     def report_sources(self, modules: set[str]) -> None:
-        script = getattr(sys.modules.get("__main__"), "__file__", None) or SCRIPT
+        script = main_script()
         for module in modules:
             path = (
                 script

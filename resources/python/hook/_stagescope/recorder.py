@@ -23,8 +23,9 @@ PATIENCE, PATIENCE_INSIDE_PROFILER = 60.0, 1.0
 
 
 class Recorder:
-    def __init__(self, daf: type) -> None:
+    def __init__(self, daf: type, process_began: float) -> None:
         self.daf = daf
+        self.process_began = process_began
         self.pid = 0
         self.fork_holds_lock = False
         # The first process is listed even if it makes no call. Its first save also does the imports that
@@ -43,6 +44,7 @@ class Recorder:
         if not forked:
             self.save(final=False)
             daf_profile.reset()
+            self.file.seconds_before_profiler = time.monotonic() - self.process_began
         # A bare thread is not in threading.enumerate(), and with signals blocked it takes none of them.
         mask = _signal.pthread_sigmask(_signal.SIG_BLOCK, _signal.valid_signals())
         try:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import os
 import sys
+import time
 
 from _stagescope import scratch, signals
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from _stagescope.recorder import Recorder
 
 recorder: Recorder | None = None
+began = time.monotonic()
 
 
 class DaffodilWatcher:
@@ -54,10 +56,15 @@ def begin(daf: ModuleType) -> None:
     try:
         from _stagescope.recorder import Recorder
 
-        recorder = Recorder(daf.Daf)
+        recorder = Recorder(daf.Daf, began)
     except Exception as error:
         too_old = isinstance(error, ImportError) and "daf_profile" in str(error)
         scratch.report("this Daffodil has no profiling mode; upgrade it" if too_old else repr(error))
+
+
+def note_fork() -> None:
+    global began
+    began = time.monotonic()
 
 
 def at_exit() -> None:
@@ -86,6 +93,7 @@ def after_finishing(leave: Callable[..., Any]) -> Callable[..., Any]:
 def install() -> None:
     scratch.claim("python")
     sys.meta_path.insert(0, DaffodilWatcher())
+    os.register_at_fork(after_in_child=note_fork)
     atexit.register(at_exit)  # the first registered runs last
     for name in ("_exit", "execv", "execve"):
         setattr(os, name, after_finishing(getattr(os, name)))
