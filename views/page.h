@@ -57,7 +57,7 @@ protected:
 
     /// Binds a function of the profile and some arguments.
     template <class Function, class... Arguments>
-    [[nodiscard]] std::function<Table()> ofProfile(Function function, Arguments... arguments) const {
+    [[nodiscard]] std::function<Table()> ofProfile(Function function, const Arguments&... arguments) const {
         return withScope([=](const Scope& scope) { return function(scope.profile, arguments...); });
     }
 

@@ -34,7 +34,7 @@ public:
         setFocusPolicy(Qt::ClickFocus);
     }
 
-    void draw(TablePtr table, const PlotStyle& style) {
+    void present(TablePtr table, const PlotStyle& style) {
         table_ = std::move(table);
         style_ = style;
         redraw();
@@ -239,7 +239,7 @@ void PlotPanel::load(std::function<Table()> build) {
                [this](const TablePtr& table) {
                    if (table->rowCount() == 0) return clear(qtText(table->whyEmpty));
                    table_ = table;
-                   plot_->draw(table_, style_);
+                   plot_->present(table_, style_);
                    showContent();
                },
                [this](const QString& sentence) { clear(sentence); });
@@ -253,7 +253,7 @@ void PlotPanel::clear(const QString& reason) {
 
 void PlotPanel::setLogarithmic(bool logarithmic) {
     style_.logarithmic = logarithmic;
-    if (table_) plot_->draw(table_, style_);
+    if (table_) plot_->present(table_, style_);
 }
 
 QPoint PlotPanel::barPosition(RowIndex row, std::size_t column) const {

@@ -73,7 +73,7 @@ public:
         for (QCPItemRect* shade : shades_) shade->setLayer("axes");
     }
 
-    void draw(io::Timeline timeline, std::int64_t origin) {
+    void present(io::Timeline timeline, std::int64_t origin) {
         timeline_ = std::move(timeline);
         const int bins = static_cast<int>(timeline_.callsPerSecond.size());
         const int strips = static_cast<int>(timeline_.strips.size());
@@ -189,7 +189,8 @@ private:
         const double moment = time()->pixelToCoord(point.x());
         const double bin = std::floor((moment - binned_.lower) / binned_.size() *
                                       static_cast<double>(timeline_.callsPerSecond.size()));
-        if (!(bin >= 0 && bin < static_cast<double>(timeline_.callsPerSecond.size()))) return {};
+        const bool inside = bin >= 0 && bin < static_cast<double>(timeline_.callsPerSecond.size());
+        if (!inside) return {};
         const auto at = static_cast<std::size_t>(bin);
         QString text =
             QString("At %1 s\nRead: %2/s\nWritten: %3/s\nCalls a second: %4")
@@ -285,7 +286,7 @@ void TimelinePanel::load() {
         },
         [this, origin](io::Timeline timeline) {
             const auto& chosen = session_.selection().interval;
-            plot_->draw(std::move(timeline), origin);
+            plot_->present(std::move(timeline), origin);
             plot_->shade(chosen ? std::optional(QCPRange(io::inSeconds(chosen->begin - origin),
                                                          io::inSeconds(chosen->end - origin)))
                                 : std::nullopt);

@@ -46,7 +46,7 @@ Table emptyTable() {
 
 std::string whatItNeeds(const Rule& rule, const daffodil::Profile& stage) {
     const auto version = [](std::string_view text) {
-        return QVersionNumber::fromString(QString::fromUtf8(text.data(), std::ssize(text)));
+        return QVersionNumber::fromString(QString::fromStdString(std::string(text)));
     };
     for (const daffodil::Process& process : stage.byStage->processes) {
         const std::string_view used = stage.name(process.daffodil);

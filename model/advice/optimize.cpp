@@ -1,6 +1,7 @@
 #include "model/advice/optimize.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "model/advice/code/load_project.h"
 #include "model/advice/costly_functions.h"
@@ -51,10 +52,9 @@ public:
                 }
             }
             for (std::size_t i = 0; i < originals_.size(); ++i) {
-                changed = (request_.generate ? simplify(
-                                                   i, [](const Node&) { return true; }, true)
-                                             : unrollWhereItHelps(i)) ||
-                          changed;
+                const auto everywhere = [](const Node&) { return true; };
+                changed =
+                    (request_.generate ? simplify(i, everywhere, true) : unrollWhereItHelps(i)) || changed;
             }
         }
         Optimized result;
@@ -169,63 +169,81 @@ private:
         return changed;
     }
 
-    /// Tries each loop that calls a method we rewrite, and keeps the first whose unrolling lets a rule apply.
-    bool unrollWhereItHelps(std::size_t i) {
-        const ModulePtr original = project_.modules[i];
-        const auto remarksBefore = remarks_;
-        for (const Node& loop : original->syntax->nodes) {
-            const auto isRewritable = [&](const Node& node) {
-                return (methodOf(node) == "select_where" && settings_.bundleRowPasses) ||
-                       (methodOf(node) == "join" && settings_.joinByLookups);
-            };
-            if (!loop.is("For") || !anyIn(loop, isRewritable) || !wanted(i)(loop) || !tryUnrolling(i, loop))
-                continue;
-            const auto inLoop = [&, end = module(i).syntax->module().children.back()->endLine -
-                                          (original->syntax->module().children.back()->endLine -
-                                           loop.endLine)](const Node& node) {
-                return node.line >= loop.line - 1 && node.line <= end;
-            };
-            if (std::any_of(rules.begin() + 1, rules.begin() + 4,
-                            [&](const Rule& rule) { return applyRule(i, rule, inLoop); }))
-                return true;
-            project_.modules[i] = original;
-            remarks_ = remarksBefore;
-        }
-        return false;
+    /// Only a loop that assigns the result of a filter or a join can unroll into a chain or a pair of them.
+    [[nodiscard]] bool mayGainByUnrolling(const Node& loop) const {
+        return loop.is("For") && anyIn(loop, [&](const Node& node) {
+                   const std::string& method = methodOf(node.child("value"));
+                   return assignedName(node) && ((method == "select_where" && settings_.bundleRowPasses) ||
+                                                 (method == "join" && settings_.joinByLookups));
+               });
     }
 
-    /// Unrolls one loop and substitutes its variables, and the list it runs over, and nothing else.
-    bool tryUnrolling(std::size_t i, const Node& loop) {
-        const ModulePtr original = project_.modules[i];
-        const auto indexOfLoop = std::find_if(original->syntax->nodes.begin(), original->syntax->nodes.end(),
-                                              [&](const Node& node) { return &node == &loop; }) -
-                                 original->syntax->nodes.begin();
-        const std::string function = original->syntax->functionAt(loop.line);
-        std::set<std::string> names;
-        for (const Node* part : loop.child("target").all()) names.insert((*part)["id"]);
-        const Node* current = &loop;
-        if (const std::string& list = loop.child("iter")["id"]; !list.empty()) {
-            names.insert(list);
+    /// Tries each loop, last first so that those still to try stay in place, and keeps the unrollings that
+    /// let a rule apply.
+    bool unrollWhereItHelps(std::size_t i) {
+        const ModulePtr start = project_.modules[i];
+        bool changed = false;
+        for (const Node& place : std::views::reverse(start->syntax->nodes)) {
+            if (!mayGainByUnrolling(place)) continue;
+            const ModulePtr before = project_.modules[i];
+            const Node& loop = loopAt(i, place.line);
+            const auto remarksBefore = remarks_;
+            const int roundsBefore = rounds_;
+            if (loop && wanted(i)(loop) && unrollAndRewrite(i, loop)) {
+                changed = true;
+                continue;
+            }
+            project_.modules[i] = before;
+            remarks_ = remarksBefore;
+            rounds_ = roundsBefore;
+        }
+        return changed;
+    }
+
+    [[nodiscard]] const Node& loopAt(std::size_t i, int line) const {
+        const auto& nodes = module(i).syntax->nodes;
+        const auto loop = std::find_if(nodes.begin(), nodes.end(),
+                                       [&](const Node& node) { return node.is("For") && node.line == line; });
+        return loop == nodes.end() ? noNode() : *loop;
+    }
+
+    [[nodiscard]] int lineCount(std::size_t i) const {
+        return static_cast<int>(sourceLines(module(i).syntax->source).size());
+    }
+
+    /// Unrolls one loop, substitutes the list it runs over and its variables, and makes a rewrite there.
+    bool unrollAndRewrite(std::size_t i, const Node& loop) {
+        const int linesAfter = lineCount(i) - loop.endLine;
+        const std::string list = loop.child("iter")["id"];
+        if (!list.empty()) {
             std::vector<Change> changes = substituteConstants(
-                project_, *original, [&](const Node& name) { return name["id"] == list; });
+                project_, module(i), [&](const Node& name) { return name["id"] == list; });
             for (Change& change : changes)
                 std::erase_if(change,
                               [&](const Edit& edit) { return edit.begin != loop.child("iter").begin; });
-            if (commit(i, changes)) current = &module(i).syntax->nodes[indexOfLoop];
+            commit(i, changes);
         }
-        if (!commit(i, {unrolled(project_, module(i), *current)})) {
-            project_.modules[i] = original;
-            return false;
-        }
-        names.erase("");
+        if (!commit(i, {unrolled(project_, module(i), loopAt(i, loop.line))})) return false;
+        const auto inLoop = [&](const Node& node) {
+            return node.line >= loop.line && node.line <= lineCount(i) - linesAfter;
+        };
+        const auto isLoopVariable = [&](const Node& node) {
+            return node.is("Name") &&
+                   anyIn(loop.child("target"), [&](const Node& part) { return part["id"] == node["id"]; });
+        };
         simplify(
             i,
             [&](const Node& node) {
-                const bool foldsHere = node.isAny({"If", "IfExp"}) && node.line >= loop.line - 1;
-                return (names.contains(node["id"]) || foldsHere) &&
-                       module(i).syntax->functionAt(node.line) == function;
+                return (isLoopVariable(node) || node.isAny({"If", "IfExp"})) && inLoop(node);
             },
             false);
+        const std::string function = module(i).syntax->functionAt(loop.line);
+        if (std::none_of(rules.begin() + 1, rules.begin() + 4,
+                         [&](const Rule& rule) { return applyRule(i, rule, inLoop); }))
+            return false;
+        commit(i, removeDeadStores(project_, module(i), [&](const Node& name) {
+                   return name["id"] == list && module(i).syntax->functionAt(name.line) == function;
+               }));
         return true;
     }
 

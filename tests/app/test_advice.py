@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from program import SAMPLE, SHARED, needs_shared, profiled, rows, stagescope, write
 
@@ -67,6 +69,24 @@ def test_trivial_findings_are_left_out_and_savings_are_called_estimates():
     assert 0 < len(rows("advise", SAMPLE)) < len(rows("advise", SAMPLE, "--all"))
     text = stagescope("advise", SAMPLE, "--filter", "group-once").stdout
     assert "Estimated saving" in text and "bundle_entity_vars: true" in text
+
+
+def test_markdown_has_the_cheaper_code_as_code():
+    text = stagescope("advise", SAMPLE, "--format", "md").stdout
+    assert all(f"```python\n{row['cheaper']}\n```" in text for row in rows("advise", SAMPLE))
+
+
+def test_advice_says_where_a_line_went_after_an_edit(tmp_path):
+    source = SETUP + CASES["group-once"]
+    write(tmp_path / "job.py", source)
+    stagescope("record", "--dir", "run", "--stage", "s", "--", sys.executable, "job.py", cwd=tmp_path)
+    (finding,) = rows("advise", tmp_path / "run", "--all")
+    assert finding["note"] is None
+    write(tmp_path / "job.py", "# new\n" + source)
+    assert (
+        f"now line {int(finding['site'].split(':')[1]) + 1}."
+        in stagescope("advise", tmp_path / "run", "--all").stdout
+    )
 
 
 def calls(name, count, duration, pid=1, size=0):

@@ -138,6 +138,21 @@ def test_generated_programs_behave_the_same(tmp_path, first):
             )
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return(w) if w > 1 else 0",
+        "return[1] if not w else(given)",
+        "return[(0 if not w else(given))for _ in 'a']",
+        "return[0 if not w else(given)for _ in 'a']",
+        "if not w:\n        n = 0\n    def g():\n        nonlocal n\n        n = 1\n    return g(), n",
+    ],
+)
+def test_folding_leaves_valid_code_of_the_same_meaning(tmp_path, body):
+    source = f"def f(given):\n    w = 5\n    {body}\n"
+    assert outcome(loaded(generated(tmp_path, source))["f"], 7) == outcome(loaded(source)["f"], 7)
+
+
 MODULES = "base64 csv ipaddress pickletools plistlib smtplib sunau tokenize textwrap timeit uuid _strptime"
 
 

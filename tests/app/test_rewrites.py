@@ -1,6 +1,9 @@
 """Each rewrite of a Daf program, run before and after on the real Daffodil."""
 
+import ast
+import builtins
 import random
+import sys
 import textwrap
 
 import pytest
@@ -56,6 +59,52 @@ REWRITTEN = {
     "scan with a further test": (
         "_index_by",
         "return [t.select_where(lambda r: r['g'] == g and r['v'] > 0) for g in one.col('k')]\n",
+    ),
+    "scan with a bound default": (
+        "_index_by",
+        "return [t.select_where(lambda r, g=g: r.get('g') == g) for g in one.col('k')]\n",
+    ),
+    "scan for a computed value": (
+        "_index_by",
+        "return [t.select_where(lambda r: r['g'] == f'{g}'.lower()) for g in one.col('k')]\n",
+    ),
+    "scans that fill lists and totals": (
+        "_index_by",
+        """
+        if len(one):
+            chosen = t
+        else:
+            chosen = t[:1]
+        lists = {'a': [], 'b': []}
+        sizes = {'a': 0, 'b': 0}
+        for g in 'aba':
+            rows = chosen.select_where(lambda r: r['g'] == g)
+            lists[g].append(rows.col('v'))
+            sizes[g] += rows.num_rows()
+        return lists, sizes
+        """,
+    ),
+    "joins by an index that is out of date": (
+        "_left_join_all",
+        """
+        if one.keyfield and one.lol:
+            one.keys()
+            one.lol[0][0] = 'c'
+        return t.join(one, how='left').join(two, how='left')
+        """,
+    ),
+    "sums by a key that may not be hashable": (
+        "_presummed",
+        """
+        sums = [t.groupsum_daf('v', reduce_cols=['h'])]
+        if list not in set(map(type, t.col('g'))):
+            sums.append(t.groupsum_daf('g', reduce_cols=['h']))
+        return sums
+        """,
+    ),
+    "a negation in other quotes": (
+        "split_where",
+        "a = t.select_where(lambda r: r['g'] == 'a')\nb = t.select_where(lambda r: r[\"g\"]!=\"a\")\nreturn a, b\n",
     ),
     "joins in one expression": ("_left_join_all", "return t.join(one, how='left').join(two, how='left')\n"),
     "joins in statements": (
@@ -128,6 +177,19 @@ NEAR_MISSES = {
     "the scan is not for equality": "return [t.select_where(lambda r: r['v'] >= v) for v in one.col('k')]\n",
     "the scan is one of two tests": "return [t.select_where(lambda r: r['g'] == g or r['v']) for g in one.col('k')]\n",
     "the scans are made later": "return (t.select_where(lambda r: r['g'] == g) for g in one.col('k'))\n",
+    "a generator updates the table": "def keys():\n    t.update_record_irow(0, {'g': 'z'})\n    yield 'z'\nlazy = keys()\nfor g in lazy:\n    print(t.select_where(lambda r: r['g'] == g))\n",
+    "map runs a function that appends": "def add(g):\n    t.append(one)\nlazy = map(add, 'ab')\nfor g in lazy:\n    print(t.select_where(lambda r: r['g'] == g))\n",
+    "map runs a bound method": "lazy = map(t.append, one)\nfor g in lazy:\n    print(t.select_where(lambda r: r['g'] == g))\n",
+    "a missing key appends": "import collections\nids = collections.defaultdict(lambda: t.append(one))\nfor g in 'ab':\n    print(ids[g], t.select_where(lambda r: r['g'] == g))\n",
+    "a property appends": "class A:\n    @property\n    def size(self):\n        t.append(one)\nfor g in 'ab':\n    print(two.size, t.select_where(lambda r: r['g'] == g))\n",
+    "an item is the table's rows": "held = {'all': t.lol}\nfor g in 'ab':\n    held['all'] += t.select_where(lambda r: r['g'] == g).lol\n",
+    "an item becomes the table's rows": "held = {}\nheld['all'] = t.lol\nfor g in 'ab':\n    held['all'].extend(t.select_where(lambda r: r['g'] == g).lol)\n",
+    "the table becomes an item's rows": "held = {'all': []}\nt.lol = held['all']\nfor g in 'ab':\n    held['all'].append(t.select_where(lambda r: r['g'] == g))\n",
+    "the table may not be set": "if two:\n    maybe = t\nfor g in one.col('k'):\n    print(maybe.select_where(lambda r: r['g'] == g))\n",
+    "a test uses up an iterator": "w = iter('ab')\na = t.select_where(lambda r: r['g'] in w)\nb = t.select_where(lambda r: r['g'] not in w)\nreturn a, b\n",
+    "tests add keys to a dict": "import collections\nseen = collections.defaultdict(int)\nreturn t.select_where(lambda r: not seen[r['g']]).select_where(lambda r: seen[r['h']]), seen\n",
+    "the row and a variable swap names": "a = t.select_where(lambda one: one['g'] == two)\nb = t.select_where(lambda two: two['g'] != two)\nreturn a, b\n",
+    "the items of a list have comments": "for c in [\n    'g',  # one\n    'h',  # two\n]:\n    t = t.select_where(lambda r: r[c])\nreturn t\n",
     "an inner join": "return t.join(one, how='left').join(two, how='inner')\n",
     "the table between joins is used": "a = t.join(one, how='left')\nb = a.join(two, how='left')\nreturn a, b\n",
     "a filter prints": "return t.select_where(lambda r: print(r)).select_where(lambda r: r['v'])\n",
@@ -144,6 +206,36 @@ NEAR_MISSES = {
 def test_a_near_miss_is_left_alone(tmp_path, name):
     before = program(NEAR_MISSES[name])
     assert rewritten(tmp_path, before, "--enable", "all")[0] == before
+
+
+@pytest.mark.parametrize("name", ["scan for each key", "joins in statements", "sums by one key", "read"])
+def test_a_helper_is_not_added_where_a_builtin_that_it_needs_is_taken(tmp_path, name):
+    source = program(READ if name == "read" else REWRITTEN[name][1])
+    helper = ast.parse(rewritten(tmp_path, source, "--enable", "all")[0]).body[1]
+    needed = {node.id for node in ast.walk(helper) if isinstance(node, ast.Name)} & set(vars(builtins))
+    assert needed
+    for builtin in needed:
+        file = write(tmp_path / "job.py", f"{source}\n{builtin} = 1\n")
+        assert stagescope("optimize", file, "--enable", "all").stdout == "", builtin
+
+
+def test_an_unrolling_edits_nothing_around_its_loop(tmp_path):
+    after = "limit = 10 if True else 1000\nif False:  # to debug\n    print(t)\nreturn t, limit\n"
+    source = program(
+        "columns = ['g', 'h']\nfor c in columns:\n    t = t.select_where(lambda r: r[c])\n" + after
+    )
+    expected = program("t = t.select_where(lambda r: r['g'] and r['h'])\n" + after)
+    assert rewritten(tmp_path, source, "--enable", "all")[0] == expected
+
+
+def test_a_rewritten_scan_passes_the_gates_that_the_manual_suggests(tmp_path):
+    source = program(REWRITTEN["scan for each value"][1])
+    source += "job(Daf(cols=['g', 'h'], lol=[[i, i] for i in range(200)]), None, None)\n"
+    write(tmp_path / "job.py", source)
+    for run in ("before", "after"):
+        stagescope("record", "--dir", run, "--stage", "s", "--", sys.executable, "job.py", cwd=tmp_path)
+        assert "_index_by" in rewritten(tmp_path, source, "--enable", "all")[0]
+    stagescope("diff", "before", "after", "--fail-over", "calls=10", "--fail-over", "tables=10", cwd=tmp_path)
 
 
 def test_a_reason_names_the_line_as_the_user_has_it(tmp_path):
@@ -171,7 +263,7 @@ def test_calls_are_followed_into_other_files_and_the_reason_is_given(tmp_path):
 
 READ = """
 table = Daf.from_csv(t, keyfield='k')
-return [(row['c'], row['a']) for row in table.select_where(lambda r: r['a'] != '')]
+return [(row.get('c', 'short'), row['a']) for row in table.select_where(lambda r: r['a'] != '')]
 """
 
 
@@ -185,6 +277,7 @@ return [(row['c'], row['a']) for row in table.select_where(lambda r: r['a'] != '
         "c,b,a,k\n1,2,3,4\n1,2,3,4\n",
         "k,a,a,c\n1,2,3,4\n",
         "k,a,b,c\n1,2\n\n3,4,5,6,7\n",
+        "k,a,b,c\n1,2,3,4\n5\n",
         "\ufeffk,a,b,c\r\n1,2,3,4\r\n",
     ],
 )
@@ -194,6 +287,65 @@ def test_reading_fewer_columns_gives_the_same_result(tmp_path, text):
     (tmp_path / "wide.csv").write_bytes(text.encode())
     arguments = (str(tmp_path / "wide.csv"), None, None)
     assert outcome(loaded(after)["job"], *arguments) == outcome(loaded(program(READ))["job"], *arguments)
+
+
+LOADER = """
+from daffodil.daf import Daf
+
+COLUMNS = ['a']
+
+def load():
+    table = Daf.from_csv('wide.csv')
+    return table
+
+def kinds():
+    return load().select_cols(COLUMNS)
+"""
+OTHER_USERS = {
+    "plain": {"main.py": "from loader import load\nprint(load())"},
+    "beside an __init__": {"__init__.py": "", "main.py": "from loader import load\nprint(load())"},
+    "with a namesake": {"old/loader.py": "", "main.py": "import loader\nprint(loader.load())"},
+    "under another name": {"main.py": "import loader as l\nprint(l.load())"},
+    "rebound": {"main.py": "from loader import load\nload = load()\nprint(load)"},
+    "either way": {
+        "main.py": "try:\n    from a.loader import load\nexcept ImportError:\n    from loader import load\nprint(load())"
+    },
+    "through a star": {
+        "api.py": "from loader import *",
+        "main.py": "from api import load as get\nprint(get())",
+    },
+    "by getattr": {"main.py": "import loader\nprint(getattr(loader, 'lo' + 'ad')())"},
+    "by importlib": {"main.py": "import importlib\nprint(importlib.import_module('loader').load())"},
+    "from a list of modules": {"main.py": "import loader\nfor m in [loader]:\n    print(m.load())"},
+    "not in UTF-8": {"main.py": "# coding: latin-1\nfrom loader import load\nprint(load(), 'é')"},
+    "extending the list": {"main.py": "from loader import COLUMNS\nCOLUMNS += ['b']"},
+    "replacing the list": {"main.py": "import loader\nloader.COLUMNS = ['b']"},
+    "overriding the list": {"loader.py": LOADER + "from settings import *\n"},
+}
+
+
+@pytest.mark.parametrize("name", ["none", *OTHER_USERS])
+def test_columns_stay_however_another_file_reaches_the_table(tmp_path, name):
+    for file, text in {"loader.py": LOADER, **OTHER_USERS.get(name, {})}.items():
+        (tmp_path / file).parent.mkdir(exist_ok=True)
+        (tmp_path / file).write_text(text, encoding="latin-1")
+    assert ("include_cols=" in stagescope("optimize", tmp_path, "--enable", "all").stdout) == (name == "none")
+
+
+def test_a_read_through_a_function_is_narrowed_and_then_grouped(tmp_path):
+    file = write(tmp_path / "wide.csv", "a,b,c\n1,2,3\n1,,4\n2,5,6\n")
+    body = "t = load()\nreturn [t.select_where(lambda r: r['a'] == a).col('b') for a in '123']\n"
+    before = program(body) + f"\n\ndef load():\n    return Daf.from_csv({str(file)!r})\n"
+    after, _ = rewritten(tmp_path, before, "--enable", "all")
+    assert "load(include_cols=['a', 'b'])" in after and "_index_by" in after
+    assert loaded(after)["job"](None, None, None) == [["2", ""], ["5"], []]
+    assert loaded(after)["load"](["b"]).columns() == ["b"]
+
+
+def test_settings_in_the_working_folder_need_no_repository(tmp_path):
+    write(tmp_path / "src/job.py", program(REWRITTEN["chained filters"][1]))
+    write(tmp_path / "optimizations.yaml", "optimizations:\n  bundle_input_vars: true\n")
+    assert "+++ b/src/job.py" in stagescope("optimize", "src", cwd=tmp_path).stdout
 
 
 def test_a_contract_names_the_columns_of_a_table_that_escapes(tmp_path, monkeypatch):

@@ -29,10 +29,8 @@ std::string gzipped(std::string_view text, int level) {
 std::string randomTrace(std::mt19937& dice, int lines) {
     const std::vector<std::string> oddLines = {
         "[\n", "\n", "{\"name\":\"broken\n",
-        R"({"name":"re\u0061d","pid":2.0,"fhash":7})"
-        "\n",
-        R"({"pid":"1","ts":"x","args":{"dur":3,"name":"read","deep":{"n":1}}})"
-        "\n"};
+        std::string(R"({"name":"re\u0061d","pid":2.0,"fhash":7})") + '\n',
+        std::string(R"({"pid":"1","ts":"x","args":{"dur":3,"name":"read","deep":{"n":1}}})") + '\n'};
     std::string text;
     for (int line = 0; line < lines; ++line) {
         const auto args =

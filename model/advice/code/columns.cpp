@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "model/advice/code/uses.h"
+
 namespace stagescope::advice {
 namespace {
 
@@ -50,7 +52,9 @@ private:
             &assignedName(statement) == &binding && statement.parent == variable.scope && !variable.captured;
         const Node* last = straight ? &nextStatement(statement) : &noNode();
         while (*last && assignedName(*last)["id"] != variable.name) last = &nextStatement(*last);
-        for (const auto& [user, load] : project_.usesOf(module, variable)) {
+        const auto uses = usesOf(project_, module, variable);
+        if (!uses) return false;
+        for (const auto& [user, load] : *uses) {
             const bool outOfReach = straight && user == &module &&
                                     (load->begin < statement.end || (*last && load->begin >= last->end));
             if (!outOfReach) track(*user, *load, shape);
@@ -85,7 +89,7 @@ private:
             function.isFunction() ? module.scopes.find(scopeOf(function), function["name"]) : nullptr;
         if (!variable || !Meaning{&module, variable}.function() || variable->scope->is("ClassDef"))
             return false;
-        const auto uses = project_.usesOf(module, *variable);
+        const Uses uses = usesOf(project_, module, *variable).value_or(Uses());
         for (const auto& [user, callee] : uses) {
             if (callee->field != "func") return false;
             track(*user, *callee->parent, shape);
@@ -155,6 +159,19 @@ private:
     std::set<std::pair<const Node*, Shape>> seen_;
 };
 
+/// Of `lambda row:`, or of `lambda row, key=key:`, whose other names mean what they do outside it.
+const Node& rowParameterOf(const Node& lambda) {
+    const Node& signature = lambda.child("args");
+    const Nodes names = signature.list("args");
+    const Nodes defaults = signature.list("defaults");
+    const bool plain =
+        lambda.is("Lambda") && names.size() == defaults.size() + 1 &&
+        signature.children.size() == names.size() + defaults.size() &&
+        std::equal(defaults.begin(), defaults.end(), names.begin() + 1,
+                   [](const Node* value, const Node* name) { return (*value)["id"] == (*name)["arg"]; });
+    return plain ? *names.front() : noNode();
+}
+
 }  // namespace
 
 ColumnUse columnsUsedOf(const Project& project, const Module& module, const Node& table) {
@@ -164,7 +181,7 @@ ColumnUse columnsUsedOf(const Project& project, const Module& module, const Node
 }
 
 std::optional<Equality> equalityOf(const Module& module, const Node& lambda) {
-    const Node& parameter = onlyParameter(lambda);
+    const Node& parameter = rowParameterOf(lambda);
     const Node& whole = lambda.child("body");
     const Node& test = whole.is("BoolOp") && whole["op"] == "And" ? whole.child("values") : whole;
     if (!parameter || !test.is("Compare") || test["ops"] != "Eq") return {};
@@ -174,9 +191,11 @@ std::optional<Equality> equalityOf(const Module& module, const Node& lambda) {
     for (const std::size_t side : {0, 1}) {
         const Node& cell = *test.children[side];
         const Node& value = *test.children[1 - side];
-        if (cell.is("Subscript") && isRow(cell.child("value")) && !anyIn(cell.child("slice"), isRow) &&
+        const bool isGet = methodOf(cell) == "get" && argumentCount(cell) == 1;
+        const Node& column = isGet ? cell.child("args") : cell.child("slice");
+        if (column && isRow(isGet ? receiverOf(cell) : cell.child("value")) && !anyIn(column, isRow) &&
             !anyIn(value, isRow)) {
-            return Equality{&cell.child("slice"), &value, &test == &whole};
+            return Equality{&column, &value, &test == &whole};
         }
     }
     return {};

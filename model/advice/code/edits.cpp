@@ -117,7 +117,7 @@ Edit Layout::removing(const Node& statement) const {
 }
 
 std::string quoted(const std::string& text, char quote) {
-    const std::string json = jsonString(text);  // its escapes are Python's too
+    std::string json = jsonString(text);  // its escapes are Python's too
     if (quote == '"' || text.find_first_of("'\"") != std::string::npos) return json;
     return "'" + json.substr(1, json.size() - 2) + "'";
 }

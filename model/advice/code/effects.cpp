@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/advice/code/ownership.h"
 #include "model/base/text.h"
 
 namespace stagescope::advice {
@@ -26,18 +27,21 @@ const auto tableReaders = wordsOf(
     "col col_to_la columns num_rows num_cols shape select_where select_by_dict select_record select_cols "
     "split_where groupby "
     "groupsum_daf to_value to_lod to_dict to_list to_md irow_la iter_dict join keys valuecounts_for_colname "
-    "daf_sum copy");
+    "daf_sum copy irow iloc icol icol_to_la select_first_row_by_dict select_irows select_krows "
+    "multi_groupsum");
 const auto otherReaders = wordsOf(
     "get items values count index format lower upper strip lstrip rstrip split startswith endswith replace "
     "isdigit isalpha title "
-    "zfill most_common");
+    "zfill most_common isnumeric isalnum isspace islower isupper casefold capitalize find rfind partition "
+    "rsplit removeprefix removesuffix");
 const auto outputMethods =
     wordsOf("to_csv_file to_csv_buff write writerow writerows write_text info debug warning error");
-const auto tableGrowers = wordsOf("append record_append extend");
-const auto containerChangers =
-    wordsOf("append extend add update setdefault insert pop remove discard clear sort reverse");
+const auto changePrefixes = wordsOf(
+    "set_ insert_ assign_ apply sort_ remove_ update_ delete_ drop_ rename_ alter_ annotate_ attach_ "
+    "force_ concat flatten find_replace replace_in __set __del __iadd");
+const auto lazyBuiltins = wordsOf("map filter iter zip enumerate reversed open");
 const auto takeFunctions = wordsOf("select_where split_where map filter defaultdict sub");
-const auto ourHelpers = wordsOf("_index_by _presummed _left_join_all");
+const auto ourHelpers = wordsOf("_index_by _presummed _left_join_all _from_csv");
 const auto unseenMethods = wordsOf(
     "__getitem__ __getattr__ __getattribute__ __iter__ __next__ __eq__ __ne__ __lt__ __le__ __gt__ __ge__ "
     "__hash__ __len__ __bool__ "
@@ -53,7 +57,7 @@ public:
     };
 
     Checker(const Project& project, Mode mode, Nodes region)
-        : project_(project), mode_(mode), region_(std::move(region)) {}
+        : project_(project), mode_(mode), ownership_(project, std::move(region)) {}
 
     std::string check(const Module& module, const Node& code, bool followed = false) {
         for (const Node* node : code.all()) {
@@ -70,15 +74,19 @@ private:
     std::string whyNot(const Module& module, const Node& node, bool followed) {
         const bool stores = !node["ctx"].empty() && node["ctx"] != "Load";
         if (node.is("Call")) return whyNotCall(module, node);
-        if (node.is("Subscript") && stores && freshKind(module, node.child("value")) != Fresh::Container)
+        if (node.is("Subscript") && stores &&
+            ownership_.of(module, node.child("value")) != Ownership::Kind::Container)
             return "an item of " + module.text(node.child("value")) + " is changed";
         if (node.is("Attribute") && stores &&
             (mode_ != Mode::OnlyChanges || node.child("value")["id"] != "self"))
             return module.text(node) + " is changed";
-        if (node.is("AugAssign") && mayChangeInPlace(module, node))
+        if (node.is("AugAssign") && ownership_.mayChangeInPlace(module, node))
             return module.text(node.child("target")) + " may be changed in place";
+        if (node.is("Name") && mode_ == Mode::Pure && changesAsItIsRead(module, node))
+            return "reading " + node["id"] + " may change it";
         if (node.is("Name") && !stores && node.field != "func")
             return follow(project_.meaningOf(module, node));
+        if (node.is("Attribute") && !stores && node.field != "func") return whyNotAttribute(module, node);
         if (mode_ == Mode::OnlyChanges) return {};
         if (node.isAny({"Global", "Nonlocal", "Await", "AsyncFor", "AsyncWith", "Import", "ImportFrom",
                         "ClassDef"}) ||
@@ -89,12 +97,55 @@ private:
         return node.is("NamedExpr") && mode_ == Mode::Pure ? "a variable is assigned" : "";
     }
 
+    /// An iterator is used up, and a defaultdict gains keys.
+    [[nodiscard]] bool changesAsItIsRead(const Module& module, const Node& name) const {
+        const Meaning meaning = project_.meaningOf(module, name);
+        const Nodes bindings = meaning.variable ? meaning.variable->bindings : Nodes();
+        return std::any_of(bindings.begin(), bindings.end(), [&](const Node* binding) {
+            const Node& value =
+                binding->parent->child(binding->parent->is("withitem") ? "context_expr" : "value");
+            const Meaning maker = project_.meaningOf(*meaning.module, value.child("func"));
+            return value.is("GeneratorExp") || lazyBuiltins.contains(value.child("func")["id"]) ||
+                   maker.outside.starts_with("itertools.") ||
+                   (maker.outside == "collections.defaultdict" && name.parent->is("Subscript")) ||
+                   anyIn(maker.function(),
+                         [](const Node& node) { return node.isAny({"Yield", "YieldFrom"}); });
+        });
+    }
+
+    /// It may be a property, or a function or bound method that something else will call.
+    std::string whyNotAttribute(const Module& module, const Node& attribute) {
+        if (const Meaning meaning = project_.meaningOf(module, attribute); meaning.function())
+            return follow(meaning);
+        if (isChange(attribute["attr"]) && mode_ == Mode::OnlyChanges)
+            return module.text(attribute) + " may change a table";
+        return followMethods(attribute["attr"]);
+    }
+
+    static bool isChange(const std::string& method) {
+        return growsTable(method) || changesContainer(method) ||
+               std::any_of(changePrefixes.begin(), changePrefixes.end(),
+                           [&](const std::string& prefix) { return method.starts_with(prefix); });
+    }
+
     std::string follow(const Meaning& meaning) {
-        const Node& function = meaning.function();
-        if (!function || ourHelpers.contains(function["name"]) || !followed_.insert(&function).second)
-            return {};
+        return meaning.function() ? follow(*meaning.module, meaning.function()) : "";
+    }
+
+    std::string follow(const Module& module, const Node& function) {
+        if (ourHelpers.contains(function["name"]) || !followed_.insert(&function).second) return {};
         for (const Node* statement : function.list("body")) {
-            if (std::string why = check(*meaning.module, *statement, true); !why.empty()) return why;
+            if (std::string why = check(module, *statement, true); !why.empty()) return why;
+        }
+        return {};
+    }
+
+    /// The class of an object is not known, so this follows every method of that name.
+    std::string followMethods(const std::string& name) {
+        for (const ModulePtr& module : project_.modules) {
+            for (const Node* node : module->mentionsOf(name)) {
+                if (std::string why = isMethod(*node) ? follow(*module, *node) : ""; !why.empty()) return why;
+            }
         }
         return {};
     }
@@ -104,19 +155,22 @@ private:
         const Meaning meaning = project_.meaningOf(module, callee);
         if (meaning.function()) return follow(meaning);
         const std::string& name = callee.is("Name") ? callee["id"] : callee["attr"];
-        const bool isMethod = callee.is("Attribute") && meaning.outside.empty();
-        if (isMethod && (tableGrowers.contains(name) || containerChangers.contains(name))) {
-            const Fresh kind = freshKind(module, receiverOf(call));
-            if (kind == Fresh::Container || (kind == Fresh::Table && tableGrowers.contains(name))) return {};
+        const bool onObject = callee.is("Attribute") && meaning.outside.empty();
+        if (onObject && (growsTable(name) || changesContainer(name))) {
+            const auto kind = ownership_.of(module, receiverOf(call));
+            if (kind == Ownership::Kind::Container || (kind == Ownership::Kind::Table && growsTable(name)))
+                return {};
             return module.text(callee) + "() may change a table or one of its rows";
         }
-        const bool known = !hasUnpackedKeywords(call) && callsOnlyKnownFunctions(module, call, name) &&
-                           (isMethod ? isHarmlessMethod(name) : isHarmlessFunction(module, callee, meaning));
-        const bool looksLikeChange = name.starts_with("set_") || name.starts_with("insert_") ||
-                                     name.starts_with("assign_") || name.starts_with("apply") ||
-                                     name.starts_with("sort_") || name.starts_with("remove_") ||
-                                     name == "concat";
-        if (known || (mode_ == Mode::OnlyChanges && !(isMethod && looksLikeChange))) return {};
+        if (!hasUnpackedKeywords(call) && callsOnlyKnownFunctions(module, call, name) &&
+            (onObject ? isHarmlessMethod(name) : isHarmlessFunction(module, callee, meaning)))
+            return {};
+        if (mode_ == Mode::OnlyChanges && !(onObject && isChange(name))) {
+            if (onObject) return followMethods(name);
+            const bool isClass = meaning.variable && !meaning.variable->bindings.empty() &&
+                                 meaning.variable->bindings.front()->is("ClassDef");
+            return isClass ? followMethods("__init__") : "";
+        }
         return fmt::format("{}() {}", module.text(callee),
                            mode_ == Mode::Pure ? "may have effects" : "may change a table");
     }
@@ -130,12 +184,12 @@ private:
     }
 
     /// A function that is passed on will be called, so it must be one that is checked too.
-    bool callsOnlyKnownFunctions(const Module& module, const Node& call, const std::string& name) {
+    [[nodiscard]] bool callsOnlyKnownFunctions(const Module& module, const Node& call,
+                                               const std::string& name) const {
         const Node& passed = takeFunctions.contains(name) ? argumentOf(call, name == "sub" ? 1 : 0, "where")
                                                           : argumentOf(call, 99, "key");
         const Meaning meaning = project_.meaningOf(module, passed);
-        return !passed || passed.isAny({"Lambda", "Constant"}) ||
-               (meaning.function() && follow(meaning).empty()) ||
+        return !passed || passed.isAny({"Lambda", "Constant"}) || meaning.function() ||
                (module.scopes.isBuiltin(passed) && pureBuiltins.contains(passed["id"]));
     }
 
@@ -154,100 +208,39 @@ private:
         const std::string_view library = split(meaning.outside, '.').front();
         return pureLibraries.contains(library) || meaning.outside == "os.path.join" ||
                meaning.outside == "pathlib.Path" || (mayWrite && outputLibraries.contains(library)) ||
-               isDaf(meaning) || (mayWrite && meaning.outside == "daffodil.daf.Daf.from_csv");
-    }
-
-    static bool isDaf(const Meaning& meaning) { return meaning.outside == "daffodil.daf.Daf"; }
-
-    enum class Fresh { No, Container, Table };
-
-    [[nodiscard]] Fresh kindOfValue(const Module& module, const Node& value) const {
-        if (value.isAny({"List", "Dict", "Set", "ListComp", "DictComp", "SetComp"})) return Fresh::Container;
-        const Node& callee = value.child("func");
-        const Meaning meaning = project_.meaningOf(module, callee);
-        const bool builds = module.scopes.isBuiltin(callee) &&
-                            (callee["id"] == "dict" || callee["id"] == "list" || callee["id"] == "set");
-        if (builds || meaning.outside == "collections.Counter" ||
-            meaning.outside == "collections.defaultdict")
-            return Fresh::Container;
-        const Node& rows = argumentOf(value, 0, "lol");
-        const bool sharesNothing = (!rows || rows.isAny({"List", "ListComp"})) &&
-                                   !argumentOf(value, 1, "hd") && !argumentOf(value, 2, "kd");
-        return isDaf(meaning) && sharesNothing && !hasUnpackedArguments(value) ? Fresh::Table : Fresh::No;
-    }
-
-    /// What the name holds, if it is an object that the code made and that cannot have become part of a
-    /// table.
-    [[nodiscard]] Fresh freshKind(const Module& module, const Node& name) const {
-        if (!name.is("Name")) return Fresh::No;
-        const Variable& variable = module.scopes.of(name);
-        const Node& value = variable.onlyValue();
-        const Fresh kind = value ? kindOfValue(module, value) : Fresh::No;
-        if (kind == Fresh::No || variable.scope != &scopeOf(statementOf(name))) return Fresh::No;
-        // What is made in the region, or in a function that it calls, is newer than the tables.
-        const auto holds = [](const Node& node) {
-            return [&node](const Node* statement) { return statement->contains(node); };
-        };
-        if (region_.empty() || !variable.scope->contains(*region_.front()) ||
-            std::any_of(region_.begin(), region_.end(), holds(value)))
-            return kind;
-
-        std::size_t horizon = region_.back()->end;
-        for (const Node* outer = region_.back(); outer != variable.scope; outer = outer->parent) {
-            if (isLoop(*outer)) horizon = outer->end;
-        }
-        const bool contained =
-            std::all_of(variable.loads.begin(), variable.loads.end(), [&](const Node* use) {
-                if (use->begin >= horizon && &scopeOf(*use) == variable.scope) return true;
-                const std::string& method = methodOf(callOn(*use));
-                if (kind == Fresh::Container && (!method.empty() || use->field == "target" ||
-                                                 (use->parent->is("Subscript") && use->field == "value")))
-                    return true;
-                // A table's append() returns the table, and most of its other methods share its rows.
-                if (tableGrowers.contains(method)) return callOn(*use).parent->is("Expr");
-                return method == "select_record" || method == "col" || use->field == "comparators" ||
-                       use->parent->child("func")["id"] == "len";
-            });
-        return contained ? kind : Fresh::No;
-    }
-
-    [[nodiscard]] bool mayChangeInPlace(const Module& module, const Node& assignment) const {
-        const Node& target = assignment.child("target");
-        const Node& value = assignment.child("value");
-        if (!target.is("Name")) return value.isAny({"List", "ListComp", "Tuple"});
-        const auto& bindings = module.scopes.of(target).bindings;
-        const bool neverAList = std::all_of(bindings.begin(), bindings.end(), [](const Node* binding) {
-            return binding->parent->is("AugAssign") ||
-                   (assignedName(*binding->parent) &&
-                    binding->parent->child("value").isAny({"Constant", "JoinedStr"}));
-        });
-        const bool addsNumber = assignment["op"] != "Mult" && value.is("Constant") && !isText(value);
-        return !neverAList && !addsNumber && freshKind(module, target) != Fresh::Container;
+               meaning.outside == "daffodil.daf.Daf" ||
+               (mayWrite && meaning.outside == "daffodil.daf.Daf.from_csv");
     }
 
     const Project& project_;
     Mode mode_;
-    Nodes region_;
+    Ownership ownership_;
     std::set<const Node*> followed_;
 };
 
-/// Generators, properties and operators run where no call is written.
+/// The code that this node leaves to be run later by iteration, an operator or a missing key; null if none.
+const Node* deferredBy(const Project& project, const Module& module, const Node& node) {
+    if (node.isAny({"Yield", "YieldFrom"})) return &scopeOf(node);
+    if (node.isFunction())
+        return node.parent->is("ClassDef") && unseenMethods.contains(node["name"]) ? &node : nullptr;
+    if (isConsumedAtOnce(node)) return nullptr;
+    if (node.is("GeneratorExp")) return &node;
+    if (!node.is("Call")) return nullptr;
+    const std::string& name = node.child("func")["id"];
+    const std::string outside = project.meaningOf(module, node.child("func")).outside;
+    return name == "map" || name == "filter" || name == "iter" || outside == "collections.defaultdict" ||
+                   outside.starts_with("itertools.")
+               ? &node
+               : nullptr;
+}
+
 std::string whyUnseenCodeMayChangeTables(const Project& project, const Node& scope) {
     Checker checker(project, Checker::Mode::OnlyChanges, {});
     for (const ModulePtr& module : project.modules) {
         for (const Node& node : module->syntax->nodes) {
-            const Node* unseen = nullptr;
-            if (node.isAny({"Yield", "YieldFrom"}) && &scopeOf(node) != &scope) unseen = &scopeOf(node);
-            if (node.is("GeneratorExp") ||
-                (node.is("Lambda") &&
-                 (node.parent->child("func")["id"] == "map" || node.parent->child("func")["id"] == "filter")))
-                unseen = &node;
-            if (node.isFunction() && node.parent->is("ClassDef") &&
-                (unseenMethods.contains(node["name"]) ||
-                 module->text(node.child("decorator_list")).ends_with("property"))) {
-                unseen = &node;
-            }
-            if (std::string why = unseen ? checker.check(*module, *unseen, true) : ""; !why.empty())
+            const Node* unseen = deferredBy(project, *module, node);
+            if (std::string why = unseen && unseen != &scope ? checker.check(*module, *unseen, true) : "";
+                !why.empty())
                 return why + ", in code that can run without a call";
         }
     }
@@ -267,7 +260,7 @@ std::string whyTablesMayChange(const Project& project, const Module& module, con
 std::string whyNotPure(const Project& project, const Module& module, const Node& expression) {
     // Even an object of its own may be shared with the next test, so a test may change nothing at all.
     const bool changesOwn = anyIn(expression, [](const Node& node) {
-        return containerChangers.contains(methodOf(node)) || tableGrowers.contains(methodOf(node));
+        return changesContainer(methodOf(node)) || growsTable(methodOf(node));
     });
     if (changesOwn)
         return fmt::format("at {}:{}, the test changes something", module.file.filename().string(),

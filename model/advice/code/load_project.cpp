@@ -48,10 +48,12 @@ LoadedProject loadProject(const std::vector<Path>& paths, bool withNeighbours, P
 
     std::vector<ModulePtr> modules(files.size());
     std::vector<std::optional<Problem>> problems(files.size());
+    std::vector<std::string> texts(files.size());
     progress.expect(files.size());
     ThreadPool::shared().forEach(files.size(), [&](std::size_t i) {
         try {
-            const python::SyntaxPtr syntax = python::parse(readBytes(files[i], maxSourceBytes), files[i]);
+            texts[i] = readBytes(files[i], maxSourceBytes);
+            const python::SyntaxPtr syntax = python::parse(texts[i], files[i]);
             if (!syntax->isUtf8) throw Failure(files[i], "is not UTF-8, so it is not rewritten");
             modules[i] = std::make_shared<const Module>(files[i], syntax);
         } catch (const Failure& failure) {
@@ -65,6 +67,7 @@ LoadedProject loadProject(const std::vector<Path>& paths, bool withNeighbours, P
         if (modules[i]) loaded.project.modules.push_back(modules[i]);
         if (modules[i] && i < asked) ++loaded.targets;
         if (problems[i]) loaded.unreadable.push_back(*problems[i]);
+        if (problems[i]) loaded.project.unparsedTexts.push_back(std::move(texts[i]));
     }
     if (loaded.targets == 0) throw Failure(loaded.unreadable.front());
     return loaded;

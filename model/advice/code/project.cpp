@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/advice/code/uses.h"
 #include "model/base/text.h"
 
 namespace stagescope::advice {
@@ -10,6 +11,24 @@ namespace {
 constexpr int deepest = 20;  // imports and constants can refer to one another in a circle
 
 }  // namespace
+
+std::string lastPartOf(const std::string& dotted) {
+    return dotted.substr(dotted.rfind('.') + 1);
+}
+
+Module::Module(Path path, python::SyntaxPtr parsed)
+    : file(std::move(path)), syntax(std::move(parsed)), scopes(*syntax) {
+    for (const Node& node : syntax->nodes) {
+        if (node.isAny({"Name", "Attribute"})) mentions_[node["id"] + node["attr"]].push_back(&node);
+        if (node.is("alias") || node.isFunction()) mentions_[lastPartOf(node["name"])].push_back(&node);
+    }
+}
+
+const Nodes& Module::mentionsOf(const std::string& name) const {
+    static const Nodes none;
+    const auto found = mentions_.find(name);
+    return found == mentions_.end() ? none : found->second;
+}
 
 const Node& Meaning::function() const {
     const bool plain = variable && !variable->shared && variable->bindings.size() == 1 &&
@@ -82,28 +101,11 @@ Meaning Project::meaningOf(const Module& module, const Node& expression, int dep
 
 bool Project::definesMethod(const std::string& name) const {
     return std::any_of(modules.begin(), modules.end(), [&](const ModulePtr& module) {
-        return std::any_of(module->syntax->nodes.begin(), module->syntax->nodes.end(), [&](const Node& node) {
-            const bool patched = node.is("Attribute") && node["ctx"] == "Store" && node["attr"] == name;
-            return patched || (node.isFunction() && node["name"] == name && scopeOf(node).is("ClassDef"));
+        const Nodes& mentions = module->mentionsOf(name);
+        return std::any_of(mentions.begin(), mentions.end(), [](const Node* node) {
+            return isMethod(*node) || (node->is("Attribute") && (*node)["ctx"] == "Store");
         });
     });
-}
-
-std::vector<std::pair<const Module*, const Node*>> Project::usesOf(const Module& module,
-                                                                   const Variable& variable) const {
-    std::vector<std::pair<const Module*, const Node*>> uses;
-    for (const Node* load : variable.loads) uses.emplace_back(&module, load);
-    for (const ModulePtr& other : modules) {
-        if (!variable.scope->is("Module") || other.get() == &module) continue;
-        for (const Node& node : other->syntax->nodes) {
-            const bool mayBe = node.is("Name") || (node.is("Attribute") && node["attr"] == variable.name);
-            const bool throughStar =
-                other->scopes.hasStarImport && node.is("Name") && node["id"] == variable.name;
-            if (throughStar || (mayBe && meaningOf(*other, node).variable == &variable))
-                uses.emplace_back(other.get(), &node);
-        }
-    }
-    return uses;
 }
 
 std::pair<const Module*, const Node*> Project::constantValue(const Module& module,
@@ -113,7 +115,9 @@ std::pair<const Module*, const Node*> Project::constantValue(const Module& modul
     if (!value || meaning.variable->scope->is("ClassDef") ||
         meaning.module->scopes.isIntrospective(*meaning.variable->scope))
         return {};
-    for (const auto& [user, use] : usesOf(*meaning.module, *meaning.variable)) {
+    const auto uses = usesOf(*this, *meaning.module, *meaning.variable);
+    if (!uses) return {};
+    for (const auto& [user, use] : *uses) {
         if ((*use)["ctx"] != "Load" || (!value.isAny({"Constant", "Tuple"}) && !onlyReadsList(*user, *use)))
             return {};
     }

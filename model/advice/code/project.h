@@ -6,14 +6,19 @@ namespace stagescope::advice {
 
 /// One parsed file.
 struct Module {
-    Module(Path path, python::SyntaxPtr parsed)
-        : file(std::move(path)), syntax(std::move(parsed)), scopes(*syntax) {}
+    Module(Path path, python::SyntaxPtr parsed);
+
+    /// The names, attributes, imports and functions that are spelled so.
+    [[nodiscard]] const Nodes& mentionsOf(const std::string& name) const;
 
     [[nodiscard]] std::string text(const Node& node) const { return syntax->text(node); }
 
     Path file;
     python::SyntaxPtr syntax;
     Scopes scopes;
+
+private:
+    std::map<std::string, Nodes> mentions_;
 };
 
 using ModulePtr = std::shared_ptr<const Module>;
@@ -32,6 +37,7 @@ struct Meaning {
 class Project {
 public:
     std::vector<ModulePtr> modules;
+    std::vector<std::string> unparsedTexts;  // of files that may still use what the modules define
 
     [[nodiscard]] Meaning meaningOf(const Module& module, const Node& expression) const {
         return meaningOf(module, expression, 0);
@@ -52,10 +58,6 @@ public:
     [[nodiscard]] std::pair<const Module*, const Node*> constantValue(const Module& module,
                                                                       const Node& expression) const;
 
-    /// Every name and dotted name in the project that reads the variable.
-    [[nodiscard]] std::vector<std::pair<const Module*, const Node*>> usesOf(const Module& module,
-                                                                            const Variable& variable) const;
-
 private:
     [[nodiscard]] Meaning meaningOf(const Module& module, const Node& expression, int depth) const;
     [[nodiscard]] Meaning meaningOf(const Module& module, const Variable& variable, int depth) const;
@@ -64,6 +66,8 @@ private:
 
     mutable int listDepth_ = 0;
 };
+
+std::string lastPartOf(const std::string& dotted);
 
 /// Whether this use of a list cannot change it or let it be changed later.
 bool onlyReadsList(const Module& module, const Node& use);

@@ -11,7 +11,9 @@ namespace {
 bool opensScopeFor(const Node& parent, const Node& child, const Node* grandchild) {
     if (parent.isFunction() || parent.isAny({"Lambda", "ClassDef"})) return child.field == "body";
     if (!isComprehension(parent)) return parent.is("Module");
-    return !(&child == &parent.child("generators") && grandchild && grandchild->field == "iter");
+    const bool isFirstIterable =
+        &child == &parent.child("generators") && grandchild && grandchild->field == "iter";
+    return !isFirstIterable;
 }
 
 /// The name that the node binds, if any, and the scope that it binds it in.
@@ -40,6 +42,34 @@ bool introspects(const Node& node) {
            node.is("TypeAlias");
 }
 
+/// Whether the variable has a value whenever control goes on past the statement.
+bool surelyBinds(const Node& statement, const Variable& variable) {
+    const auto blockBinds = [&](const Node& owner, std::string_view field) {
+        const Nodes block = owner.list(field);
+        return std::any_of(block.begin(), block.end(), [&](const Node* one) {
+            return one->isAny({"Raise", "Return"}) || surelyBinds(*one, variable);
+        });
+    };
+    if (statement.is("If")) return blockBinds(statement, "body") && blockBinds(statement, "orelse");
+    if (statement.is("Try")) {
+        const Nodes handlers = statement.list("handlers");
+        return blockBinds(statement, "body") &&
+               std::all_of(handlers.begin(), handlers.end(),
+                           [&](const Node* one) { return blockBinds(*one, "body"); });
+    }
+    if (statement.is("With")) {
+        // Another context manager may swallow an exception.
+        const Nodes items = statement.list("items");
+        return blockBinds(statement, "body") && std::all_of(items.begin(), items.end(), [](const Node* item) {
+                   return item->child("context_expr").child("func")["id"] == "open";
+               });
+    }
+    return (statement.isAny({"Assign", "Import", "ImportFrom"}) || assignedName(statement)) &&
+           std::any_of(variable.bindings.begin(), variable.bindings.end(), [&](const Node* binding) {
+               return statement.contains(*binding) && !binding->parent->is("NamedExpr");
+           });
+}
+
 }  // namespace
 
 const Node& noNode() {
@@ -59,13 +89,17 @@ bool Variable::isBoundIn(const Node& node) const {
 }
 
 Scopes::Scopes(const python::Syntax& syntax) : module_(syntax.module()) {
+    std::size_t lastStarImport = 0;
     for (const Node& node : syntax.nodes) {
         if (node.isAny({"Global", "Nonlocal"})) {
             for (const std::string_view name : split(node["names"], ' '))
                 declarations_[{&scopeOf(node), std::string(name)}] = node.kind;
         }
         if (const auto [name, scope] = bindingOf(node); scope) bound_.emplace(scope, name);
-        hasStarImport = hasStarImport || (node.is("alias") && node["name"] == "*");
+        if (node.is("alias") && node["name"] == "*") {
+            hasStarImport = true;
+            lastStarImport = node.parent->begin;
+        }
         for (const Node* outer = &node; introspects(node) && outer; outer = outer->parent)
             introspective_.insert(outer);
     }
@@ -80,6 +114,11 @@ Scopes::Scopes(const python::Syntax& syntax) : module_(syntax.module()) {
         if (scope && node["ctx"] != "Del" && !node.parent->is("AugAssign")) continue;
         variable.loads.push_back(&node);
         variable.captured = variable.captured || variable.scope != &scopeOf(node);
+    }
+    for (auto& [place, variable] : variables_) {
+        if (variable.scope == &module_ && !variable.bindings.empty() &&
+            statementOf(*variable.bindings.front()).begin < lastStarImport)
+            variable.shared = true;
     }
 }
 
@@ -120,6 +159,16 @@ bool isComprehension(const Node& node) {
 
 bool isLoop(const Node& node) {
     return node.isAny({"For", "AsyncFor", "While"});
+}
+
+bool isMethod(const Node& node) {
+    return node.isFunction() && scopeOf(node).is("ClassDef");
+}
+
+bool isConsumedAtOnce(const Node& iterator) {
+    static const std::set<std::string> consumers = {"sum",    "list", "set", "dict", "tuple",
+                                                    "sorted", "max",  "min", "any",  "all"};
+    return iterator.field == "args" && consumers.contains(iterator.parent->child("func")["id"]);
 }
 
 const Node& scopeOf(const Node& node) {
@@ -171,12 +220,14 @@ bool isBoundBefore(const Variable& variable, const Node& statement) {
                    std::any_of(body.begin(), body.end(),
                                [&](const Node* s) { return s->contains(statement); });
         }
-        if (binding->parent->is("NamedExpr") ||
-            !(definition.isAny({"Assign", "Import", "ImportFrom"}) || assignedName(definition)))
-            return false;
-        const Nodes block = blockOf(definition);
-        return std::any_of(std::find(block.begin(), block.end(), &definition) + 1, block.end(),
-                           [&](const Node* s) { return s->contains(statement); });
+        for (const Node* outer = &definition; outer->parent && outer != variable.scope;
+             outer = &statementOf(*outer->parent)) {
+            const Nodes block = blockOf(*outer);
+            if (std::any_of(std::find(block.begin(), block.end(), outer) + 1, block.end(),
+                            [&](const Node* later) { return later->contains(statement); }))
+                return surelyBinds(*outer, variable);
+        }
+        return false;
     });
 }
 

@@ -15,7 +15,7 @@ struct Variable {
     const Node* scope = nullptr;  // a function, lambda, class, comprehension or the module
     Nodes bindings;               // whatever assigns, defines, imports or deletes it
     Nodes loads;                  // names that read it, the target of `+=` and `del` among them
-    bool shared = false;          // named by `global` or `nonlocal`, so a call may rebind it
+    bool shared = false;          // a `global`, a `nonlocal` or an `import *` may rebind it
     bool captured = false;        // read by a nested scope
 
     /// The value of `name = value`, if that is its only binding; otherwise a node of no kind.
@@ -28,7 +28,7 @@ class Scopes {
 public:
     explicit Scopes(const python::Syntax& syntax);
 
-    /// Of a Name or an `arg`. A builtin is a variable of the module that has no bindings.
+    /// Of a Name, or of what binds one. A builtin is a variable of the module that has no bindings.
     [[nodiscard]] const Variable& of(const Node& name) const { return *variableOf_.at(&name); }
 
     /// Null if nothing in the module binds or reads it there.
@@ -54,6 +54,10 @@ private:
 
 bool isComprehension(const Node& node);
 bool isLoop(const Node& node);
+bool isMethod(const Node& node);
+
+/// Whether the iterator goes straight to something that runs it to its end.
+bool isConsumedAtOnce(const Node& iterator);
 
 /// The scope in which the node is evaluated.
 const Node& scopeOf(const Node& node);

@@ -86,6 +86,8 @@ bool canBeDropped(const Module& module, const Nodes& dead) {
     const auto variables = dead.empty() ? std::vector<const Variable*>()
                                         : module.scopes.variablesOf(scopeOf(statementOf(*dead.front())));
     return std::none_of(variables.begin(), variables.end(), [&](const Variable* variable) {
+        if (variable->shared)
+            return std::any_of(variable->bindings.begin(), variable->bindings.end(), isDead);
         return !variable->bindings.empty() &&
                std::all_of(variable->bindings.begin(), variable->bindings.end(), isDead) &&
                !std::all_of(variable->loads.begin(), variable->loads.end(), isDead);
@@ -126,7 +128,13 @@ Change foldedExpression(const Module& module, const Node& choice, bool truth) {
         return {};
     const bool bare = kept.line == kept.endLine && !choice.parent->is("Attribute") &&
                       kept.isAny({"Name", "Constant", "Call", "Subscript", "Attribute", "List"});
-    return {replacing(choice, bare ? module.text(kept) : "(" + module.text(kept) + ")")};
+    // As in `return(a) if b else c`, a bracket may be all that kept two words apart.
+    const auto spaceIfWordAt = [&](std::size_t at) {
+        return std::isalpha(static_cast<unsigned char>(module.syntax->source[at])) != 0 ? " " : "";
+    };
+    return {replacing(choice,
+                      bare ? spaceIfWordAt(choice.begin - 1) + module.text(kept) + spaceIfWordAt(choice.end)
+                           : "(" + module.text(kept) + ")")};
 }
 
 }  // namespace

@@ -81,8 +81,11 @@ Change unrolled(const Project& project, const Module& module, const Node& loop) 
         turns.size() * (body.back()->endLine - loop.line) > mostLines)
         return {};
     const Layout layout(module);
-    if (!layout.standsAlone(loop) || !layout.isMovable(body) || !layout.isMovable(orelse) ||
-        anyIn(loop, [&](const Node& node) {
+    const auto& comments = module.syntax->comments;
+    const bool itemsHaveComments =
+        comments.upper_bound(loop.line) != comments.upper_bound(loop.child("iter").endLine);
+    if (itemsHaveComments || !layout.standsAlone(loop) || !layout.isMovable(body) ||
+        !layout.isMovable(orelse) || anyIn(loop, [&](const Node& node) {
             return leavesLoop(node, loop) || node.isAny({"Global", "Nonlocal"});
         })) {
         return {};

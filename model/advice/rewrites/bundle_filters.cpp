@@ -44,35 +44,33 @@ std::string asOperand(const Node& test, const std::string& text) {
     return loose ? "(" + text + ")" : text;
 }
 
+/// Whether two expressions are the same but for their layout and the name of the row.
+bool areAlike(const Module& module, const Node& a, const std::string& rowOfA, const Node& b,
+              const std::string& rowOfB) {
+    if (a.kind != b.kind || a.children.size() != b.children.size()) return false;
+    if (a["id"] == rowOfA || b["id"] == rowOfB) return a["id"] == rowOfA && b["id"] == rowOfB;
+    const bool isEscaped = module.text(a).find('\\') != std::string::npos;
+    if (a.is("Constant") && (!isText(a) || isEscaped)) return module.text(a) == module.text(b);
+    return a.attributes == b.attributes && a["arg"] != rowOfA && b["arg"] != rowOfB &&
+           std::equal(a.children.begin(), a.children.end(), b.children.begin(),
+                      [&](const Node* x, const Node* y) {
+                          return x->field == y->field && areAlike(module, *x, rowOfA, *y, rowOfB);
+                      });
+}
+
 /// `<` and `>=` are not opposites, as both are false of nan.
 bool areOpposite(const Module& module, const Node& first, const Node& second) {
-    const std::string& row = onlyParameter(first)["arg"];
     const Node& a = first.child("body");
     const Node& b = second.child("body");
     const auto same = [&](const Node& x, const Node& y) {
-        return x && y && withRow(module, second, y, row) == module.text(x);
+        return areAlike(module, x, onlyParameter(first)["arg"], y, onlyParameter(second)["arg"]);
     };
     if (a["op"] == "Not" || b["op"] == "Not")
         return a["op"] == "Not" ? same(a.child("operand"), b) : same(a, b.child("operand"));
     static const std::set<std::string> pairs = {"Eq NotEq", "NotEq Eq", "In NotIn",
                                                 "NotIn In", "Is IsNot", "IsNot Is"};
-    if (!pairs.contains(a["ops"] + " " + b["ops"]) || a.children.size() != 2) return false;
-    const auto renamed = withRow(module, second, b, row);
-    const auto operands = [](const Node& comparison, const std::string& text) {
-        const std::size_t leftSize = text.find_first_of("=!");
-        return comparison["ops"].ends_with("Eq") && leftSize != std::string::npos
-                   ? text.substr(0, leftSize) + text.substr(leftSize + 1)
-                   : replaced(text, " not ", " ");
-    };
-    const bool simple = !anyIn(
-        a, [&](const Node& node) { return &node != &a && node.isAny({"Compare", "UnaryOp", "keyword"}); });
-    const auto textsOf = [](const Node& test) {
-        std::vector<std::string> texts;
-        for (const Node* node : test.all()) texts.push_back(node->kind + (*node)["value"] + (*node)["op"]);
-        return texts;
-    };
-    return renamed && simple && textsOf(a) == textsOf(b) &&
-           operands(a, module.text(a)) == operands(b, *renamed);
+    return pairs.contains(a["ops"] + " " + b["ops"]) && same(a.child("left"), b.child("left")) &&
+           same(a.child("comparators"), b.child("comparators"));
 }
 
 bool hasCommentIn(const Module& module, int firstLine, int lastLine) {
@@ -140,7 +138,8 @@ std::optional<Rewrite> splitOnce(const Workbench& bench, const Node& node) {
     }
     // A function that the test calls could read a global that the first statement sets.
     if (anyIn(next, [&](const Node& part) { return part["id"] == kept; }) ||
-        module.scopes.of(assignedName(statement)).captured) {
+        (module.scopes.of(assignedName(statement)).captured &&
+         anyIn(second, [](const Node& part) { return part.isAny({"Call", "Attribute"}); }))) {
         return bench.leave(node, "the second filter may depend on the first one's result");
     }
     if (const std::string why = whyNotBothPure(bench, first, second); !why.empty())

@@ -21,20 +21,29 @@ constexpr const char* helper = R"(def _index_by(table, column):
     place, groups = table.hd[column], {}
     for row in table.lol:
         groups.setdefault(row[place], []).append(row)
-    shape = {'cols': table.columns(), 'keyfield': table.keyfield, 'dtypes': table.dtypes}
-    return lambda value: type(table)(lol=groups.get(value), **shape) if type(value) in plain else table
+    part = type(table)(cols=table.columns(), keyfield=table.keyfield, dtypes=table.dtypes)
+
+    def narrowed(value):
+        part.lol = groups.get(value, []) if type(value) in plain else table.lol
+        return part
+
+    return narrowed
 )";
 
 std::optional<Equality> scanOf(const Workbench& bench, const Node& node) {
-    if (methodOf(node) != "select_where" || !receiverOf(node).is("Name") || argumentCount(node) != 1 ||
+    const bool isRewritten = receiverOf(node).is("IfExp");
+    if (methodOf(node) != "select_where" || isRewritten || argumentCount(node) != 1 ||
         !bench.callsDaf(node, "select_where"))
         return {};
-    const auto equality = equalityOf(bench.module, argumentOf(node, 0, "where"));
-    // The value is now worked out once more for each scan, so it must be a mere lookup.
-    const auto computes = [](const Node& part) {
-        return !part.isAny({"Name", "Constant", "Subscript", "UnaryOp"});
-    };
-    return equality && !anyIn(*equality->value, computes) ? equality : std::nullopt;
+    return equalityOf(bench.module, argumentOf(node, 0, "where"));
+}
+
+std::string whyNotIndexable(const Workbench& bench, const Node& scan, const Equality& equality) {
+    if (!receiverOf(scan).is("Name")) return "the table is not in a variable of its own";
+    if (!runsWithItsStatement(scan)) return "the scan is inside a lambda, a generator or an f-string";
+    // The value is now worked out once more for each scan.
+    if (equality.value->line != equality.value->endLine) return "the value that is looked for spans lines";
+    return whyNotPure(bench.project, bench.module, *equality.value);
 }
 
 std::string whyNotIn(const Workbench& bench, const Node& scan, const Equality& equality,
@@ -62,7 +71,9 @@ Nodes repeatersOf(const Node& scan) {
 
 std::optional<Rewrite> indexRepeatedScans(const Workbench& bench, const Node& node) {
     const auto equality = scanOf(bench, node);
-    if (!equality || !runsWithItsStatement(node)) return {};
+    if (!equality) return {};
+    if (const std::string why = whyNotIndexable(bench, node, *equality); !why.empty())
+        return repeatersOf(node).empty() ? std::nullopt : bench.leave(node, why);
     const Module& module = bench.module;
     const std::string table = module.text(receiverOf(node));
     const std::string column = module.text(*equality->column);
@@ -82,7 +93,7 @@ std::optional<Rewrite> indexRepeatedScans(const Workbench& bench, const Node& no
         };
         return same && module.text(receiverOf(other)) == table && module.text(*same->column) == column &&
                sameVariable(receiverOf(node), receiverOf(other)) &&
-               sameVariable(*equality->column, *same->column);
+               sameVariable(*equality->column, *same->column) && whyNotIndexable(bench, other, *same).empty();
     };
     const auto [statements, scans] = spanOfCalls(*first, isSameScan, [&](const Nodes& span) {
         return whyNotIn(bench, node, *equality, span).empty();
@@ -101,8 +112,7 @@ std::optional<Rewrite> indexRepeatedScans(const Workbench& bench, const Node& no
             replacing(receiverOf(*scan), fmt::format("({0}({1}) if {0} else {2})", index,
                                                      module.text(*scanOf(bench, *scan)->value), table)));
     }
-    if (!bench.addHelper(change, "_index_by", helper))
-        return bench.leave(node, "a name that the helper needs means something else here");
+    if (!bench.addHelper(change, "_index_by", helper)) return bench.leave(node, helperNameClash);
     return Rewrite{
         fmt::format("{} is grouped by {} once, instead of being scanned for each value", table, column),
         {{&module, change}}};

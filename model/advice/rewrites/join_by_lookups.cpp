@@ -21,6 +21,8 @@ constexpr const char* helper = R"(def _left_join_all(table, *others):
     keys = table.col(key)
     if not set(map(type, keys)) <= {str, int}:
         return None
+    if any(list(t.keys()) != list(dict.fromkeys(t.col(key))) for t in (table, *others)):
+        return None  # join() goes by an index that is out of date
     left, right = daf(lol=[[0]], cols=['k'], keyfield='k'), daf(lol=[[1, 1]], cols=['k', 'v'], keyfield='k')
     missing = left.join(right, how='left').lol[0][1]  # what this Daffodil puts where there is no match
     rows = [list(row) for row in table.lol]
@@ -41,10 +43,11 @@ bool isLeftJoin(const Workbench& bench, const Node& node) {
 
 /// Adds the other tables of `start.join(a).join(b)` in order, and returns `start`.
 const Node& unchain(const Workbench& bench, const Node& call, Nodes& others) {
-    if (!isLeftJoin(bench, call)) return call;
-    const Node& start = unchain(bench, receiverOf(call), others);
-    others.push_back(&argumentOf(call, 0, "other_daf"));
-    return start;
+    const Node* start = &call;
+    const std::ptrdiff_t known = std::ssize(others);
+    for (; isLeftJoin(bench, *start); start = &receiverOf(*start))
+        others.insert(others.begin() + known, &argumentOf(*start, 0, "other_daf"));
+    return *start;
 }
 
 bool isFallback(const Node& node) {
@@ -105,8 +108,7 @@ std::optional<Rewrite> joinByLookups(const Workbench& bench, const Node& node) {
                         call, inner, last.is("Return") ? "return " : assignedName(last)["id"] + " = ",
                         bench.layout.reindented(statements, inner, false)))};
     }
-    if (!bench.addHelper(change, "_left_join_all", helper))
-        return bench.leave(node, "a name that the helper needs means something else here");
+    if (!bench.addHelper(change, "_left_join_all", helper)) return bench.leave(node, helperNameClash);
     return Rewrite{fmt::format("{} left joins are made as lookups in one pass", others.size()),
                    {{&module, change}}};
 }

@@ -20,6 +20,8 @@ constexpr const char* helper = R"(def _presummed(table, keys, sums):
     exact = {int, bool, str, float} if len(keys) == 1 else {int, bool, str}  # the sum of floats depends on their order
     if any(not set(map(type, table.col(col))) <= exact for col in sums):
         return table
+    if any(not set(map(type, table.col(col))) <= {str, int, float, bool, type(None)} for col in keys):
+        return table
     fine = table.groupby_cols_reduce(keys, type(table).sum_da, reduce_cols=sums)
     return type(table)(cols=table.columns(), lol=[[row.get(col, '') for col in table.hd] for row in fine])
 )";
@@ -109,8 +111,7 @@ std::optional<Rewrite> presumGroups(const Workbench& bench, const Node& node) {
     change.insert(change.begin(),
                   bench.layout.lineBefore(first, fmt::format("{} = _presummed({}, {}, {})", fine, table.name,
                                                              asList(keys), asList(sums))));
-    if (!bench.addHelper(change, "_presummed", helper))
-        return bench.leave(node, "a name that the helper needs means something else here");
+    if (!bench.addHelper(change, "_presummed", helper)) return bench.leave(node, helperNameClash);
     return Rewrite{
         fmt::format("{} is added up in one pass, and each group sum is rolled up from that", table.name),
         {{&module, change}}};

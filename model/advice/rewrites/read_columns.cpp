@@ -1,10 +1,9 @@
-// A CSV file is read with only the columns that the code uses, and as before if it lacks one of them.
+// A CSV file is read with only the columns that the code uses.
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "model/advice/code/columns.h"
-#include "model/advice/code/effects.h"
 #include "model/advice/rewrites/rewrite.h"
 #include "model/base/text.h"
 
@@ -13,6 +12,28 @@ namespace {
 
 constexpr const char* parameter = "include_cols";
 
+// include_cols fills a short row up with '', where a plain read leaves it short.
+constexpr const char* helper = R"(def _from_csv(daf, source, include_cols=None, **options):
+    """Reads only these columns, or all of them if the file lacks one or has rows of several lengths."""
+    import contextlib
+    import csv
+    import os
+
+    if include_cols and isinstance(source, (str, os.PathLike)) and os.path.isfile(source):
+        with contextlib.suppress(KeyError, RuntimeError):
+            table = daf.from_csv(source, include_cols=include_cols, **options)
+            if not any('' in row for row in table.lol):
+                return table
+            with open(source, encoding='utf-8') as file:
+                if len(set(map(len, csv.reader(file, delimiter=options.get('sep') or ','))) - {0}) < 2:
+                    return table
+    return daf.from_csv(source, **options)
+)";
+
+bool isHelperCall(const Node& call) {
+    return call.child("func")["id"] == "_from_csv";
+}
+
 /// Whether nothing but the file, the key and the separator is given: types, or no header, involve other
 /// columns.
 bool isPlainRead(const Project& project, const Module& module, const Node& call) {
@@ -20,13 +41,14 @@ bool isPlainRead(const Project& project, const Module& module, const Node& call)
         project.meaningOf(module, call.child("func")).outside != "daffodil.daf.Daf.from_csv")
         return false;
     const Nodes keywords = call.list("keywords");
-    return !hasUnpackedArguments(call) &&
-           std::all_of(keywords.begin(), keywords.end(), [](const Node* keyword) {
-               static const std::set<std::string> harmless = {"source", "keyfield", "sep", "name",
-                                                              "user_format"};
-               return harmless.contains((*keyword)["arg"]) ||
-                      ((*keyword)["arg"] == parameter && keyword->child("value")["id"] == parameter);
-           });
+    return !hasUnpackedArguments(call) && argumentOf(call, 0, "source") && call.list("args").size() < 2 &&
+           std::all_of(
+               keywords.begin(), keywords.end(),
+               [](const Node* keyword) {
+                   static const std::set<std::string> harmless = {"source", "keyfield", "sep", "name",
+                                                                  "user_format"};
+                   return harmless.contains((*keyword)["arg"]);
+               });
 }
 
 /// A read, made directly or by a function of the project that ends by returning one.
@@ -45,7 +67,9 @@ std::optional<Read> readOf(const Workbench& bench, const Node& call) {
                      [](const Node& node) { return node.isAny({"Return", "Yield", "YieldFrom"}); });
     });
     const Node& result = body.back()->child("value");
-    if (returnsEarlier || !body.back()->is("Return") || !isPlainRead(bench.project, *wrapper.module, result))
+    if (returnsEarlier || !body.back()->is("Return") ||
+        !(isPlainRead(bench.project, *wrapper.module, result) ||
+          (isHelperCall(result) && argumentOf(result, 99, parameter)["id"] == parameter)))
         return {};
     return Read{wrapper, &result};
 }
@@ -83,70 +107,68 @@ const std::vector<std::string>* contractOf(const Workbench& bench, const Node& c
     return nullptr;
 }
 
-/// After the last thing in the brackets, before any trailing comma or comment.
-Edit appending(const Node& list, const std::string& text) {
+/// Adds an item to the brackets of a call or of a `def`, before any trailing comma or comment. None if the
+/// last item is in brackets of its own, since its node then ends too soon.
+std::optional<Edit> appending(const Module& module, const Node& owner, const std::string& text) {
+    const std::string& source = module.syntax->source;
     std::size_t end = 0;
-    for (const Node* child : list.children) end = std::max(end, child->end);
-    return {end, end, ", " + text};
+    for (const Node* item : owner.is("Call") ? owner.children : owner.child("args").children) {
+        if (item->field != "func") end = std::max(end, item->end);
+    }
+    if (end == 0) {
+        end = source.find('(', owner.is("Call") ? owner.child("func").end : owner.begin) + 1;
+        return Edit{end, end, text};
+    }
+    const std::size_t next = source.find_first_not_of(" \t\r\n", end);
+    const char after = source[source.find_first_not_of(" \t\r\n", next + 1) % source.size()];
+    const bool closes =
+        source[next] == ')' && (owner.is("Call") ? next + 1 == owner.end : after == ':' || after == '-');
+    return source[next] == ',' || closes ? std::optional(Edit{end, end, ", " + text}) : std::nullopt;
 }
 
-/// Whether text can follow the last item: an item in brackets of its own ends after its node does.
-bool endsPlainly(const Module& module, const Node& list) {
-    const std::string& source = module.syntax->source;
-    std::size_t end = appending(list, "").begin;
-    if (end == 0) return false;
-    end = source.find_first_not_of(" \t\r\n", end);
-    const std::size_t after = source.find_first_not_of(" \t\r\n", end + 1);
-    return source[end] == ',' ||
-           (source[end] == ')' &&
-            (list.is("Call") ? end + 1 == list.end : source[after] == ':' || source[after] == '-'));
+/// Turns `Daf.from_csv(path)` into `_from_csv(Daf, path, include_cols=COLUMNS)`. Returns why it cannot, or
+/// nothing.
+std::string readThroughHelper(const Workbench& bench, const Node& call, const std::string& columns,
+                              Change& change) {
+    const std::string& source = bench.module.syntax->source;
+    const Node& callee = call.child("func");
+    const auto argument = appending(bench.module, call, "include_cols=" + columns);
+    if (!argument || source[callee.end] != '(' || callee.line != callee.endLine)
+        return "the read is in extra brackets";
+    const bool breaks = source[callee.end + 1] == '\n' || source[callee.end + 1] == '\r';
+    change.push_back(
+        {callee.begin, callee.end + 1,
+         fmt::format("_from_csv({},{}", bench.module.text(receiverOf(call)), breaks ? "" : " ")});
+    change.push_back(*argument);
+    return bench.addHelper(change, "_from_csv", helper) ? "" : helperNameClash;
 }
 
 /// Lets the wrapper pass the columns on. Returns why it cannot, or nothing.
-std::string openWrapper(const Workbench& bench, const Read& read, Rewrite& rewrite) {
+std::string openWrapper(const Workbench& bench, const Node& call, const Read& read, Rewrite& rewrite) {
     const Module& home = *read.wrapper.module;
     const Node& function = read.wrapper.function();
     const Node& signature = function.child("args");
-    const Variable* existing = home.scopes.find(function, parameter);
-    if (existing) {
-        const bool onlyPassedOn = existing->bindings.size() == 1 &&
-                                  existing->loads == Nodes{&argumentOf(*read.fromCsv, 99, parameter)} &&
-                                  signature.list("args").back() == existing->bindings.front() &&
-                                  !signature.list("defaults").empty() &&
-                                  signature.list("defaults").back()->attributes.contains("type") &&
-                                  (*signature.list("defaults").back())["type"] == "NoneType";
-        return onlyPassedOn ? "" : function["name"] + "() has a use of its own for include_cols";
+    if (const Variable* existing = home.scopes.find(function, parameter)) {
+        const bool isOpen =
+            isHelperCall(*read.fromCsv) && existing->bindings.size() == 1 &&
+            existing->loads == Nodes{&argumentOf(*read.fromCsv, 99, parameter)} &&
+            !signature.list("args").empty() && signature.list("args").back() == existing->bindings.front() &&
+            call.list("args").size() < signature.list("args").size() && !signature.list("defaults").empty() &&
+            (*signature.list("defaults").back())["type"] == "NoneType";
+        return isOpen ? "" : function["name"] + "() has a use of its own for include_cols";
     }
     if (!bench.mayEdit(home))
         return function["name"] + "() would need a new parameter, and its file is not being rewritten";
+    const bool typed = signature.child("args").child("annotation") || function.child("returns");
+    const auto added =
+        appending(home, function, typed ? "include_cols: list[str] | None = None" : "include_cols=None");
     if (signature.child("vararg") || signature.child("kwarg") || signature.child("posonlyargs") ||
-        signature.child("kwonlyargs") || argumentOf(*read.fromCsv, 99, parameter) ||
-        home.scopes.isIntrospective(function) || !endsPlainly(home, signature) ||
-        !endsPlainly(home, *read.fromCsv)) {
+        signature.child("kwonlyargs") || home.scopes.isIntrospective(function) || !added) {
         return function["name"] + "() cannot simply be given a new parameter";
     }
-    const bool typed = static_cast<bool>(signature.child("args").child("annotation"));
-    rewrite.changes[&home] = {
-        appending(signature, typed ? "include_cols: list[str] | None = None" : "include_cols=None"),
-        appending(*read.fromCsv, "include_cols=include_cols")};
-    return {};
-}
-
-/// The read may be made twice, so all that leads up to it must be free of effects.
-std::string whyNotRepeatable(const Workbench& bench, const Node& call, const Read& read) {
-    std::vector<std::pair<const Module*, const Node*>> parts;
-    for (const Node* argument : call.children) {
-        if (argument->field != "func") parts.emplace_back(&bench.module, argument);
-    }
-    for (const Node* statement : read.wrapper.function().list("body")) {
-        for (const Node* part : statement->is("Return") ? read.fromCsv->children : Nodes{statement}) {
-            if (part->field != "func") parts.emplace_back(read.wrapper.module, part);
-        }
-    }
-    for (const auto& [module, part] : parts) {
-        if (std::string why = whyNotPure(bench.project, *module, *part); !why.empty()) return why;
-    }
-    return {};
+    rewrite.changes[&home].push_back(*added);
+    return readThroughHelper({bench.project, home, bench.settings}, *read.fromCsv, parameter,
+                             rewrite.changes[&home]);
 }
 
 }  // namespace
@@ -155,13 +177,8 @@ std::optional<Rewrite> readFewerColumns(const Workbench& bench, const Node& node
     const auto read = node.is("Call") && !hasUnpackedArguments(node) && !argumentOf(node, 99, parameter)
                           ? readOf(bench, node)
                           : std::nullopt;
-    if (!read) return {};
+    if (!read || node.parent->is("Return") || !runsWithItsStatement(node)) return {};
     const Module& module = bench.module;
-    const Node& statement = statementOf(node);
-    const auto triesFewer = [](const Node& part) { return part["arg"] == parameter; };
-    if (statement.is("Return") ||
-        (statement.parent->is("ExceptHandler") && anyIn(statement.parent->parent->child("body"), triesFewer)))
-        return {};
 
     const ColumnUse use = columnsUsedOf(bench.project, module, node);
     const auto* contract = contractOf(bench, node);
@@ -179,33 +196,17 @@ std::optional<Rewrite> readFewerColumns(const Workbench& bench, const Node& node
     }
     if (columns.empty()) return {};
 
-    // Only the read goes inside the `try`, or a method chained on to it.
-    const Node* outermost = &node;
-    while (methodOf(callOn(*outermost)) == "select_cols") outermost = &callOn(*outermost);
-    if (!assignedName(statement) || outermost->parent != &statement ||
-        !bench.layout.isMovable({&statement}) || !endsPlainly(module, node) ||
-        (read->wrapper.module &&
-         node.list("args").size() >= read->wrapper.function().child("args").list("args").size() &&
-         read->wrapper.module->scopes.find(read->wrapper.function(), parameter))) {
-        return bench.leave(node, "the read is not a statement of its own");
+    Rewrite rewrite{fmt::format("only {} {} read", counted(columns.size(), "column"),
+                                columns.size() == 1 ? "is" : "are")};
+    const std::string list = "[" + joined(columns, ", ") + "]";
+    std::string why = "the read is in extra brackets";
+    if (!read->wrapper.module) {
+        why = readThroughHelper(bench, node, list, rewrite.changes[&module]);
+    } else if (const auto argument = appending(module, node, "include_cols=" + list)) {
+        rewrite.changes[&module].push_back(*argument);
+        why = openWrapper(bench, node, *read, rewrite);
     }
-    Rewrite rewrite{fmt::format("only {} read", columns.size() == 1
-                                                    ? "1 column is"
-                                                    : std::to_string(columns.size()) + " columns are")};
-    std::string why = whyNotRepeatable(bench, node, *read);
-    if (why.empty() && read->wrapper.module) why = openWrapper(bench, *read, rewrite);
     if (!why.empty()) return bench.leave(node, why);
-
-    const std::string indent = bench.layout.indentOf(statement);
-    const std::string inner = indent + bench.layout.stepOf(statement);
-    Edit narrow = appending(node, "include_cols=[" + joined(columns, ", ") + "]");
-    narrow.begin = narrow.end = narrow.begin - statement.begin;
-    rewrite.changes[&module].push_back(
-        bench.layout.replacingLines(statement, statement,
-                                    fmt::format("{0}try:\n{1}{2}\n{0}except (KeyError, RuntimeError):  # the "
-                                                "file lacks one of those columns\n{3}",
-                                                indent, inner, applied(module.text(statement), {{narrow}}),
-                                                bench.layout.reindented({&statement}, inner, false))));
     return rewrite;
 }
 

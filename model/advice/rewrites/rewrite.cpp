@@ -35,9 +35,9 @@ bool Workbench::addHelper(Change& change, const std::string& name, const std::st
     const auto isBound = [&](const std::string& word) {
         return module.scopes.find(top, word) && !module.scopes.find(top, word)->bindings.empty();
     };
-    for (const char* builtin :
-         {"type", "len", "any", "all", "set", "list", "dict", "str", "int", "float", "bool", "zip"}) {
-        if (isBound(builtin)) return false;
+    for (const char* builtin : {"type", "len", "any", "all", "set", "list", "dict", "str", "int", "float",
+                                "bool", "zip", "map", "open", "isinstance", "KeyError", "RuntimeError"}) {
+        if (isBound(builtin) && definition.find(builtin) != std::string::npos) return false;
     }
     if (unusedName(name) != name) {
         const Node& existing =
@@ -130,10 +130,7 @@ bool feedsOnly(const Module& module, const Node& statement, const Node& reader) 
 
 bool runsWithItsStatement(const Node& node) {
     for (const Node* outer = &node; outer != &statementOf(node); outer = outer->parent) {
-        static const std::set<std::string> consumers = {"sum",    "list", "set", "dict", "tuple",
-                                                        "sorted", "max",  "min", "any",  "all"};
-        if (outer->isAny({"Lambda", "JoinedStr"}) ||
-            (outer->is("GeneratorExp") && !consumers.contains(outer->parent->child("func")["id"])))
+        if (outer->isAny({"Lambda", "JoinedStr"}) || (outer->is("GeneratorExp") && !isConsumedAtOnce(*outer)))
             return false;
     }
     return true;

@@ -24,6 +24,8 @@ struct Rewrite {
     std::map<const Module*, Change> changes;
 };
 
+inline constexpr const char* helperNameClash = "a name that the helper needs means something else here";
+
 /// What a rewrite works with, and the things that they all need.
 class Workbench {
 public:
