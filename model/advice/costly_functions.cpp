@@ -16,6 +16,7 @@ CostlyFunctions::CostlyFunctions(const RunPtr& profile, const std::vector<Path>&
             const SourceFilePtr source = sources.find(module);
             const std::pair function(source->file, source->functionOf(line));
             seconds[function] += row.seconds;
+            if (source->hasText()) ran_.insert(function);
             if (stage.name(row.method) == "from_csv") reading.insert(function);
         }
         for (const auto& [function, time] : seconds) {
@@ -24,15 +25,14 @@ CostlyFunctions::CostlyFunctions(const RunPtr& profile, const std::vector<Path>&
             if (reading.contains(function)) readers_.insert(function.second);
         }
     }
-    if (functions_.empty())
-        throw Failure(profile->paths.front(),
-                      "has no time in code that fits these files; record it again if they have been edited");
+    if (ran_.empty()) throw Failure(profile->paths.front(), "has no calls from these files");
 }
 
 bool CostlyFunctions::covers(const Module& module, const Node& node) const {
     const Node& callee = node.child("func");
-    return functions_.contains({module.file, module.syntax->functionAt(node.line)}) ||
-           readers_.contains(callee["id"] + callee["attr"]);
+    const std::pair function(module.file, module.syntax->functionAt(node.line));
+    return functions_.contains(function) ||
+           (ran_.contains(function) && readers_.contains(callee["id"] + callee["attr"]));
 }
 
 }  // namespace stagescope::advice

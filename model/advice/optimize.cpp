@@ -40,6 +40,9 @@ public:
         for (std::size_t i = 0; i < loaded.targets; ++i)
             originals_.push_back(project_.modules[i]->syntax->source);
         if (request.profile) costly_.emplace(request.profile, foldersOf(request.paths));
+        if (costly_ && costly_->empty())
+            remarks_.insert({request.paths.front(), 0, "",
+                             "the code that cost time has been edited since the run; record it again"});
     }
 
     Optimized run() && {
@@ -216,12 +219,9 @@ private:
         const int linesAfter = lineCount(i) - loop.endLine;
         const std::string list = loop.child("iter")["id"];
         if (!list.empty()) {
-            std::vector<Change> changes = substituteConstants(
-                project_, module(i), [&](const Node& name) { return name["id"] == list; });
-            for (Change& change : changes)
-                std::erase_if(change,
-                              [&](const Edit& edit) { return edit.begin != loop.child("iter").begin; });
-            commit(i, changes);
+            commit(i, substituteConstants(project_, module(i), [&](const Node& name) {
+                       return &name == &loop.child("iter") || (name["id"] == list && name["ctx"] == "Store");
+                   }));
         }
         if (!commit(i, {unrolled(project_, module(i), loopAt(i, loop.line))})) return false;
         const auto inLoop = [&](const Node& node) {
@@ -242,7 +242,8 @@ private:
                          [&](const Rule& rule) { return applyRule(i, rule, inLoop); }))
             return false;
         commit(i, removeDeadStores(project_, module(i), [&](const Node& name) {
-                   return name["id"] == list && module(i).syntax->functionAt(name.line) == function;
+                   return name["id"] == list && module(i).scopes.of(name).bindings.front() == &name &&
+                          module(i).syntax->functionAt(name.line) == function;
                }));
         return true;
     }

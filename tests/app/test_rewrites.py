@@ -60,6 +60,10 @@ REWRITTEN = {
         "_index_by",
         "return [t.select_where(lambda r: r['g'] == g and r['v'] > 0) for g in one.col('k')]\n",
     ),
+    "scan of a column with no name": (
+        "_index_by",
+        "u = Daf()\nu.append({'': 1, 'k': 2})\nreturn [u.select_where(lambda r: r[''] == g) for g in (1, 2)]\n",
+    ),
     "scan with a bound default": (
         "_index_by",
         "return [t.select_where(lambda r, g=g: r.get('g') == g) for g in one.col('k')]\n",
@@ -180,6 +184,9 @@ NEAR_MISSES = {
     "a generator updates the table": "def keys():\n    t.update_record_irow(0, {'g': 'z'})\n    yield 'z'\nlazy = keys()\nfor g in lazy:\n    print(t.select_where(lambda r: r['g'] == g))\n",
     "map runs a function that appends": "def add(g):\n    t.append(one)\nlazy = map(add, 'ab')\nfor g in lazy:\n    print(t.select_where(lambda r: r['g'] == g))\n",
     "map runs a bound method": "lazy = map(t.append, one)\nfor g in lazy:\n    print(t.select_where(lambda r: r['g'] == g))\n",
+    "a generator calls what it was given": "def keys(hook):\n    hook()\n    yield 'z'\nlazy = keys(two)\nfor g in lazy:\n    print(t.select_where(lambda r: r['g'] == g))\n",
+    "a generator shuffles the rows": "import random\nlazy = (random.shuffle(t.lol) for _ in 'ab')\nfor g in lazy:\n    print(t.select_where(lambda r: r['g'] == g))\n",
+    "a function has a helper's name": "def _presummed(t):\n    t.append(one)\nfor g in 'ab':\n    print(_presummed(t), t.select_where(lambda r: r['g'] == g))\n",
     "a missing key appends": "import collections\nids = collections.defaultdict(lambda: t.append(one))\nfor g in 'ab':\n    print(ids[g], t.select_where(lambda r: r['g'] == g))\n",
     "a property appends": "class A:\n    @property\n    def size(self):\n        t.append(one)\nfor g in 'ab':\n    print(two.size, t.select_where(lambda r: r['g'] == g))\n",
     "an item is the table's rows": "held = {'all': t.lol}\nfor g in 'ab':\n    held['all'] += t.select_where(lambda r: r['g'] == g).lol\n",
@@ -220,7 +227,7 @@ def test_a_helper_is_not_added_where_a_builtin_that_it_needs_is_taken(tmp_path, 
 
 
 def test_an_unrolling_edits_nothing_around_its_loop(tmp_path):
-    after = "limit = 10 if True else 1000\nif False:  # to debug\n    print(t)\nreturn t, limit\n"
+    after = "columns = ['k']\nlimit = 10 if True else 1000\nif False:  # to debug\n    print(t)\nreturn t, limit\n"
     source = program(
         "columns = ['g', 'h']\nfor c in columns:\n    t = t.select_where(lambda r: r[c])\n" + after
     )
@@ -278,6 +285,8 @@ return [(row.get('c', 'short'), row['a']) for row in table.select_where(lambda r
         "k,a,a,c\n1,2,3,4\n",
         "k,a,b,c\n1,2\n\n3,4,5,6,7\n",
         "k,a,b,c\n1,2,3,4\n5\n",
+        "k,a,c,b\n1,2,3\n",
+        "k,a,b,c\n1,2,3,4,5\n",
         "\ufeffk,a,b,c\r\n1,2,3,4\r\n",
     ],
 )
@@ -318,6 +327,16 @@ OTHER_USERS = {
     "by importlib": {"main.py": "import importlib\nprint(importlib.import_module('loader').load())"},
     "from a list of modules": {"main.py": "import loader\nfor m in [loader]:\n    print(m.load())"},
     "not in UTF-8": {"main.py": "# coding: latin-1\nfrom loader import load\nprint(load(), 'é')"},
+    "as __main__": {"main.py": "from __main__ import load\nprint(load())"},
+    "from a folder below": {"steps/one.py": "from loader import load\nprint(load())"},
+    "patching the list": {"main.py": "from unittest import mock\nmock.patch('loader.COLUMNS', ['b'])"},
+    "handing the module over": {
+        "main.py": "import loader, argparse\nargparse.ArgumentParser().parse_args(namespace=loader)"
+    },
+    "replacing a function": {
+        "loader.py": LOADER + "def show(t):\n    pass\nshow(load())",
+        "main.py": "import loader\nloader.show = print",
+    },
     "extending the list": {"main.py": "from loader import COLUMNS\nCOLUMNS += ['b']"},
     "replacing the list": {"main.py": "import loader\nloader.COLUMNS = ['b']"},
     "overriding the list": {"loader.py": LOADER + "from settings import *\n"},
@@ -329,7 +348,10 @@ def test_columns_stay_however_another_file_reaches_the_table(tmp_path, name):
     for file, text in {"loader.py": LOADER, **OTHER_USERS.get(name, {})}.items():
         (tmp_path / file).parent.mkdir(exist_ok=True)
         (tmp_path / file).write_text(text, encoding="latin-1")
-    assert ("include_cols=" in stagescope("optimize", tmp_path, "--enable", "all").stdout) == (name == "none")
+    for target in (tmp_path, tmp_path / "loader.py"):
+        assert ("include_cols=" in stagescope("optimize", target, "--enable", "all").stdout) == (
+            name == "none"
+        )
 
 
 def test_a_read_through_a_function_is_narrowed_and_then_grouped(tmp_path):
@@ -362,11 +384,14 @@ def test_a_contract_names_the_columns_of_a_table_that_escapes(tmp_path, monkeypa
         """,
     )
     write(tmp_path / "wide.csv", "a,b,c\n1,2,3\n")
-    after, _ = rewritten(
-        tmp_path, program("table = Daf.from_csv('wide.csv')\nreturn table, table.col('a')\n")
-    )
     monkeypatch.chdir(tmp_path)
-    assert sorted(loaded(after)["job"](None, None, None)[0].columns()) == ["a", "b"]
+    for path in ("'wide.csv'", "f'{t}/wide.csv'", "Path(t) / 'wide.csv'", "os.path.join(t, 'wide.csv')"):
+        source = program(f"table = Daf.from_csv({path})\nreturn table, table.col('a')\n")
+        after, _ = rewritten(tmp_path, "import os\nfrom pathlib import Path\n" + source)
+        assert loaded(after)["job"](".", None, None)[0].columns() == ["a", "b"], path
+    for path in ("t or 'wide.csv'", "f'{t}wide.csv'", "t + 'wide.csv'", "Path('wide.csv').with_name(t)"):
+        source = "from pathlib import Path\n" + program(f"table = Daf.from_csv({path})\nreturn table\n")
+        assert rewritten(tmp_path, source)[0] == source
 
 
 def test_keys_are_off_until_the_settings_turn_them_on(tmp_path):

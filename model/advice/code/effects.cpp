@@ -41,7 +41,6 @@ const auto changePrefixes = wordsOf(
     "force_ concat flatten find_replace replace_in __set __del __iadd");
 const auto lazyBuiltins = wordsOf("map filter iter zip enumerate reversed open");
 const auto takeFunctions = wordsOf("select_where split_where map filter defaultdict sub");
-const auto ourHelpers = wordsOf("_index_by _presummed _left_join_all _from_csv");
 const auto unseenMethods = wordsOf(
     "__getitem__ __getattr__ __getattribute__ __iter__ __next__ __eq__ __ne__ __lt__ __le__ __gt__ __ge__ "
     "__hash__ __len__ __bool__ "
@@ -52,8 +51,7 @@ public:
     enum class Mode {
         Pure,
         Output,
-        OnlyChanges,  // for code that runs with no call to be seen; calls that cannot be followed are let
-                      // pass
+        OnlyChanges,  // for code that runs with no call to be seen; it may call any library
     };
 
     Checker(const Project& project, Mode mode, Nodes region)
@@ -129,11 +127,11 @@ private:
     }
 
     std::string follow(const Meaning& meaning) {
-        return meaning.function() ? follow(*meaning.module, meaning.function()) : "";
+        return meaning.function() && !meaning.isHelper() ? follow(*meaning.module, meaning.function()) : "";
     }
 
     std::string follow(const Module& module, const Node& function) {
-        if (ourHelpers.contains(function["name"]) || !followed_.insert(&function).second) return {};
+        if (!followed_.insert(&function).second) return {};
         for (const Node* statement : function.list("body")) {
             if (std::string why = check(module, *statement, true); !why.empty()) return why;
         }
@@ -166,13 +164,25 @@ private:
             (onObject ? isHarmlessMethod(name) : isHarmlessFunction(module, callee, meaning)))
             return {};
         if (mode_ == Mode::OnlyChanges && !(onObject && isChange(name))) {
-            if (onObject) return followMethods(name);
-            const bool isClass = meaning.variable && !meaning.variable->bindings.empty() &&
-                                 meaning.variable->bindings.front()->is("ClassDef");
-            return isClass ? followMethods("__init__") : "";
+            if (onObject && !meaning.variable) return followMethods(name);
+            if (const auto why = followLoosely(module, call, meaning)) return *why;
         }
         return fmt::format("{}() {}", module.text(callee),
                            mode_ == Mode::Pure ? "may have effects" : "may change a table");
+    }
+
+    /// Takes a library to change only what it is given, and a decorator to keep its function's effects. None
+    /// if the callee could be anything.
+    std::optional<std::string> followLoosely(const Module& module, const Node& call, const Meaning& meaning) {
+        if (!meaning.outside.empty() || module.scopes.isBuiltin(call.child("func"))) {
+            const bool getsRows = anyIn(call, [](const Node& node) { return node["attr"] == "lol"; });
+            return getsRows ? std::nullopt : std::optional("");
+        }
+        const Node& definition = meaning.variable && meaning.variable->bindings.size() == 1
+                                     ? *meaning.variable->bindings.front()
+                                     : noNode();
+        if (definition.is("ClassDef")) return followMethods("__init__");
+        return definition.isFunction() ? std::optional(follow(*meaning.module, definition)) : std::nullopt;
     }
 
     static bool hasUnpackedKeywords(const Node& call) {
@@ -204,7 +214,9 @@ private:
         const bool mayWrite = mode_ != Mode::Pure;
         if (module.scopes.isBuiltin(callee))
             return pureBuiltins.contains(callee["id"]) || (mayWrite && outputBuiltins.contains(callee["id"]));
-        if (meaning.variable) return meaning.variable->onlyValue().child("func")["id"] == "_index_by";
+        if (meaning.variable)
+            return project_.meaningOf(*meaning.module, meaning.variable->onlyValue().child("func"))
+                .isHelper();
         const std::string_view library = split(meaning.outside, '.').front();
         return pureLibraries.contains(library) || meaning.outside == "os.path.join" ||
                meaning.outside == "pathlib.Path" || (mayWrite && outputLibraries.contains(library)) ||

@@ -1,6 +1,7 @@
 #include "model/advice/code/load_project.h"
 
 #include <algorithm>
+#include <fstream>
 
 #include "model/base/thread_pool.h"
 #include "model/source/lines.h"
@@ -13,12 +14,28 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t mostFiles = 2000;
 
-/// The whole of the outermost package, or for a script, the files beside it.
+/// The whole of the outermost package; or for a script, the files beside it, and those below that name one of
+/// them.
 std::vector<Path> neighboursOf(const Path& path) {
     Path folder = fs::is_directory(path) ? path : path.parent_path();
     const bool inPackage = fs::exists(folder / "__init__.py");
     while (inPackage && fs::exists(folder.parent_path() / "__init__.py")) folder = folder.parent_path();
-    return filesUnder(folder, ".py", inPackage ? 20'000 : 1);
+    std::vector<Path> files = filesUnder(folder, ".py", 20'000);
+    std::vector<std::string> stems = {"__main__ import"};
+    for (const Path& file : filesUnder(folder, ".py", 1)) stems.push_back(file.stem());
+    std::erase_if(files, [&](const Path& file) {
+        if (inPackage || file.parent_path() == folder) return false;
+        std::ifstream input(file);
+        for (std::string line; std::getline(input, line);) {
+            const auto isNamed = [&](const std::string& stem) {
+                return line.find(stem) != std::string::npos;
+            };
+            if (line.find("import") != std::string::npos && std::any_of(stems.begin(), stems.end(), isNamed))
+                return false;
+        }
+        return true;
+    });
+    return files;
 }
 
 }  // namespace

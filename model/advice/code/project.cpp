@@ -20,6 +20,10 @@ Module::Module(Path path, python::SyntaxPtr parsed)
     : file(std::move(path)), syntax(std::move(parsed)), scopes(*syntax) {
     for (const Node& node : syntax->nodes) {
         if (node.isAny({"Name", "Attribute"})) mentions_[node["id"] + node["attr"]].push_back(&node);
+        const Node& callee = isText(node) ? node.parent->child("func") : noNode();
+        static const std::set<std::string> patchers = {"patch", "object", "setattr"};
+        if (patchers.contains(callee["id"] + callee["attr"]))
+            mentions_[lastPartOf(node["value"])].push_back(&node);
         if (node.is("alias") || node.isFunction()) mentions_[lastPartOf(node["name"])].push_back(&node);
     }
 }
@@ -35,6 +39,33 @@ const Node& Meaning::function() const {
                        variable->bindings.front()->is("FunctionDef") &&
                        !variable->bindings.front()->child("decorator_list");
     return plain ? *variable->bindings.front() : noNode();
+}
+
+bool Meaning::isHelper() const {
+    if (!function()) return false;
+    const auto& comments = module->syntax->comments;
+    return comments.contains(function().line) &&
+           comments.at(function().line).starts_with("# written by Stagescope");
+}
+
+bool comesFromImport(const Module& module, const Node& expression) {
+    const Node* root = &expression;
+    while (root->is("Attribute")) root = &root->child("value");
+    if (!root->is("Name")) return false;
+    const Nodes& bindings = module.scopes.of(*root).bindings;
+    return bindings.empty() || std::any_of(bindings.begin(), bindings.end(),
+                                           [](const Node* binding) { return binding->is("alias"); });
+}
+
+/// Whether some module's variable of this name is replaced from outside it.
+bool Project::isPatched(const std::string& name) const {
+    return std::any_of(modules.begin(), modules.end(), [&](const ModulePtr& module) {
+        const Nodes& mentions = module->mentionsOf(name);
+        return std::any_of(mentions.begin(), mentions.end(), [&](const Node* node) {
+            return isText(*node) ||
+                   (node->is("Attribute") && (*node)["ctx"] != "Load" && comesFromImport(*module, *node));
+        });
+    });
 }
 
 Meaning Project::imported(const Module& importer, const std::string& dotted, int level) const {
@@ -71,7 +102,7 @@ Meaning Project::member(const Meaning& owner, const std::string& name, int depth
 }
 
 Meaning Project::meaningOf(const Module& module, const Variable& variable, int depth) const {
-    if (depth > deepest) return {};
+    if (depth > deepest || (variable.scope->is("Module") && isPatched(variable.name))) return {};
     const auto spelling = [](const Node* alias) {
         return (*alias)["asname"].empty() ? std::string(split((*alias)["name"], '.').front())
                                           : (*alias)["name"];

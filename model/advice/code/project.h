@@ -8,7 +8,7 @@ namespace stagescope::advice {
 struct Module {
     Module(Path path, python::SyntaxPtr parsed);
 
-    /// The names, attributes, imports and functions that are spelled so.
+    /// The names, attributes, imports, functions and targets of a patch that are spelled so.
     [[nodiscard]] const Nodes& mentionsOf(const std::string& name) const;
 
     [[nodiscard]] std::string text(const Node& node) const { return syntax->text(node); }
@@ -31,6 +31,9 @@ struct Meaning {
 
     /// The `def` that is the variable's only binding, if it has no decorator; otherwise a node of no kind.
     [[nodiscard]] const Node& function() const;
+
+    /// Whether it is a helper that a rewrite added.
+    [[nodiscard]] bool isHelper() const;
 };
 
 /// The files that an analysis can see into.
@@ -61,6 +64,7 @@ public:
 private:
     [[nodiscard]] Meaning meaningOf(const Module& module, const Node& expression, int depth) const;
     [[nodiscard]] Meaning meaningOf(const Module& module, const Variable& variable, int depth) const;
+    [[nodiscard]] bool isPatched(const std::string& name) const;
     [[nodiscard]] Meaning imported(const Module& importer, const std::string& dotted, int level) const;
     [[nodiscard]] Meaning member(const Meaning& owner, const std::string& name, int depth) const;
 
@@ -68,6 +72,9 @@ private:
 };
 
 std::string lastPartOf(const std::string& dotted);
+
+/// Whether the expression is a name that an import may have bound, or an attribute of one.
+bool comesFromImport(const Module& module, const Node& expression);
 
 /// Whether this use of a list cannot change it or let it be changed later.
 bool onlyReadsList(const Module& module, const Node& use);

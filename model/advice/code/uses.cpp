@@ -9,11 +9,6 @@ std::string importNameOf(const Module& module) {
     return module.file.stem() == "__init__" ? module.file.parent_path().filename() : module.file.stem();
 }
 
-bool isImported(const Variable& variable) {
-    return variable.bindings.empty() || std::any_of(variable.bindings.begin(), variable.bindings.end(),
-                                                    [](const Node* binding) { return binding->is("alias"); });
-}
-
 class UseFinder {
 public:
     explicit UseFinder(const Project& project) : project_(project) {}
@@ -41,7 +36,8 @@ private:
             const auto importsFromIt = [&](const Node& alias) {
                 const std::string from = lastPartOf((*alias.parent)["module"]);
                 return alias.parent->is("ImportFrom") &&
-                       (from.empty() ? module.file.stem() == "__init__" : from == importNameOf(module));
+                       (from.empty() ? module.file.stem() == "__init__"
+                                     : from == importNameOf(module) || from == "__main__");
             };
             for (const Node* node : other->mentionsOf(name)) {
                 if (node->is("alias") && importsFromIt(*node)) addVariable(*other, other->scopes.of(*node));
@@ -53,14 +49,15 @@ private:
                 const Variable* variable = other->scopes.find(other->syntax->module(), name);
                 variable ? addVariable(*other, *variable) : addExport(*other, name);
             }
-            complete = complete && !(loose && looksUpAttribute(*other, name));
+            complete =
+                complete && !(loose && (looksUpAttribute(*other, name) || handsOver(*other, spellings)));
         }
     }
 
     /// The names that the module goes by, with `as` too.
     [[nodiscard]] std::set<std::string> spellingsOf(const Module& module) const {
         std::set<std::string> spellings;
-        for (std::vector pending = {importNameOf(module)}; !pending.empty();) {
+        for (std::vector pending = {importNameOf(module), std::string("__main__")}; !pending.empty();) {
             const std::string name = pending.back();
             pending.pop_back();
             if (name.empty() || !spellings.insert(name).second) continue;
@@ -72,10 +69,7 @@ private:
     }
 
     static bool namesModule(const Module& user, const Node& node, const std::set<std::string>& spellings) {
-        const Node* root = &node;
-        while (root->is("Attribute")) root = &root->child("value");
-        return spellings.contains(node.is("Name") ? node["id"] : node["attr"]) && root->is("Name") &&
-               isImported(user.scopes.of(*root));
+        return spellings.contains(node["id"] + node["attr"]) && comesFromImport(user, node);
     }
 
     /// Whether any expression at all could be the module.
@@ -95,6 +89,17 @@ private:
             }
         }
         return false;
+    }
+
+    /// A function that is given the module can do anything with its variables.
+    static bool handsOver(const Module& user, const std::set<std::string>& spellings) {
+        return std::any_of(spellings.begin(), spellings.end(), [&](const std::string& name) {
+            const Nodes& mentions = user.mentionsOf(name);
+            return std::any_of(mentions.begin(), mentions.end(), [&](const Node* node) {
+                return (node->field == "args" || node->parent->is("keyword")) &&
+                       namesModule(user, *node, spellings);
+            });
+        });
     }
 
     static bool looksUpAttribute(const Module& module, const std::string& name) {

@@ -6,7 +6,7 @@
 // passes are repeated until none has a change.
 namespace stagescope::advice {
 
-/// Which code a pass may touch: a statement, or for a variable, its binding.
+/// Which code a pass may touch: a statement, or for a variable, its binding and each read.
 using Wanted = std::function<bool(const Node&)>;
 
 /// `for x in (a, b): body` becomes `x = a; body; x = b; body`, which keeps the meaning of closures, locals()

@@ -79,8 +79,8 @@ Change substitutionsOf(const Project& project, const Module& module, const Varia
     for (const Node* load : variable.loads) {
         if ((*load)["ctx"] != "Load" || !isImmediate(project, *load, variable)) continue;
         const Node& value = reachingValue(*load, variable);
-        if (!value || !wanted(assignedName(*value.parent)) || (value.is("List") && !neverChanged) ||
-            !canStandFor(module, value, *load))
+        if (!value || !wanted(*load) || !wanted(assignedName(*value.parent)) ||
+            (value.is("List") && !neverChanged) || !canStandFor(module, value, *load))
             continue;
         change.push_back(replacing(*load, spelledFor(module, value)));
     }

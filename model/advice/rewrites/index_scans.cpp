@@ -11,12 +11,14 @@ namespace {
 
 constexpr std::size_t fewestScans = 3;  // outside a loop; grouping costs about one scan
 
-constexpr const char* helper = R"(def _index_by(table, column):
+constexpr const char* helper = R"(def _index_by(table, column):  # written by Stagescope
     """Groups the rows once, to narrow each search to those with the value. None if that is not safe."""
     plain = {str, int, float, bool, type(None)}
     if type(table).__name__ != 'Daf' or {len(row) for row in table.lol} != {len(table.hd)}:
         return None
-    if type(column) is not str or column not in table.hd or not set(map(type, table.col(column))) <= plain:
+    if type(column) is not str or column not in table.hd or not all(table.hd):
+        return None
+    if not set(map(type, table.col(column))) <= plain:
         return None
     place, groups = table.hd[column], {}
     for row in table.lol:

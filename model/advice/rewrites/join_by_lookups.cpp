@@ -8,7 +8,7 @@
 namespace stagescope::advice {
 namespace {
 
-constexpr const char* helper = R"(def _left_join_all(table, *others):
+constexpr const char* helper = R"(def _left_join_all(table, *others):  # written by Stagescope
     """Left joins on one key, as lookups in one pass. None if that could differ from join()."""
     if any(type(t).__name__ != 'Daf' or {len(row) for row in t.lol} != {len(t.hd)} for t in (table, *others)):
         return None

@@ -10,12 +10,12 @@
 namespace stagescope::advice {
 namespace {
 
-constexpr const char* helper = R"(def _presummed(table, keys, sums):
+constexpr const char* helper = R"(def _presummed(table, keys, sums):  # written by Stagescope
     """A row for each combination of the keys, which gives the same group sums. The table itself if it might not."""
     if type(table).__name__ != 'Daf' or {len(row) for row in table.lol} != {len(table.hd)}:
         return table
     keys, sums = list(dict.fromkeys(keys)), list(dict.fromkeys(sums))
-    if set(keys) & set(sums) or not {*keys, *sums} <= set(table.hd):
+    if set(keys) & set(sums) or not {*keys, *sums} <= set(table.hd) or not all(table.hd):
         return table
     exact = {int, bool, str, float} if len(keys) == 1 else {int, bool, str}  # the sum of floats depends on their order
     if any(not set(map(type, table.col(col))) <= exact for col in sums):

@@ -12,26 +12,26 @@ namespace {
 
 constexpr const char* parameter = "include_cols";
 
-// include_cols fills a short row up with '', where a plain read leaves it short.
-constexpr const char* helper = R"(def _from_csv(daf, source, include_cols=None, **options):
-    """Reads only these columns, or all of them if the file lacks one or has rows of several lengths."""
+// include_cols reorders the columns, pads short rows and cuts long ones, none of which a plain read does.
+constexpr const char* helper =
+    R"(def _from_csv(daf, source, include_cols=None, **options):  # written by Stagescope
+    """Reads only these columns. All of them if the header lacks or repeats one, or a row has another length."""
     import contextlib
     import csv
     import os
 
     if include_cols and isinstance(source, (str, os.PathLike)) and os.path.isfile(source):
-        with contextlib.suppress(KeyError, RuntimeError):
-            table = daf.from_csv(source, include_cols=include_cols, **options)
-            if not any('' in row for row in table.lol):
-                return table
-            with open(source, encoding='utf-8') as file:
-                if len(set(map(len, csv.reader(file, delimiter=options.get('sep') or ','))) - {0}) < 2:
-                    return table
+        with contextlib.suppress(OSError, ValueError, csv.Error), open(source, encoding='utf-8') as file:
+            rows = csv.reader(file, delimiter=options.get('sep') or ',')
+            header = next(rows, [])
+            if set(include_cols) < set(header) and {len(set(header)), *map(len, rows)} <= {0, len(header)}:
+                options['include_cols'] = [col for col in header if col in include_cols]
     return daf.from_csv(source, **options)
 )";
 
-bool isHelperCall(const Node& call) {
-    return call.child("func")["id"] == "_from_csv";
+bool isHelperCall(const Project& project, const Module& module, const Node& call) {
+    return call.child("func")["id"] == "_from_csv" &&
+           project.meaningOf(module, call.child("func")).isHelper();
 }
 
 /// Whether nothing but the file, the key and the separator is given: types, or no header, involve other
@@ -69,7 +69,8 @@ std::optional<Read> readOf(const Workbench& bench, const Node& call) {
     const Node& result = body.back()->child("value");
     if (returnsEarlier || !body.back()->is("Return") ||
         !(isPlainRead(bench.project, *wrapper.module, result) ||
-          (isHelperCall(result) && argumentOf(result, 99, parameter)["id"] == parameter)))
+          (isHelperCall(bench.project, *wrapper.module, result) &&
+           argumentOf(result, 99, parameter)["id"] == parameter)))
         return {};
     return Read{wrapper, &result};
 }
@@ -93,16 +94,35 @@ std::optional<std::vector<std::string>> keyOf(const Workbench& bench, const Node
     return bench.project.possibleTexts(*home, *key);
 }
 
-const std::vector<std::string>* contractOf(const Workbench& bench, const Node& call) {
-    for (const Node* part : call.all()) {
-        const auto texts = part->isAny({"Constant", "Name"})
-                               ? bench.project.possibleTexts(bench.module, *part)
-                               : std::nullopt;
-        for (const auto& [name, columns] : bench.settings.contracts) {
-            if (texts && texts->size() == 1 &&
-                (texts->front() == name || texts->front().ends_with("/" + name)))
-                return &columns;
-        }
+/// The text that a path is sure to end with, starting with a slash; empty if that is not known.
+std::string endOfPath(const Project& project, const Module& module, const Node& path, int depth = 0) {
+    if (const auto texts = project.possibleTexts(module, path))
+        return texts->size() == 1 ? "/" + texts->front() : "";
+    const Meaning meaning = project.meaningOf(module, path.is("Call") ? path.child("func") : path);
+    if (path.is("Call")) {
+        const bool joins = meaning.outside == "os.path.join" || meaning.outside == "pathlib.Path" ||
+                           path.child("func")["id"] == "str";
+        return joins && path.child("args") ? endOfPath(project, module, *path.list("args").back(), depth)
+                                           : "";
+    }
+    if (meaning.variable && depth < 8)
+        return endOfPath(project, *meaning.module, meaning.variable->onlyValue(), depth + 1);
+    if (path["op"] == "Div") return endOfPath(project, module, path.child("right"), depth);
+    const bool isJoined = (path.is("JoinedStr") || path["op"] == "Add") && !path.children.empty() &&
+                          isText(*path.children.back());
+    return isJoined ? (*path.children.back())["value"] : "";
+}
+
+/// A function that reads is taken to have the file's name as its first argument.
+const std::vector<std::string>* contractOf(const Workbench& bench, const Node& call, const Read& read) {
+    const std::string& keyword = read.wrapper.function().child("args").child("args")["arg"];
+    const Node& given = argumentOf(call, 0, read.wrapper.module ? keyword : "source");
+    const bool isInside = read.wrapper.module && keyword.empty();
+    const std::string end =
+        isInside ? endOfPath(bench.project, *read.wrapper.module, argumentOf(*read.fromCsv, 0, "source"))
+                 : endOfPath(bench.project, bench.module, given);
+    for (const auto& [name, columns] : bench.settings.contracts) {
+        if (end.ends_with("/" + name)) return &columns;
     }
     return nullptr;
 }
@@ -150,7 +170,7 @@ std::string openWrapper(const Workbench& bench, const Node& call, const Read& re
     const Node& signature = function.child("args");
     if (const Variable* existing = home.scopes.find(function, parameter)) {
         const bool isOpen =
-            isHelperCall(*read.fromCsv) && existing->bindings.size() == 1 &&
+            isHelperCall(bench.project, home, *read.fromCsv) && existing->bindings.size() == 1 &&
             existing->loads == Nodes{&argumentOf(*read.fromCsv, 99, parameter)} &&
             !signature.list("args").empty() && signature.list("args").back() == existing->bindings.front() &&
             call.list("args").size() < signature.list("args").size() && !signature.list("defaults").empty() &&
@@ -181,7 +201,7 @@ std::optional<Rewrite> readFewerColumns(const Workbench& bench, const Node& node
     const Module& module = bench.module;
 
     const ColumnUse use = columnsUsedOf(bench.project, module, node);
-    const auto* contract = contractOf(bench, node);
+    const auto* contract = contractOf(bench, node, *read);
     const auto key = keyOf(bench, node, *read);
     if (!use.escape.empty() && !contract)
         return bench.leave(

@@ -35,16 +35,12 @@ bool Workbench::addHelper(Change& change, const std::string& name, const std::st
     const auto isBound = [&](const std::string& word) {
         return module.scopes.find(top, word) && !module.scopes.find(top, word)->bindings.empty();
     };
-    for (const char* builtin : {"type", "len", "any", "all", "set", "list", "dict", "str", "int", "float",
-                                "bool", "zip", "map", "open", "isinstance", "KeyError", "RuntimeError"}) {
+    for (const char* builtin :
+         {"type", "len", "any", "all", "set", "list", "dict", "str", "int", "float", "bool", "zip", "map",
+          "open", "isinstance", "next", "OSError", "ValueError"}) {
         if (isBound(builtin) && definition.find(builtin) != std::string::npos) return false;
     }
-    if (unusedName(name) != name) {
-        const Node& existing =
-            isBound(name) ? Meaning{&module, module.scopes.find(top, name)}.function() : noNode();
-        const std::string docstring = existing.child("body").child("value")["value"];
-        return !docstring.empty() && definition.find(docstring) != std::string::npos;
-    }
+    if (unusedName(name) != name) return Meaning{&module, module.scopes.find(top, name)}.isHelper();
     const auto isPreamble = [](const Node* statement) {
         return statement->isAny({"Import", "ImportFrom"}) ||
                (statement->is("Expr") && isText(statement->child("value")));
