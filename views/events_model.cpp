@@ -28,6 +28,21 @@ std::function<Table()> EventsModel::fieldsOf(int row) const {
     return [scope = scope_, place = places_[row]] { return io::eventFields(scope->io, place); };
 }
 
+std::function<Table()> EventsModel::wholeTable() const {
+    constexpr std::size_t mostExported = 100'000;
+    if (places_.empty()) return {};
+    if (places_.size() > mostExported) {
+        return []() -> Table {
+            throw Failure(
+                "More than the limit of 100,000 events are listed; narrow them with a query, or use "
+                "'stagescope trace cat'");
+        };
+    }
+    return [scope = scope_, places = places_] {
+        return io::eventsTable(scope->io, places, scope->run->traceSpan.begin);
+    };
+}
+
 int EventsModel::rowCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : static_cast<int>(std::min(places_.size(), mostRows));
 }

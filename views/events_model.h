@@ -18,6 +18,9 @@ public:
     void setEvents(ScopePtr scope, std::vector<io::EventPlace> places);
     [[nodiscard]] std::function<Table()> fieldsOf(int row) const;
 
+    /// Reads all the events, or throws Failure if they are too many; null if there are none.
+    [[nodiscard]] std::function<Table()> wholeTable() const;
+
     [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
     [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;

@@ -34,6 +34,10 @@ void Page::reveal(const std::string& key) {
     if (mainTable_) mainTable_->reveal(key);
 }
 
+std::optional<std::string> Page::currentKey() const {
+    return mainTable_ ? mainTable_->currentKey() : std::nullopt;
+}
+
 void Page::refill() {
     stale_ = true;
     if (isVisible()) showEvent(nullptr);
@@ -115,7 +119,12 @@ void Page::setBody(QWidget* body) {
 }
 
 std::function<Table()> Page::withScope(Builder build) const {
-    return [scope = session_.scope(), build = std::move(build)] { return build(*scope); };
+    return [scope = session_.scope(), build = std::move(build)] {
+        Table table = build(*scope);
+        if (table.rowCount() == 0 && !scope->selection.unticked.empty() && scope->processCount() == 0)
+            table.whyEmpty = "No process is ticked.";
+        return table;
+    };
 }
 
 std::function<Table()> Page::ofView(std::string_view name) const {

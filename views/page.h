@@ -25,7 +25,15 @@ public:
     [[nodiscard]] virtual bool applies() const;
     [[nodiscard]] virtual bool followsStageSelector() const { return true; }
 
+    [[nodiscard]] bool followsFilter() const { return !filteredTables_.empty(); }
+
     virtual void reveal(const std::string& key);
+
+    /// What reveal() needs to bring the user back here.
+    [[nodiscard]] virtual std::optional<std::string> currentKey() const;
+
+    /// For a page whose main list is not a TablePanel: builds it for an export, off the UI thread.
+    [[nodiscard]] virtual std::function<Table()> listToExport() const { return {}; }
 
 protected:
     using Builder = std::function<Table(const Scope&)>;

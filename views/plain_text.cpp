@@ -2,8 +2,21 @@
 
 #include <QLabel>
 #include <QMessageBox>
+#include <QPainter>
 
 namespace stagescope {
+
+namespace {
+
+class ElidedLabel : public QLabel {
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter(this).drawText(contentsRect(), Qt::AlignVCenter,
+                                fontMetrics().elidedText(text(), Qt::ElideMiddle, contentsRect().width()));
+    }
+};
+
+}  // namespace
 
 QLabel* plainLabel(const QString& text) {
     auto* label = new QLabel;
@@ -26,7 +39,9 @@ QLabel* emptyPaneLabel() {
 }
 
 QLabel* paneTitle(const QString& text) {
-    QLabel* label = plainLabel(text);
+    QLabel* label = new ElidedLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
     label->setObjectName("title");
     QFont font;
     font.setBold(true);

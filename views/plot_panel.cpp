@@ -134,7 +134,7 @@ private:
         for (std::size_t i = 0; i < series.size(); ++i) {
             const Column& column = table_->columns()[series[i]];
             // Where the colour is the stage's, the figures differ in shade: the last is the faintest.
-            const double opacity = !rowsAreStages || i == 0 ? 1 : i + 1 == series.size() ? 0.28 : 0.6;
+            const double opacity = !rowsAreStages || i == 0 ? 1 : i + 1 == series.size() ? 0.35 : 0.65;
             QColor colour = column.stage ? session_.stageColour(*column.stage) : theme::cost();
             if (rowsAreStages) colour = palette().color(QPalette::PlaceholderText);  // for the legend
             QCPBars* bars = newBars(theme::faded(colour, opacity), width);

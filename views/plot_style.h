@@ -24,10 +24,11 @@ protected:
     }
 
     double getTickStep(const QCPRange& range) override {
-        double scale = 1;  // so that ticks fall on round numbers of KiB or MiB
+        double scale = 1;  // so that ticks fall on round numbers of KiB or of minutes
         while ((column_.unit == Unit::Bytes || column_.unit == Unit::BytesPerSecond) &&
                range.size() > 2048 * scale)
             scale *= 1024;
+        if (column_.unit == Unit::Seconds && range.upper >= 1000) scale = range.upper >= 7200 ? 3600 : 60;
         const double step = Ticker::getTickStep({range.lower / scale, range.upper / scale}) * scale;
         return column_.unit == Unit::Count ? std::max(1.0, std::floor(step)) : step;
     }

@@ -18,7 +18,7 @@ StartPage::StartPage(const QList<QAction*>& actions) : recent_(new QListWidget) 
     large.setPointSizeF(large.pointSizeF() * 2.6);
     name->setFont(large);
     QLabel* hint =
-        plainLabel("Open the folder that Daffodil wrote its profiles to, or drop it on this window.");
+        plainLabel("Open a folder of Daffodil profiles or DFTracer traces, or drop it on this window.");
     hint->setForegroundRole(QPalette::PlaceholderText);
 
     auto* buttons = new QHBoxLayout;

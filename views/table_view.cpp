@@ -1,5 +1,6 @@
 #include "views/table_view.h"
 
+#include <QApplication>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QScopedValueRollback>
@@ -149,12 +150,19 @@ void TableView::keyPressEvent(QKeyEvent* event) {
 }
 
 void TableView::mousePressEvent(QMouseEvent* event) {
+    pressedAt_ = event->timestamp();
     const QModelIndex index = indexAt(event->pos());
     QTableView::mousePressEvent(event);
     const int marksEnd = visualRect(index).left() + CellDelegate::padding + CellDelegate::marksWidth(index);
     if (index.data(TableModel::ExpandedRole).isValid() && event->pos().x() < marksEnd) {
         emit expansionToggled(index.row());
     }
+}
+
+/// The first click of the two may have been on a link of another page, which this one then replaced.
+void TableView::mouseDoubleClickEvent(QMouseEvent* event) {
+    if (event->timestamp() - pressedAt_ <= 2ULL * QApplication::doubleClickInterval())
+        QTableView::mouseDoubleClickEvent(event);
 }
 
 void TableView::mouseMoveEvent(QMouseEvent* event) {

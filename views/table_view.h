@@ -34,6 +34,7 @@ protected:
     void focusOutEvent(QFocusEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
 
 private:
@@ -42,6 +43,7 @@ private:
     TableModel* model_;
     CellDelegate* delegate_ = nullptr;
     std::vector<int> neededWidths_;
+    quint64 pressedAt_ = 0;
     bool resizing_ = false;
     bool userSetWidths_ = false;
 };

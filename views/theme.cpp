@@ -31,7 +31,8 @@ public:
 
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override {
-        if (element == PE_IndicatorCheckBox && isDark(option->palette)) {
+        if ((element == PE_IndicatorCheckBox || element == PE_IndicatorRadioButton) &&
+            isDark(option->palette)) {
             // Fusion outlines the box in a darker shade of the window, which cannot be seen on a dark one.
             QStyleOptionButton box;
             box.QStyleOption::operator=(*option);
@@ -101,6 +102,10 @@ QColor cost() {
 
 QColor saving() {
     return 0x3399dd;
+}
+
+QColor written() {
+    return 0xee3377;
 }
 
 QColor stage(std::size_t position) {

@@ -16,6 +16,7 @@ bool isDark(const QPalette& palette);
 // Colour means cost or stage and nothing else. The hues stay apart for colour-blind readers.
 QColor cost();
 QColor saving();
+QColor written();
 QColor stage(std::size_t position);
 
 QFont fixedFont();

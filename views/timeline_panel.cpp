@@ -57,6 +57,7 @@ public:
         const QStringList titles = {"Bandwidth", "Calls a second", "Busy with I/O"};
         for (int row = 0; row < 3; ++row) {
             value(row)->setLabel(titles[row]);
+            value(row)->setLabelPadding(10);
             value(row)->ticker()->setTickCount(3);
         }
         for (const auto& [row, name] :
@@ -83,7 +84,7 @@ public:
         for (int bin = 0; bin < bins; ++bin) centres << binned_.lower + (bin + 0.5) * binned_.size() / bins;
         const std::array series = {&timeline_.bytesReadPerSecond, &timeline_.bytesWrittenPerSecond,
                                    &timeline_.callsPerSecond};
-        std::array<double, 2> highest = {1, 1};
+        std::array<double, 2> highest = {100, 10};  // so that an idle stretch has distinct ticks
         for (int i = 0; i < 3; ++i) {
             graph(i)->setData(centres, QVector<double>(series[i]->begin(), series[i]->end()), true);
             highest[i / 2] =
@@ -207,7 +208,7 @@ private:
     void restyle() {
         if (!strips_) return;
         paintInPalette(*this);
-        const std::array colours = {theme::saving(), theme::cost(),
+        const std::array colours = {theme::saving(), theme::written(),
                                     palette().color(QPalette::PlaceholderText)};
         for (int i = 0; i < 3; ++i) {
             graph(i)->setPen(colours[i]);

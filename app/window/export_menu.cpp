@@ -13,7 +13,8 @@ ExportMenu::ExportMenu(Session& session, Workspace& workspace, QWidget* window)
     : QMenu("&Export", window), session_(session), workspace_(workspace) {
     addAction("&Report…", Qt::CTRL | Qt::Key_E, this, &ExportMenu::exportReport)
         ->setObjectName("exportReport");
-    addAction("&Combined tables…", this, &ExportMenu::exportCombined)->setObjectName("exportCombined");
+    addAction("&Combined tables of the whole run…", this, &ExportMenu::exportCombined)
+        ->setObjectName("exportCombined");
     addAction("Current &table…", Qt::CTRL | Qt::SHIFT | Qt::Key_E, this, &ExportMenu::exportCurrentTable)
         ->setObjectName("exportTable");
     QAction* diff = addAction("&Diff for a pull request…", this, &ExportMenu::exportDiff);
@@ -69,17 +70,19 @@ TablePanel* ExportMenu::currentTable() const {
 
 void ExportMenu::exportCurrentTable() {
     const TablePanel* panel = currentTable();
-    if (!panel || !panel->arrangement().table)
+    const auto list = panel ? nullptr : workspace_.currentPage()->listToExport();
+    if (!list && (!panel || !panel->arrangement().table))
         return showError(parentWidget(), "Export", "This page has no table to export.");
     save(workspace_.currentPage()->objectName() + ".csv", {"CSV (*.csv)", "Markdown (*.md)", "JSON (*.json)"},
-         [arrangement = panel->arrangement()](const QString& suffix) {
-             return [arrangement, suffix] {
+         [list, arrangement = panel ? panel->arrangement() : Arrangement()](const QString& suffix) {
+             return [list, arrangement, suffix] {
                  const Format format = suffix == "md"     ? Format::Markdown
                                        : suffix == "json" ? Format::Json
                                                           : Format::Csv;
                  // Without a byte order mark, Excel misreads every name that is not ASCII.
                  return (format == Format::Csv ? "\xEF\xBB\xBF" : "") +
-                        exportTable(*arrangement.table, *arrangement.shown, format);
+                        (list ? exportTable(list(), format)
+                              : exportTable(*arrangement.table, *arrangement.shown, format));
              };
          });
 }

@@ -127,6 +127,8 @@ void ScopeBar::update() {
     const auto chosen = std::find(listedStages_.begin(), listedStages_.end(), session_.selection().stage);
     stage_->setCurrentIndex(
         chosen == listedStages_.end() ? 0 : static_cast<int>(chosen - listedStages_.begin()) + 1);
+    filter_->setEnabled(workspace_.currentPage()->followsFilter());
+    filter_->setPlaceholderText(filter_->isEnabled() ? "Filter (Ctrl+F)" : "This page has no filter");
     stage_->setEnabled(workspace_.currentPage()->followsStageSelector());
     stage_->setToolTip(stage_->isEnabled() ? "Narrow every page to one stage (Ctrl+G)"
                                            : "This page covers every stage");

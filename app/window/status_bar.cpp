@@ -44,7 +44,7 @@ StatusBar::StatusBar(Session& session) {
     auto* progress = new QProgressBar;
     progress->setAccessibleName("Loading");
     progress->setFormat("Loading… %p%");
-    progress->setMaximumWidth(240);
+    progress->setFixedWidth(240);
     auto* cancel = new QPushButton("Cancel");
     cancel->setObjectName("cancelLoading");
     auto* poll = new QTimer(this);

@@ -98,7 +98,7 @@ void Workspace::follow(const std::string& view, const std::string& key) {
 
 Workspace::Place Workspace::placeLeft() const {
     Place place = here_;
-    place.key = place.page->mainTable() ? place.page->mainTable()->currentKey() : std::nullopt;
+    place.key = place.page->currentKey();
     return place;
 }
 

@@ -71,7 +71,12 @@ std::vector<std::string> diffSummary(const RunDiff& diff) {
             stages.findColumn(std::string(column) + "_before"))
             totals += fmt::format(" Time in {}: {}.", title, totalOf(stages, column));
     }
-    std::vector<std::string> sentences = {totals};
+    std::vector<std::string> sentences;
+    addWarnings(sentences, *diff.before.run, "baseline");
+    addWarnings(sentences, *diff.after.run, "later run");
+    if (!diff.after.selection.unticked.empty())
+        sentences.emplace_back("The later run's unticked processes are left out; the baseline is whole.");
+    if (!diff.lacksFigures()) sentences.push_back(totals);
     const std::vector<std::pair<std::string_view, std::string_view>> openings = {
         {verdict::faster, "Faster"},
         {verdict::slower, "Slower"},
@@ -86,8 +91,6 @@ std::vector<std::string> diffSummary(const RunDiff& diff) {
             sentences.push_back(fmt::format("{}: {}.", opening, listed(entries)));
         }
     }
-    addWarnings(sentences, *diff.before.run, "baseline");
-    addWarnings(sentences, *diff.after.run, "later run");
     return sentences;
 }
 
@@ -100,7 +103,6 @@ std::string diffReport(const RunDiff& diff, Format format, std::optional<std::si
     std::string text = isMarkdown ? "## Profile changes\n\n" : "";
     if (const auto& stage = diff.after.selection.stage)
         text += prose(fmt::format("Stage {} only.", stageLabel(*stage))) + "\n\n";
-    if (!diff.after.selection.unticked.empty()) text += "Some processes of the later run are left out.\n\n";
     for (const std::string& sentence : limitsPassed)
         text += (isMarkdown ? "- **Over a limit.** " : "Over a limit. ") + prose(sentence) + "\n";
     for (const std::string& sentence : diffSummary(diff))

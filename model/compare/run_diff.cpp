@@ -76,12 +76,10 @@ Column variant(Column column, std::string_view suffix, const std::string& title)
 class DiffBuilder {
 public:
     DiffBuilder(const RunDiff& diff, const View& view)
-        : before_(view.build(diff.before)), after_(view.build(diff.after)) {
+        : before_(view.build(diff.before)),
+          after_(view.build(diff.after)),
+          lacksFigures_(diff.lacksFigures()) {
         if (view.name == "stages") {
-            // A damaged file cannot say which stage it is missing from.
-            lacksFiles_ = diff.before.run->problemCount(Severity::Damaged) +
-                              diff.after.run->problemCount(Severity::Damaged) >
-                          0;
             // One run may have traces and the other none; both get the columns of both.
             after_ = joinTables(after_, subtable(before_, {}));
             before_ = joinTables(subtable(after_, {}), before_);
@@ -199,9 +197,10 @@ private:
     }
 
     [[nodiscard]] std::string_view verdictOf(const Pair& pair) const {
+        if (lacksFigures_) return verdict::incomplete;
         if (!pair.before) return verdict::added;
         if (!pair.after) return verdict::gone;
-        if (lacksFiles_ || stoppedEarly(pair)) return verdict::incomplete;
+        if (stoppedEarly(pair)) return verdict::incomplete;
         const std::size_t time = after_.column("seconds");
         const double change = growth(pair, time);
         const double counts = recount(pair);
@@ -238,8 +237,8 @@ private:
 
     Table before_;
     Table after_;
+    bool lacksFigures_ = false;
     bool hasLines_ = false;
-    bool lacksFiles_ = false;
     std::vector<std::size_t> keys_;
     std::vector<std::size_t> figures_;
     std::vector<Pair> pairs_;
@@ -253,6 +252,14 @@ std::vector<const View*> diffableViews(const Run& before, const Run& after) {
         if (!view.diffed.empty() && (view.appliesTo(before) || view.appliesTo(after))) views.push_back(&view);
     }
     return views;
+}
+
+bool RunDiff::lacksFigures() const {
+    const bool leavesOut =
+        !after.selection.unticked.empty() &&
+        after.processCount() < Scope::of(after.run, {after.selection.stage}).processCount();
+    return leavesOut ||
+           before.run->problemCount(Severity::Damaged) + after.run->problemCount(Severity::Damaged) > 0;
 }
 
 Table RunDiff::table(std::string_view view) const {

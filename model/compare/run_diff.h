@@ -15,6 +15,9 @@ struct RunDiff {
     /// Each figure of the view before, after and as a change, with a `verdict`; the largest change in time
     /// comes first. A row that is in the later run has its key there. Throws UsageError.
     [[nodiscard]] Table table(std::string_view view) const;
+
+    /// Whether damaged files or unticked processes are missing from one side, and so from any row.
+    [[nodiscard]] bool lacksFigures() const;
 };
 
 /// The views that can be compared and that either run has figures for.
@@ -27,7 +30,7 @@ inline constexpr std::string_view faster = "faster";
 inline constexpr std::string_view slower = "slower";
 inline constexpr std::string_view recounted = "counts changed";  // and the time hardly did
 inline constexpr std::string_view unconfirmed = "unconfirmed";   // the time changed and the counts hardly did
-inline constexpr std::string_view incomplete = "incomplete";     // a run lacks some of the stage's figures
+inline constexpr std::string_view incomplete = "incomplete";     // a run lacks figures that it should have
 inline constexpr std::string_view same = "same";
 }  // namespace verdict
 

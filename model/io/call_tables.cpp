@@ -225,7 +225,8 @@ Table sizesTable(const Profile& profile, const Focus& focus) {
                     columns::sum("writes", "Writes", Unit::Count, "Calls that wrote this much."),
                     columns::seconds,
                     columns::bytes,
-                    {"bandwidth", "Rate", Unit::BytesPerSecond, "Bytes divided by the time in these calls."}},
+                    {"bandwidth", "Bandwidth in calls", Unit::BytesPerSecond,
+                     "Bytes divided by the time in these calls."}},
                    "io-sizes", focus, "");
     for (std::int64_t band = 0; band < std::ssize(bands); ++band) {
         const auto& [all, reads, writes, read, written, metadata] = bands[band];

@@ -122,6 +122,7 @@ std::vector<EventPlace> findEvents(const Profile& profile, const Focus& focus, s
                 return !std::binary_search(matching.begin(), matching.end(), line);
             });
         }
+        if (places.empty()) places.reserve(lines.size());
         for (const std::uint32_t line : lines) places.push_back({i, line});
     }
     return places;
@@ -154,7 +155,7 @@ Table eventsTable(const Profile& profile, std::span<const EventPlace> places, st
 
 Table eventFields(const Profile& profile, EventPlace place) {
     Table table({{"field", "Field", Unit::Text, "As a query names it.", true},
-                 {"value", "Value", Unit::Text, "As stored, with the name behind a hash after it."}});
+                 {"value", "Value", Unit::Text, "As stored; for a hash, the name behind it comes first."}});
     forEachEventAt(
         profile, {&place, 1}, [&](const Part& part, std::uint32_t line, const trace::Event& event) {
             const auto add = [&](const std::string& field, std::string_view key, const trace::Value& value) {
@@ -163,7 +164,8 @@ Table eventFields(const Profile& profile, EventPlace place) {
                                   : key.ends_with("_hash")       ? 'S'
                                                                  : '\0';
                 const std::string name(nameBehind(part, kind, value, line));
-                table.addRow(field, {field, name.empty() ? value.display() : value.display() + " → " + name});
+                table.addRow(field,
+                             {field, name.empty() ? value.display() : name + " (" + value.display() + ")"});
             };
             for (const auto& [key, value] : event.fields) {
                 if (key != "args") add(std::string(key), key, value);

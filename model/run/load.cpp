@@ -80,7 +80,7 @@ private:
             if (reading.part) parts.push_back(reading.part);
             if (reading.pending) {
                 run_->problems.push_back(
-                    {Severity::Warning, files[i], 0, "is pending: it seems to be being written",
+                    {Severity::Warning, files[i], 0, "is pending, as it is still being written",
                      reading.part ? "Its earlier figures are shown" : "It is not counted yet"});
             } else if (reading.problem) {
                 run_->problems.push_back(*reading.problem);

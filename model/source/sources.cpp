@@ -145,7 +145,8 @@ SourceFile Sources::examine(const std::string& module, const Path& file) {
     try {
         source.text = readBytes(file, maxSourceBytes);
     } catch (const Failure& failure) {
-        return without(module, Match::Missing, failure.what());
+        source.note = failure.what();
+        return source;
     }
     const auto versions = recordedVersions(module);
     const Fingerprint lines = fingerprintOf(source.text);
@@ -194,6 +195,10 @@ SourceFile Sources::choose(const std::string& module) {
     SourceFile several =
         without(module, Match::Ambiguous, fmt::format("{} files could be {}.", files.size(), module));
     several.candidates = files;
+    std::stable_partition(several.candidates.begin(), several.candidates.end(), [&](const Path& file) {
+        return std::any_of(examined.begin(), examined.end(),
+                           [&](const SourceFile& fits) { return fits.file == file; });
+    });
     return several;
 }
 

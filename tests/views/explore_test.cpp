@@ -164,7 +164,7 @@ TEST_F(Window, TheStageAndTheTicksNarrowEveryPage) {
     goTo("Processes");
     click(find("untickAll"));
     for (const char* title : {"Overview", "Sizes", "Compare", "Tables", "Methods"}) goTo(title);
-    EXPECT_THAT(labels("main"), HasSubstr("No calls"));
+    EXPECT_THAT(labels("main"), HasSubstr("No process is ticked"));
 }
 
 TEST_F(Window, ADamagedFileGetsABannerThatLeadsToItsProblem) {

@@ -51,7 +51,7 @@ TEST_F(IoWindow, DrillsFromAFileToItsEventsOnARealTrace) {
     EXPECT_THAT(labels("eventList"), HasSubstr("3 events: write on blocks.bin"));
     EXPECT_THAT(events(4, 0, 3), ElementsAre("10", "2,000", "300,000"));
     EXPECT_THAT(shown("fields", {"Field", "Value"}),
-                Contains(::testing::MatchesRegex("args.fhash \\| [0-9a-f]+ → blocks.bin")));
+                Contains(::testing::MatchesRegex("args.fhash \\| blocks.bin \\([0-9a-f]+\\)")));
 
     find<QLineEdit>("query")->setFocus();
     type("ret >");
@@ -60,6 +60,20 @@ TEST_F(IoWindow, DrillsFromAFileToItsEventsOnARealTrace) {
     type(" 100");
     press(Qt::Key_Return);
     EXPECT_THAT(labels("eventList"), HasSubstr("2 events"));
+    EXPECT_FALSE(find("filter")->isEnabled());
+
+    goTo("Files");
+    press(Qt::Key_D, Qt::ControlModifier);
+    press(Qt::Key_Left, Qt::AltModifier);
+    press(Qt::Key_Left, Qt::AltModifier);
+    EXPECT_THAT(labels("eventList"), HasSubstr("2 events: write on blocks.bin"));
+    trigger("exportTable");
+    answerFileDialog(folder.path / "events.csv");
+    EXPECT_THAT(readText(folder.path / "events.csv", 1U << 20U),
+                ::testing::ContainsRegex("write,2000,.*blocks.bin\n.*write,300000,"));
+
+    goTo("I/O sizes");
+    EXPECT_THAT(currentRow("main"), ::testing::Not(HasSubstr("0 B")));
 }
 
 TEST_F(IoWindow, ADraggedRangeNarrowsTheOtherPagesAndProfilePagesAreHidden) {

@@ -109,6 +109,18 @@ TEST_F(Loop, AFileEditedDuringThePreviewIsNotOverwritten) {
     EXPECT_FALSE(find("apply")->isEnabled());
 }
 
+TEST_F(Loop, TheSecondClickOnALinkDoesNotActOnThePageThatItOpened) {
+    openSmallPipeline();
+    goTo("Methods");
+    const std::string first = currentRow("main");
+    QTableView* methods = grid("main");
+    const QPointF second = methods->visualRect(methods->model()->index(1, 0)).center();
+    QMouseEvent click(QEvent::MouseButtonDblClick, second, second, Qt::LeftButton, Qt::LeftButton, {});
+    click.setTimestamp(3'600'000);
+    QApplication::sendEvent(methods->viewport(), &click);
+    EXPECT_EQ(currentRow("main"), first);
+}
+
 TEST_F(Loop, EveryControlHasAnAccessibleName) {
     folder.write("job.py", job);
     typeStage("search", python + " job.py");
@@ -139,6 +151,7 @@ TEST_F(Loop, RecordsFindsTheLineAndProvesTheFix) {
     EXPECT_EQ(code()->figuresOf(5).mid(1), QStringList({"300", "300"}));
     press(Qt::Key_F8);
     EXPECT_EQ(code()->currentLine(), 3);
+    EXPECT_THAT(labels("source"), HasSubstr("job.py:3 in main"));
 
     folder.write("job.py", "# fixed\n" + replaced(job, "select_where(lambda row: row[\"k\"] == key)",
                                                   "select_record(key)"));
@@ -152,6 +165,16 @@ TEST_F(Loop, RecordsFindsTheLineAndProvesTheFix) {
     trigger("exportDiff");
     answerFileDialog(folder.path / "diff.md");
     EXPECT_THAT(folder.read("diff.md"), HasSubstr("- Faster: search"));
+
+    goTo("Processes");
+    press(Qt::Key_Space);
+    goTo("Diff");
+    EXPECT_THAT(labels("diffSummary"),
+                ::testing::AllOf(HasSubstr("unticked"), ::testing::Not(HasSubstr("Wall time"))));
+    EXPECT_THAT(shown("stages", {"Verdict"}), ElementsAre("incomplete"));
+    goTo("Methods");
+    EXPECT_THAT(labels("main"), HasSubstr("No process is ticked"));
+    goTo("Diff");
 
     trigger("dropBaseline");
     EXPECT_EQ(page(), "Overview");

@@ -78,12 +78,7 @@ void AdvicePage::fillDetails(const std::string& /*key*/) {
 }
 
 void AdvicePage::previewRewrites() {
-    QString advised;
-    if (const TablePtr findings = mainTable()->arrangement().table) {
-        for (RowIndex row = 0; row < findings->rowCount(); ++row)
-            advised += qtText(textOf(findings->at(row, "key"))) + ", ";
-    }
-    auto* dialog = new RewriteDialog(session().scope(), session().sources(), advised, this);
+    auto* dialog = new RewriteDialog(session().scope(), session().sources(), this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &RewriteDialog::applied, this, &AdvicePage::refill);
     connect(dialog, &QDialog::accepted, this, [this] { emit session().linkFollowed("record", {}); });

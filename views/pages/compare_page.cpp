@@ -31,7 +31,7 @@ ComparePage::ComparePage(Session& session)
       metric_(new QComboBox),
       asShare_(new QCheckBox("As a s&hare of the stage")),
       stages_(new QListWidget),
-      chart_(makePlot("chart", "The first rows of the table", {.horizontal = true})) {
+      chart_(makePlot("chart", "Top rows, stage by stage", {.horizontal = true})) {
     makeMainTable("Stages side by side")->setFollowsLinks(true);
     setBody(split(Qt::Horizontal,
                   {{makeControls(), 1}, {split(Qt::Vertical, {{mainTable(), 1}, {chart_, 1}}), 6}}));

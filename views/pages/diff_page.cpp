@@ -57,7 +57,11 @@ void DiffPage::fill() {
     stages_->setTitle(qtText("Stages: " + nameOf(after) + " against the baseline " + nameOf(before)));
     stages_->load([diff] { return diff().table("stages"); });
     mainTable()->load([diff, view] { return diff().table(view); });
-    const auto say = [this](const QString& text) { summary_->setText(text); };
+    const QString note = session().selection().interval
+                             ? "The range of time does not apply here: whole runs are compared.\n"
+                             : "";
+    const auto say = [this, note](const QString& text) { summary_->setText(note + text); };
+    if (summary_->text().isEmpty()) say("Comparing…");
     summarising_.start([diff](Progress&) { return qtText(joined(diffSummary(diff()), "\n")); }, say, say);
 }
 

@@ -70,8 +70,12 @@ bool EventsPage::applies() const {
 
 void EventsPage::reveal(const std::string& key) {
     focus_ = io::Focus::ofKey(key);
-    query_->clear();
+    query_->setText(qtText(key.substr(std::min(key.size(), focus_.key().size()))));
     refill();
+}
+
+std::optional<std::string> EventsPage::currentKey() const {
+    return focus_.key() + query_->text().toStdString();
 }
 
 void EventsPage::fail(const QString& sentence) {

@@ -15,8 +15,10 @@ public:
 
     [[nodiscard]] bool applies() const override;
 
-    /// The key is that of an io::Focus.
+    /// The key is that of an io::Focus, and then any query.
     void reveal(const std::string& key) override;
+    [[nodiscard]] std::optional<std::string> currentKey() const override;
+    [[nodiscard]] std::function<Table()> listToExport() const override { return model_->wholeTable(); }
 
 protected:
     void fill() override;

@@ -104,6 +104,14 @@ Page* IoPage::sizes(Session& session) {
         new IoPage(session, "io-sizes", "I/O sizes", "Reads and writes by their size", &io::Focus::sizeBand);
     page->overallPlot_ =
         page->makePlot("sizes", "Calls by size", {.logarithmic = true, .valueTitle = "Calls"});
+    // The bands are in order of size, and the first is often empty.
+    connect(page->mainTable(), &TablePanel::arranged, page,
+            [page, &session, opened = std::vector<Path>()]() mutable {
+                if (std::exchange(opened, session.request().paths) == session.request().paths) return;
+                const Table& bands = *page->mainTable()->arrangement().table;
+                const RowOrder byTime = sortedRows(bands, {bands.column("seconds"), true});
+                if (!byTime.empty()) page->reveal(std::string(bands.key(byTime.front())));
+            });
     connect(page->overallPlot_, &PlotPanel::barClicked, page->mainTable(), &TablePanel::reveal);
     page->setBody(page->split(
         Qt::Vertical, {{page->mainTable(), 1},

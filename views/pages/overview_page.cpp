@@ -29,6 +29,7 @@ OverviewPage::OverviewPage(Session& session)
     connect(&session, &Session::filterChanged, this, &OverviewPage::refill);
     connect(stagePlot_, &PlotPanel::barClicked, this,
             [&session](const std::string& stage) { emit session.linkFollowed("stages", stage); });
+    followFilter(advice_);
     setFocusProxy(stages_);
     setBody(split(Qt::Vertical,
                   {{split(Qt::Horizontal, {{stagePlot_, 2}, {stages_, 3}}), 4},

@@ -15,8 +15,7 @@ namespace stagescope {
 
 using advice::Settings;
 
-RewriteDialog::RewriteDialog(const ScopePtr& scope, const SourcesPtr& sources, const QString& advised,
-                             QWidget* parent)
+RewriteDialog::RewriteDialog(const ScopePtr& scope, const SourcesPtr& sources, QWidget* parent)
     : QDialog(parent),
       diff_(new CodeText(Highlighter::Language::Diff)),
       remarks_(new QPlainTextEdit),
@@ -60,15 +59,21 @@ RewriteDialog::RewriteDialog(const ScopePtr& scope, const SourcesPtr& sources, c
             if (files.empty())
                 throw Failure(
                     "The code of this run was not found. Use Locate in the source view to say where it is");
-            return advice::OptimizeRequest{.paths = files,
-                                           .settings = advice::settingsFor(advice::foldersOf(files)),
-                                           .profile = scope->run};
+            Settings settings = advice::settingsFor(advice::foldersOf(files));
+            const Table findings = advice::adviceTable(*scope, *sources);
+            for (RowIndex row = 0; row < findings.rowCount(); ++row) {
+                for (const Settings::Switch& key : Settings::switches) {
+                    if (textOf(findings.at(row, "key")).find(std::string(key.key) + ":") !=
+                        std::string_view::npos)
+                        settings.*key.setting = true;
+                }
+            }
+            return advice::OptimizeRequest{.paths = files, .settings = settings, .profile = scope->run};
         },
-        [this, advised](advice::OptimizeRequest request) {
+        [this](advice::OptimizeRequest request) {
             request_ = std::move(request);
             for (qsizetype i = 0; i < keys_.size(); ++i) {
-                keys_[i]->setChecked(request_.settings.*Settings::switches[i].setting ||
-                                     advised.contains(keys_[i]->objectName() + ":"));
+                keys_[i]->setChecked(request_.settings.*Settings::switches[i].setting);
                 keys_[i]->setEnabled(true);
             }
             preview();

@@ -20,8 +20,8 @@ class RewriteDialog : public QDialog {
     Q_OBJECT
 
 public:
-    /// It starts with the keys of optimizations.yaml ticked, and those that `advised` names.
-    RewriteDialog(const ScopePtr& scope, const SourcesPtr& sources, const QString& advised, QWidget* parent);
+    /// It starts with the keys of optimizations.yaml ticked, and those that the advice names.
+    RewriteDialog(const ScopePtr& scope, const SourcesPtr& sources, QWidget* parent);
 
 signals:
     /// The files were written. The dialog is then accepted if the user wants to record again.

@@ -16,6 +16,14 @@
 
 namespace stagescope {
 
+namespace {
+
+QString headingFor(bool ofBaseline) {
+    return ofBaseline ? "Baseline source: " : "Source: ";
+}
+
+}  // namespace
+
 SourcePane::SourcePane(Session& session)
     : Pane("source", "Source"), session_(session), code_(new CodeView), note_(plainLabel()) {
     setContent(code_);
@@ -93,22 +101,18 @@ void SourcePane::clear(const QString& reason) {
 void SourcePane::present(const Listing& listing) {
     listing_ = listing;
     const SourceFile& source = *listing.source;
-    const QString heading = ofBaseline_ ? "Baseline source: " : "Source: ";
     locate_->setVisible(!ofBaseline_ && source.match != SourceFile::Match::Verified &&
                         namesAFile(source.module));
     note_->setVisible(source.hasText());
     for (QToolButton* button : codeButtons_) button->setVisible(source.hasText());
     if (!source.hasText()) {
-        setTitle(heading + qtText(site_));
+        setTitle(headingFor(ofBaseline_) + qtText(site_));
         showWhyEmpty(
             qtText(source.note) +
             (locate_->isHidden() ? "" : " Use Locate to say which it is; the answer is remembered."));
         return;
     }
-    QString place = qtText(source.file.filename().native());
-    if (listing.line) place += ":" + QString::number(*listing.line);
-    if (!listing.function.empty()) place += " in " + qtText(listing.function);
-    setTitle(heading + place);
+    showPlace(listing.line, listing.function);
 
     const bool sure =
         source.match == SourceFile::Match::Verified || source.match == SourceFile::Match::Unverified;
@@ -121,6 +125,13 @@ void SourcePane::present(const Listing& listing) {
     code_->setListing(listing);
 }
 
+void SourcePane::showPlace(std::optional<int> line, const std::string& function) {
+    QString place = qtText(listing_.source->file.filename().native());
+    if (line) place += ":" + QString::number(*line);
+    if (!function.empty()) place += " in " + qtText(function);
+    setTitle(headingFor(ofBaseline_) + place);
+}
+
 void SourcePane::stepToHotLine(int step) {
     const std::vector<int>& lines = listing_.hotLines;
     if (lines.empty()) return;
@@ -128,6 +139,8 @@ void SourcePane::stepToHotLine(int step) {
     code_->goToLine(place == lines.end()
                         ? lines.front()
                         : lines[(place - lines.begin() + step + std::ssize(lines)) % std::ssize(lines)]);
+    const auto& syntax = listing_.source->syntax;
+    showPlace(code_->currentLine(), syntax ? syntax->functionAt(code_->currentLine()) : "");
 }
 
 void SourcePane::offerFiles() {

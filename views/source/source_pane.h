@@ -24,6 +24,7 @@ private:
     QToolButton* addButton(const QString& name, const QString& text, const QString& tip,
                            const QKeySequence& keys, const std::function<void()>& act);
     void present(const Listing& listing);
+    void showPlace(std::optional<int> line, const std::string& function);
     void stepToHotLine(int step);
     void offerFiles();
     void askForFile();
