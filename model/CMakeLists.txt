@@ -6,10 +6,11 @@ function(add_layer name)
   target_link_libraries(stagescope_${name} PUBLIC ${ARGN})
 endfunction()
 
-# For the layers that handle every event of a trace, unless the build is meant for debugging.
+# For the layers that handle every event of a trace, unless the build is meant for debugging. Loading
+# neighbouring fields as one vector stalls just after they were stored one by one.
 function(optimise_harder target)
   if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O2")
-    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O3>)
+    target_compile_options(${target} PRIVATE "$<$<CONFIG:Release>:-O3;-fno-tree-slp-vectorize>")
   endif()
 endfunction()
 

@@ -43,7 +43,12 @@ private:
 template <class Id>
 struct KeyOf {
     std::array<Id, 4> names{};
-    bool operator==(const KeyOf&) const = default;
+
+    /// Field by field, as the default calls memcmp.
+    bool operator==(const KeyOf& other) const {
+        return names[0] == other.names[0] && names[1] == other.names[1] && names[2] == other.names[2] &&
+               names[3] == other.names[3];
+    }
 
     struct Hash {
         std::size_t operator()(const KeyOf& key) const {

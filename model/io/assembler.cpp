@@ -93,9 +93,10 @@ void Assembler::add(ChunkCalls& chunk) {
     for (const Call& local : chunk.calls) {
         const Context& context = chunk.contexts[local.context];
         const auto [process, thread] = threads[context.process];
-        const Call& call =
-            calls.threads[thread].emplace_back(Call{inNanoseconds(local.start), inNanoseconds(local.duration),
-                                                    local.bytes, contexts[local.context], local.line});
+        Call& call = calls.threads[thread].emplace_back(local);
+        call.start = inNanoseconds(local.start);
+        call.duration = inNanoseconds(local.duration);
+        call.context = contexts[local.context];
         // An aggregate is stamped with the start of its interval, which may be before its process's.
         Interval& span = catalogue.processes[process].span;
         if (!context.isAggregate() || span == Interval()) span.cover({call.start, call.end()});

@@ -84,7 +84,8 @@ Id ChunkCalls::threadOf(const Event& event) {
     const std::int64_t tid = event[Slot::Tid].integer();
     // Pids repeat across hosts, which matters once traces have been merged into one file.
     const Value& hash = event[Slot::Hhash];
-    const Value host = hash ? hash : event.arg("hostname");
+    const Value name = hash ? Value() : event.arg("hostname");
+    const Value& host = hash ? hash : name;
     const std::uint64_t ofHost = host.isNumber() ? host.bits() : words::Hash()(host.text());
     const std::uint64_t key = words::mix(words::mix(pid, tid), ofHost);
     if (latestThread_ != none && threads[latestThread_].key == key) return latestThread_;

@@ -8,17 +8,9 @@ Totals addUp(const Catalogue& catalogue, const Calls& calls, const std::optional
     Totals totals;
     IdKeyMap<std::pair<Id, Id>> places;  // of a cost, and of its histograms
     IdKeyMap<Id> histogramPlaces;
-    IdKey latest{{none}};
-    auto place = places.end();
-    forEachCall(catalogue, calls, [&](const PlacedCall& placed) {
-        const Call& call = *placed.call;
-        const Context& context = *placed.context;
-        if (interval && !interval->holds(call.start)) return;
-        const IdKey key{
-            {context.process * 2 + (placed.nested ? 1 : 0), context.operation, context.file, placed.caller}};
-        bool isNew = false;
-        if (key != latest) std::tie(place, isNew) = places.try_emplace(key);
-        latest = key;
+    const auto placeOf = [&](const Context& context, const PlacedCall& placed) {
+        const auto [place, isNew] = places.try_emplace({{context.process * 2 + (placed.nested ? 1 : 0),
+                                                         context.operation, context.file, placed.caller}});
         if (isNew) {
             const auto [histogram, isFirst] =
                 histogramPlaces.try_emplace({{context.process, context.operation}}, totals.histograms.size());
@@ -27,7 +19,23 @@ Totals addUp(const Catalogue& catalogue, const Calls& calls, const std::optional
             totals.costs.push_back(
                 {context.process, context.operation, context.file, placed.caller, placed.nested});
         }
-        totals.costs[place->second.first].figures +=
+        return place->second;
+    };
+    // A context's next call usually has the caller that its last one had.
+    struct Latest {
+        Id caller = none;
+        bool nested = false;
+        std::pair<Id, Id> place{none, none};
+    };
+    std::vector<Latest> latest(calls.contexts.size());
+    forEachCall(catalogue, calls, [&](const PlacedCall& placed) {
+        const Call& call = *placed.call;
+        const Context& context = *placed.context;
+        if (interval && !interval->holds(call.start)) return;
+        Latest& known = latest[call.context];
+        if (known.place.first == none || known.caller != placed.caller || known.nested != placed.nested)
+            known = {placed.caller, placed.nested, placeOf(context, placed)};
+        totals.costs[known.place.first].figures +=
             {.calls = context.count,
              .failures = context.failed ? 1 : 0,
              .bytes = std::max<std::int64_t>(0, call.bytes),
@@ -36,7 +44,7 @@ Totals addUp(const Catalogue& catalogue, const Calls& calls, const std::optional
              .longest = context.isAggregate() ? context.longest : call.duration,
              .uncounted = context.count == 0 ? 1 : 0};
         if (context.count == 0) return;
-        Histograms& histograms = totals.histograms[place->second.second];
+        Histograms& histograms = totals.histograms[known.place.second];
         histograms.durations[durationBandOf(perCall(call.duration, context))] += context.count;
         if (call.bytes < 0) return;
         auto& transfers = histograms.sizes[sizeBandOf(perCall(call.bytes, context))];

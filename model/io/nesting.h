@@ -28,20 +28,24 @@ void forEachCall(const Catalogue& catalogue, const Calls& calls, const auto& vis
     for (const std::deque<Call>& thread : calls.threads) {
         for (const Call& call : std::views::reverse(thread)) {
             const Context& context = calls.contexts[call.context];
-            PlacedCall placed{&call, &context, catalogue.operations[context.operation].kind};
+            const Kind kind = catalogue.operations[context.operation].kind;
             if (context.isAggregate()) {
-                visit(placed);
+                visit(PlacedCall{&call, &context, kind});
                 continue;
             }
             for (; !open.empty() && !encloses(open.back(), call); open.pop_back()) visit(open.back());
-            if (!open.empty()) {
-                PlacedCall& parent = open.back();
+            // Filled in place: copying it just after its fields were set would stall.
+            PlacedCall& placed = open.emplace_back();
+            placed.call = &call;
+            placed.context = &context;
+            placed.kind = kind;
+            if (open.size() > 1) {
+                PlacedCall& parent = open[open.size() - 2];
                 parent.timeInChildren +=
                     std::min(call.duration, parent.call->duration - parent.timeInChildren);
                 placed.caller = parent.kind == Kind::Application ? parent.context->operation : parent.caller;
                 placed.nested = parent.nested || isIo(parent.kind);
             }
-            open.push_back(placed);
         }
         for (; !open.empty(); open.pop_back()) visit(open.back());
     }

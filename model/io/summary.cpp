@@ -13,11 +13,6 @@ bool isAnyOf(std::string_view name, std::initializer_list<std::string_view> name
     return std::find(names.begin(), names.end(), name) != names.end();
 }
 
-void addChecked(std::int64_t& sum, std::int64_t more) {
-    if (__builtin_add_overflow(sum, more, &sum))
-        throw Failure("A sum of the trace's times or sizes overflows");
-}
-
 }  // namespace
 
 Operation Operation::named(std::string_view category, std::string_view name) {
@@ -47,15 +42,8 @@ Operation Operation::named(std::string_view category, std::string_view name) {
     return operation;
 }
 
-Figures& Figures::operator+=(const Figures& other) {
-    addChecked(calls, other.calls);
-    addChecked(bytes, other.bytes);
-    addChecked(time, other.time);
-    failures += other.failures;
-    selfTime += other.selfTime;
-    uncounted += other.uncounted;
-    longest = std::max(longest, other.longest);
-    return *this;
+void Figures::refuseOverflow() {
+    throw Failure("A sum of the trace's times or sizes overflows");
 }
 
 }  // namespace stagescope::io

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <deque>
@@ -115,7 +116,20 @@ struct Figures {
     std::int64_t time = 0, selfTime = 0, longest = 0;
     std::int64_t uncounted = 0;  // aggregates that do not say how many calls they stand for
 
-    Figures& operator+=(const Figures& other);
+    Figures& operator+=(const Figures& other) {
+        if (__builtin_add_overflow(calls, other.calls, &calls) ||
+            __builtin_add_overflow(bytes, other.bytes, &bytes) ||
+            __builtin_add_overflow(time, other.time, &time))
+            refuseOverflow();
+        failures += other.failures;
+        selfTime += other.selfTime;
+        uncounted += other.uncounted;
+        longest = std::max(longest, other.longest);
+        return *this;
+    }
+
+private:
+    [[noreturn]] static void refuseOverflow();
 };
 
 struct Cost {

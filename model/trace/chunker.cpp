@@ -7,6 +7,22 @@
 
 namespace stagescope::trace {
 
+namespace {
+
+/// Counting in a byte lets the compiler take many at once, which std::count does not.
+std::size_t countLineEnds(std::string_view text) {
+    constexpr std::size_t block = 240;
+    std::size_t total = 0;
+    for (; text.size() >= block; text.remove_prefix(block)) {
+        std::uint8_t ends = 0;
+        for (std::size_t i = 0; i < block; ++i) ends += text[i] == '\n' ? 1 : 0;
+        total += ends;
+    }
+    return total + std::count(text.begin(), text.end(), '\n');
+}
+
+}  // namespace
+
 Buffer BufferPool::take() {
     const std::lock_guard lock(mutex_);
     if (spare_.empty()) spare_.push_back(std::make_unique_for_overwrite<char[]>(bufferBytes_));
@@ -42,8 +58,8 @@ Chunk Chunker::next(char* buffer) {
         endsInStump_ = EventParser().parse(tail) == EventParser::Result::Unreadable;
         if (endsInStump_) chunk.linesEnd -= tail.size();
     }
-    for (std::size_t at = chunk.linesBegin; at < chunk.linesEnd; ++chunk.lines)
-        at = std::min(text.find('\n', at), text.size()) + 1;
+    const std::string_view lines = text.substr(0, chunk.linesEnd).substr(chunk.linesBegin);
+    chunk.lines = countLineEnds(lines) + (lines.empty() || lines.ends_with('\n') ? 0 : 1);
     offset_ += chunk.size;
     lines_ += chunk.lines;
     return chunk;

@@ -35,11 +35,11 @@ struct JsonBridge {
         if (type == Type::BOOL) return Value::ofBool(json.get_bool().value_unsafe());
         if (type == Type::NULL_VALUE) return {Kind::Null, 0};
         const auto handle = std::bit_cast<Handle>(json);
-        return {type == Type::OBJECT ? Kind::Object : Kind::Array, handle.index, handle.document};
+        return {type == Type::OBJECT ? Kind::Object : Kind::Array, handle.document, handle.index};
     }
 
     static element elementOf(const Value& value) {
-        return std::bit_cast<element>(Handle{value.pointer_, value.bits_});
+        return std::bit_cast<element>(Handle{value.pointer<void>(), value.count()});
     }
 };
 
@@ -91,7 +91,7 @@ std::span<const Event::Field> gather(element object, std::vector<Event::Field>& 
 
 }  // namespace
 
-Value unquoted(const Value& value) {
+Value unquoted(Value value) {
     std::int64_t number = 0;
     const std::string_view text = value.text();
     const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
@@ -99,8 +99,8 @@ Value unquoted(const Value& value) {
 }
 
 Value Value::ofFields(std::span<const Event::Field> fields) {
-    Value object(Kind::Object, fields.size(), fields.data());
-    object.listed_ = true;
+    Value object(Kind::Object, fields.data(), fields.size());
+    object.head_ |= listedFlag;
     return object;
 }
 
@@ -109,9 +109,9 @@ Value Value::ofReal(double number) {
 }
 
 long double Value::exact() const {
-    if (kind_ == Kind::Real) return std::bit_cast<double>(bits_);
-    if (kind_ == Kind::Integer) return static_cast<std::int64_t>(bits_);
-    return kind_ == Kind::Unsigned ? bits_ : 0;
+    if (kind() == Kind::Real) return std::bit_cast<double>(bits_);
+    if (kind() == Kind::Integer) return static_cast<std::int64_t>(bits_);
+    return kind() == Kind::Unsigned ? bits_ : 0;
 }
 
 std::int64_t Value::rounded() const {
@@ -119,34 +119,32 @@ std::int64_t Value::rounded() const {
 }
 
 std::partial_ordering Value::operator<=>(const Value& other) const {
-    if (kind_ == Kind::Integer && other.kind_ == kind_) return integer() <=> other.integer();
+    if (kind() == Kind::Integer && other.kind() == kind()) return integer() <=> other.integer();
     if (isNumber() && other.isNumber()) return exact() <=> other.exact();
-    if (kind_ == Kind::Text && other.kind_ == kind_) return text() <=> other.text();
-    if (kind_ == Kind::Bool && other.kind_ == kind_) return bits_ <=> other.bits_;
+    if (kind() == Kind::Text && other.kind() == kind()) return text() <=> other.text();
+    if (kind() == Kind::Bool && other.kind() == kind()) return bits_ <=> other.bits_;
     return std::partial_ordering::unordered;
 }
 
 Value Value::member(std::string_view key) const {
-    if (listed_) return lookUp({static_cast<const Event::Field*>(pointer_), bits_}, key);
+    if (isListed()) return lookUp({pointer<Event::Field>(), count()}, key);
     element found;
-    if (kind_ != Kind::Object || JsonBridge::elementOf(*this).at_key(key).get(found) != simdjson::SUCCESS)
+    if (kind() != Kind::Object || JsonBridge::elementOf(*this).at_key(key).get(found) != simdjson::SUCCESS)
         return {};
     return JsonBridge::valueOf(found);
 }
 
 std::vector<Event::Field> Value::members() const {
-    if (listed_)
-        return {static_cast<const Event::Field*>(pointer_),
-                static_cast<const Event::Field*>(pointer_) + bits_};
+    if (isListed()) return {pointer<Event::Field>(), pointer<Event::Field>() + count()};
     std::vector<Event::Field> fields;
-    if (kind_ != Kind::Object) return fields;
+    if (kind() != Kind::Object) return fields;
     const simdjson::dom::object object = JsonBridge::elementOf(*this).get_object().value_unsafe();
     for (const auto [key, value] : object) fields.emplace_back(key, JsonBridge::valueOf(value));
     return fields;
 }
 
 std::string Value::json() const {
-    switch (kind_) {
+    switch (kind()) {
         case Kind::Bool: return bits_ != 0 ? "true" : "false";
         case Kind::Integer: return std::to_string(integer());
         case Kind::Unsigned: return std::to_string(bits_);

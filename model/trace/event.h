@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <compare>
 #include <cstdint>
 #include <memory>
@@ -28,26 +29,25 @@ public:
         return {number >> 63U ? Kind::Unsigned : Kind::Integer, number};
     }
     static Value ofReal(double number);
-    static Value ofText(std::string_view text) { return {Kind::Text, text.size(), text.data()}; }
+    static Value ofText(std::string_view text) { return {Kind::Text, text.data(), text.size()}; }
 
     /// An object whose members are listed already.
     static Value ofFields(std::span<const std::pair<std::string_view, Value>> fields);
 
-    [[nodiscard]] Kind kind() const { return kind_; }
-    explicit operator bool() const { return kind_ != Kind::Absent; }
-    [[nodiscard]] bool isNumber() const { return kind_ >= Kind::Integer && kind_ <= Kind::Real; }
+    [[nodiscard]] Kind kind() const { return static_cast<Kind>(head_); }
+    explicit operator bool() const { return kind() != Kind::Absent; }
+    [[nodiscard]] bool isNumber() const { return kind() >= Kind::Integer && kind() <= Kind::Real; }
 
     /// Empty unless it is text.
     [[nodiscard]] std::string_view text() const {
-        return kind_ == Kind::Text ? std::string_view(static_cast<const char*>(pointer_), bits_)
-                                   : std::string_view();
+        return kind() == Kind::Text ? std::string_view(pointer<char>(), count()) : std::string_view();
     }
     /// A number, rounded and clamped; otherwise 0.
     [[nodiscard]] std::int64_t integer() const {
-        return kind_ == Kind::Integer ? static_cast<std::int64_t>(bits_) : rounded();
+        return kind() == Kind::Integer ? static_cast<std::int64_t>(bits_) : rounded();
     }
     [[nodiscard]] double real() const {
-        return kind_ == Kind::Integer ? static_cast<double>(integer()) : static_cast<double>(exact());
+        return kind() == Kind::Integer ? static_cast<double>(integer()) : static_cast<double>(exact());
     }
     /// The bits of an Integer, an Unsigned or a Bool.
     [[nodiscard]] std::uint64_t bits() const { return bits_; }
@@ -58,27 +58,38 @@ public:
     [[nodiscard]] std::string json() const;
 
     /// Text as it is; anything else as JSON.
-    [[nodiscard]] std::string display() const { return kind_ == Kind::Text ? std::string(text()) : json(); }
+    [[nodiscard]] std::string display() const { return kind() == Kind::Text ? std::string(text()) : json(); }
 
     /// Numbers compare exactly with numbers, text with text and bools with bools. All else is unordered.
     std::partial_ordering operator<=>(const Value& other) const;
     bool operator==(const Value& other) const {
-        if (kind_ == other.kind_ && kind_ == Kind::Text) return words::Equal()(text(), other.text());
-        if (kind_ == other.kind_ && kind_ == Kind::Integer) return bits_ == other.bits_;
+        if (kind() == other.kind() && kind() == Kind::Text) return words::Equal()(text(), other.text());
+        if (kind() == other.kind() && kind() == Kind::Integer) return bits_ == other.bits_;
         return (*this <=> other) == std::partial_ordering::equivalent;
     }
 
 private:
     friend struct JsonBridge;
-    Value(Kind kind, std::uint64_t bits, const void* pointer = nullptr)
-        : kind_(kind), bits_(bits), pointer_(pointer) {}
+    static constexpr std::uint64_t listedFlag = 1U << 8U;
+    static constexpr unsigned countShift = 16;
+
+    Value(Kind kind, std::uint64_t bits) : head_(static_cast<std::uint64_t>(kind)), bits_(bits) {}
+    Value(Kind kind, const void* pointer, std::uint64_t count)
+        : head_(static_cast<std::uint64_t>(kind) | count << countShift),
+          bits_(std::bit_cast<std::uint64_t>(pointer)) {}
+    template <class Target>
+    [[nodiscard]] const Target* pointer() const {
+        return std::bit_cast<const Target*>(bits_);
+    }
+    [[nodiscard]] std::uint64_t count() const { return head_ >> countShift; }
+    [[nodiscard]] bool isListed() const { return (head_ & listedFlag) != 0; }
     [[nodiscard]] long double exact() const;
     [[nodiscard]] std::int64_t rounded() const;
 
-    Kind kind_ = Kind::Absent;
-    bool listed_ = false;
-    std::uint64_t bits_ = 0;
-    const void* pointer_ = nullptr;
+    // Two whole words stay in registers. Copying a struct of narrower fields stalled the parser for a third
+    // of its time.
+    std::uint64_t head_ = 0;  // the kind, the flag and a count
+    std::uint64_t bits_ = 0;  // a number or a pointer
 };
 
 /// Fields that are looked up often enough to have a slot. The index keeps statistics on the first nine.
@@ -91,7 +102,7 @@ inline bool isQuotedByOldVersions(Slot slot) {
 }
 
 /// Text that spells an integer, as that integer; anything else as it is.
-Value unquoted(const Value& value);
+Value unquoted(Value value);
 
 /// One line's object, the same for every vintage: numbers that old versions quote are numbers.
 /// It is valid until its parser reads the next line.

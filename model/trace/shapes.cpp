@@ -39,7 +39,11 @@ unsigned takeDigits(const char* at, std::uint64_t& number) {
 }
 
 /// Null if JSON would not take it for an integer of 64 bits.
-const char* readInteger(const char* at, Value& value) {
+[[gnu::always_inline]] inline const char* readInteger(const char* at, Value& value) {
+    if (const auto digit = static_cast<unsigned>(at[0] - '0'); at[1] == ',' && digit < 10) {
+        value = Value::ofInteger(digit);
+        return at + 1;
+    }
     const bool negative = *at == '-';
     const char* const first = negative ? at + 1 : at;
     std::uint64_t number = 0;
@@ -60,10 +64,10 @@ bool Shapes::read(std::string_view line, Event& event) {
     event.slotted.fill({});
     const char* at = line.begin();
     const Step* const steps = steps_.data();
-    for (std::uint16_t index = steps[0].next; index != 0 && at && at < line.end();) {
+    for (std::size_t index = steps[0].next; index != 0;) {
         const Step& step = steps[index];
-        std::uint64_t difference = 0;
-        for (std::size_t i = 0; i < literalWords; ++i)
+        std::uint64_t difference = (load(at) & step.mask[0]) ^ step.literal[0];
+        for (std::size_t i = 1; i < literalWords && step.size > 8; ++i)
             difference |= (load(at + 8 * i) & step.mask[i]) ^ step.literal[i];
         if (difference != 0 || (step.then == Step::Then::Integer && at[step.size] == '"')) {
             index = step.alternative;
@@ -73,6 +77,7 @@ bool Shapes::read(std::string_view line, Event& event) {
         Value value;
         if (step.then == Step::Then::Integer) {
             at = readInteger(at, value);
+            if (!at) return false;
         } else if (step.then == Step::Then::Text) {
             const char* const end = endOfPlainText(at, line.end());  // the next step starts with its quote
             value = Value::ofText({at, end});
@@ -84,6 +89,7 @@ bool Shapes::read(std::string_view line, Event& event) {
         }
         fields_[step.place] = {step.key, value};
         if (step.slot != Slot::None) event.slotted[static_cast<std::size_t>(step.slot)] = value;
+        if (at >= line.end()) return false;
         index = step.next;
     }
     return false;
