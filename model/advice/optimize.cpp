@@ -25,7 +25,8 @@ struct Rule {
 const std::vector<Rule> rules = {
     {readFewerColumns, &Settings::filterColumns},     {joinByLookups, &Settings::joinByLookups},
     {splitOnce, &Settings::bundleRowPasses},          {mergeFilters, &Settings::bundleRowPasses},
-    {indexRepeatedScans, &Settings::bundleKeyPasses}, {presumGroups, &Settings::bundleKeyPasses}};
+    {indexRepeatedScans, &Settings::bundleKeyPasses}, {presumGroups, &Settings::bundleKeyPasses},
+    {keepIndex, &Settings::bundleKeyPasses}};
 
 class Optimizer {
 public:

@@ -115,7 +115,7 @@ const std::vector<Settings::Switch> Settings::switches = {
      "Chains of left joins as lookups"},
     {"bundle_input_vars", &Settings::bundleRowPasses, "false", "true", "Filters of one table in one pass"},
     {"bundle_entity_vars", &Settings::bundleKeyPasses, "false", "true",
-     "Scans and sums by one key as one grouping"},
+     "Scans, sums and lookups by one key in one pass"},
     {"bundle_entity_vars_strategy", &Settings::aggressive, "normal", "aggressive",
      "Sums by different keys too"}};
 

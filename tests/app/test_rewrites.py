@@ -110,6 +110,28 @@ REWRITTEN = {
         "split_where",
         "a = t.select_where(lambda r: r['g'] == 'a')\nb = t.select_where(lambda r: r[\"g\"]!=\"a\")\nreturn a, b\n",
     ),
+    "lookups and appends in turn": (
+        "_append_keyed",
+        """
+        out = Daf(cols=['k', 'before'], keyfield='k')
+        for row in t:
+            before = out.select_record(row['g'])
+            out.append({'k': row['k'], 'before': before.get('k')})  # kept
+        for row in out.iter_klist():
+            row['k'] = str(row['k']) + '!'
+        return out, out.select_record('a!')
+        """,
+    ),
+    "appends of keys not yet seen": (
+        "_append_keyed",
+        """
+        seen = Daf(cols=['g', 'k'], keyfield='g')
+        for row in t:
+            if row['h'] not in seen:
+                seen.append(row)
+        return seen
+        """,
+    ),
     "joins in one expression": ("_left_join_all", "return t.join(one, how='left').join(two, how='left')\n"),
     "joins in statements": (
         "_left_join_all",
@@ -197,6 +219,9 @@ NEAR_MISSES = {
     "tests add keys to a dict": "import collections\nseen = collections.defaultdict(int)\nreturn t.select_where(lambda r: not seen[r['g']]).select_where(lambda r: seen[r['h']]), seen\n",
     "the row and a variable swap names": "a = t.select_where(lambda one: one['g'] == two)\nb = t.select_where(lambda two: two['g'] != two)\nreturn a, b\n",
     "the items of a list have comments": "for c in [\n    'g',  # one\n    'h',  # two\n]:\n    t = t.select_where(lambda r: r[c])\nreturn t\n",
+    "a lookup that some turns skip": "s = Daf(cols=['k'], keyfield='k')\nfor row in t:\n    if two and row['k'] in s:\n        continue\n    s.append(row)\nreturn s\n",
+    "keys change between appends": "s = Daf(cols=['k'], keyfield='k')\nfor row in t:\n    s.select_record(1)\n    s.append(row)\n    s.lol[0][0] = 1\nreturn s\n",
+    "a return skips the end of the appends": "s = Daf(cols=['k'], keyfield='k')\nfor row in t:\n    if row['k'] in s:\n        return s\n    s.append(row)\n",
     "an inner join": "return t.join(one, how='left').join(two, how='inner')\n",
     "the table between joins is used": "a = t.join(one, how='left')\nb = a.join(two, how='left')\nreturn a, b\n",
     "a filter prints": "return t.select_where(lambda r: print(r)).select_where(lambda r: r['v'])\n",
@@ -215,7 +240,10 @@ def test_a_near_miss_is_left_alone(tmp_path, name):
     assert rewritten(tmp_path, before, "--enable", "all")[0] == before
 
 
-@pytest.mark.parametrize("name", ["scan for each key", "joins in statements", "sums by one key", "read"])
+@pytest.mark.parametrize(
+    "name",
+    ["scan for each key", "joins in statements", "sums by one key", "lookups and appends in turn", "read"],
+)
 def test_a_helper_is_not_added_where_a_builtin_that_it_needs_is_taken(tmp_path, name):
     source = program(READ if name == "read" else REWRITTEN[name][1])
     helper = ast.parse(rewritten(tmp_path, source, "--enable", "all")[0]).body[1]

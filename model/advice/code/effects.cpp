@@ -127,7 +127,8 @@ private:
     }
 
     std::string follow(const Meaning& meaning) {
-        return meaning.function() && !meaning.isHelper() ? follow(*meaning.module, meaning.function()) : "";
+        const bool onlyReads = meaning.isHelper() && meaning.function()["name"] != "_append_keyed";
+        return meaning.function() && !onlyReads ? follow(*meaning.module, meaning.function()) : "";
     }
 
     std::string follow(const Module& module, const Node& function) {

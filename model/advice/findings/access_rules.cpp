@@ -77,6 +77,7 @@ const std::vector<Rule> accessRules = {
      .habit = "Appends and key lookups take turns",
      .cheaper = "table.record_append(record)  # keeps the index",
      .equalWhen = "The keys are unique: record_append replaces a row that has the same key.",
+     .key = "bundle_entity_vars: true",
      .atSite = appendThenLookup},
     {.name = "cell-access",
      .habit = "A table is made to get at one cell",

@@ -51,7 +51,7 @@ std::optional<Sighting> chainedFilters(const Site& site) {
     const Site* next = site.nearest("select_where", 1);
     const double seconds = site.seconds + (next && next->calls == site.calls ? next->seconds : 0);
     return Sighting{
-        std::min(site.seconds, savedBy(1.5, seconds)),
+        std::min(site.seconds, savedBy(1.4, seconds)),
         fmt::format("It took {} to make {} that {} only filtered again.", formatSeconds(site.seconds),
                     counted(site.made->row->tables, "table"), site.made->row->tables == 1 ? "was" : "were")};
 }
@@ -71,7 +71,7 @@ std::optional<Sighting> equalityFilter(const Site& site) {
     if (!std::all_of(parts.begin(), parts.end(), comparesACell) ||
         site.seconds < leastSecondsEach * site.calls)
         return {};
-    return Sighting{savedBy(8, site.seconds),
+    return Sighting{savedBy(7, site.seconds),
                     fmt::format("{} took {} to test {} for equality.", counted(site.calls, "scan"),
                                 formatSeconds(site.seconds), counted(parts.size(), "column"))};
 }

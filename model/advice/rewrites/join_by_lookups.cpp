@@ -21,18 +21,20 @@ constexpr const char* helper = R"(def _left_join_all(table, *others):  # written
     keys = table.col(key)
     if not set(map(type, keys)) <= {str, int}:
         return None
-    if any(list(t.keys()) != list(dict.fromkeys(t.col(key))) for t in (table, *others)):
-        return None  # join() goes by an index that is out of date
     left, right = daf(lol=[[0]], cols=['k'], keyfield='k'), daf(lol=[[1, 1]], cols=['k', 'v'], keyfield='k')
     missing = left.join(right, how='left').lol[0][1]  # what this Daffodil puts where there is no match
-    rows = [list(row) for row in table.lol]
+    added = []
     for other in others:
+        other_keys = other.col(key)
         for col in other.hd:
             if col != key:
-                lookup = dict(zip(other.col(key), other.col(col)))
-                for row, value in zip(rows, keys):
-                    row.append(lookup.get(value, missing))
-    return daf(lol=rows, cols=cols, keyfield=key)
+                lookup = dict(zip(other_keys, other.col(col)))
+                if list(other.keys()) != list(lookup):
+                    return None  # join() goes by an index that is out of date
+                added.append([lookup.get(value, missing) for value in keys])
+    if not added:
+        return None
+    return daf(lol=[[*row, *more] for row, more in zip(table.lol, zip(*added))], cols=cols, keyfield=key)
 )";
 
 bool isLeftJoin(const Workbench& bench, const Node& node) {

@@ -155,10 +155,7 @@ std::string readThroughHelper(const Workbench& bench, const Node& call, const st
     const auto argument = appending(bench.module, call, "include_cols=" + columns);
     if (!argument || source[callee.end] != '(' || callee.line != callee.endLine)
         return "the read is in extra brackets";
-    const bool breaks = source[callee.end + 1] == '\n' || source[callee.end + 1] == '\r';
-    change.push_back(
-        {callee.begin, callee.end + 1,
-         fmt::format("_from_csv({},{}", bench.module.text(receiverOf(call)), breaks ? "" : " ")});
+    change.push_back(passingFirst(bench.module, call, "_from_csv"));
     change.push_back(*argument);
     return bench.addHelper(change, "_from_csv", helper) ? "" : helperNameClash;
 }

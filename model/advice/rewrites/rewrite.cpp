@@ -105,6 +105,13 @@ std::pair<Nodes, Nodes> spanOfCalls(const Node& first, const std::function<bool(
     return {accepted, calls};
 }
 
+Edit passingFirst(const Module& module, const Node& call, const std::string& function) {
+    const Node& callee = call.child("func");
+    const char next = module.syntax->source[callee.end + 1];
+    return {callee.begin, callee.end + 1,
+            function + "(" + module.text(receiverOf(call)) + (next == '\n' || next == '\r' ? "," : ", ")};
+}
+
 bool feedsOnly(const Module& module, const Node& statement, const Node& reader) {
     const Node& name = assignedName(statement);
     const Node& next = nextStatement(statement);

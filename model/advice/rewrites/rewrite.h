@@ -67,10 +67,14 @@ std::pair<Nodes, Nodes> spanOfCalls(const Node& first, const std::function<bool(
 // Each looks at one node, and gives a rewrite that starts there if there is a safe one.
 std::optional<Rewrite> indexRepeatedScans(const Workbench& bench, const Node& node);
 std::optional<Rewrite> presumGroups(const Workbench& bench, const Node& node);
+std::optional<Rewrite> keepIndex(const Workbench& bench, const Node& node);
 std::optional<Rewrite> joinByLookups(const Workbench& bench, const Node& node);
 std::optional<Rewrite> mergeFilters(const Workbench& bench, const Node& node);
 std::optional<Rewrite> splitOnce(const Workbench& bench, const Node& node);
 std::optional<Rewrite> readFewerColumns(const Workbench& bench, const Node& node);
+
+/// Turns `receiver.method(` into `function(receiver, `. The bracket must follow the method's name directly.
+Edit passingFirst(const Module& module, const Node& call, const std::string& function);
 
 /// Whether the statement's variable is read by the next statement's `reader` and by nothing else.
 bool feedsOnly(const Module& module, const Node& statement, const Node& reader);
