@@ -7,9 +7,22 @@ import sys
 from pathlib import Path
 
 import pytest
-from program import PROGRAM, ROOT, python, stagescope
+from program import PROGRAM, ROOT, python, stagescope, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def run_in_shell(blocks, folder):
+    path = os.pathsep.join([str(Path(PROGRAM).parent), str(Path(sys.executable).parent), os.environ["PATH"]])
+    result = subprocess.run(
+        ["bash", "-ex", "-c", "".join(blocks)],
+        cwd=folder,
+        env={**os.environ, "PATH": path},
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert result.returncode == 0 and "+ stagescope" in result.stderr, result.stderr
 
 
 @pytest.mark.parametrize("page", ["commands", "advice", "recording", "traces"])
@@ -17,16 +30,22 @@ def test_its_commands_run_in_a_copy_of_the_sample(tmp_path, page):
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.DOTALL)
     stagescope("sample", tmp_path / "sample")
     python("make_data.py", 2000, cwd=tmp_path / "sample")
-    path = os.pathsep.join([str(Path(PROGRAM).parent), str(Path(sys.executable).parent), os.environ["PATH"]])
-    result = subprocess.run(
-        ["bash", "-ex", "-c", "".join(blocks)],
-        cwd=tmp_path / "sample",
-        env={**os.environ, "PATH": path},
-        capture_output=True,
-        text=True,
-        timeout=300,
+    run_in_shell(blocks, tmp_path / "sample")
+
+
+def test_the_loop_of_the_readme_runs(tmp_path):
+    loop = re.findall(r"```sh\n(stagescope record.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+    script = write(
+        tmp_path / "load.py",
+        """
+        from daffodil.daf import Daf
+        table = Daf(cols=["k"], lol=[[i] for i in range(900)])
+        for k in range(900):
+            table.select_where(lambda row: row["k"] == k)
+        """,
     )
-    assert result.returncode == 0 and "+ stagescope" in result.stderr, result.stderr
+    run_in_shell(loop, tmp_path)
+    assert "_index_by" in script.read_text()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
