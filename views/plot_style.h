@@ -58,7 +58,7 @@ inline void paintInPalette(QCustomPlot& plot) {
             axis->setTickLabelFont(plot.font());
             axis->setLabelColor(quiet);
             axis->setLabelFont(plot.font());
-            axis->setLabelPadding(2);
+            axis->setLabelPadding(6);
             axis->setNumberFormat("g");
             axis->grid()->setPen(ofNames ? QPen(Qt::NoPen) : QPen(theme::faded(quiet, 0.2)));
             axis->grid()->setZeroLinePen(Qt::NoPen);

@@ -57,7 +57,6 @@ public:
         const QStringList titles = {"Bandwidth", "Calls a second", "Busy with I/O"};
         for (int row = 0; row < 3; ++row) {
             value(row)->setLabel(titles[row]);
-            value(row)->setLabelPadding(10);
             value(row)->ticker()->setTickCount(3);
         }
         for (const auto& [row, name] :
