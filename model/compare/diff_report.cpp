@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "model/base/text.h"
 #include "model/table/markdown.h"
 #include "model/table/units.h"
@@ -32,9 +34,15 @@ std::vector<std::string> stagesJudged(const Table& stages, std::string_view verd
         const Column percent{.unit = Unit::Percent, .change = true};
         const bool inBoth =
             verdict != verdict::added && verdict != verdict::gone && verdict != verdict::incomplete;
-        entries.push_back(
-            std::string(stageLabel(textOf(stages.at(row, "stage")))) +
-            (inBoth ? " (" + formatCell(stages.at(row, "seconds_percent"), percent) + ")" : ""));
+        const bool inDaf = (verdict == verdict::faster || verdict == verdict::slower) &&
+                           std::abs(numberOf(stages.at(row, "seconds_change"))) < slightSeconds &&
+                           stages.findColumn("daf_seconds_percent") &&
+                           !isAbsent(stages.at(row, "daf_seconds_percent"));
+        const std::string figure =
+            formatCell(stages.at(row, inDaf ? "daf_seconds_percent" : "seconds_percent"), percent) +
+            (inDaf ? " in Daf" : "");
+        entries.push_back(std::string(stageLabel(textOf(stages.at(row, "stage")))) +
+                          (inBoth ? " (" + figure + ")" : ""));
     }
     return entries;
 }

@@ -14,7 +14,6 @@ namespace stagescope {
 namespace {
 
 constexpr double slightShare = 0.05;
-constexpr double slightSeconds = 0.25;
 
 struct Pair {
     std::optional<RowIndex> before, after;
@@ -201,10 +200,14 @@ private:
         if (!pair.before) return verdict::added;
         if (!pair.after) return verdict::gone;
         if (stoppedEarly(pair)) return verdict::incomplete;
-        const std::size_t time = after_.column("seconds");
-        const double change = growth(pair, time);
+        std::size_t time = after_.column("seconds");
         const double counts = recount(pair);
-        if (counts == 0) return change == 0 ? verdict::same : verdict::unconfirmed;
+        if (counts == 0) return growth(pair, time) == 0 ? verdict::same : verdict::unconfirmed;
+        if (const auto inDaf = after_.findColumn("daf_seconds");
+            inDaf && std::abs(growth(pair, time)) < slightSeconds && numberOf(was(pair, *inDaf)) > 0 &&
+            !isAbsent(is(pair, *inDaf)))
+            time = *inDaf;
+        const double change = growth(pair, time);
         if (std::abs(change) <= slightShare * numberOf(was(pair, time))) return verdict::recounted;
         // Any edit changes the bytes that Python reads, so a slight recount vouches only for a halving or
         // doubling.

@@ -23,6 +23,9 @@ struct RunDiff {
 /// The views that can be compared and that either run has figures for.
 std::vector<const View*> diffableViews(const Run& before, const Run& after);
 
+/// Starting Python varies by this much, so a stage whose wall time changed less is judged by its time in Daf.
+inline constexpr double slightSeconds = 0.25;
+
 namespace verdict {
 inline constexpr std::string_view added = "new";
 inline constexpr std::string_view gone = "gone";

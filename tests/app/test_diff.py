@@ -167,6 +167,19 @@ def test_a_slight_recount_does_not_confirm_noise(tmp_path):
         assert rows("diff", before, after)[0]["verdict"] == verdict
 
 
+@pytest.mark.parametrize(("added", "summary"), [(0.1, r"Faster: s \(-.* in Daf\)"), (1, r"Slower: s \(\+")])
+def test_the_jitter_of_starting_python_does_not_decide_a_verdict(tmp_path, added, summary):
+    for name, count, seconds in [("a", 100_000, 1), ("b", 1, 1 + added)]:
+        program = f"from daffodil.daf import Daf; t = Daf(); [len(t) for _ in range({count})]"
+        stagescope("record", "--dir", tmp_path / name, "--stage", "s", "--", sys.executable, "-c", program)
+        scaled(
+            tmp_path / name,
+            tmp_path / (name * 2),
+            seconds / rows("show", "stages", tmp_path / name)[0]["seconds"],
+        )
+    assert re.search(summary, stagescope("diff", tmp_path / "aa", tmp_path / "bb").stdout)
+
+
 def test_missing_figures_are_never_called_a_gain(loop, tmp_path):
     program = "import daffodil.daf; exit(1)"
     stagescope(
