@@ -1,4 +1,5 @@
 #include <QAccessible>
+#include <QApplication>
 #include <QInputDialog>
 #include <QLineEdit>
 #include <QMenu>
