@@ -14,6 +14,15 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t mostFiles = 2000;
 
+bool importsAnyOf(const Path& file, const std::vector<std::string>& names) {
+    std::ifstream input(file);
+    for (std::string line; std::getline(input, line);) {
+        const auto holds = [&](const std::string& text) { return line.find(text) != std::string::npos; };
+        if (holds("import") && std::any_of(names.begin(), names.end(), holds)) return true;
+    }
+    return false;
+}
+
 /// The whole of the outermost package; or for a script, the files beside it, and those below that name one of
 /// them.
 std::vector<Path> neighboursOf(const Path& path) {
@@ -21,20 +30,13 @@ std::vector<Path> neighboursOf(const Path& path) {
     const bool inPackage = fs::exists(folder / "__init__.py");
     while (inPackage && fs::exists(folder.parent_path() / "__init__.py")) folder = folder.parent_path();
     std::vector<Path> files = filesUnder(folder, ".py", 20'000);
+    if (inPackage) return files;
     std::vector<std::string> stems = {"__main__ import"};
-    for (const Path& file : filesUnder(folder, ".py", 1)) stems.push_back(file.stem());
-    std::erase_if(files, [&](const Path& file) {
-        if (inPackage || file.parent_path() == folder) return false;
-        std::ifstream input(file);
-        for (std::string line; std::getline(input, line);) {
-            const auto isNamed = [&](const std::string& stem) {
-                return line.find(stem) != std::string::npos;
-            };
-            if (line.find("import") != std::string::npos && std::any_of(stems.begin(), stems.end(), isNamed))
-                return false;
-        }
-        return true;
-    });
+    for (const Path& file : files) {
+        if (file.parent_path() == folder) stems.push_back(file.stem());
+    }
+    std::erase_if(
+        files, [&](const Path& file) { return file.parent_path() != folder && !importsAnyOf(file, stems); });
     return files;
 }
 
