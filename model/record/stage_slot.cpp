@@ -51,7 +51,7 @@ StageSlot::StageSlot(const Path& folder, Recording recording, RecordRequest::IfP
                                   : profilesOfStage(ifPresent == IfPresent::Replace);
     std::vector<Recording> kept;
     bool running = false;
-    for (Recording& earlier : readManifest(folder_)) {
+    for (Recording& earlier : readManifest(folder_).recordings) {
         const bool givesWay = earlier.stage == recording_.stage && ifPresent != IfPresent::Append;
         running = running || (givesWay && !earlier.exitCode);
         for (const std::string& trace : earlier.traces) {
@@ -67,7 +67,7 @@ StageSlot::StageSlot(const Path& folder, Recording recording, RecordRequest::IfP
                         excerpt(stageLabel(recording_.stage))));
     }
     kept.push_back(recording_);
-    writeManifest(folder_, kept);
+    writeManifest(folder_, {kept});
     if (!files.empty()) fs::create_directory(asideFolder());
     for (const Path& file : files) fs::rename(file, asideFolder() / file.filename());
     filesBefore_ = entriesOf(folder_);
@@ -124,10 +124,10 @@ void StageSlot::collectTraces() {
 
 /// Puts these in the manifest in the place of our own entry.
 void StageSlot::enter(const std::vector<Recording>& recordings) const {
-    std::vector<Recording> all = readManifest(folder_);
+    std::vector<Recording> all = readManifest(folder_).recordings;
     std::erase_if(all, [&](const Recording& other) { return other.id == recording_.id; });
     all.insert(all.end(), recordings.begin(), recordings.end());
-    writeManifest(folder_, all);
+    writeManifest(folder_, {all});
 }
 
 void StageSlot::restore() {

@@ -52,7 +52,7 @@ private:
             const Path folder = std::filesystem::weakly_canonical(std::filesystem::absolute(given / "."));
             run_->inputs.push_back(folder / manifestName);
             try {
-                for (Recording& recording : readManifest(folder)) {
+                for (Recording& recording : readManifest(folder).recordings) {
                     for (auto& [module, source] : recording.sources)
                         source.file = (folder / source.file).lexically_normal();
                     run_->recordings.push_back(std::move(recording));

@@ -6,11 +6,12 @@
 #include <QtEndian>
 
 #include "model/base/problem.h"
+#include "model/base/text.h"
 
 namespace stagescope {
 namespace {
 
-constexpr int version = 1;
+constexpr int version = 2;
 constexpr std::uintmax_t maxManifestBytes = 256U << 20U;
 
 QString toHex(Fingerprint lines) {
@@ -27,6 +28,37 @@ Fingerprint fromHex(const QString& hex) {
     return lines;
 }
 
+bool isListOfNames(const QJsonValue& value) {
+    const QJsonArray names = value.toArray();
+    return value.isArray() &&
+           std::all_of(names.begin(), names.end(), [](const auto& name) { return name.isString(); });
+}
+
+/// Without any path, so that a manifest cannot point out of its folder.
+std::vector<std::string> fileNames(const QJsonValue& list) {
+    std::vector<std::string> names;
+    for (const auto& name : list.toArray()) names.push_back(Path(name.toString().toStdString()).filename());
+    return names;
+}
+
+QJsonArray listOfNames(const auto& names) {
+    QJsonArray list;
+    for (const std::string& name : names) list << QString::fromStdString(name);
+    return list;
+}
+
+/// Empty if the entry is sound. A field that is lost would otherwise read as "nothing was recorded".
+std::string_view unsoundField(const QJsonObject& entry, int fileVersion) {
+    if (!entry["id"].isString()) return "id";
+    if (!entry["stage"].isString()) return "stage";
+    if (!entry["exit_code"].isDouble() && !entry["exit_code"].isNull()) return "exit_code";
+    if (fileVersion == 1)
+        return entry["traces"].isUndefined() || isListOfNames(entry["traces"]) ? "" : "traces";
+    if (!isListOfNames(entry["traces"])) return "traces";
+    if (!isListOfNames(entry["profiles"]) && !entry["profiles"].isNull()) return "profiles";
+    return entry["lost_figures"].isBool() ? "" : "lost_figures";
+}
+
 Recording parseRecording(const QJsonObject& entry) {
     Recording recording{entry["id"].toString().toStdString(), entry["stage"].toString().toStdString()};
     if (entry["exit_code"].isDouble()) recording.exitCode = entry["exit_code"].toInt();
@@ -36,8 +68,9 @@ Recording parseRecording(const QJsonObject& entry) {
         recording.sources[source.key().toStdString()] = {fields["file"].toString().toStdString(),
                                                          fromHex(fields["lines"].toString())};
     }
-    for (const auto& trace : entry["traces"].toArray())
-        recording.traces.push_back(trace.toString().toStdString());
+    recording.traces = fileNames(entry["traces"]);
+    if (entry["profiles"].isArray()) recording.profiles = fileNames(entry["profiles"]);
+    recording.lostFigures = entry["lost_figures"].toBool();
     return recording;
 }
 
@@ -47,13 +80,13 @@ QJsonObject describe(const Recording& recording) {
         sources[QString::fromStdString(module)] =
             QJsonObject{{"file", QString::fromStdString(source.file)}, {"lines", toHex(source.lines)}};
     }
-    QJsonArray traces;
-    for (const std::string& trace : recording.traces) traces << QString::fromStdString(trace);
     return {{"id", QString::fromStdString(recording.id)},
             {"stage", QString::fromStdString(recording.stage)},
             {"exit_code", recording.exitCode ? QJsonValue(*recording.exitCode) : QJsonValue()},
             {"sources", sources},
-            {"traces", traces}};
+            {"traces", listOfNames(recording.traces)},
+            {"profiles", recording.profiles ? QJsonValue(listOfNames(*recording.profiles)) : QJsonValue()},
+            {"lost_figures", recording.lostFigures}};
 }
 
 }  // namespace
@@ -63,7 +96,7 @@ std::string Recording::ending() const {
     return (code < 0 ? "signal " : "exit code ") + std::to_string(std::abs(code));
 }
 
-std::vector<Recording> readManifest(const Path& folder) {
+Manifest readManifest(const Path& folder) {
     const Path file = folder / manifestName;
     std::error_code ignored;
     if (!std::filesystem::exists(file, ignored)) return {};
@@ -74,22 +107,30 @@ std::vector<Recording> readManifest(const Path& folder) {
         throw Failure(file, text.left(error.offset).count('\n') + 1,
                       "is not JSON: " + error.errorString().toStdString());
     }
-    if (manifest["version"].toInt() > version)
-        throw Failure(file, "was written by a later Stagescope; upgrade to read it");
-    if (manifest["version"].toInt() < 1 || !manifest["recordings"].isArray()) {
+    const int fileVersion = manifest["version"].toInt();
+    if (fileVersion > version) throw Failure(file, "was written by a later Stagescope; upgrade to read it");
+    if (fileVersion < 1 || !manifest["recordings"].isArray())
         throw Failure(file, "lacks a manifest's version or recordings");
+    if (fileVersion > 1 && !isListOfNames(manifest["leftovers"]))
+        throw Failure(file, "lacks a manifest's list of leftovers");
+    const std::vector<std::string> leftovers = fileNames(manifest["leftovers"]);
+    Manifest result{.leftovers = {leftovers.begin(), leftovers.end()}};
+    for (const auto& entry : manifest["recordings"].toArray()) {
+        if (const auto field = unsoundField(entry.toObject(), fileVersion); !field.empty()) {
+            throw Failure(file, "recording " + std::to_string(result.recordings.size() + 1) +
+                                    " has no valid " + excerpt(field));
+        }
+        result.recordings.push_back(parseRecording(entry.toObject()));
     }
-    std::vector<Recording> recordings;
-    for (const auto& entry : manifest["recordings"].toArray())
-        recordings.push_back(parseRecording(entry.toObject()));
-    return recordings;
+    return result;
 }
 
-void writeManifest(const Path& folder, const std::vector<Recording>& recordings) {
+void writeManifest(const Path& folder, const Manifest& manifest) {
     QJsonArray entries;
-    for (const Recording& recording : recordings) entries << describe(recording);
-    const QJsonDocument manifest(QJsonObject{{"version", version}, {"recordings", entries}});
-    saveFiles({{folder / manifestName, manifest.toJson().toStdString()}});
+    for (const Recording& recording : manifest.recordings) entries << describe(recording);
+    const QJsonDocument document(QJsonObject{
+        {"version", version}, {"recordings", entries}, {"leftovers", listOfNames(manifest.leftovers)}});
+    saveFiles({{folder / manifestName, document.toJson().toStdString()}});
 }
 
 }  // namespace stagescope

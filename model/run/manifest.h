@@ -2,9 +2,11 @@
 
 #include <map>
 #include <optional>
+#include <set>
 
 #include "model/table/files.h"
 
+// stagescope.json, in which `record` says what a run folder should hold.
 namespace stagescope {
 
 /// A hash of each line of a source file.
@@ -22,15 +24,26 @@ struct Recording {
     std::optional<int> exitCode;  // none while it runs; minus the signal's number if one ended it
     std::map<std::string, RecordedSource> sources;  // by module
     std::vector<std::string> traces;                // names of files in the folder
+    /// The same. None while it runs, and in version 1, which did not list them.
+    std::optional<std::vector<std::string>> profiles;
+    bool lostFigures = false;  // a process could not save what it had measured
 
     /// "exit code 3" or "signal 9".
     [[nodiscard]] std::string ending() const;
 };
 
+struct Manifest {
+    std::vector<Recording> recordings;
+
+    /// Names of files in the folder that are not part of the run. Replacing a stage takes many steps, and
+    /// changing this list from the new files to the old ones is the one step that makes the switch.
+    std::set<std::string> leftovers;
+};
+
 inline constexpr std::string_view manifestName = "stagescope.json";
 
 /// Empty if the folder has no manifest. Throws Failure for one that is damaged or of a later version.
-std::vector<Recording> readManifest(const Path& folder);
-void writeManifest(const Path& folder, const std::vector<Recording>& recordings);
+Manifest readManifest(const Path& folder);
+void writeManifest(const Path& folder, const Manifest& manifest);
 
 }  // namespace stagescope

@@ -1,13 +1,15 @@
 #include "model/table/files.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-#include <QFile>
-#include <QSaveFile>
 #include <QStringDecoder>
 
+#include <deque>
 #include <fstream>
-#include <memory>
+#include <random>
 
 #include "model/base/problem.h"
 
@@ -41,13 +43,66 @@ void refuseClashes(const std::vector<Output>& outputs, const std::vector<Path>& 
     }
 }
 
-/// A device or a pipe, such as /dev/stdout, must be written to and not replaced.
-std::unique_ptr<QFileDevice> deviceFor(const Path& file) {
-    std::error_code ignored;
-    const QString name = QString::fromStdString(file.string());
-    if (fs::is_other(file, ignored)) return std::make_unique<QFile>(name);
-    return std::make_unique<QSaveFile>(name);
-}
+/// New content for a file, under a hidden name beside it until commit(). QSaveFile cannot be used, as it
+/// cannot spell a path that is not UTF-8.
+class Draft {
+public:
+    explicit Draft(Path file) : file_(std::move(file)) {}
+    Draft(const Draft&) = delete;
+    Draft& operator=(const Draft&) = delete;
+    ~Draft() {
+        if (descriptor_ >= 0) close(descriptor_);
+        if (!draft_.empty()) unlink(draft_.c_str());
+    }
+
+    void write(std::string_view content) {
+        std::error_code ignored;
+        // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
+        if (fs::is_other(file_, ignored)) {
+            descriptor_ = open(file_.c_str(), O_WRONLY | O_CLOEXEC);
+        } else {
+            openBesideTarget();
+        }
+        check(descriptor_ >= 0);
+        while (!content.empty()) {
+            const ssize_t count = ::write(descriptor_, content.data(), content.size());
+            check(count >= 0 || errno == EINTR);
+            content.remove_prefix(std::max<ssize_t>(count, 0));
+        }
+        check(draft_.empty() || fsync(descriptor_) == 0);
+    }
+
+    void commit() {
+        check(draft_.empty() || rename(draft_.c_str(), target_.c_str()) == 0);
+        draft_.clear();
+    }
+
+private:
+    void openBesideTarget() {
+        constexpr int mostLinks = 40;
+        std::error_code ignored;
+        target_ = file_;
+        for (int links = 0; links < mostLinks && fs::is_symlink(target_, ignored); ++links)
+            target_ = target_.parent_path() / fs::read_symlink(target_, ignored);
+        struct stat old{};
+        const bool exists = stat(target_.c_str(), &old) == 0;
+        if (exists && S_ISDIR(old.st_mode)) throw Failure(file_, "cannot be written: it is a folder");
+        check(exists ? access(target_.c_str(), W_OK) == 0 : errno == ENOENT);
+        const Path draft =
+            target_.parent_path() / fmt::format(".stagescope-draft-{:08x}", std::random_device()());
+        descriptor_ = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : 0666);
+        check(descriptor_ >= 0);
+        draft_ = draft;
+        if (exists) fchmod(descriptor_, old.st_mode & ALLPERMS);  // some file systems have no modes
+    }
+
+    void check(bool done) const {
+        if (!done) throw Failure(file_, "cannot be written: " + systemError());
+    }
+
+    Path file_, target_, draft_;
+    int descriptor_ = -1;
+};
 
 }  // namespace
 
@@ -79,21 +134,9 @@ std::string readText(const Path& file, std::uintmax_t maxBytes) {
 
 void saveFiles(const std::vector<Output>& outputs, const std::vector<Path>& inputs) {
     refuseClashes(outputs, inputs);
-    std::vector<std::unique_ptr<QFileDevice>> devices;
-    const auto check = [&](bool done, std::size_t i) {
-        if (!done)
-            throw Failure(outputs[i].file, "cannot be written: " + devices[i]->errorString().toStdString());
-    };
-    for (std::size_t i = 0; i < outputs.size(); ++i) {
-        QFileDevice& device = *devices.emplace_back(deviceFor(outputs[i].file));
-        const std::string& content = outputs[i].content;
-        check(device.open(QIODevice::WriteOnly) &&
-                  device.write(content.data(), content.size()) == std::ssize(content) && device.flush(),
-              i);
-    }
-    for (std::size_t i = 0; i < outputs.size(); ++i) {
-        if (auto* file = qobject_cast<QSaveFile*>(devices[i].get())) check(file->commit(), i);
-    }
+    std::deque<Draft> drafts;
+    for (const Output& output : outputs) drafts.emplace_back(output.file).write(output.content);
+    for (Draft& draft : drafts) draft.commit();
 }
 
 }  // namespace stagescope

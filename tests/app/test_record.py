@@ -167,7 +167,7 @@ def test_the_manifest_holds_hashes_and_no_text(tmp_path):
     )
     assert "password" not in text and str(tmp_path) not in text
 
-    for damage, cause in [(text[:50], "is not JSON"), ('{"version": 2}', "later Stagescope")]:
+    for damage, cause in [(text[:50], "is not JSON"), ('{"version": 3}', "later Stagescope")]:
         (tmp_path / "run/stagescope.json").write_text(damage)
         assert cause in stagescope("combine", tmp_path / "run").stdout
         assert cause in record(tmp_path, "work()", stage="other", code=1).stderr

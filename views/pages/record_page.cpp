@@ -45,7 +45,7 @@ int lastRunNumber(const QDir& workingFolder) {
 bool isFitBaseline(const Path& folder) {
     try {
         findRunFiles({folder});
-        const auto recordings = readManifest(folder);
+        const auto recordings = readManifest(folder).recordings;
         return std::all_of(recordings.begin(), recordings.end(),
                            [](const Recording& one) { return one.exitCode == 0; });
     } catch (const Failure&) {

@@ -54,9 +54,9 @@ TEST_F(Source, AFingerprintFollowsOrFlagsAnEdit) {
     folder.write("run/stagescope.json",
                  R"({"version": 1, "recordings": [{"id": "a", "stage": "s", "exit_code": 0,
         "sources": {"nightly.py": {"file": "../nightly.py", "lines": "@@"}}}]})");
-    auto recordings = readManifest(folder.path / "run");
-    recordings.at(0).sources.at("nightly.py").lines = fingerprintOf(code);
-    writeManifest(folder.path / "run", recordings);
+    Manifest manifest = readManifest(folder.path / "run");
+    manifest.recordings.at(0).sources.at("nightly.py").lines = fingerprintOf(code);
+    writeManifest(folder.path / "run", manifest);
 
     folder.write("nightly.py",
                  "\xEF\xBB\xBF"
