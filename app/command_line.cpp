@@ -50,13 +50,19 @@ CLI::Option* addStage(CLI::App& command, std::optional<std::string>& stage, cons
         ->type_name("STAGE");
 }
 
-void addSkipDamaged(CLI::App& command, bool& skip) {
-    command.add_flag("--skip-damaged", skip, "Go on without damaged files, and list them");
+void addRecursive(CLI::App& command, bool& recursive) {
+    command.add_flag("--recursive", recursive, "Read the profiles and traces in a run's subfolders too");
+}
+
+void addReading(CLI::App& command, InputOptions& input) {
+    command.add_flag("--skip-damaged", input.skipDamaged, "Go on without damaged files, and list them");
+    addRecursive(command, input.recursive);
 }
 
 CLI::Option* addInput(CLI::App& command, InputOptions& input) {
-    addSkipDamaged(command, input.skipDamaged);
-    return command.add_option("PATH", input.paths, "Profiles and traces, or folders that hold them")
+    addReading(command, input);
+    return command
+        .add_option("PATH", input.paths, "Profiles and traces, or folders or archives that hold them")
         ->type_name("");
 }
 
@@ -241,7 +247,7 @@ private:
             ->required()
             ->type_name("");
         command.add_option("AFTER", diff_.after, "The later run's")->required()->type_name("");
-        addSkipDamaged(command, diff_.skipDamaged);
+        addReading(command, diff_.input);
         withChoices(command.add_option("--view", diff_.view, "One whole table instead of the summary"),
                     viewNames([](const View& view) { return !view.diffed.empty(); }))
             ->type_name("VIEW");
@@ -253,6 +259,11 @@ private:
                             joined(Gate::columns(), ", "))
             ->allow_extra_args(false)
             ->type_name("COLUMN=PERCENT");
+        command
+            .add_option("--allow-gone", diff_.mayBeGone,
+                        "A stage of the baseline that the later run may lack; may be repeated")
+            ->allow_extra_args(false)
+            ->type_name("STAGE");
         addPrinting(command, diff_.print);
     }
 
@@ -302,6 +313,7 @@ private:
             ->excludes(write);
         command.add_option("--profile", optimize_.profile, "Touch only functions that cost time in this run")
             ->type_name("PATH");
+        addRecursive(command, optimize_.recursive);
         std::vector<std::string> keys = {"all"};
         for (const auto& one : advice::Settings::switches) keys.emplace_back(one.key);
         withChoices(command.add_option("--enable", optimize_.enabled,

@@ -14,6 +14,9 @@ enum ExitCode : int { Done = 0, BadInput = 1, BadUsage = 2, LimitPassed = 3 };
 struct InputOptions {
     std::vector<Path> paths;
     bool skipDamaged = false;
+    bool recursive = false;
+
+    [[nodiscard]] InputOptions of(const Path& path) const { return {{path}, skipDamaged, recursive}; }
 };
 
 /// How a Table is printed.
@@ -67,12 +70,13 @@ struct CompareOptions {
 struct DiffOptions {
     Path before;
     Path after;
-    bool skipDamaged = false;
+    InputOptions input;  // for both, without paths
     std::string view;
     std::optional<std::string> stage;
     std::vector<Path> sources;
     std::vector<Path> baselineSources;
     std::vector<std::string> limits;
+    std::vector<std::string> mayBeGone;
     PrintOptions print;
 };
 
@@ -88,6 +92,7 @@ struct OptimizeOptions {
     std::vector<Path> paths;
     std::vector<std::string> enabled;
     Path profile;
+    bool recursive = false;
     Path output;
     bool write = false;
 };

@@ -11,8 +11,26 @@
 #include "model/run/load.h"
 
 namespace stagescope {
+namespace {
+
+/// Exact formats keep control characters, which a terminal would obey. Tabs and line ends are harmless.
+std::string fitForTerminal(std::string_view text) {
+    std::string fit;
+    while (!text.empty()) {
+        const std::size_t end = std::min(text.find_first_of("\t\n"), text.size());
+        const bool endsWithCrLf = end > 0 && text.substr(end - 1).starts_with("\r\n");
+        fit.append(printable(text.substr(0, endsWithCrLf ? end - 1 : end))).append(text.substr(end, 1));
+        text.remove_prefix(std::min(end + 1, text.size()));
+    }
+    return fit;
+}
+
+}  // namespace
 
 void print(std::string_view text) {
+    static const bool isTerminal = isatty(STDOUT_FILENO) != 0;
+    const std::string fit = isTerminal ? fitForTerminal(text) : std::string();
+    if (isTerminal) text = fit;
     std::signal(SIGPIPE, SIG_IGN);  // so that a closed pipe gets a sentence, like any other failed write
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
         throw Failure("Standard output cannot be written: " + systemError());
@@ -41,7 +59,7 @@ ProgressLine::ProgressLine(std::string label) {
 RunPtr loadForCommand(const InputOptions& input) {
     RunPtr run = [&] {
         ProgressLine line("Reading");
-        return loadRun(input.paths, line.progress);
+        return loadRun(input.paths, line.progress, {.recursive = input.recursive});
     }();
     const std::size_t damaged = run->problemCount(Severity::Damaged);
     const bool stopping = damaged > 0 && !input.skipDamaged;

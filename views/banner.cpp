@@ -10,7 +10,8 @@
 
 namespace stagescope {
 
-Banner::Banner(const QString& name, const QString& buttonText) : label_(plainLabel()) {
+Banner::Banner(const QString& name, const QString& buttonText)
+    : label_(plainLabel()), remedy_(new QPushButton) {
     setObjectName(name);
     label_->setWordWrap(true);
     label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -19,7 +20,11 @@ Banner::Banner(const QString& name, const QString& buttonText) : label_(plainLab
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(12, 4, 8, 4);
     layout->addWidget(label_, 1);
+    layout->addWidget(remedy_);
     layout->addWidget(button);
+    remedy_->setObjectName("remedy");
+    remedy_->hide();
+    connect(remedy_, &QPushButton::clicked, this, &Banner::remedyClicked);
     hide();
 }
 
@@ -28,6 +33,11 @@ void Banner::setText(const QString& text, bool urgent) {
     urgent_ = urgent;
     setVisible(!text.isEmpty());
     update();
+}
+
+void Banner::setRemedy(const QString& text) {
+    remedy_->setText(text);
+    remedy_->setVisible(!text.isEmpty());
 }
 
 void Banner::paintEvent(QPaintEvent* /*event*/) {

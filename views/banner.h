@@ -7,7 +7,7 @@ class QPushButton;
 
 namespace stagescope {
 
-/// A strip across the window for what must not be missed, with one button.
+/// A strip across the window for what must not be missed, with a button, and at times a remedy.
 class Banner : public QFrame {
     Q_OBJECT
 
@@ -17,14 +17,19 @@ public:
     /// Empty text hides it.
     void setText(const QString& text, bool urgent = true);
 
+    /// Shows a second button; empty text hides it.
+    void setRemedy(const QString& text);
+
 signals:
     void clicked();
+    void remedyClicked();
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
     QLabel* label_;
+    QPushButton* remedy_;
     bool urgent_ = true;
 };
 

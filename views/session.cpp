@@ -3,6 +3,7 @@
 #include <QCryptographicHash>
 #include <QSettings>
 
+#include "model/run/find_files.h"
 #include "model/run/load.h"
 #include "views/plain_text.h"
 #include "views/theme.h"
@@ -13,6 +14,15 @@ namespace {
 // The watcher misses files rewritten in place and changes made by other hosts, so there is a slow poll too.
 constexpr int pollMilliseconds = 1000;
 constexpr int promptMilliseconds = 150;
+
+/// The run and its baseline.
+std::pair<ScopePtr, RunPtr> load(const OpenRequest& request, Progress& progress) {
+    const RunPtr run = loadRun(request.paths, progress, {request.recursive, request.live});
+    Selection selection;
+    if (request.stage) selection.stage = run->findStage(*request.stage);
+    return {std::make_shared<const Scope>(Scope::of(run, selection)),
+            request.baseline.empty() ? nullptr : loadRun(request.baseline, progress, {request.recursive})};
+}
 
 }  // namespace
 
@@ -25,31 +35,46 @@ Session::Session() {
 }
 
 void Session::open(const OpenRequest& request) {
+    refused_.reset();
+    const auto needsSubfolders = std::make_shared<std::atomic<bool>>(false);
     loading_.start(
-        [request](Progress& progress) {
-            const RunPtr run = loadRun(request.paths, progress, request.live);
-            Selection selection;
-            if (request.stage) selection.stage = run->findStage(*request.stage);
-            return std::pair(std::make_shared<const Scope>(Scope::of(run, selection)),
-                             request.baseline.empty() ? nullptr : loadRun(request.baseline, progress));
+        [request, needsSubfolders](Progress& progress) {
+            try {
+                return load(request, progress);
+            } catch (const OnlyInSubfolders&) {
+                *needsSubfolders = true;
+                throw;
+            }
         },
         [this, request](const std::pair<ScopePtr, RunPtr>& loaded) {
             setRun(request, loaded.first, loaded.second);
         },
-        [this](const QString& sentence) { failToLoad(sentence); });
+        [this, request, needsSubfolders](const QString& sentence) {
+            if (*needsSubfolders) refused_ = request;
+            failToLoad(sentence);
+        });
     emit loadingChanged();
 }
 
+void Session::openWithSubfolders(OpenRequest request) {
+    request.recursive = true;
+    open(request);
+}
+
 void Session::openBaseline(const std::vector<Path>& paths) {
-    loading_.start([paths](Progress& progress) { return paths.empty() ? nullptr : loadRun(paths, progress); },
-                   [this](RunPtr baseline) {
-                       request_.baselineSources.clear();
-                       setBaseline(std::move(baseline));
-                       emit loadingChanged();
-                       emit scopeChanged();
-                       if (baseline_) emit linkFollowed("diff", {});
-                   },
-                   [this](const QString& sentence) { failToLoad(sentence); });
+    const LoadOptions options{.recursive = request_.recursive};
+    loading_.start(
+        [paths, options](Progress& progress) {
+            return paths.empty() ? nullptr : loadRun(paths, progress, options);
+        },
+        [this](RunPtr baseline) {
+            request_.baselineSources.clear();
+            setBaseline(std::move(baseline));
+            emit loadingChanged();
+            emit scopeChanged();
+            if (baseline_) emit linkFollowed("diff", {});
+        },
+        [this](const QString& sentence) { failToLoad(sentence); });
     emit loadingChanged();
 }
 
@@ -77,6 +102,7 @@ void Session::setRun(const OpenRequest& request, ScopePtr scope, RunPtr baseline
     reloading_.cancel();
     reloadTimer_.stop();
     request_ = request;
+    refused_.reset();
     scope_ = std::move(scope);
     run_ = scope_ ? scope_->run : nullptr;
     selection_ = scope_ ? scope_->selection : Selection();

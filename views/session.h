@@ -17,6 +17,7 @@ struct OpenRequest {
     std::vector<Path> baselineSources;
     bool live = true;  // reload as the files change
     QString page;      // the one to show first
+    bool recursive = false;
 };
 
 /// What all the pages share: the open run and its baseline, the selection within it, and the filter.
@@ -29,6 +30,11 @@ public:
     /// The run that is open stays until the new one has loaded.
     void open(const OpenRequest& request);
     void close();
+
+    void openWithSubfolders(OpenRequest request);
+
+    /// The last request, if it failed because all its files are in subfolders.
+    [[nodiscard]] const std::optional<OpenRequest>& refusedRequest() const { return refused_; }
 
     /// Stops the loading of a run, or else whatever is reading files. False if nothing is.
     bool cancelLoading();
@@ -88,6 +94,7 @@ private:
     void renewSources();
 
     OpenRequest request_;
+    std::optional<OpenRequest> refused_;
     RunPtr run_;  // the newest; scope_ catches up with it
     ScopePtr scope_;
     SourcesPtr sources_;

@@ -86,8 +86,13 @@ public:
         std::array<double, 2> highest = {100, 10};  // so that an idle stretch has distinct ticks
         for (int i = 0; i < 3; ++i) {
             graph(i)->setData(centres, QVector<double>(series[i]->begin(), series[i]->end()), true);
-            highest[i / 2] =
-                std::max(highest[i / 2], *std::max_element(series[i]->begin(), series[i]->end()));
+            for (const double rate : *series[i]) highest[i / 2] = std::fmax(highest[i / 2], rate);
+        }
+        for (int i = 0; i < 2; ++i) {
+            // A gap must not pass for a rate of zero.
+            const bool hasGaps =
+                std::ranges::any_of(*series[i], [](double rate) { return std::isnan(rate); });
+            graph(i)->setName(QString(i == 0 ? "Read" : "Written") + (hasGaps ? " (sizes not known)" : ""));
         }
         for (const int row : {0, 1})
             value(row)->setRange(0, highest[row] * (row == 0 ? 1.3 : 1.1));  // room for the legend
@@ -192,11 +197,13 @@ private:
         const bool inside = bin >= 0 && bin < static_cast<double>(timeline_.callsPerSecond.size());
         if (!inside) return {};
         const auto at = static_cast<std::size_t>(bin);
-        QString text =
-            QString("At %1 s\nRead: %2/s\nWritten: %3/s\nCalls a second: %4")
-                .arg(QString::number(moment, 'f', 6), qtText(formatBytes(timeline_.bytesReadPerSecond[at])),
-                     qtText(formatBytes(timeline_.bytesWrittenPerSecond[at])),
-                     QString::number(timeline_.callsPerSecond[at], 'f', 0));
+        const auto rate = [](double bytes) {
+            return qtText(std::isnan(bytes) ? "not known" : formatBytes(bytes) + "/s");
+        };
+        QString text = QString("At %1 s\nRead: %2\nWritten: %3\nCalls a second: %4")
+                           .arg(QString::number(moment, 'f', 6), rate(timeline_.bytesReadPerSecond[at]),
+                                rate(timeline_.bytesWrittenPerSecond[at]),
+                                QString::number(timeline_.callsPerSecond[at], 'f', 0));
         const auto strip = std::lround(value(2)->pixelToCoord(point.y()));
         if (!rects_[2]->rect().contains(point) || strip < 0 || strip >= std::ssize(timeline_.strips))
             return text;

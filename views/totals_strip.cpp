@@ -17,9 +17,15 @@ struct Headline {
     bool boundedByForks = false;
 };
 
-const std::vector<Headline> ofProfiles = {{"seconds", "processes", true}, {"daf_seconds", "methods", true},
-                                          {"daf_share", "processes"},     {"calls", "sites", true},
-                                          {"tables", "tables", true},     {"stages", "compare"},
+const Headline inDaf{"daf_seconds", "methods", true};
+const Headline calls{"calls", "sites", true};
+const std::vector<Headline> ofProfiles = {{"elapsed_seconds", "processes"},
+                                          {"seconds", "processes", true},
+                                          inDaf,
+                                          {"daf_share", "processes"},
+                                          calls,
+                                          {"tables", "tables", true},
+                                          {"stages", "compare"},
                                           {"processes", "processes"}};
 const std::vector<Headline> ofTraces = {
     {"elapsed_seconds", "timeline"}, {"io_seconds", "io-calls"}, {"processes", "processes"},
@@ -29,8 +35,7 @@ const std::vector<Headline> ofTraces = {
 std::vector<Headline> headlinesOf(const Table& totals) {
     if (!totals.findColumn("io_seconds")) return ofProfiles;
     std::vector<Headline> headlines = ofTraces;
-    if (totals.findColumn("daf_seconds"))
-        headlines.insert(headlines.begin() + 1, {ofProfiles[1], ofProfiles[3]});
+    if (totals.findColumn("daf_seconds")) headlines.insert(headlines.begin() + 1, {inDaf, calls});
     return headlines;
 }
 
@@ -64,15 +69,14 @@ TotalsStrip::TotalsStrip(Session& session) : session_(session) {
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
 }
 
-void TotalsStrip::load(std::function<Table()> build) {
+void TotalsStrip::load(std::function<Table()> build, bool upperBound) {
     job_.start([build = std::move(build)](Progress&) { return build(); },
-               [this](const Table& totals) { present(totals); },
+               [this, upperBound](const Table& totals) { present(totals, upperBound); },
                [this](const QString& sentence) { emit session_.failed(sentence); });
 }
 
-void TotalsStrip::present(const Table& totals) {
+void TotalsStrip::present(const Table& totals, bool upperBound) {
     qDeleteAll(findChildren<QPushButton*>());
-    const bool upperBound = totals.findColumn("status") && textOf(totals.at(0, "status")) == "upper bound";
     for (const Headline& headline : headlinesOf(totals)) {
         const std::size_t index = totals.column(headline.column);
         const Column& column = totals.columns()[index];

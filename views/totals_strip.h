@@ -14,10 +14,11 @@ class TotalsStrip : public QWidget {
 public:
     explicit TotalsStrip(Session& session);
 
-    void load(std::function<Table()> build);
+    /// With `upperBound`, the figures that forked workers repeat are marked.
+    void load(std::function<Table()> build, bool upperBound);
 
 private:
-    void present(const Table& totals);
+    void present(const Table& totals, bool upperBound);
 
     Session& session_;
     Job job_;

@@ -69,7 +69,8 @@ int runOptimize(const OptimizeOptions& options) {
     }
     request.settings = advice::settingsFor(advice::foldersOf(options.paths));
     for (const std::string& key : options.enabled) request.settings.enable(key);
-    if (!options.profile.empty()) request.profile = loadForCommand({{options.profile}});
+    if (!options.profile.empty())
+        request.profile = loadForCommand({.paths = {options.profile}, .recursive = options.recursive});
     const advice::Optimized result = [&] {
         ProgressLine line("Rewriting");
         return advice::optimize(request, line.progress);

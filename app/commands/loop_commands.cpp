@@ -17,14 +17,14 @@ int runDiff(const DiffOptions& options) {
         options.view.empty() && (printing.format == Format::Text || printing.format == Format::Markdown);
     if (summarising && (!printing.filter.empty() || !printing.sort.empty() || printing.reverse))
         throw UsageError("--filter, --sort and --reverse act on one table; name it with --view.");
-    const RunPtr before = loadForCommand({{options.before}, options.skipDamaged});
-    const RunPtr after = loadForCommand({{options.after}, options.skipDamaged});
+    const RunPtr before = loadForCommand(options.input.of(options.before));
+    const RunPtr after = loadForCommand(options.input.of(options.after));
     Selection selection;
     if (options.stage) selection.stage = after->findStage(*options.stage);
     const RunDiff diff{Scope::of(before, selection), Scope::of(after, selection),
                        sourcesOf(before, options.baselineSources), sourcesOf(after, options.sources)};
 
-    const std::vector<std::string> passed = limitsPassed(diff, gates);
+    const std::vector<std::string> passed = limitsPassed(diff, gates, options.mayBeGone);
     if (summarising) {
         print(diffReport(diff, printing.format, printing.top, passed));
     } else {

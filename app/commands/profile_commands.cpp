@@ -27,8 +27,9 @@ int runShow(const ShowOptions& options) {
         throw UsageError(
             "--group module and function go with the view 'sites', and --group folder with 'io-files'.");
     }
-    const RunPtr run =
-        loadForCommand({options.input.paths, options.input.skipDamaged || view.name == "problems"});
+    InputOptions input = options.input;
+    input.skipDamaged = input.skipDamaged || view.name == "problems";
+    const RunPtr run = loadForCommand(input);
     const SourcesPtr sources = sourcesOf(run, options.sources);
     Selection selection;
     if (options.stage) selection.stage = run->findStage(*options.stage);

@@ -43,6 +43,15 @@ void reportProblems(const trace::Reader& reader) {
     for (const Problem& problem : reader.problems()) complain(problem.sentence());
 }
 
+void refuseIfNoEvents(const trace::Reader& reader) {
+    const auto& files = reader.files();
+    const auto hasEvents = [](const trace::TraceFilePtr& file) { return file->index()->events > 0; };
+    const auto other = std::ranges::find_if(
+        files, [](const trace::TraceFilePtr& file) { return file->index()->isNoTrace(); });
+    if (other != files.end() && std::ranges::none_of(files, hasEvents))
+        throw Failure((*other)->path(), "holds no readable event");
+}
+
 struct Counter : trace::ChunkSink {
     std::int64_t lines = 0;
     void add(const trace::Line& /*line*/, const trace::Event* /*event*/) override { ++lines; }
@@ -61,6 +70,7 @@ std::vector<std::int64_t> selectedLines(const trace::Reader& reader, const trace
 int runTraceIndex(const TraceOptions& options) {
     const trace::Reader reader = indexed(options);
     reportProblems(reader);
+    refuseIfNoEvents(reader);
     for (const auto& file : reader.files()) {
         if (const std::string why = file->whyIndexIsNotKept(); !why.empty())
             throw Failure(file->indexPath(), why);
@@ -95,11 +105,11 @@ int runTraceInfo(const TraceOptions& options) {
     const auto count = [](std::uint64_t number) { return static_cast<std::int64_t>(number); };
     for (const auto& file : reader.files()) {
         const trace::Index& index = *file->index();
-        const char* status = !index.faults.empty()                            ? "damaged"
-                             : index.cut                                      ? "cut"
-                             : index.bytes == 0                               ? "empty"
-                             : index.events == 0 && index.unreadableLines > 0 ? "not a trace"
-                                                                              : "whole";
+        const char* status = !index.faults.empty() ? "damaged"
+                             : index.cut           ? "cut"
+                             : index.bytes == 0    ? "empty"
+                             : index.isNoTrace()   ? "not a trace"
+                                                   : "whole";
         table.addRow(
             file->path().native(),
             {file->path().filename().native(), index.gzip ? "gzip" : "plain", count(index.members),
@@ -109,6 +119,7 @@ int runTraceInfo(const TraceOptions& options) {
     }
     printTable(table, options.print);
     reportProblems(reader);
+    refuseIfNoEvents(reader);
     return Done;
 }
 

@@ -56,9 +56,9 @@ QSize parseSize(const std::string& text) {
 }
 
 OpenRequest requestOf(const WindowOptions& options) {
-    OpenRequest request{options.input.paths, options.stage,           {},
-                        options.sources,     options.baselineSources, options.screenshot.empty(),
-                        qtText(options.page)};
+    OpenRequest request{options.input.paths,  options.stage,           {},
+                        options.sources,      options.baselineSources, options.screenshot.empty(),
+                        qtText(options.page), options.input.recursive};
     if (options.sample) request.paths.push_back(sampleRun());
     if (!options.baseline.empty()) request.baseline = {options.baseline};
     if (request.paths.empty() &&
@@ -66,8 +66,8 @@ OpenRequest requestOf(const WindowOptions& options) {
         throw UsageError("--baseline, --stage and --view need a run to open; name its PATH.");
     }
     // A mistyped path is better reported where it was typed.
-    findRunFiles(request.paths);
-    findRunFiles(request.baseline);
+    findRunFiles(request.paths, request.recursive);
+    findRunFiles(request.baseline, request.recursive);
     checkSourceFolders(request.sources);
     checkSourceFolders(request.baselineSources);
     return request;

@@ -15,6 +15,7 @@
 #include "app/window/scope_bar.h"
 #include "app/window/status_bar.h"
 #include "model/base/text.h"
+#include "model/run/completeness.h"
 #include "views/banner.h"
 #include "views/plain_text.h"
 #include "views/recent_runs.h"
@@ -24,6 +25,8 @@
 
 namespace stagescope {
 namespace {
+
+constexpr const char* readSubfolders = "Read the s&ubfolders too";
 
 std::vector<Path> droppedPaths(const QMimeData& data) {
     std::vector<Path> paths;
@@ -62,8 +65,17 @@ MainWindow::MainWindow()
     connect(&session_, &Session::runChanged, this, &MainWindow::showRun);
     connect(&session_, &Session::scopeChanged, this, &MainWindow::showProblems);
     connect(&session_, &Session::loadingChanged, failure_, &QWidget::hide);
-    connect(&session_, &Session::failed, this,
-            [this](const QString& sentence) { failure_->setText(sentence); });
+    connect(&session_, &Session::failed, this, [this](const QString& sentence) {
+        failure_->setText(sentence);
+        failure_->setRemedy(session_.refusedRequest() ? readSubfolders : "");
+    });
+    connect(failure_, &Banner::remedyClicked, this,
+            [this] { session_.openWithSubfolders(*session_.refusedRequest()); });
+    connect(problems_, &Banner::remedyClicked, this, [this] {
+        OpenRequest request = session_.request();
+        request.baseline = session_.baseline() ? session_.baseline()->paths : std::vector<Path>();
+        session_.openWithSubfolders(request);
+    });
     connect(failure_, &Banner::clicked, failure_, &QWidget::hide);
     connect(problems_, &Banner::clicked, this, [this] { workspace_->showPage("problems"); });
     connect(start_, &StartPage::runChosen, this,
@@ -154,17 +166,17 @@ void MainWindow::showProblems() {
     if (!session_.scope()) return problems_->setText({});
     const Run& run = *session_.scope()->run;
     std::vector<std::string> sentences;
-    if (const auto damaged = run.problemCount(Severity::Damaged)) {
-        sentences.push_back(counted(damaged, "damaged file") + " left out: the figures are incomplete.");
-    }
     const auto warning = std::find_if(run.problems.begin(), run.problems.end(), [](const Problem& problem) {
         return problem.severity == Severity::Warning;
     });
-    if (const auto warnings = run.problemCount(Severity::Warning); warnings == 1) {
+    if (const auto gaps = gapsOf(run); !gaps.empty()) {
+        sentences.push_back("The figures are incomplete. " + describeGaps(gaps));
+    } else if (const auto warnings = run.problemCount(Severity::Warning); warnings == 1) {
         sentences.push_back(Problem{.file = warning->file.filename(), .cause = warning->cause}.sentence());
     } else if (warnings > 0) {
         sentences.push_back(counted(warnings, "warning") + " about the figures.");
     }
+    problems_->setRemedy(run.hasUnreadFolders ? readSubfolders : "");
     const bool urgent = !sentences.empty();
     if (const auto notes = run.problemCount(Severity::Note); notes > 0 && !urgent) {
         sentences.push_back(counted(notes, "note") +

@@ -54,7 +54,10 @@ void OpenMenu::ask(const QString& title, bool folder,
                                    scope ? qtText(scope->run->folder().parent_path().native()) : QString());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFiles);
-    if (!folder) dialog->setNameFilters({"Profiles (*.md)", "All files (*)"});
+    if (!folder)
+        dialog->setNameFilters(
+            {"Profiles, traces and archives (*.md *.md.gz *.pfw *.pfw.gz *.zip *.tar *.tar.* *.tgz)",
+             "All files (*)"});
     connect(dialog, &QFileDialog::filesSelected, this, [chosen](const QStringList& files) {
         std::vector<Path> paths;
         for (const QString& file : files) paths.emplace_back(file.toStdString());

@@ -21,7 +21,7 @@ std::string summaryOf(const Scope& scope) {
         run.title(), stage ? "stage " + std::string(stageLabel(*stage)) : counted(run.stages.size(), "stage"),
         (counting == run.processCount ? "" : withThousands(counting) + " of ") +
             counted(run.processCount, "process")};
-    if (!run.parts.empty()) {
+    if (!scope.profile.stages.empty()) {
         parts.push_back((hasCaveat(scope.profile.caveats, daffodil::Caveat::UpperBound) ? "at most " : "") +
                         counted(scope.profile.calls(), "call"));
     }
@@ -29,7 +29,7 @@ std::string summaryOf(const Scope& scope) {
     scope.io.forEachHistogram([&](const io::Part&, const io::Histograms& histograms) {
         for (const std::int64_t calls : histograms.durations) traced += calls;
     });
-    if (!run.traces.empty()) parts.push_back(counted(traced, "traced call"));
+    if (!scope.io.slices.empty()) parts.push_back(counted(traced, "traced call"));
     return joined(parts, " · ");
 }
 

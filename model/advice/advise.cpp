@@ -68,7 +68,7 @@ std::string noteOnEdits(Sources& sources, std::string_view site) {
 }
 
 double wallSecondsOf(const Scope& stage) {
-    return std::max(stage.profile.wallSeconds(), stage.io.span().seconds());
+    return std::max(stage.profile.processSeconds(), stage.io.span().seconds());
 }
 
 }  // namespace

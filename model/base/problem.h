@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -19,7 +20,9 @@ struct Problem {
     std::filesystem::path file;
     std::int64_t line = 0;  // 0 when the cause is not on one line
     std::string cause;
-    std::string action;  // what was done about it
+    std::string action;         // what was done about it
+    bool losesFigures = false;  // a warning that the run lacks part of its work; a damaged file always does
+    std::optional<std::string> stage;  // the stage that it concerns, where that is known
 
     /// "file:line: cause. action."
     [[nodiscard]] std::string sentence() const;

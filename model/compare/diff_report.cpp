@@ -5,6 +5,8 @@
 #include <cmath>
 
 #include "model/base/text.h"
+#include "model/run/completeness.h"
+#include "model/run/elapsed.h"
 #include "model/table/markdown.h"
 #include "model/table/units.h"
 
@@ -17,14 +19,30 @@ std::string change(double before, double after) {
                        formatCell(quotient(100 * (after - before), before), percent));
 }
 
-std::string totalOf(const Table& stages, const std::string& column) {
+/// " Title: before to after."; nothing if a stage has the figure on one side only, or no stage has it.
+std::string totalOf(const Table& stages, const std::string& column, std::string_view title) {
+    if (!stages.findColumn(column + "_before")) return {};
     double before = 0;
     double after = 0;
     for (RowIndex row = 0; row < stages.rowCount(); ++row) {
-        before += numberOf(stages.at(row, column + "_before"));
-        after += numberOf(stages.at(row, column + "_after"));
+        const Cell& was = stages.at(row, column + "_before");
+        const Cell& is = stages.at(row, column + "_after");
+        if (isAbsent(stages.at(row, column + "_change")) && isAbsent(was) != isAbsent(is)) return {};
+        before += numberOf(was);
+        after += numberOf(is);
     }
-    return change(before, after);
+    return fmt::format(" {}: {}.", title, change(before, after));
+}
+
+std::string totals(const RunDiff& diff, const Table& stages) {
+    const auto before = Elapsed::of(diff.before).total;
+    const auto after = Elapsed::of(diff.after).total;
+    const bool hasWorkers =
+        std::max(diff.before.processCount(), diff.after.processCount()) > stages.rowCount();
+    std::string text = before && after ? "Elapsed: " + change(*before, *after) + "." : "";
+    if (hasWorkers || text.empty()) text += totalOf(stages, "seconds", "Process time");
+    text += totalOf(stages, "daf_seconds", "Time in Daf") + totalOf(stages, "io_seconds", "Time in I/O");
+    return std::string(trimmed(text));
 }
 
 std::vector<std::string> stagesJudged(const Table& stages, std::string_view verdict) {
@@ -47,44 +65,34 @@ std::vector<std::string> stagesJudged(const Table& stages, std::string_view verd
     return entries;
 }
 
-void addWarnings(std::vector<std::string>& sentences, const Run& run, std::string_view which) {
-    for (const Problem& problem : run.problems) {
-        if (problem.severity != Severity::Warning || !problem.file.empty()) continue;
-        sentences.push_back(fmt::format("In the {}: {}.", which, problem.cause));
-    }
+void addWarnings(std::vector<std::string>& sentences, const Scope& scope, std::string_view which) {
+    if (const auto gaps = gapsOf(*scope.run, scope.selection.stage); !gaps.empty())
+        sentences.push_back(fmt::format("The {} is incomplete: {}", which, describeGaps(gaps)));
     std::set<Path> flawed;
-    for (const Problem& problem : run.problems) {
-        if (problem.severity == Severity::Warning && !problem.file.empty()) flawed.insert(problem.file);
+    for (const Problem& problem : scope.run->problems) {
+        if (problem.severity != Severity::Warning || problem.losesFigures) continue;
+        if (problem.file.empty()) {
+            sentences.push_back(fmt::format("In the {}: {}.", which, problem.cause));
+        } else {
+            flawed.insert(problem.file);
+        }
     }
     if (!flawed.empty())
         sentences.push_back(
             fmt::format("The {} has warnings about {}.", which, counted(flawed.size(), "file")));
-    if (const auto damaged = run.problemCount(Severity::Damaged)) {
-        sentences.push_back(
-            fmt::format("The {} lacks the figures of {}.", which, counted(damaged, "damaged file")));
-    }
 }
 
 }  // namespace
 
 std::vector<std::string> diffSummary(const RunDiff& diff) {
     const Table stages = diff.table("stages");
-    const bool hasWorkers =
-        std::max(diff.before.processCount(), diff.after.processCount()) > stages.rowCount();
-    std::string totals = fmt::format("Wall time{}: {}.", hasWorkers ? ", added over processes" : "",
-                                     totalOf(stages, "seconds"));
-    for (const auto& [column, title] : {std::pair("daf_seconds", "Daf"), std::pair("io_seconds", "I/O")}) {
-        const auto has = std::string_view(title) == "Daf" ? hasProfiles : hasTraces;
-        if (has(*diff.before.run) && has(*diff.after.run) &&
-            stages.findColumn(std::string(column) + "_before"))
-            totals += fmt::format(" Time in {}: {}.", title, totalOf(stages, column));
-    }
     std::vector<std::string> sentences;
-    addWarnings(sentences, *diff.before.run, "baseline");
-    addWarnings(sentences, *diff.after.run, "later run");
+    addWarnings(sentences, diff.before, "baseline");
+    addWarnings(sentences, diff.after, "later run");
     if (!diff.after.selection.unticked.empty())
         sentences.emplace_back("The later run's unticked processes are left out; the baseline is whole.");
-    if (!diff.lacksFigures()) sentences.push_back(totals);
+    if (stagesJudged(stages, verdict::incomplete).empty() && !diff.lacksFigures())
+        sentences.push_back(totals(diff, stages));
     const std::vector<std::pair<std::string_view, std::string_view>> openings = {
         {verdict::faster, "Faster"},
         {verdict::slower, "Slower"},

@@ -7,6 +7,8 @@
 #include <ranges>
 
 #include "model/base/text.h"
+#include "model/daffodil/spelling.h"
+#include "model/run/completeness.h"
 #include "model/table/arrange.h"
 #include "model/table/units.h"
 
@@ -29,14 +31,49 @@ const std::map<std::string, Gated, std::less<>> gated = {{"calls", {20, "sites",
 /// With equal counts, a stage's time has been seen to grow by 17 % between two runs of the same code.
 constexpr double noisePercent = 25;
 
-void refuseIncomplete(const Run& run) {
-    if (run.problemCount(Severity::Damaged) > 0)
-        throw Failure(run.paths.front(), "has damaged files, so the limits cannot be checked");
-    for (const auto& [stage, caveat] : run.caveats) {
-        if (caveat == daffodil::Caveat::UpperBound) continue;
-        throw Failure(run.paths.front(),
-                      fmt::format("stage {} is marked {}, so the limits cannot be checked",
-                                  stageLabel(run.names[stage]), daffodil::statusOf({{stage, caveat}})));
+void refuseIncomplete(const Scope& scope) {
+    const std::vector<Problem> gaps = gapsOf(*scope.run, scope.selection.stage);
+    if (gaps.empty()) return;
+    std::string cause = "is incomplete, so the limits cannot be checked: " + describeGaps(gaps);
+    cause.pop_back();
+    throw Failure(scope.run->paths.front(), cause);
+}
+
+void refuseLostStages(const RunDiff& diff, const Table& stages, const std::vector<std::string>& mayBeGone) {
+    for (RowIndex row = 0; row < stages.rowCount(); ++row) {
+        const std::string_view stage = textOf(stages.at(row, "stage"));
+        const std::string_view judged = textOf(stages.at(row, "verdict"));
+        if (judged == verdict::incomplete) {
+            throw Failure(
+                fmt::format("The limits cannot be checked, as stage {} has a profile in only one of the runs",
+                            stageLabel(stage)));
+        }
+        const auto namesIt = [&](const std::string& name) {
+            return daffodil::asStoredName(name) == stage || name == stageLabel(stage);
+        };
+        if (judged != verdict::gone || std::ranges::any_of(mayBeGone, namesIt)) continue;
+        throw Failure(
+            diff.after.run->paths.front(),
+            fmt::format(
+                "stage {0} of the baseline is gone, so the limits cannot be checked; if it was removed "
+                "on purpose, give --allow-gone {0}",
+                stageLabel(stage)));
+    }
+}
+
+/// A stage may lack a figure on both sides, if it is of a kind that was not recorded for it.
+void refuseUnknown(const Table& stages, RowIndex row, const std::string& name) {
+    const auto has = [&](const std::string& figure, const char* side) {
+        return !isAbsent(stages.at(row, figure + side));
+    };
+    const std::string kind = gated.at(name).view.starts_with("io-") ? "io_seconds" : name;
+    const auto wasRecorded = [&](const char* side) { return has(kind, side); };
+    for (const char* side : {"_before", "_after"}) {
+        if (!has("seconds", side) || has(name, side) || (!wasRecorded("_before") && !wasRecorded("_after")))
+            continue;
+        throw Failure(
+            fmt::format("The limit on '{}' cannot be checked, as a run has no such figure for stage {}", name,
+                        stageLabel(textOf(stages.at(row, "stage")))));
     }
 }
 
@@ -76,11 +113,13 @@ Gate Gate::parse(std::string_view text) {
                      joined(columns(), ", ") + ".");
 }
 
-std::vector<std::string> limitsPassed(const RunDiff& diff, const std::vector<Gate>& gates) {
+std::vector<std::string> limitsPassed(const RunDiff& diff, const std::vector<Gate>& gates,
+                                      const std::vector<std::string>& mayBeGone) {
     if (gates.empty()) return {};
-    refuseIncomplete(*diff.before.run);
-    refuseIncomplete(*diff.after.run);
+    refuseIncomplete(diff.before);
+    refuseIncomplete(diff.after);
     const Table stages = diff.table("stages");
+    refuseLostStages(diff, stages, mayBeGone);
     std::vector<std::string> sentences;
     for (const Gate& gate : gates) {
         // Runs with no Daf calls at all are traces, whose calls are their I/O calls.
@@ -90,6 +129,7 @@ std::vector<std::string> limitsPassed(const RunDiff& diff, const std::vector<Gat
         bool inBefore = false;
         bool inAfter = false;
         for (RowIndex row = 0; beforeColumn && row < stages.rowCount(); ++row) {
+            refuseUnknown(stages, row, name);
             const Column& column = stages.columns()[*beforeColumn];
             const Cell& before = stages.at(row, *beforeColumn);
             const Cell& after = stages.at(row, name + "_after");

@@ -14,8 +14,10 @@ struct Gate {
     static std::vector<std::string> columns();
 };
 
-/// A sentence for each stage that passed a limit, with the rows that grew most. Throws Failure if a run is
-/// incomplete or lacks the figure, since a stage that stopped early would pass any gate.
-std::vector<std::string> limitsPassed(const RunDiff& diff, const std::vector<Gate>& gates);
+/// A sentence for each stage that passed a limit, with the rows that grew most. Work that is not counted
+/// would pass any gate, so this throws Failure if a run is incomplete, a stage lacks the figure, or a stage
+/// is gone that is not among `mayBeGone`.
+std::vector<std::string> limitsPassed(const RunDiff& diff, const std::vector<Gate>& gates,
+                                      const std::vector<std::string>& mayBeGone = {});
 
 }  // namespace stagescope

@@ -8,6 +8,7 @@
 #include "model/base/text.h"
 #include "model/compare/site_matching.h"
 #include "model/daffodil/spelling.h"
+#include "model/run/completeness.h"
 #include "model/table/join.h"
 
 namespace stagescope {
@@ -72,13 +73,32 @@ Column variant(Column column, std::string_view suffix, const std::string& title)
     return column;
 }
 
+/// Whether a stage of both runs has the view's kind of file in only one, as when just one was traced. Its
+/// rows would look new or gone.
+bool isMeasuredOnOneSide(const RunDiff& diff, const View& view) {
+    if (view.name == "stages") return false;
+    const auto stagesOf = [&](const Scope& scope) {
+        std::map<std::string_view, bool> measured;
+        const bool ofTraces = view.appliesTo == hasTraces;
+        for (const NameId stage : scope.profile.stages) measured[scope.profile.name(stage)] |= !ofTraces;
+        for (const auto& slice : scope.io.slices) measured[slice.part->stage] |= ofTraces;
+        return measured;
+    };
+    const auto after = stagesOf(diff.after);
+    return std::ranges::any_of(stagesOf(diff.before), [&](const auto& stage) {
+        return after.contains(stage.first) && after.at(stage.first) != stage.second;
+    });
+}
+
 class DiffBuilder {
 public:
     DiffBuilder(const RunDiff& diff, const View& view)
-        : before_(view.build(diff.before)),
+        : diff_(diff),
+          before_(view.build(diff.before)),
           after_(view.build(diff.after)),
-          lacksFigures_(diff.lacksFigures()) {
-        if (view.name == "stages") {
+          rowsAreStages_(view.name == "stages"),
+          lacksFigures_(diff.lacksFigures() || isMeasuredOnOneSide(diff, view)) {
+        if (rowsAreStages_) {
             // One run may have traces and the other none; both get the columns of both.
             after_ = joinTables(after_, subtable(before_, {}));
             before_ = joinTables(subtable(after_, {}), before_);
@@ -90,7 +110,7 @@ public:
         }
         for (const std::string_view name : view.diffed) {
             const bool inEither = anyFigure(before_, name) || anyFigure(after_, name);
-            if (inEither || (after_.findColumn(name) && view.name != "stages") || name == "seconds")
+            if (inEither || (after_.findColumn(name) && !rowsAreStages_) || name == "seconds")
                 figures_.push_back(after_.column(name));
         }
         pairs_ = Pairing(diff, hasLines_).pairs(before_, after_);
@@ -138,6 +158,7 @@ private:
         for (const std::size_t i : figures_) {
             const Column& column = after_.columns()[i];
             const bool isMainTime = column.name == "seconds";
+            const bool staysWhole = isMainTime || column.name == "elapsed_seconds" || i == figures_.front();
             columns.push_back(variant(column, "_before", column.title + " before"));
             columns.push_back(variant(column, "_after", "after"));
             Column change = variant(column, "_change", "Change");
@@ -151,7 +172,7 @@ private:
                                .meaning = "The change as a percentage of the row's baseline.",
                                .change = true});
             // The stages' many figures do not fit a screen; the verdict and the summary cover the rest.
-            if (column.detail || (figures_.size() > 3 && !isMainTime && i != figures_.front())) {
+            if (column.detail || (figures_.size() > 3 && !staysWhole)) {
                 std::for_each(columns.end() - 4, columns.end() - 1,
                               [](Column& hidden) { hidden.detail = true; });
                 columns.back().title = column.title + " %";
@@ -175,12 +196,16 @@ private:
         return numberOf(is(pair, i)) - numberOf(was(pair, i));
     }
 
-    [[nodiscard]] bool stoppedEarly(const Pair& pair) const {
-        const auto status = after_.findColumn("status");
-        const auto says = [](const Cell& cell) {
-            return textOf(cell).starts_with("failed") || textOf(cell).starts_with("partial");
-        };
-        return status && (says(was(pair, *status)) || says(is(pair, *status)));
+    [[nodiscard]] bool lacksFigures(const Pair& pair) const {
+        if (!lacksFigures_ || !rowsAreStages_) return lacksFigures_;
+        return diff_.lacksFigures(
+            std::string(pair.after ? after_.key(*pair.after) : before_.key(*pair.before)));
+    }
+
+    /// A traced stage still has a row when its command left no profile.
+    [[nodiscard]] bool lostItsProfile(const Pair& pair) const {
+        const auto calls = after_.findColumn("calls");
+        return calls && isAbsent(was(pair, *calls)) != isAbsent(is(pair, *calls));
     }
 
     /// The largest change of any count, as a share of its baseline.
@@ -196,10 +221,10 @@ private:
     }
 
     [[nodiscard]] std::string_view verdictOf(const Pair& pair) const {
-        if (lacksFigures_) return verdict::incomplete;
+        if (lacksFigures(pair)) return verdict::incomplete;
         if (!pair.before) return verdict::added;
         if (!pair.after) return verdict::gone;
-        if (stoppedEarly(pair)) return verdict::incomplete;
+        if (rowsAreStages_ && lostItsProfile(pair)) return verdict::incomplete;
         std::size_t time = after_.column("seconds");
         const double counts = recount(pair);
         if (counts == 0) return growth(pair, time) == 0 ? verdict::same : verdict::unconfirmed;
@@ -225,10 +250,9 @@ private:
         }
         cells.emplace_back(verdictOf(pair));
         for (const std::size_t i : figures_) {
-            // In a row that both runs have, a figure that one lacks was not measured there, which is not
-            // zero.
-            const bool comparable =
-                !pair.before || !pair.after || (!isAbsent(was(pair, i)) && !isAbsent(is(pair, i)));
+            // A row that a complete run lacks did no work. A figure that was not measured is not zero.
+            const bool comparable = (pair.before ? !isAbsent(was(pair, i)) : !lacksFigures(pair)) &&
+                                    (pair.after ? !isAbsent(is(pair, i)) : !lacksFigures(pair));
             cells.insert(
                 cells.end(),
                 {was(pair, i), is(pair, i), comparable ? difference(was(pair, i), is(pair, i)) : Cell(),
@@ -238,8 +262,10 @@ private:
         return cells;
     }
 
+    const RunDiff& diff_;
     Table before_;
     Table after_;
+    bool rowsAreStages_ = false;
     bool lacksFigures_ = false;
     bool hasLines_ = false;
     std::vector<std::size_t> keys_;
@@ -257,12 +283,12 @@ std::vector<const View*> diffableViews(const Run& before, const Run& after) {
     return views;
 }
 
-bool RunDiff::lacksFigures() const {
+bool RunDiff::lacksFigures(const std::optional<std::string>& stage) const {
+    const std::optional<std::string>& wanted = stage ? stage : after.selection.stage;
     const bool leavesOut =
         !after.selection.unticked.empty() &&
         after.processCount() < Scope::of(after.run, {after.selection.stage}).processCount();
-    return leavesOut ||
-           before.run->problemCount(Severity::Damaged) + after.run->problemCount(Severity::Damaged) > 0;
+    return leavesOut || !gapsOf(*before.run, wanted).empty() || !gapsOf(*after.run, wanted).empty();
 }
 
 Table RunDiff::table(std::string_view view) const {

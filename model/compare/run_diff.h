@@ -16,14 +16,16 @@ struct RunDiff {
     /// comes first. A row that is in the later run has its key there. Throws UsageError.
     [[nodiscard]] Table table(std::string_view view) const;
 
-    /// Whether damaged files or unticked processes are missing from one side, and so from any row.
-    [[nodiscard]] bool lacksFigures() const;
+    /// Whether either side lacks figures of the stage, through gaps or unticked processes. With no stage, of
+    /// any that is selected.
+    [[nodiscard]] bool lacksFigures(const std::optional<std::string>& stage = {}) const;
 };
 
 /// The views that can be compared and that either run has figures for.
 std::vector<const View*> diffableViews(const Run& before, const Run& after);
 
-/// Starting Python varies by this much, so a stage whose wall time changed less is judged by its time in Daf.
+/// Starting Python varies by this much, so a stage whose process time changed less is judged by its time in
+/// Daf.
 inline constexpr double slightSeconds = 0.25;
 
 namespace verdict {

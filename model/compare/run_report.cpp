@@ -56,8 +56,9 @@ std::string ioSections(const Scope& scope, std::size_t top) {
         if (table.rowCount() > top)
             text += fmt::format("\n{} not shown.\n", counted(table.rowCount() - top, "more row"));
     };
-    add("Stages", io::stagesTable(scope.io, scope.run->stages));
-    add("Processes", io::processesTable(scope.io));
+    // People compare reports from release to release, so the heading is the one that they always had.
+    add("Stages", withTitle(io::stagesTable(scope.io, scope.run->stages), "seconds", "Wall time"));
+    add("Processes", withTitle(io::processesTable(scope.io), "seconds", "Wall time"));
     for (const View& view : allViews()) {
         if (view.appliesTo == hasTraces) add(view.title, view.build(scope));
     }

@@ -7,15 +7,16 @@
 namespace stagescope::daffodil {
 
 std::string_view markOf(Caveat caveat) {
-    constexpr std::array<std::string_view, 3> marks = {
+    constexpr std::array<std::string_view, 4> marks = {
         "Failed, as its command ended in error, for stage:",
         "Partial, as a process left only a snapshot, for stage:",
+        "Incomplete, as files were missing or damaged, for stage:",
         "Upper bound, as forked workers repeated their parent, for stage:"};
     return marks.at(static_cast<std::size_t>(caveat));
 }
 
 std::string statusOf(const Caveats& caveats) {
-    constexpr std::array<const char*, 3> names = {"failed", "partial", "upper bound"};
+    constexpr std::array<const char*, 4> names = {"failed", "partial", "incomplete", "upper bound"};
     std::vector<std::string> words;
     for (const Caveat caveat : allCaveats) {
         if (hasCaveat(caveats, caveat)) words.emplace_back(names.at(static_cast<std::size_t>(caveat)));

@@ -10,15 +10,18 @@
 namespace stagescope::daffodil {
 namespace {
 
-void checkProcesses(const Part& part, const Layout& layout, const Names& names) {
+void checkProcesses(Part& part, const Layout& layout, const Names& names) {
     const auto infoLine = layout.sectionLines.at(Process::section);
     if (part.totals.processes.empty())
         throw Failure(part.file, infoLine, "the 'info' table lists no process");
-    std::set<std::tuple<NameId, NameId, Count, NameId>> seen;
+    std::map<std::tuple<NameId, NameId, Count, NameId>, std::set<double>> durations;
     std::vector<bool> isStage(names.size());
     for (const Process& process : part.totals.processes) {
         isStage[static_cast<std::size_t>(process.stage)] = true;
-        if (!seen.emplace(process.stage, process.host, process.pid.value, process.started).second) {
+        if (layout.hasNamesakesMark) continue;
+        auto& seen = durations[{process.stage, process.host, process.pid.value, process.started}];
+        part.mayCountTwice = part.mayCountTwice || !seen.empty();
+        if (!seen.insert(process.seconds).second) {
             throw Failure(part.file, infoLine,
                           fmt::format("process {} is listed twice, so the file's figures count it twice; "
                                       "combine the original files again",

@@ -12,6 +12,7 @@ struct Layout {
     std::int64_t lastLine = 0;
     std::string_view lastSection;
     bool lastTableIsClosed = false;  // something follows it, so none of its rows was cut off
+    bool hasNamesakesMark = false;
 };
 
 /// Throws Failure unless the tables agree with one another and their sums fit. A profile has no end marker,

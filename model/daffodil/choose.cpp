@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <list>
 #include <map>
 
 #include "model/base/text.h"
+#include "model/daffodil/growth.h"
 
 namespace stagescope::daffodil {
 namespace {
@@ -19,11 +21,19 @@ bool profilesOnlyTheProfiler(const Part& part, const Names& names) {
     });
 }
 
+/// What a file says of who a process is. Workers in sandboxes can share all of it.
+using Identity = std::tuple<NameId, NameId, Count, NameId>;
+
+Identity identityOf(const Process& process) {
+    return {process.stage, process.host, process.pid.value, process.started};
+}
+
 /// Where one process is to be found.
 struct Sources {
     const Part* own = nullptr;  // its latest file of its own
     std::vector<const Part*> combined;
-    double latest = 0;  // the wall time of its latest dump anywhere
+    double latest = 0;          // the seconds of its latest dump anywhere
+    std::vector<double> dumps;  // the seconds of each
     const Part* counted = nullptr;
 
     [[nodiscard]] bool needsCombinedFile() const {
@@ -34,14 +44,21 @@ struct Sources {
 class Chooser {
 public:
     explicit Chooser(const std::vector<PartPtr>& parts) {
+        std::multimap<Age, const Part*, std::greater<>> latestFirst;
         for (const PartPtr& part : parts) {
-            for (const Process& process : part->totals.processes) enter(*part, process);
+            if (part->totals.processes.size() == 1) latestFirst.emplace(age(*part), part.get());
+        }
+        for (const auto& [itsAge, part] : latestFirst) enterOwnFile(*part);
+        for (const PartPtr& part : parts) {
+            if (part->totals.processes.size() > 1) enterCombinedFile(*part);
         }
         for (const PartPtr& part : parts) {
             if (part->totals.processes.size() > 1 && !grouped_.contains(part.get())) coverGroupOf(*part);
         }
-        for (auto& [id, sources] : processes_) {
-            if (!sources.counted) sources.counted = sources.own;
+        for (auto& [identity, namesakes] : processes_) {
+            for (Sources& sources : namesakes) {
+                if (!sources.counted) sources.counted = sources.own;
+            }
         }
     }
 
@@ -57,19 +74,57 @@ public:
     }
 
 private:
-    void enter(const Part& part, const Process& process) {
-        Sources& sources = processes_[{process.stage, process.host, process.pid.value, process.started}];
+    using Age = std::tuple<double, Count, bool>;
+
+    void enter(const Part& part, const Process& process, Sources& sources) {
         members_[&part].push_back(&sources);
+        sources.dumps.push_back(process.seconds);
         sources.latest = std::max(sources.latest, process.seconds);
-        if (part.totals.processes.size() > 1) {
+    }
+
+    /// Later dumps are entered first.
+    void enterOwnFile(const Part& part) {
+        const Process& process = part.totals.processes.front();
+        auto& namesakes = processes_[identityOf(process)];
+        const auto later = std::find_if(namesakes.begin(), namesakes.end(), [&](const Sources& one) {
+            return growth_.isPossible(part, *one.own);
+        });
+        enter(part, process, later != namesakes.end() ? *later : namesakes.emplace_back(Sources{&part}));
+    }
+
+    void enterCombinedFile(const Part& part) {
+        std::map<Identity, int> listings;
+        for (const Process& process : part.totals.processes) ++listings[identityOf(process)];
+        for (const Process& process : part.totals.processes) {
+            auto& namesakes = processes_[identityOf(process)];
+            const auto isSameDump = [&](const Sources& one) {
+                return (one.combined.empty() || one.combined.back() != &part) &&
+                       std::count(one.dumps.begin(), one.dumps.end(), process.seconds) > 0;
+            };
+            auto same = std::find_if(namesakes.begin(), namesakes.end(), isSameDump);
+            if (same == namesakes.end() && listings[identityOf(process)] == 1) {
+                same = std::find_if(namesakes.begin(), namesakes.end(),
+                                    [&](const Sources& one) { return mayBeOtherDump(one, part, process); });
+            }
+            Sources& sources = same != namesakes.end() ? *same : namesakes.emplace_back();
             sources.combined.push_back(&part);
-        } else if (!sources.own || age(part) > age(*sources.own)) {
-            sources.own = &part;
+            enter(part, process, sources);
         }
     }
 
+    /// A combined file has added the process's rows to others, so less can be told than from a file of its
+    /// own.
+    bool mayBeOtherDump(const Sources& known, const Part& combined, const Process& process) {
+        if (known.own) return known.latest > process.seconds || growth_.isPossible(*known.own, combined);
+        const Part& other = *known.combined.front();
+        const auto [verdict, isNew] = related_.try_emplace({&other, &combined});
+        if (isNew)
+            verdict->second = growth_.isPossible(other, combined) || growth_.isPossible(combined, other);
+        return verdict->second;
+    }
+
     /// Of two copies of one dump, the one under Daffodil's own name for it is kept.
-    static std::tuple<double, Count, bool> age(const Part& part) {
+    static Age age(const Part& part) {
         const Process& process = part.totals.processes.front();
         return {process.seconds, part.magnitude.calls(),
                 part.file.stem().string().ends_with(fmt::format("_{}", process.pid.value))};
@@ -126,12 +181,29 @@ private:
         return false;
     }
 
-    std::map<std::tuple<NameId, NameId, Count, NameId>, Sources> processes_;
+    Growth growth_;
+    std::map<std::pair<const Part*, const Part*>, bool> related_;
+    std::map<Identity, std::list<Sources>> processes_;
     std::map<const Part*, std::vector<Sources*>> members_;
     std::map<const Sources*, std::vector<const Part*>> candidates_;
     std::map<const Part*, bool> grouped_;
     std::int64_t triesLeft_ = 0;
 };
+
+/// Parts are shared between loads, so one whose processes get a number is copied.
+void numberNamesakes(std::vector<PartPtr>& parts) {
+    std::map<Identity, Count> seen;
+    for (PartPtr& part : parts) {
+        std::shared_ptr<Part> copy;
+        for (std::size_t i = 0; i < part->totals.processes.size(); ++i) {
+            const Count number = seen[identityOf(part->totals.processes[i])]++;
+            if (number == 0) continue;
+            if (!copy) copy = std::make_shared<Part>(*part);
+            copy->totals.processes[i].namesake = number;
+        }
+        if (copy) part = copy;
+    }
+}
 
 }  // namespace
 
@@ -163,9 +235,16 @@ std::vector<PartPtr> chooseParts(const std::vector<PartPtr>& parts, const Names&
             problems.push_back(
                 {Severity::Warning, part->file, 0,
                  "holds an earlier dump of a process than another file does, and cannot be split",
-                 "The earlier dump is counted; combine the original files for the later one"});
+                 "The earlier dump is counted; combine the original files for the later one", true});
+        }
+        if (part->mayCountTwice) {
+            problems.push_back({Severity::Warning, part->file, 0,
+                                "lists one host, pid and start time more than once",
+                                "They count as distinct workers; if they are dumps of one process, combine "
+                                "the original files"});
         }
     }
+    numberNamesakes(chosen);
     return chosen;
 }
 

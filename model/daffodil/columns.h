@@ -47,15 +47,26 @@ inline const Column processes{.name = "processes",
                               .unit = Unit::Count,
                               .meaning = "Processes that left figures.",
                               .additive = true};
-inline const Column wall{
+inline const Column processTime{
     .name = "seconds",
-    .title = "Wall time",
+    .title = "Process time",
     .unit = Unit::Seconds,
     .meaning =
-        "From the start of recording to its end, added over processes: parallel ones make "
-        "it exceed the time that passed.",
+        "Each process's time from start to end, added up. Parallel ones make it exceed the elapsed time.",
     .additive = true,
     .bar = true};
+inline const Column elapsed{
+    .name = "elapsed_seconds",
+    .title = "Elapsed",
+    .unit = Unit::Seconds,
+    .meaning =
+        "From the start of a stage's first process to the end of its last. Profiles give starts in whole "
+        "seconds, so with several processes it can be up to a second out.",
+    .bar = true};
+inline const Column status{
+    "status", "Status", Unit::Text,
+    "Failed: the command ended in error. Partial: a process left only a snapshot. Incomplete: files are "
+    "missing, cut or damaged. Upper bound: forked workers repeated their parent's totals."};
 
 inline Column withBar(Column column) {
     column.bar = true;

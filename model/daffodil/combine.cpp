@@ -22,17 +22,6 @@ public:
     }
 
 private:
-    static NameKey keyOf(const Row& row) {
-        NameKey key;
-        std::size_t next = 0;
-        Row::fields(
-            [&](std::string_view, const auto& field) {
-                if constexpr (FieldOf<decltype(field), NameId>) key.names[next++] = field;
-            },
-            row);
-        return key;
-    }
-
     static void merge(NameId& /*same*/, NameId /*name*/) {}
     static void merge(Largest& sum, Largest field) { sum.value = std::max(sum.value, field.value); }
     static void merge(Count& sum, Count field) { sum += field; }

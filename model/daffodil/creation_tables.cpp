@@ -143,7 +143,7 @@ Table sizesTable(const Profile& profile) {
                  columns::withBar(sum("tables_by_cols", "Tables by columns",
                                       "Tables whose most columns were in this band."))});
     table.linkView = "sizes";
-    for (Count band = 0; band < Count{bandCount}; ++band) {
+    for (Count band = 0; !profile.stages.empty() && band < Count{bandCount}; ++band) {
         table.addRow(bandNames[band], {band, byRows[band], byColumns[band]});
     }
     return table;

@@ -27,7 +27,8 @@ struct Part {
     std::filesystem::path file;
     Totals totals;
     Magnitude magnitude;
-    Caveats caveats;  // those that the file itself records
+    Caveats caveats;             // those that the file itself records
+    bool mayCountTwice = false;  // it lists a process twice, as either two workers or two dumps would be
 
     /// Changes every name to ids[name].
     void rename(const std::vector<NameId>& ids);

@@ -11,54 +11,52 @@ namespace {
 constexpr double overheadPerCall = 3e-6;
 constexpr double overheadPerTable = 15e-6;
 
+using columns::processTime;
 using columns::started;
-using columns::wall;
+using columns::status;
 
 const Column inDaf{.name = "daf_seconds",
                    .title = "Time in Daf",
                    .unit = Unit::Seconds,
-                   .meaning = "Time inside calls to Daf. Threads can make it exceed the wall time.",
+                   .meaning = "Time inside calls to Daf. Threads can make it exceed the process time.",
                    .additive = true,
                    .bar = true};
-const Column dafShare{"daf_share", "In Daf", Unit::Share, "Time in Daf as a part of the wall time."};
-
-const Column status{
-    "status", "Status", Unit::Text,
-    "Failed: the command ended in error. Partial: a process left only a snapshot. Upper bound: forked "
-    "workers repeated their parent's totals."};
+const Column dafShare{"daf_share", "In Daf", Unit::Share, "Time in Daf as a part of the process time."};
 
 std::vector<Column> summaryColumns() {
-    return {columns::processes,
-            wall,
-            inDaf,
-            dafShare,
-            columns::calls,
-            columns::tables,
-            {.name = "other_seconds",
-             .title = "Rest of wall time",
-             .unit = Unit::Seconds,
-             .meaning = "Wall time outside calls to Daf: the program's own code, waiting, and the profiler.",
-             .additive = true,
-             .detail = true},
-            {.name = "overhead_seconds",
-             .title = "Overhead (est.)",
-             .unit = Unit::Seconds,
-             .meaning = "An estimate of the wall time the profiler took: 3 µs a call and 15 µs a new table. "
-                        "It is not part of the time in Daf.",
-             .additive = true},
-            status};
+    return {
+        columns::processes,
+        processTime,
+        inDaf,
+        dafShare,
+        columns::calls,
+        columns::tables,
+        {.name = "other_seconds",
+         .title = "Rest of process time",
+         .unit = Unit::Seconds,
+         .meaning = "Process time outside calls to Daf: the program's own code, waiting, and the profiler.",
+         .additive = true,
+         .detail = true},
+        {.name = "overhead_seconds",
+         .title = "Overhead (est.)",
+         .unit = Unit::Seconds,
+         .meaning = "An estimate of the process time the profiler took: 3 µs a call and 15 µs a new table. "
+                    "It is not part of the time in Daf.",
+         .additive = true},
+        status};
 }
 
 std::vector<Cell> summaryCells(const Profile& profile, std::string_view statusText) {
-    const double wallSeconds = profile.wallSeconds();
+    if (profile.merged->processes.empty()) return {std::int64_t{0}};
+    const double processSeconds = profile.processSeconds();
     const double dafSeconds = profile.dafSeconds();
     return {std::ssize(profile.merged->processes),
-            wallSeconds,
+            processSeconds,
             dafSeconds,
-            quotient(dafSeconds, wallSeconds),
+            quotient(dafSeconds, processSeconds),
             profile.calls(),
             profile.tables(),
-            std::max(0.0, wallSeconds - dafSeconds),
+            std::max(0.0, processSeconds - dafSeconds),
             overheadPerCall * profile.calls() + overheadPerTable * profile.tables(),
             statusText};
 }
@@ -96,7 +94,7 @@ Table stagesTable(const Profile& profile) {
 
 std::string processKey(const Process& process, const Names& names) {
     return rowKey({names[process.stage], names[process.host], std::to_string(process.pid.value),
-                   names[process.started]});
+                   names[process.started], std::to_string(process.namesake)});
 }
 
 Table processesTable(std::span<const ProcessEntry> processes, const Names& names) {
@@ -108,7 +106,7 @@ Table processesTable(std::span<const ProcessEntry> processes, const Names& names
          columns::host,
          columns::pid,
          started,
-         columns::meaning(wall, "From the start of profiling to its end."),
+         columns::meaning(processTime, "From the start of profiling to its end."),
          columns::meaning(inDaf, inDaf.meaning + " Not known where a combined file adds processes together."),
          dafShare,
          columns::calls,

@@ -38,7 +38,7 @@ double Profile::dafSeconds() const {
     return sumOf(merged->methods, &MethodRow::seconds);
 }
 
-double Profile::wallSeconds() const {
+double Profile::processSeconds() const {
     return sumOf(merged->processes, &Process::seconds);
 }
 

@@ -29,7 +29,7 @@ struct Profile {
 
     [[nodiscard]] std::string_view name(NameId id) const { return (*names)[id]; }
     [[nodiscard]] double dafSeconds() const;
-    [[nodiscard]] double wallSeconds() const;
+    [[nodiscard]] double processSeconds() const;
     [[nodiscard]] Count calls() const;
     [[nodiscard]] Count tables() const;
 };

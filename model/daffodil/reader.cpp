@@ -82,6 +82,7 @@ private:
             lines_.fail(fmt::format("this row is parted from the table of '## {}' by a blank line or text",
                                     section_));
         }
+        if (line == namesakesMark) layout_.hasNamesakesMark = true;
         for (const Caveat caveat : allCaveats) {
             if (line.starts_with(markOf(caveat)))
                 part_.caveats.emplace(names_.intern(trimmed(line.substr(markOf(caveat).size()))), caveat);

@@ -32,6 +32,7 @@ struct Process {
     NameId stage{}, host{}, python{}, daffodil{}, started{};
     Largest pid;
     double seconds = 0;
+    Count namesake = 0;  // numbers workers that share stage, host, pid and start; not stored
 
     static void fields(auto&& visit, auto&... row) {
         visit("stage", row.stage...);
@@ -139,5 +140,18 @@ using NameKey = KeyOf<NameId>;
 
 template <class Value>
 using NameKeyMap = tsl::robin_map<NameKey, Value, NameKey::Hash>;
+
+/// The names of a row, which say what it counts.
+template <class Row>
+NameKey keyOf(const Row& row) {
+    NameKey key;
+    std::size_t next = 0;
+    Row::fields(
+        [&](std::string_view, const auto& field) {
+            if constexpr (FieldOf<decltype(field), NameId>) key.names[next++] = field;
+        },
+        row);
+    return key;
+}
 
 }  // namespace stagescope::daffodil

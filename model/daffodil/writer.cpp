@@ -40,6 +40,9 @@ std::string writeProfile(const Profile& profile) {
             text += fmt::format("{} {}\n\n", markOf(caveat), profile.name(stage));
         }
     }
+    const auto& processes = profile.byStage->processes;
+    if (std::any_of(processes.begin(), processes.end(), [](const Process& one) { return one.namesake > 0; }))
+        text += fmt::format("{}\n\n", namesakesMark);
     Totals::sections(
         [&](const auto& rows) {
             text += fmt::format("## {}\n\n\n{}\n\n", RowOf<decltype(rows)>::section,

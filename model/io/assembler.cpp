@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "model/io/copies.h"
+#include "model/io/digest.h"
+
 namespace stagescope::io {
 
 std::int64_t Assembler::inNanoseconds(std::int64_t time) const {
@@ -43,10 +46,18 @@ Id Assembler::processOf(const ChunkCalls::Thread& thread) {
         if (host.empty() || knownHost == host) return known->second;
     }
     catalogue.processes.push_back({.pid = thread.pid, .host = host});
+    spansOffCalendar_.emplace_back();
     return processIds_[{thread.pid, host}] = catalogue.processes.size() - 1;
 }
 
-void Assembler::add(ChunkCalls& chunk) {
+void Assembler::cover(Id process, const Interval& time) {
+    (isCalendarTime(time.begin) ? catalogue.processes[process].span : spansOffCalendar_[process]).cover(time);
+}
+
+void Assembler::add(ChunkCalls& chunk, std::uint32_t linesBefore) {
+    for (Definition& definition : chunk.definitions) {
+        if (definition.line != 0) definition.line += linesBefore;
+    }
     catalogue.nanosecondsPerUnit = chunk.nanosecondsPerUnit.value_or(catalogue.nanosecondsPerUnit);
     if (catalogue.startFolder.empty()) catalogue.startFolder = chunk.startFolder;
     ranks_.insert(chunk.ranks.begin(), chunk.ranks.end());
@@ -66,10 +77,11 @@ void Assembler::add(ChunkCalls& chunk) {
         const Id process = processOf(thread);
         threads.emplace_back(process,
                              threadIds_.try_emplace({process, thread.tid}, threadIds_.size()).first->second);
-        if (thread.markers != Interval()) {
-            catalogue.processes[process].span.cover(
-                {inNanoseconds(thread.markers.begin), inNanoseconds(thread.markers.end)});
-        }
+        for (const std::int64_t mark : thread.marks)
+            cover(process, {inNanoseconds(mark), inNanoseconds(mark)});
+        Process& known = catalogue.processes[process];
+        known.started = known.started || thread.started;
+        known.ended = known.ended || thread.ended;
     }
     calls.threads.resize(threadIds_.size());
 
@@ -83,10 +95,13 @@ void Assembler::add(ChunkCalls& chunk) {
             context.longest = inNanoseconds(context.longest);
         } else {
             id = contextIds_
-                     .try_emplace(
-                         {{context.process, context.operation, context.file, context.failed ? 1U : 0U}}, id)
+                     .try_emplace({{context.process, context.operation, context.file, context.variant()}}, id)
                      .first->second;
         }
+        Process& process = catalogue.processes[context.process];
+        const Kind kind = catalogue.operations[context.operation].kind;
+        process.hasIo = process.hasIo || isIo(kind);
+        process.hasFunctions = process.hasFunctions || kind == Kind::Application;
         if (id == calls.contexts.size()) calls.contexts.push_back(context);
         contexts.push_back(id);
     }
@@ -97,9 +112,10 @@ void Assembler::add(ChunkCalls& chunk) {
         call.start = inNanoseconds(local.start);
         call.duration = inNanoseconds(local.duration);
         call.context = contexts[local.context];
+        call.line += linesBefore;
         // An aggregate is stamped with the start of its interval, which may be before its process's.
-        Interval& span = catalogue.processes[process].span;
-        if (!context.isAggregate() || span == Interval()) span.cover({call.start, call.end()});
+        if (!context.isAggregate() || catalogue.processes[process].span == Interval())
+            cover(process, {call.start, call.end()});
     }
 }
 
@@ -124,8 +140,37 @@ void Assembler::removeRecordersCalls() {
     }
 }
 
+/// DFTracer sometimes leaves a start at 0 among times of the calendar. Such a call counts, but like an
+/// aggregate it has no place among the others.
+void Assembler::setUntimedCallsApart() {
+    const auto hasSpan = [](const Process& process) { return process.span != Interval(); };
+    if (std::none_of(catalogue.processes.begin(), catalogue.processes.end(), hasSpan)) {
+        for (Id id = 0; id < catalogue.processes.size(); ++id)
+            catalogue.processes[id].span = spansOffCalendar_[id];
+        return;
+    }
+    for (const auto& [thread, place] : threadIds_) {
+        if (spansOffCalendar_[thread.first] == Interval()) continue;
+        for (Call& call : calls.threads[place]) {
+            if (isCalendarTime(call.start)) continue;
+            ++untimed;
+            firstUntimed = std::min(firstUntimed, call.line);
+            if (isCalendarTime(call.end())) call.duration = 0;  // it was measured from the false start
+            Context context = calls.contexts[call.context];
+            if (context.isAggregate()) continue;
+            context.longest = call.duration;
+            call.context = calls.contexts.size();
+            calls.contexts.push_back(context);
+        }
+    }
+}
+
 void Assembler::finish() {
     removeRecordersCalls();
+    setUntimedCallsApart();
+    nameOtherEndsOfCopies(catalogue, calls);
+    const std::vector<CallsDigest> digests = digestsOf(catalogue, calls);
+    for (Id id = 0; id < digests.size(); ++id) catalogue.processes[id].digest = digests[id];
     for (Process& process : catalogue.processes) {
         if (ranks_.contains(process.pid)) process.rank = ranks_[process.pid];
     }

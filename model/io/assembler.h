@@ -9,10 +9,11 @@ namespace stagescope::io {
 /// Scratch files of `stagescope record` have this in their paths.
 inline constexpr std::string_view recorderMark = "stagescope-record-";
 
-/// Joins a file's chunks, in order, resolving each hash by the latest definition so far.
+/// Joins a trace's chunks, in order, resolving each hash by the latest definition so far.
 class Assembler {
 public:
-    void add(ChunkCalls& chunk);
+    /// `linesBefore` counts the lines of the trace's earlier files.
+    void add(ChunkCalls& chunk, std::uint32_t linesBefore);
 
     /// Puts each thread's calls in order and takes out those of our own recorder.
     void finish();
@@ -21,12 +22,16 @@ public:
     Calls calls;
     std::int64_t unusable = 0;
     std::uint64_t firstUnusable = 0;
+    std::int64_t untimed = 0;  // calls whose start is not on the clock of the others
+    std::uint32_t firstUntimed = std::numeric_limits<std::uint32_t>::max();
 
 private:
     std::vector<Id> adoptDefinitions(std::vector<Definition>& definitions);
     Id processOf(const ChunkCalls::Thread& thread);
     [[nodiscard]] std::int64_t inNanoseconds(std::int64_t time) const;
+    void cover(Id process, const Interval& time);
     void removeRecordersCalls();
+    void setUntimedCallsApart();
 
     std::map<std::pair<char, std::string>, Id> latest_;
     std::map<std::pair<std::string, std::string>, Id> operationIds_;
@@ -34,6 +39,7 @@ private:
     std::map<std::pair<Id, std::int64_t>, Id> threadIds_;
     std::map<std::int64_t, std::int64_t> ranks_;
     IdKeyMap<Id> contextIds_;
+    std::vector<Interval> spansOffCalendar_;  // for each process
 };
 
 }  // namespace stagescope::io

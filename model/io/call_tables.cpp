@@ -66,9 +66,9 @@ std::vector<Column> withTrafficColumns(std::vector<Column> heading) {
 }
 
 std::vector<Cell> withTrafficCells(std::vector<Cell> cells, const Traffic& traffic) {
-    cells.insert(cells.end(), {callCount(traffic.all), inSeconds(traffic.all.time), traffic.bytesRead,
-                               traffic.bytesWritten, quotient(traffic.metadataTime, traffic.all.time),
-                               traffic.all.failures, traffic.all.bytes});
+    cells.insert(cells.end(), {callCount(traffic.all), inSeconds(traffic.all.time), byteCount(traffic.reads),
+                               byteCount(traffic.writes), quotient(traffic.metadataTime, traffic.all.time),
+                               failureCount(traffic.all), byteCount(traffic.all)});
     return cells;
 }
 
@@ -78,10 +78,14 @@ void forEachTransfers(const Profile& profile, const Focus& focus, const auto& vi
     profile.forEachHistogram([&](const Part& part, const Histograms& histograms) {
         const Operation& operation = part.catalogue().operations[histograms.operation];
         if (focus.operation && operationKey(operation) != *focus.operation) return;
-        for (std::size_t band = 0; band < sizeBandNames.size(); ++band) {
-            const bool wanted = histograms.sizes[band].calls > 0 &&
-                                (!focus.sizeBand || *focus.sizeBand == sizeBandNames[band]);
-            if (wanted) visit(operation, band, histograms.sizes[band]);
+        for (std::size_t band = 0; band < histograms.sizes.size(); ++band) {
+            const auto& [calls, bytes, time] = histograms.sizes[band];
+            if (calls == 0 || (focus.sizeBand && *focus.sizeBand != sizeBandKey(band))) continue;
+            visit(operation, band,
+                  Figures{.calls = calls,
+                          .bytes = bytes,
+                          .time = time,
+                          .sizesLost = band == unknownSizeBand ? calls : 0});
         }
     });
 }
@@ -90,13 +94,13 @@ void forEachTransfers(const Profile& profile, const Focus& focus, const auto& vi
 
 void Traffic::add(Kind kind, const Cost& cost) {
     Figures figures = cost.figures;
-    if (cost.nested) figures.time = figures.bytes = 0;
+    if (cost.nested) figures.time = figures.bytes = figures.sizesLost = figures.sizesNeverTraced = 0;
     all += figures;
     if (kind == Kind::Metadata) {
         metadataTime += figures.time;
     } else {
-        (kind == Kind::Read ? reads : writes) += figures.calls;
-        (kind == Kind::Read ? bytesRead : bytesWritten) += figures.bytes;
+        const bool isRead = cost.otherEnd ? kind == Kind::Write : kind == Kind::Read;
+        (isRead ? reads : writes) += figures;
     }
 }
 
@@ -104,8 +108,6 @@ Traffic& Traffic::operator+=(const Traffic& other) {
     all += other.all;
     reads += other.reads;
     writes += other.writes;
-    bytesRead += other.bytesRead;
-    bytesWritten += other.bytesWritten;
     metadataTime += other.metadataTime;
     return *this;
 }
@@ -113,7 +115,8 @@ Traffic& Traffic::operator+=(const Traffic& other) {
 Table callsTable(const Profile& profile, const Focus& focus) {
     Groups<Figures> groups;
     profile.forEachCost([&](const Part& part, const Cost& cost) {
-        if (focus.admits(part, cost))
+        // A copy moves its bytes once, though two files have them.
+        if ((focus.file || !cost.otherEnd) && focus.admits(part, cost))
             groups[operationKey(part.catalogue().operations[cost.operation])] += cost.figures;
     });
     Table table = startTable(
@@ -137,7 +140,7 @@ Table callsTable(const Profile& profile, const Focus& focus) {
         table.addRow(keyOf(focus, &Focus::operation, key),
                      {key.substr(0, border), key.substr(border + 1), callCount(sum), inSeconds(sum.time),
                       inSeconds(sum.selfTime), quotient(inSeconds(sum.time), numberOf(callCount(sum))),
-                      inSeconds(sum.longest), sum.bytes, sum.failures});
+                      inSeconds(sum.longest), byteCount(sum), failureCount(sum)});
     });
     return table;
 }
@@ -205,33 +208,36 @@ Table callersTable(const Profile& profile, const Focus& focus) {
 }
 
 Table sizesTable(const Profile& profile, const Focus& focus) {
-    std::array<Traffic, sizeBandNames.size()> bands;
-    forEachTransfers(
-        profile, focus,
-        [&](const Operation& operation, std::size_t band, const Histograms::Transfers& transfers) {
-            bands[band].add(
-                operation.kind,
-                {.figures = {.calls = transfers.calls, .bytes = transfers.bytes, .time = transfers.time}});
-        });
-    Table table =
-        startTable({{.name = "band",
-                     .title = "Size",
-                     .unit = Unit::Band,
-                     .meaning = "Bytes moved by one call: more than the band before, up to this bound.",
-                     .key = true,
-                     .bands = sizeBandNames},
-                    columns::calls,
-                    columns::sum("reads", "Reads", Unit::Count, "Calls that read this much."),
-                    columns::sum("writes", "Writes", Unit::Count, "Calls that wrote this much."),
-                    columns::seconds,
-                    columns::bytes,
-                    {"bandwidth", "Bandwidth in calls", Unit::BytesPerSecond,
-                     "Bytes divided by the time in these calls."}},
-                   "io-sizes", focus, "");
-    for (std::int64_t band = 0; band < std::ssize(bands); ++band) {
-        const auto& [all, reads, writes, read, written, metadata] = bands[band];
-        table.addRow(sizeBandNames[band], {band, all.calls, reads, writes, inSeconds(all.time), all.bytes,
-                                           quotient(all.bytes, inSeconds(all.time))});
+    std::array<Traffic, unknownSizeBand + 1> bands;
+    bool anyKnown = false;
+    forEachTransfers(profile, focus,
+                     [&](const Operation& operation, std::size_t band, const Figures& transfers) {
+                         bands[band].add(operation.kind, {.figures = transfers});
+                         anyKnown = anyKnown || band != unknownSizeBand;
+                     });
+    Table table = startTable({{.name = "band",
+                               .title = "Size",
+                               .unit = Unit::Band,
+                               .meaning = "Bytes moved by one call: more than the band before, up to this "
+                                          "bound. A dash is for calls whose size the trace does not give.",
+                               .key = true,
+                               .bands = sizeBandNames},
+                              columns::calls,
+                              columns::sum("reads", "Reads", Unit::Count, "Calls that read this much."),
+                              columns::sum("writes", "Writes", Unit::Count, "Calls that wrote this much."),
+                              columns::seconds,
+                              columns::bytes,
+                              {"bandwidth", "Bandwidth in calls", Unit::BytesPerSecond,
+                               "Bytes divided by the time in these calls."}},
+                             "io-sizes", focus, "");
+    const bool anyUnknown = bands.back().all.calls > 0;
+    for (std::size_t band = 0; band < bands.size() && !profile.slices.empty(); ++band) {
+        const auto& [all, reads, writes, metadata] = bands[band];
+        const bool isKnown = band != unknownSizeBand;
+        if (isKnown ? anyUnknown && !anyKnown : !anyUnknown) continue;
+        table.addRow(sizeBandKey(band), {isKnown ? Cell(static_cast<std::int64_t>(band)) : Cell(), all.calls,
+                                         reads.calls, writes.calls, inSeconds(all.time), byteCount(all),
+                                         bytesPerSecond(all, inSeconds(all.time))});
     }
     return table;
 }
@@ -263,16 +269,14 @@ Table durationHistogram(const Profile& profile, const Focus& focus) {
 
 Table callsInSizeBand(const Profile& profile, const Focus& focus) {
     Groups<Figures> groups;
-    forEachTransfers(profile, focus,
-                     [&](const Operation& operation, std::size_t, const Histograms::Transfers& transfers) {
-                         groups[operationKey(operation)] +=
-                             {.calls = transfers.calls, .bytes = transfers.bytes, .time = transfers.time};
-                     });
+    forEachTransfers(profile, focus, [&](const Operation& operation, std::size_t, const Figures& transfers) {
+        groups[operationKey(operation)] += transfers;
+    });
     Table table =
         startTable({columns::name, columns::calls, columns::seconds, columns::bytes}, "", focus, "seconds");
     groups.forEach([&](std::string_view key, const Figures& sum) {
         table.addRow(keyOf(focus, &Focus::operation, key),
-                     {keyNames(key).back(), sum.calls, inSeconds(sum.time), sum.bytes});
+                     {keyNames(key).back(), sum.calls, inSeconds(sum.time), byteCount(sum)});
     });
     return table;
 }

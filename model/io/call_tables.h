@@ -21,8 +21,8 @@ Table callsInSizeBand(const Profile& profile, const Focus& focus);
 
 /// The I/O of some calls. A call inside another I/O call adds no time or bytes.
 struct Traffic {
-    Figures all;
-    std::int64_t reads = 0, writes = 0, bytesRead = 0, bytesWritten = 0, metadataTime = 0;
+    Figures all, reads, writes;
+    std::int64_t metadataTime = 0;
 
     void add(Kind kind, const Cost& cost);
     Traffic& operator+=(const Traffic& other);
@@ -30,6 +30,18 @@ struct Traffic {
 
 inline double inSeconds(std::int64_t nanoseconds) {
     return static_cast<double>(nanoseconds) / 1e9;
+}
+
+inline Cell byteCount(const Figures& figures) {
+    return figures.bytesAreKnown() ? Cell(figures.bytes) : Cell();
+}
+
+inline Cell failureCount(const Figures& figures) {
+    return figures.failuresAreKnown() ? Cell(figures.failures) : Cell();
+}
+
+inline Cell bytesPerSecond(const Figures& figures, double seconds) {
+    return figures.bytesAreKnown() ? quotient(figures.bytes, seconds) : Cell();
 }
 
 /// Absent if an aggregate hides how many there were.

@@ -1,9 +1,9 @@
 #include "model/io/chunk_calls.h"
 
-#include <charconv>
-#include <cmath>
+#include <fcntl.h>
+#include <unistd.h>
 
-#include "model/base/text.h"
+#include "model/io/outcome.h"
 
 namespace stagescope::io {
 namespace {
@@ -24,22 +24,18 @@ Phase phaseOf(const Value& ph) {
                               : Phase::Other;
 }
 
-std::optional<std::int64_t> integerOf(const Value& value) {
-    if (value.isNumber()) return value.integer();
-    std::int64_t number = 0;
-    const auto [end, error] = std::from_chars(value.text().begin(), value.text().end(), number);
-    return error == std::errc() && end == value.text().end() ? std::optional(number) : std::nullopt;
+/// In 2.0 the number of calls is `count`, unless a read's own argument of that name has replaced it.
+std::int64_t callsOfAggregate(const Event& event) {
+    if (!event.arg("dft_cnt") && event.arg("count_sum")) return 0;
+    const Value count = event.arg("dft_cnt") ? event.arg("dft_cnt") : event.arg("count");
+    return std::max<std::int64_t>(0, integerOf(count).value_or(0));
 }
 
-std::optional<std::int64_t> product(std::optional<std::int64_t> a, std::int64_t b) {
-    std::int64_t result = 0;
-    return a && !__builtin_mul_overflow(*a, b, &result) ? std::optional(result) : std::nullopt;
-}
-
-/// An aggregate has NAME_sum, or where all its calls agreed, just NAME.
-std::optional<std::int64_t> sumOf(const Event& event, const std::string& name, std::int64_t count) {
-    if (const Value sum = event.arg(name + "_sum")) return integerOf(sum);
-    return count > 0 ? product(integerOf(event.arg(name)), count) : std::nullopt;
+/// Either is possible where the event has no flags.
+void noteAccess(const Event& event, Context& context) {
+    const auto access = integerOf(event.arg("flags")).value_or(O_RDWR) & O_ACCMODE;
+    context.opensToRead = access != O_WRONLY;
+    context.opensToWrite = access != O_RDONLY;
 }
 
 }  // namespace
@@ -90,15 +86,17 @@ Id ChunkCalls::threadOf(const Event& event) {
     const std::uint64_t key = words::mix(words::mix(pid, tid), ofHost);
     if (latestThread_ != none && threads[latestThread_].key == key) return latestThread_;
     const auto [known, isNew] = threadIds_.try_emplace(key, threads.size());
-    if (isNew) threads.push_back({pid, tid, host ? hashText(host) : "", static_cast<bool>(hash), {}, key});
+    if (isNew) threads.push_back({pid, tid, host ? hashText(host) : "", static_cast<bool>(hash), key});
     return latestThread_ = known->second;
 }
 
 Id ChunkCalls::operationOf(const Event& event) {
     const Id id = operationIds_({{categories_(event[Slot::Cat].text()), names_(event[Slot::Name].text())}},
                                 operations.size());
-    if (id == operations.size())
+    if (id == operations.size()) {
         operations.push_back(Operation::named(event[Slot::Cat].text(), event[Slot::Name].text()));
+        opensFile_.push_back(operations.back().opensFile());
+    }
     return id;
 }
 
@@ -122,44 +120,37 @@ bool ChunkCalls::addCall(const trace::Line& line, const Event& event, bool aggre
               static_cast<std::uint32_t>(line.number)};
     const Id thread = threadOf(event);
     if (event[Slot::Cat].text() == "dftracer") {
-        threads[thread].markers.cover({call.start, call.start});
+        threads[thread].marks.push_back(call.start);
+        threads[thread].started = threads[thread].started || event[Slot::Name].text() == "start";
+        threads[thread].ended = threads[thread].ended || event[Slot::Name].text() == "end";
         if (const Value folder = event.arg("cwd")) startFolder = hashText(folder);
         return true;
     }
     Context context{thread, operationOf(event), fileOf(event)};
     const Operation& operation = operations[context.operation];
-    std::optional<std::int64_t> returned =
-        event[Slot::Ret].isNumber() ? std::optional(event[Slot::Ret].integer()) : std::nullopt;
     if (aggregate) {
-        // In 2.0 the number of calls is `count`, unless a read's own argument of that name has replaced it.
-        const Value count = event.arg("dft_cnt")     ? event.arg("dft_cnt")
-                            : event.arg("count_sum") ? Value()
-                                                     : event.arg("count");
-        context.count = std::max<std::int64_t>(0, integerOf(count).value_or(0));
+        context.count = callsOfAggregate(event);
         call.duration = sumOf(event, "dur", context.count).value_or(-1);
         context.longest =
             std::max<std::int64_t>(0, integerOf(event.arg("dur_max")).value_or(event[Slot::Dur].integer()));
-        context.failed =
-            isIo(operation.kind) && integerOf(event.arg("ret_min")).value_or(returned.value_or(0)) < 0;
-        returned = sumOf(event, "ret", context.count);
-    } else {
-        context.failed = isIo(operation.kind) && returned.value_or(0) < 0;
     }
     if (call.duration < 0 || (!aggregate && !event[Slot::Dur].isNumber())) return false;
 
-    if (operation.returnsBytes && returned.value_or(-1) >= 0) {
-        call.bytes = returned.value_or(0);
-        if (operation.name.starts_with('f')) {  // fread and fwrite return items
-            call.bytes =
-                product(returned,
-                        integerOf(event.arg("size") ? event.arg("size") : event.arg("size_max")).value_or(1))
-                    .value_or(-1);
-        }
+    const Outcome outcome =
+        aggregate ? outcomeOfAggregate(operation, event, context.count) : outcomeOfCall(operation, event);
+    call.bytes = outcome.bytes;
+    context.failures = outcome.failures;
+    context.size = outcome.size;
+    context.result = outcome.result;
+    if (opensFile_[context.operation]) noteAccess(event, context);
+    if (operation.copies) {
+        const Value descriptor = event.arg(operation.kind == Kind::Write ? "in_fd" : "fd_out");
+        context.otherEndIsStandard = integerOf(descriptor).value_or(0) <= STDERR_FILENO;
     }
     call.context = contexts.size();
     if (!aggregate)
         call.context =
-            contextIds_({{thread, context.operation, context.file, context.failed ? 1U : 0U}}, call.context);
+            contextIds_({{thread, context.operation, context.file, context.variant()}}, call.context);
     if (call.context == contexts.size()) contexts.push_back(context);
     if (calls.empty()) calls.reserve(bytes.size() / 160);  // about the length of a line
     calls.push_back(call);

@@ -17,8 +17,9 @@ public:
         std::int64_t pid = 0, tid = 0;
         std::string host;  // a hash, or for old versions the name
         bool hostIsHash = false;
-        Interval markers;
         std::uint64_t key = 0;
+        std::vector<std::int64_t> marks;  // the times of DFTracer's own events
+        bool started = false, ended = false;
     };
 
     std::vector<Operation> operations;
@@ -69,6 +70,7 @@ private:
     Keys categories_, names_, fileKeys_;
     Ids operationIds_, contextIds_;
     Id latestThread_ = none;
+    std::vector<bool> opensFile_;  // for each operation
     std::vector<Id> definitionOfKey_;
     tsl::robin_map<std::uint64_t, Id> threadIds_;
 };

@@ -27,7 +27,7 @@ inline const Column bytesRead = sum("bytes_read", "Read", Unit::Bytes, "Bytes re
 inline const Column bytesWritten = sum("bytes_written", "Written", Unit::Bytes, "Bytes written.");
 inline const Column failures =
     sum("failures", "Failures", Unit::Count,
-        "Calls with a negative result. DFTracer does not record the result of every call.");
+        "Calls that were seen to fail. DFTracer does not record the result of every call.");
 inline const Column metadataShare{
     "metadata_share", "Metadata", Unit::Share,
     "The part of the I/O time spent on calls that move no data, such as open and stat."};

@@ -4,6 +4,7 @@
 
 #include "model/io/chunk_calls.h"
 #include "model/io/nesting.h"
+#include "model/trace/raw_text.h"
 
 namespace stagescope::io {
 namespace {
@@ -21,15 +22,15 @@ std::vector<std::uint32_t> linesMatching(const Trace& trace, const trace::QueryP
                                          Progress& progress) {
     static const trace::QueryPtr anyEvent = trace::Query::parse("not name in []");
     std::vector<std::uint32_t> lines;
-    trace::Scan scan({{trace.file},
+    trace::Scan scan({trace.files,
                       {},
                       query ? query : anyEvent,
                       false,
                       [] { return std::make_unique<LineNumbers>(); },
                       &progress});
     while (const auto sink = scan.next()) {
-        const auto& numbers = static_cast<LineNumbers&>(*sink).numbers;
-        lines.insert(lines.end(), numbers.begin(), numbers.end());
+        for (const std::uint32_t number : static_cast<LineNumbers&>(*sink).numbers)
+            lines.push_back(trace.linesBefore[sink->file] + number);
     }
     return lines;
 }
@@ -50,14 +51,24 @@ std::vector<std::uint32_t> linesInFocus(const Profile& profile, const Profile::S
         const Call& call = *placed.call;
         const Context& context = *placed.context;
         if (profile.interval && !profile.interval->holds(call.start)) return;
-        if (focus.sizeBand && (call.bytes < 0 || context.count == 0 ||
-                               sizeBandNames[sizeBandOf(perCall(call.bytes, context))] != *focus.sizeBand))
+        if (const auto band = sizeBandOf(call, context);
+            focus.sizeBand && (!band || sizeBandKey(*band) != *focus.sizeBand))
             return;
-        if (admitted.contains(keyOf({context.process, context.operation, context.file, placed.caller})))
+        const auto admits = [&](Id file) {
+            return admitted.contains(keyOf({context.process, context.operation, file, placed.caller}));
+        };
+        if (admits(context.file) ||
+            (part.catalogue().operations[context.operation].copies && admits(context.otherFile)))
             lines.push_back(call.line);
     });
     std::sort(lines.begin(), lines.end());
     return lines;
+}
+
+/// The file that holds a line of a trace, and the number of lines in the files before it.
+std::pair<trace::TraceFilePtr, std::uint32_t> fileOfLine(const Trace& trace, std::uint32_t line) {
+    const auto after = std::lower_bound(trace.linesBefore.begin(), trace.linesBefore.end(), line);
+    return {trace.files[after - trace.linesBefore.begin() - 1], *std::prev(after)};
 }
 
 /// Inflates only the chunks that hold the places, which must be in order.
@@ -65,23 +76,25 @@ void forEachEventAt(const Profile& profile, std::span<const EventPlace> places, 
     trace::EventParser parser;
     while (!places.empty()) {
         const Part& part = *profile.slices[places.front().slice].part;
-        const trace::TraceFilePtr& file = part.trace->file;
+        const auto [file, linesBefore] = fileOfLine(*part.trace, places.front().line);
+        const std::uint32_t wanted = places.front().line - linesBefore;
         trace::ensureIndexes({file});
         const trace::IndexPtr index = file->index();
-        const auto chunk = std::partition_point(
-            index->chunks.begin(), index->chunks.end(),
-            [&](const trace::Chunk& c) { return c.firstLine + c.lines <= places.front().line; });
+        const auto chunk =
+            std::partition_point(index->chunks.begin(), index->chunks.end(),
+                                 [&](const trace::Chunk& c) { return c.firstLine + c.lines <= wanted; });
         if (chunk == index->chunks.end())
             throw Failure(file->path(), "has changed since it was opened; open it again");
         const trace::Buffer buffer = std::make_shared<trace::BufferPool>(file->chunkBytes())->take();
         file->readChunk(*index, *chunk, buffer.get());
         std::string_view rest(buffer.get() + chunk->linesBegin, buffer.get() + chunk->linesEnd);
-        for (EventPlace here{places.front().slice, static_cast<std::uint32_t>(chunk->firstLine)};
+        for (EventPlace here{places.front().slice,
+                             static_cast<std::uint32_t>(linesBefore + chunk->firstLine)};
              !rest.empty() && !places.empty(); ++here.line) {
-            const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
-            rest.remove_prefix(line.size());
+            const std::string_view fromHere = rest;
+            rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
             if (here != places.front()) continue;
-            if (parser.parsePadded(line) == trace::EventParser::Result::Event)
+            if (parser.parsePadded(trace::firstRecord(fromHere)) == trace::EventParser::Result::Event)
                 visit(part, here.line, parser.event());
             places = places.subspan(1);
         }
@@ -146,9 +159,10 @@ Table eventsTable(const Profile& profile, std::span<const EventPlace> places, st
         };
         std::string_view file = nameBehind(part, 'F', event[Slot::Fhash], line);
         if (file.empty()) file = event.arg(event[Slot::Ts] ? "fname" : "name").text();
-        table.addRow(
-            "", {seconds(event[Slot::Ts], origin), seconds(event[Slot::Dur], 0), event[Slot::Cat].text(),
-                 event[Slot::Name].text(), cellOf(event[Slot::Ret]), cellOf(event[Slot::Pid]), line, file});
+        const bool isOnAxis = !isCalendarTime(origin) || event[Slot::Ts].integer() * unit > origin / 2.0L;
+        table.addRow("", {isOnAxis ? seconds(event[Slot::Ts], origin) : Cell(), seconds(event[Slot::Dur], 0),
+                          event[Slot::Cat].text(), event[Slot::Name].text(), cellOf(event[Slot::Ret]),
+                          cellOf(event[Slot::Pid]), line - fileOfLine(*part.trace, line).second, file});
     });
     return table;
 }
@@ -171,8 +185,9 @@ Table eventFields(const Profile& profile, EventPlace place) {
                 if (key != "args") add(std::string(key), key, value);
             }
             for (const auto& [key, value] : event.args) add("args." + std::string(key), key, value);
-            table.addRow("trace", {"(trace)", part.trace->file->path().filename().string() + ":" +
-                                                  std::to_string(line)});
+            const auto [file, linesBefore] = fileOfLine(*part.trace, line);
+            table.addRow("trace", {"(trace)", file->path().filename().string() + ":" +
+                                                  std::to_string(line - linesBefore)});
         });
     return table;
 }

@@ -1,13 +1,38 @@
 #include "model/io/nesting.h"
 
+#include <map>
+
 #include "model/base/names.h"
 
 namespace stagescope::io {
+namespace {
+
+Figures figuresOf(const PlacedCall& placed) {
+    const Call& call = *placed.call;
+    const Context& context = *placed.context;
+    const auto isLost = [](Evidence evidence) {
+        return evidence == Evidence::NoFields || evidence == Evidence::Blurred;
+    };
+    return {.calls = context.count,
+            .failures = context.failures,
+            .bytes = std::max<std::int64_t>(0, call.bytes),
+            .time = call.duration,
+            .selfTime = call.duration - placed.timeInChildren,
+            .longest = context.isAggregate() ? context.longest : call.duration,
+            .uncounted = context.count == 0 ? 1 : 0,
+            .sizesLost = isLost(context.size) ? 1 : 0,
+            .sizesNeverTraced = context.size == Evidence::NeverTraced ? 1 : 0,
+            .resultsLost = isLost(context.result) ? 1 : 0,
+            .resultsGiven = context.result == Evidence::Given ? 1 : 0};
+}
+
+}  // namespace
 
 Totals addUp(const Catalogue& catalogue, const Calls& calls, const std::optional<Interval>& interval) {
     Totals totals;
     IdKeyMap<std::pair<Id, Id>> places;  // of a cost, and of its histograms
     IdKeyMap<Id> histogramPlaces;
+    std::map<std::array<Id, 4>, Cost> otherEnds;
     const auto placeOf = [&](const Context& context, const PlacedCall& placed) {
         const auto [place, isNew] = places.try_emplace({{context.process * 2 + (placed.nested ? 1 : 0),
                                                          context.operation, context.file, placed.caller}});
@@ -35,22 +60,24 @@ Totals addUp(const Catalogue& catalogue, const Calls& calls, const std::optional
         Latest& known = latest[call.context];
         if (known.place.first == none || known.caller != placed.caller || known.nested != placed.nested)
             known = {placed.caller, placed.nested, placeOf(context, placed)};
-        totals.costs[known.place.first].figures +=
-            {.calls = context.count,
-             .failures = context.failed ? 1 : 0,
-             .bytes = std::max<std::int64_t>(0, call.bytes),
-             .time = call.duration,
-             .selfTime = call.duration - placed.timeInChildren,
-             .longest = context.isAggregate() ? context.longest : call.duration,
-             .uncounted = context.count == 0 ? 1 : 0};
+        const Figures figures = figuresOf(placed);
+        totals.costs[known.place.first].figures += figures;
+        if (catalogue.operations[context.operation].copies) {
+            Cost& other = otherEnds[{context.process, context.operation, context.otherFile, placed.caller}];
+            other = {context.process, context.operation, context.otherFile, placed.caller, false, true,
+                     other.figures};
+            if (!placed.nested) other.figures += {.bytes = figures.bytes, .sizesLost = figures.sizesLost};
+        }
         if (context.count == 0) return;
         Histograms& histograms = totals.histograms[known.place.second];
         histograms.durations[durationBandOf(perCall(call.duration, context))] += context.count;
-        if (call.bytes < 0) return;
-        auto& transfers = histograms.sizes[sizeBandOf(perCall(call.bytes, context))];
-        transfers = {transfers.calls + context.count, transfers.bytes + call.bytes,
+        const auto band = sizeBandOf(call, context);
+        if (!band) return;
+        auto& transfers = histograms.sizes[*band];
+        transfers = {transfers.calls + context.count, transfers.bytes + figures.bytes,
                      transfers.time + call.duration};
     });
+    for (const auto& [ids, cost] : otherEnds) totals.costs.push_back(cost);
     return totals;
 }
 

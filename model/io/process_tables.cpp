@@ -30,15 +30,14 @@ Column asDetail(Column column) {
 
 std::vector<Column> summaryColumns() {
     return {daffodil::columns::processes,
-            daffodil::columns::wall,
+            daffodil::columns::processTime,
             ioSeconds,
             ioCalls,
             columns::bytesRead,
             columns::bytesWritten,
             columns::metadataShare,
             asDetail(columns::bytes),
-            asDetail({"elapsed_seconds", "Elapsed", Unit::Seconds,
-                      "From the first traced process's start to the last one's end."}),
+            asDetail(daffodil::columns::elapsed),
             asDetail({"bandwidth", "Bandwidth", Unit::BytesPerSecond,
                       "Bytes read and written, divided by the elapsed time."}),
             asDetail({"hosts", "Hosts", Unit::Count, "Machines that the traced processes ran on."}),
@@ -60,22 +59,24 @@ std::vector<Cell> summaryCells(const Profile& profile) {
         processes[part.processKeys[id]].cover(part.catalogue().processes[id].span);
         hosts.insert(part.catalogue().processes[id].host);
     });
-    if (hosts.size() > 1) hosts.erase("");
-    double wall = 0;
-    for (const auto& [key, span] : processes) wall += clipped(span, profile).seconds();
+    if (processes.empty()) return {std::int64_t{0}};
+    hosts.erase("");
+    double processSeconds = 0;
+    for (const auto& [key, span] : processes) processSeconds += clipped(span, profile).seconds();
     const double elapsed = clipped(profile.span(), profile).seconds();
+    const bool namesNoFile = files.empty() && traffic.all.calls + traffic.all.uncounted > 0;
     return {std::ssize(processes),
-            wall,
+            processSeconds,
             inSeconds(traffic.all.time),
             callCount(traffic.all),
-            traffic.bytesRead,
-            traffic.bytesWritten,
+            byteCount(traffic.reads),
+            byteCount(traffic.writes),
             quotient(traffic.metadataTime, traffic.all.time),
-            traffic.all.bytes,
+            byteCount(traffic.all),
             elapsed,
-            quotient(traffic.all.bytes, elapsed),
-            std::ssize(hosts),
-            std::ssize(files)};
+            bytesPerSecond(traffic.all, elapsed),
+            hosts.empty() ? Cell() : Cell(std::ssize(hosts)),
+            namesNoFile ? Cell() : Cell(std::ssize(files))};
 }
 
 Cell startOf(const std::string& time) {
@@ -136,7 +137,7 @@ Table processesTable(const Profile& profile, const Focus& focus) {
                   .meaning = "Its rank in a parallel job.",
                   .detail = !hasRanks},
                  daffodil::columns::started,
-                 daffodil::columns::wall,
+                 daffodil::columns::processTime,
                  ioSeconds,
                  ioCalls,
                  columns::bytesRead,
@@ -144,15 +145,18 @@ Table processesTable(const Profile& profile, const Focus& focus) {
     table.sortByDefault("io_seconds");
     table.linkView = focus == Focus() ? "processes" : "events";
     for (const auto& [key, row] : rows) {
-        if (focus != Focus() && row.traffic.all.calls + row.traffic.all.uncounted == 0) continue;
+        if (focus != Focus() &&
+            row.traffic.all.calls + row.traffic.all.uncounted + row.traffic.all.bytes == 0)
+            continue;
         Focus narrower = focus;
         narrower.process = key;
         const Process& process = row.process;
         table.addRow(focus == Focus() ? std::string(key) : narrower.key(),
                      {row.stage, process.host, process.pid, process.rank >= 0 ? Cell(process.rank) : Cell(),
-                      startOf(localTimeOf(process.span.begin)), clipped(process.span, profile).seconds(),
-                      inSeconds(row.traffic.all.time), callCount(row.traffic.all), row.traffic.bytesRead,
-                      row.traffic.bytesWritten});
+                      startOf(localTimeOf(process.span.begin)),
+                      process.span == Interval() ? Cell() : Cell(clipped(process.span, profile).seconds()),
+                      inSeconds(row.traffic.all.time), callCount(row.traffic.all),
+                      byteCount(row.traffic.reads), byteCount(row.traffic.writes)});
     }
     return table;
 }

@@ -72,10 +72,13 @@ void resolveFileNames(std::vector<Part>& parts) {
 }
 
 Interval Profile::span() const {
-    Interval all;
-    forEachProcess(
-        [&](const Part& part, Id process) { all.cover(part.catalogue().processes[process].span); });
-    return all;
+    Interval onCalendar;
+    Interval offCalendar;
+    forEachProcess([&](const Part& part, Id process) {
+        const Interval& span = part.catalogue().processes[process].span;
+        (isCalendarTime(span.begin) ? onCalendar : offCalendar).cover(span);
+    });
+    return onCalendar != Interval() ? onCalendar : offCalendar;
 }
 
 Profile Profile::ofStage(std::string_view stage) const {
@@ -131,10 +134,8 @@ std::string callerKey(const Part& part, Id caller) {
 }
 
 std::string localTimeOf(std::int64_t nanoseconds) {
-    const std::int64_t seconds = nanoseconds / 1'000'000'000;
-    return seconds < 1'000'000'000
-               ? ""
-               : QDateTime::fromSecsSinceEpoch(seconds).toString(Qt::ISODate).toStdString();
+    if (!isCalendarTime(nanoseconds) || nanoseconds == Interval().begin) return {};
+    return QDateTime::fromSecsSinceEpoch(nanoseconds / 1'000'000'000).toString(Qt::ISODate).toStdString();
 }
 
 }  // namespace stagescope::io

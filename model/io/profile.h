@@ -63,7 +63,8 @@ struct Profile {
         }
     }
 
-    /// From the first process's start to the last one's end, whatever the interval.
+    /// From the first process's start to the last one's end, whatever the interval. Traces whose clocks start
+    /// at 0 are left out if there are others.
     [[nodiscard]] Interval span() const;
     [[nodiscard]] Profile ofStage(std::string_view stage) const;
 };

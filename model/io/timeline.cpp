@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "model/io/nesting.h"
@@ -65,13 +66,17 @@ Timeline timelineOf(const Profile& profile, Interval interval, std::size_t bins,
             const std::size_t first = std::clamp(from, 0.0, binCount - 1);
             if (from >= 0) timeline.callsPerSecond[first] += placed.context->count * perSecond;
             if (placed.nested) return;
-            auto& rates =
-                placed.kind == Kind::Read ? timeline.bytesReadPerSecond : timeline.bytesWrittenPerSecond;
+            const bool copies = part.catalogue().operations[placed.context->operation].copies;
+            const bool sizeIsLost =
+                placed.context->size == Evidence::NoFields || placed.context->size == Evidence::Blurred;
+            const double bytes =
+                sizeIsLost ? std::nan("") : static_cast<double>(std::max<std::int64_t>(0, call.bytes));
             for (std::size_t bin = first; bin < bins && (bin == first || bin < to); ++bin) {
                 const double overlap = std::max(0.0, std::min(to, bin + 1.0) - std::max<double>(from, bin));
                 busy[bin] = std::min(1.0, busy[bin] + overlap);
-                if (call.bytes > 0)
-                    rates[bin] += call.bytes * perSecond * (to > from ? overlap / (to - from) : 1);
+                const double rate = bytes * perSecond * (to > from ? overlap / (to - from) : 1);
+                if (copies || placed.kind == Kind::Read) timeline.bytesReadPerSecond[bin] += rate;
+                if (copies || placed.kind == Kind::Write) timeline.bytesWrittenPerSecond[bin] += rate;
             }
         });
         progress.advance(0);

@@ -12,7 +12,8 @@ struct Timeline {
     };
 
     Interval interval;
-    std::vector<double> bytesReadPerSecond, bytesWrittenPerSecond, callsPerSecond;
+    std::vector<double> bytesReadPerSecond, bytesWrittenPerSecond;  // NaN where a call's size is not known
+    std::vector<double> callsPerSecond;
     std::vector<Strip> strips;  // one a process, by stage, rank and pid
 };
 

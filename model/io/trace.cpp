@@ -2,15 +2,15 @@
 
 #include <QRegularExpression>
 
-#include "model/base/text.h"
 #include "model/io/assembler.h"
 #include "model/io/nesting.h"
+#include "model/io/trace_problems.h"
 #include "model/trace/binary.h"
 
 namespace stagescope::io {
 namespace {
 
-constexpr std::string_view summaryVersion = "stagescope summary 1";
+constexpr std::string_view summaryVersion = "stagescope summary 2";
 
 trace::Path summaryFolder() {
     return trace::cacheFolder() / "summary";
@@ -28,19 +28,20 @@ struct StoredProblem {
     Severity severity = Severity::Warning;
     std::int64_t line = 0;
     std::string cause, action;
+    bool losesFigures = false;
 
-    void members(auto& visit) { visit(severity, line, cause, action); }
+    void members(auto& visit) { visit(severity, line, cause, action, losesFigures); }
 };
 
 }  // namespace
 
 class TraceLoader {
 public:
-    explicit TraceLoader(const trace::Path& path) : path_(path) {
+    explicit TraceLoader(const FileGroup& group) : path_(group.front()) {
         trace_->totals = std::make_shared<const Totals>();
         try {
-            trace_->file = trace::openTraces({path}).front();
-            const trace::SystemFile readable(path);
+            trace_->files = trace::openTraces(group);
+            for (const trace::Path& path : group) const trace::SystemFile readable(path);
             done_ = loadSummary();
         } catch (const Failure& failure) {
             giveUp(failure);
@@ -53,8 +54,13 @@ public:
     void add(ChunkCalls& chunk, bool keepCalls) {
         if (done_) return;
         try {
-            assembler_.add(chunk);
-            if (chunk.endsFile) finish(keepCalls);
+            assembler_.add(chunk, lines_);
+            if (!chunk.endsFile) return;
+            const trace::IndexPtr index = trace_->files[trace_->linesBefore.size()]->index();
+            trace_->linesBefore.push_back(lines_);
+            if (__builtin_add_overflow(lines_, index->lines, &lines_))
+                throw Failure("has more than the limit of 4,294,967,295 lines");
+            if (trace_->linesBefore.size() == trace_->files.size()) finish(keepCalls);
         } catch (const Failure& failure) {
             giveUp(failure);
         }
@@ -63,17 +69,14 @@ public:
 private:
     void giveUp(const Failure& failure) {
         trace_->problems = {
-            {Severity::Warning, path_, 0, failure.problem().cause, "None of its figures are used"}};
-        trace_->file.reset();
+            {Severity::Warning, path_, 0, failure.problem().cause, "None of its figures are used", true}};
+        trace_->files.clear();
         trace_->calls_.emplace();
         assembler_ = {};
         done_ = true;
     }
 
     void finish(bool keepCalls) {
-        const trace::IndexPtr index = trace_->file->index();
-        if (index->lines > std::numeric_limits<std::uint32_t>::max())
-            throw Failure("has more than the limit of 4,294,967,295 lines");
         assembler_.finish();
         if (auto& processes = assembler_.catalogue.processes;
             processes.size() == 1 && processes.front().rank < 0) {
@@ -82,21 +85,8 @@ private:
             if (match.hasMatch()) processes.front().rank = match.captured(1).toLongLong();
         }
         trace_->totals = std::make_shared<const Totals>(addUp(assembler_.catalogue, assembler_.calls));
-        trace_->problems = index->problems(path_);
-        if (assembler_.unusable > 0) {
-            trace_->problems.push_back(
-                {Severity::Warning, path_, static_cast<std::int64_t>(assembler_.firstUnusable),
-                 "the event lacks a name, a time or a duration",
-                 "Passed over; the file has " + counted(assembler_.unusable, "such event")});
-        }
-        Figures all;
-        for (const Cost& cost : trace_->totals->costs) all += cost.figures;
-        if (all.uncounted > 0) {
-            trace_->problems.push_back({Severity::Warning, path_, 0,
-                                        "has " + counted(all.uncounted, "aggregate") +
-                                            " whose number of calls DFTracer 2.0 overwrote",
-                                        "Their time and bytes count; the calls of their rows are not known"});
-        }
+        trace_->problems = trace_->files.front()->index()->problems(path_);
+        addProblemsOfCalls(assembler_, path_, trace_->problems);
         trace_->catalogue = std::move(assembler_.catalogue);
         if (keepCalls) trace_->calls_ = std::move(assembler_.calls);
         assembler_ = {};
@@ -106,18 +96,22 @@ private:
 
     [[nodiscard]] std::string summaryKey() const {
         trace::Encoder encode;
-        encode(std::string(summaryVersion), trace_->file->identity());
+        encode(std::string(summaryVersion));
+        for (const auto& file : trace_->files) encode(file->identity());
         return std::move(encode.bytes);
     }
 
-    [[nodiscard]] trace::Path summaryPath() const { return summaryFolder() / trace::cacheName(path_, "sum"); }
+    [[nodiscard]] trace::Path summaryPath() const {
+        return summaryFolder() / trace::cacheName(path_, trace_->files.size() > 1 ? "joined" : "sum");
+    }
 
     void saveSummary() const {
         std::vector<StoredProblem> problems;
         for (const Problem& problem : trace_->problems)
-            problems.push_back({problem.severity, problem.line, problem.cause, problem.action});
+            problems.push_back(
+                {problem.severity, problem.line, problem.cause, problem.action, problem.losesFigures});
         trace::Encoder encode;
-        encode(trace_->catalogue, *trace_->totals, problems);
+        encode(trace_->linesBefore, trace_->catalogue, *trace_->totals, problems);
         trace::CacheWriter(summaryPath(), summaryKey()).finish(std::move(encode.bytes));
     }
 
@@ -127,19 +121,21 @@ private:
         Totals totals;
         std::vector<StoredProblem> problems;
         try {
-            trace::Decoder{entry->table}(trace_->catalogue, totals, problems);
+            trace::Decoder{entry->table}(trace_->linesBefore, trace_->catalogue, totals, problems);
         } catch (const trace::BadCache&) {
+            trace_->linesBefore.clear();
             return false;
         }
         trace_->totals = std::make_shared<const Totals>(std::move(totals));
-        for (const auto& [severity, line, cause, action] : problems)
-            trace_->problems.push_back({severity, path_, line, cause, action});
+        for (const auto& [severity, line, cause, action, losesFigures] : problems)
+            trace_->problems.push_back({severity, path_, line, cause, action, losesFigures});
         return true;
     }
 
     trace::Path path_;
     std::shared_ptr<Trace> trace_ = std::make_shared<Trace>();
     Assembler assembler_;
+    std::uint32_t lines_ = 0;  // of the files read so far
     bool done_ = false;
 };
 
@@ -147,23 +143,28 @@ const Calls& Trace::calls(Progress* progress) const {
     const std::lock_guard lock(mutex_);
     if (calls_) return *calls_;
     // The same text gives the same ids, so these calls fit the cached catalogue.
-    if (trace::FileIdentity::of(file->path()) != file->identity())
-        throw Failure(file->path(), "has changed since it was opened; open it again");
+    for (const trace::TraceFilePtr& file : files) {
+        if (trace::FileIdentity::of(file->path()) != file->identity())
+            throw Failure(file->path(), "has changed since it was opened; open it again");
+    }
     Assembler assembler;
-    trace::Scan scan(requestFor({file}, progress));
-    while (const auto chunk = scan.next()) assembler.add(static_cast<ChunkCalls&>(*chunk));
+    trace::Scan scan(requestFor(files, progress));
+    while (const auto chunk = scan.next())
+        assembler.add(static_cast<ChunkCalls&>(*chunk), linesBefore[chunk->file]);
     assembler.finish();
     return calls_.emplace(std::move(assembler.calls));
 }
 
-std::vector<TracePtr> loadTraces(const std::vector<trace::Path>& files, Progress& progress, bool keepCalls) {
+std::vector<TracePtr> loadTraces(const std::vector<FileGroup>& groups, Progress& progress, bool keepCalls) {
     std::deque<TraceLoader> loaders;
     std::vector<TraceLoader*> unread;
     std::vector<trace::TraceFilePtr> unreadFiles;
-    for (const trace::Path& file : files) {
-        if (loaders.emplace_back(file).done()) continue;
-        unread.push_back(&loaders.back());
-        unreadFiles.push_back(loaders.back().result()->file);
+    for (const FileGroup& group : groups) {
+        if (loaders.emplace_back(group).done()) continue;
+        for (const trace::TraceFilePtr& file : loaders.back().result()->files) {
+            unread.push_back(&loaders.back());
+            unreadFiles.push_back(file);
+        }
     }
     if (!unread.empty()) {
         trace::Scan scan(requestFor(unreadFiles, &progress));

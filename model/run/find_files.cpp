@@ -1,8 +1,10 @@
 #include "model/run/find_files.h"
 
+#include <fmt/core.h>
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <deque>
 #include <fstream>
 #include <set>
 
@@ -15,103 +17,225 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<Path> entriesOf(const Path& folder, std::error_code& error) {
-    std::vector<Path> entries;
-    for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-        entries.push_back(entry->path());
+constexpr std::size_t mostEntriesBelow = 200'000;
+
+/// Tells whether a file or folder has been met before under any name.
+class Seen {
+public:
+    bool isNew(const Path& path) {
+        struct stat status{};
+        return stat(path.c_str(), &status) != 0 || identities_.emplace(status.st_dev, status.st_ino).second;
     }
-    std::sort(entries.begin(), entries.end(),
-              [](const Path& a, const Path& b) { return a.native() < b.native(); });
-    return entries;
+
+private:
+    std::set<std::pair<dev_t, ino_t>> identities_;
+};
+
+struct Folder {
+    Path path;
+    std::vector<Path> files, subfolders;  // in the order of their names
+    std::error_code error;
+
+    explicit Folder(Path folder) : path(std::move(folder)) {
+        std::error_code ignored;
+        for (fs::directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error)) {
+            const std::string name = entry->path().filename();
+            // Hidden folders hold other tools' copies and our recordings in progress; macOS writes "._"
+            // files.
+            if (!entry->is_directory(ignored)) {
+                if (!name.starts_with("._")) files.push_back(entry->path());
+            } else if (!name.starts_with('.')) {
+                subfolders.push_back(entry->path());
+            }
+        }
+        const auto byName = [](const Path& a, const Path& b) { return a.native() < b.native(); };
+        std::sort(files.begin(), files.end(), byName);
+        std::sort(subfolders.begin(), subfolders.end(), byName);
+    }
+
+    [[nodiscard]] bool holdsRunFiles() const {
+        return std::any_of(files.begin(), files.end(), [](const Path& file) {
+            return hasProfileName(file) || trace::hasTraceName(file) || file.filename() == manifestName;
+        });
+    }
+};
+
+struct Below {
+    std::vector<Folder> folders;  // shallowest first
+    bool isWhole = true;          // false if the search stopped at its limit
+};
+
+Below foldersBelow(const Folder& top) {
+    Below below;
+    Seen seen;
+    seen.isNew(top.path);
+    std::size_t entries = 0;
+    for (std::deque<Path> waiting(top.subfolders.begin(), top.subfolders.end()); !waiting.empty();
+         waiting.pop_front()) {
+        if (!seen.isNew(waiting.front())) continue;
+        below.isWhole = entries <= mostEntriesBelow;
+        if (!below.isWhole) break;
+        const Folder& folder = below.folders.emplace_back(waiting.front());
+        entries += folder.files.size() + folder.subfolders.size();
+        waiting.insert(waiting.end(), folder.subfolders.begin(), folder.subfolders.end());
+    }
+    return below;
 }
 
-bool isCombinedFile(const Path& file) {
-    if (file.extension() != ".md") return false;
+bool isMarkdown(const Path& file) {
+    return file.native().ends_with(".md") || file.native().ends_with(".md.gz");
+}
+
+/// A file that cannot be read may be one node's figures, so `ifUnreadable` says what to take it for.
+bool holdsProfile(const Path& file, bool ifUnreadable) {
     try {
         return daffodil::kindOf(readText(file, daffodil::maxProfileBytes)) == daffodil::TextKind::Profile;
     } catch (const Failure&) {
-        // It may be one node's figures. Loading it names the cause, where passing over would lose them.
-        return !fs::is_directory(file);
+        return ifUnreadable;
     }
 }
 
-std::vector<Path> only(std::vector<Path> entries, bool (*wanted)(const Path&)) {
-    std::erase_if(entries, std::not_fn(wanted));
-    return entries;
-}
+class Finder {
+public:
+    explicit Finder(bool recursive) : recursive_(recursive) {}
 
-[[noreturn]] void explainEmptyFolder(const Path& folder, const std::vector<Path>& entries) {
-    std::vector<std::string> holders;
-    const auto holdsProfiles = [&](const Path& candidate, const std::vector<Path>& inside) {
-        if (std::none_of(inside.begin(), inside.end(),
-                         [](const Path& file) { return hasProfileName(file) || trace::hasTraceName(file); }))
-            return false;
-        holders.push_back(candidate.lexically_relative(folder).string());
-        return true;
-    };
-    std::error_code ignored;
-    for (const Path& child : entries) {
-        const auto grandchildren = entriesOf(child, ignored);
-        if (holdsProfiles(child, grandchildren)) continue;
-        for (const Path& grandchild : grandchildren)
-            holdsProfiles(grandchild, entriesOf(grandchild, ignored));
+    FoundFiles found;
+
+    void addFile(const Path& file) {
+        if (seenFiles_.isNew(file)) found.files.push_back(file);
     }
-    if (holders.empty())
-        throw Failure(folder, "holds no profiles (daffodil_profile_*.md) or traces (*.pfw, *.pfw.gz)");
-    throw Failure(folder, "holds no profiles itself; open one of its subfolders that do: " + listed(holders));
-}
 
-std::vector<Path> filesOfFolder(const Path& folder) {
-    std::error_code error;
-    const std::vector<Path> entries = entriesOf(folder, error);
-    if (error) throw Failure(folder, "cannot be read: " + error.message());
-    std::vector<Path> files = only(entries, hasProfileName);
-    if (files.empty()) files = only(entries, isCombinedFile);
-    for (const Path& trace : only(entries, trace::hasTraceName)) files.push_back(trace);
-    if (files.empty()) explainEmptyFolder(folder, entries);
-    return files;
-}
+    void addTree(const Path& path) {
+        const Folder top(path);
+        bool holdsAny = addFolder(top, true);
+        const Below below = foldersBelow(top);
+        if (!below.isWhole) noteLimit(path);
+        std::vector<std::string> holders;
+        for (const Folder& folder : below.folders) {
+            if (recursive_) {
+                holdsAny = addFolder(folder, false) || holdsAny;
+            } else if (folder.holdsRunFiles()) {
+                found.unreadFolders.push_back(folder.path);
+                holders.push_back(folder.path.lexically_relative(path));
+            }
+        }
+        if (holdsAny) return;
+        if (holders.empty())
+            throw Failure(path, "holds no profiles (daffodil_profile_*.md) or traces (*.pfw, *.pfw.gz)");
+        throw OnlyInSubfolders(path,
+                               "holds no profiles itself; read them all with --recursive, or open one of its "
+                               "subfolders that do: " +
+                                   listed(holders));
+    }
+
+private:
+    /// Returns whether it has any file to read.
+    bool addFolder(const Folder& folder, bool isTop) {
+        if (folder.error) throw Failure(folder.path, "cannot be read: " + folder.error.message());
+        const bool hasProfiles = std::any_of(folder.files.begin(), folder.files.end(), hasProfileName);
+        bool holdsAny = false;
+        for (const Path& file : folder.files) {
+            if (hasProfileName(file) || trace::hasTraceName(file) ||
+                (!hasProfiles && isMarkdown(file) && holdsProfile(file, isTop))) {
+                addFile(file);
+                holdsAny = true;
+            } else if (hasProfiles && isMarkdown(file)) {
+                found.otherMarkdown.push_back(file);
+            }
+        }
+        if (holdsAny || folder.holdsRunFiles()) found.folders.push_back(folder.path);
+        return holdsAny;
+    }
+
+    void noteLimit(const Path& path) {
+        const std::string cause = fmt::format("its subfolders hold more than the limit of {} entries",
+                                              withThousands(mostEntriesBelow));
+        if (recursive_) throw Failure(path, cause);
+        found.problems.push_back(
+            {Severity::Note, path, 0, cause, "The deepest were not searched for profiles"});
+    }
+
+    bool recursive_;
+    Seen seenFiles_;
+};
 
 }  // namespace
 
 bool hasProfileName(const Path& file) {
-    return file.filename().native().starts_with("daffodil_profile_") && file.extension() == ".md";
+    return file.filename().native().starts_with("daffodil_profile_") && isMarkdown(file);
+}
+
+bool mayBelongToRun(const Path& file) {
+    return isMarkdown(file) || trace::hasTraceName(file) || file.filename() == manifestName;
 }
 
 bool isTrace(const Path& file) {
     if (trace::hasTraceName(file)) return true;
     std::error_code ignored;
-    if (file.extension() == ".md" || !fs::is_regular_file(file, ignored)) return false;
+    if (isMarkdown(file) || !fs::is_regular_file(file, ignored)) return false;
     const int first = std::ifstream(file).get();
     return first == 0x1f || first == '{' || first == '[';
 }
 
-std::map<Path, FileStamp> stampsUnder(const std::vector<Path>& paths) {
+Path folderOf(const Path& file) {
+    std::error_code ignored;
+    return fs::weakly_canonical(fs::absolute(file, ignored).parent_path(), ignored);
+}
+
+Path innermostRunFolder(const Path& folder) {
+    const Folder top(folder);
+    if (top.holdsRunFiles()) return folder;
+    std::optional<Path> common;
+    for (const Folder& below : foldersBelow(top).folders) {
+        if (!below.holdsRunFiles()) continue;
+        if (!common) common = below.path;
+        while (!(below.path / "").native().starts_with((*common / "").native()))
+            common = common->parent_path();
+    }
+    if (common) return *common;
+    return top.files.empty() && top.subfolders.size() == 1 ? innermostRunFolder(top.subfolders.front())
+                                                           : folder;
+}
+
+std::map<Path, FileStamp> stampsUnder(const std::vector<Path>& paths, bool recursive) {
     std::map<Path, FileStamp> stamps;
-    for (const Path& path : paths) {
-        std::error_code notAFolder;
-        for (const Path& file : entriesOf(path, notAFolder)) {
-            if (file.extension() == ".md" || trace::hasTraceName(file) || file.filename() == manifestName)
-                stamps[file] = FileStamp::of(file);
+    const auto add = [&](const Folder& folder) {
+        for (const Path& file : folder.files) {
+            if (mayBelongToRun(file)) stamps[file] = FileStamp::of(file);
         }
-        if (notAFolder) stamps[path] = FileStamp::of(path);
+    };
+    for (const Path& path : paths) {
+        const Folder top(path);
+        if (top.error) stamps[path] = FileStamp::of(path);  // it is a file
+        add(top);
+        if (recursive) {
+            for (const Folder& folder : foldersBelow(top).folders) add(folder);
+        } else {
+            for (const Path& folder : top.subfolders) stamps[folder] = FileStamp::of(folder);
+        }
     }
     return stamps;
 }
 
-std::vector<Path> findRunFiles(const std::vector<Path>& paths) {
-    std::vector<Path> files;
-    std::set<std::pair<dev_t, ino_t>> seen;
+FoundFiles findRunFiles(const std::vector<Path>& paths, bool recursive) {
+    Finder finder(recursive);
     for (const Path& path : paths) {
         struct stat status{};
         if (stat(path.c_str(), &status) != 0) throw Failure(path, "cannot be opened: " + systemError());
-        for (const Path& file : S_ISDIR(status.st_mode) ? filesOfFolder(path) : std::vector{path}) {
-            const bool repeated =
-                stat(file.c_str(), &status) == 0 && !seen.emplace(status.st_dev, status.st_ino).second;
-            if (!repeated) files.push_back(file);
+        if (S_ISDIR(status.st_mode)) {
+            finder.addTree(path);
+        } else {
+            finder.addFile(path);
         }
     }
-    return files;
+    // What one path passed over, another may have named.
+    FoundFiles& found = finder.found;
+    Seen read;
+    for (const Path& folder : found.folders) read.isNew(folder);
+    for (std::size_t i = 0; !found.unreadFolders.empty() && i < found.files.size(); ++i)
+        read.isNew(folderOf(found.files[i]));
+    std::erase_if(found.unreadFolders, [&](const Path& folder) { return !read.isNew(folder); });
+    return std::move(found);
 }
 
 }  // namespace stagescope

@@ -8,9 +8,11 @@
 #include "model/base/thread_pool.h"
 #include "model/daffodil/choose.h"
 #include "model/daffodil/reader.h"
+#include "model/run/archive.h"
 #include "model/run/find_files.h"
 #include "model/run/stage_status.h"
 #include "model/run/traces.h"
+#include "model/run/unread_files.h"
 
 namespace stagescope {
 namespace {
@@ -20,47 +22,101 @@ using Clock = std::chrono::steady_clock;
 
 class Loader {
 public:
-    Loader(const std::vector<Path>& paths, bool watched, const Run* previous)
-        : watched_(watched), previous_(previous) {
+    Loader(const std::vector<Path>& paths, const LoadOptions& options, const Run* previous)
+        : watched_(options.watched), previous_(previous) {
         run_->paths = paths;
-        if (watched) run_->watched = stampsUnder(paths);
+        run_->recursive = options.recursive;
+        if (watched_) run_->watched = stampsUnder(paths, options.recursive);
         if (previous) run_->names.adopt(previous->names);  // keeps the ids of its parts valid
     }
 
     RunPtr load(Progress& progress) && {
-        const std::vector<Path> files = findRunFiles(run_->paths);
-        readManifests(files);
-        std::vector<Path> profiles;
-        std::vector<Path> traces;
-        for (const Path& file : files) (isTrace(file) ? traces : profiles).push_back(file);
-        readProfiles(profiles, progress);
-        refuseOverflow();
-        run_->processes = daffodil::processesOf(run_->parts);
-        addTraces(*run_, traces, previous_, progress, watched_);
-        if (run_->parts.empty() && run_->traces.empty() && (!profiles.empty() || run_->problems.empty()))
-            explainEmptyRun();
-        listStages(*run_);
-        noteStageStatus(*run_);
+        try {
+            read(findRunFiles(withArchivesUnpacked(progress), run_->recursive), progress);
+        } catch (const OnlyInSubfolders& failure) {
+            throw OnlyInSubfolders(asUserKnowsIt(failure.problem()));
+        } catch (const Failure& failure) {
+            throw Failure(asUserKnowsIt(failure.problem()));
+        }
+        for (Problem& problem : run_->problems) problem = asUserKnowsIt(problem);
         return std::move(run_);
     }
 
 private:
-    void readManifests(const std::vector<Path>& files) {
+    void read(const FoundFiles& found, Progress& progress) {
+        run_->problems = found.problems;
+        readManifests(found);
+        std::vector<Path> profiles;
+        std::vector<Path> traces;
+        for (const Path& file : found.files) {
+            if (isLeftover(file)) {
+                run_->problems.push_back(
+                    {Severity::Note, file, 0, "is left over from replacing a stage", "Left out"});
+            } else {
+                (isTrace(file) ? traces : profiles).push_back(file);
+            }
+        }
+        readProfiles(profiles, progress);
+        refuseOverflow();
+        run_->processes = daffodil::processesOf(run_->parts);
+        addTraces(*run_, traces, manifests_, previous_, progress, watched_);
+        if (run_->parts.empty() && run_->traces.empty()) explainEmptyRun();
+        listStages(*run_);
+        noteUnreadFiles(*run_, found, manifests_);
+        noteStageStatus(*run_, !found.folders.empty());
+    }
+
+    std::vector<Path> withArchivesUnpacked(Progress& progress) {
+        std::vector<Path> paths = run_->paths;
+        for (Path& path : paths) {
+            if (!isArchive(path)) continue;
+            run_->inputs.push_back(path);
+            path = run_->archives.emplace_back(std::make_shared<UnpackedArchive>(path, progress))->folder();
+        }
+        return paths;
+    }
+
+    [[nodiscard]] std::string asUserKnowsIt(std::string text) const {
+        for (const auto& archive : run_->archives) text = archive->named(text);
+        return text;
+    }
+
+    [[nodiscard]] Problem asUserKnowsIt(Problem problem) const {
+        problem.file = asUserKnowsIt(problem.file.native());
+        problem.cause = asUserKnowsIt(problem.cause);
+        return problem;
+    }
+
+    [[nodiscard]] bool isLeftover(const Path& file) const {
+        return std::any_of(manifests_.begin(), manifests_.end(), [&](const auto& entry) {
+            return !entry.second.leftovers.empty() && entry.second.leftovers.contains(file.filename()) &&
+                   entry.first == folderOf(file);
+        });
+    }
+
+    void readManifests(const FoundFiles& found) {
+        std::set<Path> asGiven(found.folders.begin(), found.folders.end());
+        for (const Path& file : found.files) asGiven.insert(file.parent_path());
         std::set<Path> folders;
-        for (const Path& file : files) folders.insert(file.parent_path());
-        for (const Path& given : folders) {
-            const Path folder = std::filesystem::weakly_canonical(std::filesystem::absolute(given / "."));
+        for (const Path& folder : asGiven) folders.insert(folderOf(folder / manifestName));
+        for (const Path& folder : folders) {
             run_->inputs.push_back(folder / manifestName);
             try {
-                for (Recording& recording : readManifest(folder).recordings) {
+                const Manifest manifest = readManifest(folder);
+                if (!manifest.recordings.empty() || !manifest.leftovers.empty())
+                    manifests_[folder] = manifest;
+                const Path home = std::filesystem::absolute(asUserKnowsIt(folder.native()));
+                for (Recording recording : manifest.recordings) {
                     for (auto& [module, source] : recording.sources)
-                        source.file = (folder / source.file).lexically_normal();
+                        source.file = (home / source.file).lexically_normal();
                     run_->recordings.push_back(std::move(recording));
                 }
             } catch (const Failure& failure) {
                 Problem& problem = run_->problems.emplace_back(failure.problem());
                 problem.severity = Severity::Warning;
-                problem.action = "Which stages failed, and which sources ran, is not known";
+                problem.action =
+                    "Which stages failed, which files are missing and which sources ran is not known";
+                problem.losesFigures = true;
             }
         }
     }
@@ -81,7 +137,7 @@ private:
             if (reading.pending) {
                 run_->problems.push_back(
                     {Severity::Warning, files[i], 0, "is pending, as it is still being written",
-                     reading.part ? "Its earlier figures are shown" : "It is not counted yet"});
+                     reading.part ? "Its earlier figures are shown" : "It is not counted yet", true});
             } else if (reading.problem) {
                 run_->problems.push_back(*reading.problem);
             }
@@ -137,7 +193,7 @@ private:
             *std::max_element(problems.begin(), problems.end(),
                               [](const Problem& a, const Problem& b) { return a.severity < b.severity; });
         worst.action.clear();
-        if (worst.severity == Severity::Note)
+        if (worst.severity == Severity::Note && run_->readings.contains(worst.file))
             worst.cause += "; open the pipeline's daffodil_profile_*.md files";
         if (run_->readings.size() > 1) {
             worst.action =
@@ -158,6 +214,7 @@ private:
     }
 
     std::shared_ptr<Run> run_ = std::make_shared<Run>();
+    Manifests manifests_;
     bool watched_;
     const Run* previous_;
     std::mutex namesMutex_;
@@ -165,16 +222,16 @@ private:
 
 }  // namespace
 
-RunPtr loadRun(const std::vector<Path>& paths, Progress& progress, bool watched) {
-    return Loader(paths, watched, nullptr).load(progress);
+RunPtr loadRun(const std::vector<Path>& paths, Progress& progress, const LoadOptions& options) {
+    return Loader(paths, options, nullptr).load(progress);
 }
 
 RunPtr reloadRun(const RunPtr& run, Progress& progress) {
     const bool settled = std::any_of(run->readings.begin(), run->readings.end(), [](const auto& entry) {
         return entry.second.pending && Clock::now() - entry.second.changedAt >= settlingTime;
     });
-    if (!settled && stampsUnder(run->paths) == run->watched) return run;
-    return Loader(run->paths, true, run.get()).load(progress);
+    if (!settled && stampsUnder(run->paths, run->recursive) == run->watched) return run;
+    return Loader(run->paths, {run->recursive, true}, run.get()).load(progress);
 }
 
 }  // namespace stagescope

@@ -28,10 +28,18 @@ struct FileReading {
     bool pending = false;
 };
 
+/// A folder's manifest, by the folder's canonical path.
+using Manifests = std::map<Path, Manifest>;
+
+class UnpackedArchive;
+
 /// What was loaded. It never changes: a reload makes a new one.
 struct Run {
     std::vector<Path> paths;   // as the user gave them
     std::vector<Path> inputs;  // the files that no export may overwrite
+    bool recursive = false;
+    bool hasUnreadFolders = false;                                 // which a recursive load would read
+    std::vector<std::shared_ptr<const UnpackedArchive>> archives;  // kept, as traces are read again
     Names names;
     std::vector<daffodil::PartPtr> parts;  // each process is in exactly one
     std::vector<daffodil::ProcessEntry> processes;

@@ -3,69 +3,116 @@
 #include <fmt/core.h>
 
 #include "model/daffodil/forks.h"
+#include "model/run/completeness.h"
 #include "model/table/units.h"
 
 namespace stagescope {
+namespace {
 
 using daffodil::Caveat;
 
-void noteStageStatus(Run& run) {
-    const auto warn = [&](const std::string& cause, const std::string& action) {
-        run.problems.push_back({Severity::Warning, {}, 0, cause, action});
-    };
-    for (const auto& part : run.parts) run.caveats.insert(part->caveats.begin(), part->caveats.end());
-    for (const NameId stage : daffodil::stagesWithRepeatedTotals(run.parts)) {
-        // Our own recorder gives each fork a fresh profiler, so there any likeness is chance.
-        const auto recorded = [&](const Recording& recording) { return recording.stage == run.names[stage]; };
-        if (std::none_of(run.recordings.begin(), run.recordings.end(), recorded))
-            run.caveats.emplace(stage, Caveat::UpperBound);
+class StatusWriter {
+public:
+    explicit StatusWriter(Run& run) : run_(run) {}
+
+    void addMarksOfFiles() {
+        for (const auto& part : run_.parts) run_.caveats.insert(part->caveats.begin(), part->caveats.end());
+        for (const NameId stage : daffodil::stagesWithRepeatedTotals(run_.parts)) {
+            // Our own recorder gives each fork a fresh profiler, so there any likeness is chance.
+            const auto recorded = [&](const Recording& recording) {
+                return recording.stage == run_.names[stage];
+            };
+            if (std::none_of(run_.recordings.begin(), run_.recordings.end(), recorded))
+                run_.caveats.emplace(stage, Caveat::UpperBound);
+        }
     }
 
-    // A manifest speaks of its whole folder, so a stage with no figures matters only if the folder was
-    // opened.
-    const bool wholeFolder = std::filesystem::is_directory(run.paths.front());
-    std::map<std::string, std::string> endings;
-    std::set<std::string> unfinished;
-    for (const Recording& recording : run.recordings) {
-        if (recording.exitCode == 0) continue;
-        const bool hasFigures = std::count(run.stages.begin(), run.stages.end(), recording.stage) > 0;
-        if (!hasFigures && !wholeFolder) continue;
-        run.caveats.emplace(run.names.intern(recording.stage),
-                            recording.exitCode ? Caveat::Failed : Caveat::Partial);
+    void addEnding(const Recording& recording, bool wholeFolder) {
+        const std::string& stage = recording.stage;
+        const bool hasFigures = std::count(run_.stages.begin(), run_.stages.end(), stage) > 0;
+        if (!hasFigures && !wholeFolder) return;
         if (!recording.exitCode) {
-            if (unfinished.insert(recording.stage).second) {
-                warn(fmt::format("Stage {} is still being recorded, or its recorder was killed",
-                                 stageLabel(recording.stage)),
-                     "Its figures are partial");
-            }
-        } else if (hasFigures) {
-            endings[recording.stage] = " with " + recording.ending();
-        } else {
-            warn(fmt::format("Stage {} failed with {}", stageLabel(recording.stage), recording.ending()),
-                 "It left no figures");
+            explain(stage, Caveat::Partial, "is still being recorded, or its recorder was killed",
+                    "Its figures are partial");
+        } else if (recording.exitCode != 0) {
+            explain(stage, Caveat::Failed, "failed with " + recording.ending(),
+                    hasFigures ? "Its figures cover the work done until then" : "It left no figures");
+        } else if (recording.lostFigures) {
+            explain(stage, Caveat::Incomplete, "lacks the figures of a process that could not save them",
+                    "Record it again");
+        } else if (recording.profiles ? recording.profiles->empty() && recording.traces.empty()
+                                      : !hasFigures) {
+            explain(stage, Caveat::Incomplete, "was recorded, but its command left no profile",
+                    "Its work is not counted");
         }
     }
 
+    void explainMarks(const std::string& stage) {
+        if (has(stage, Caveat::Failed))
+            explain(stage, Caveat::Failed, "failed", "Its figures cover the work done until then");
+        if (has(stage, Caveat::Partial)) {
+            explain(stage, Caveat::Partial, "is partial: a process was killed or is still running",
+                    "That process's last snapshot is counted");
+        }
+        if (has(stage, Caveat::Incomplete)) {
+            explain(stage, Caveat::Incomplete,
+                    "is incomplete: files were missing or damaged when it was combined",
+                    "Their figures are not counted");
+        }
+        if (has(stage, Caveat::UpperBound)) {
+            run_.problems.push_back({Severity::Warning,
+                                     {},
+                                     0,
+                                     fmt::format("The totals of stage {} are an upper bound: forked workers "
+                                                 "repeated their parent's calls",
+                                                 stageLabel(stage)),
+                                     "The files cannot give the true figures; record the stage with "
+                                     "'stagescope record' to count each call once",
+                                     false,
+                                     stage});
+        }
+    }
+
+    /// Gaps in files have their own problems. The mark shows them in the stage's status and in a combined
+    /// file.
+    void markOtherGaps(const std::string& stage) {
+        if (!has(stage, Caveat::Failed) && !has(stage, Caveat::Partial) && !gapsOf(run_, stage).empty())
+            run_.caveats.emplace(run_.names.intern(stage), Caveat::Incomplete);
+    }
+
+private:
+    bool has(const std::string& stage, Caveat caveat) {
+        return run_.caveats.contains({run_.names.intern(stage), caveat});
+    }
+
+    /// Only the first cause of each caveat is given.
+    void explain(const std::string& stage, Caveat caveat, const std::string& cause,
+                 const std::string& action) {
+        const NameId name = run_.names.intern(stage);
+        run_.caveats.emplace(name, caveat);
+        if (!explained_.emplace(name, caveat).second) return;
+        run_.problems.push_back({Severity::Warning,
+                                 {},
+                                 0,
+                                 fmt::format("Stage {} {}", stageLabel(stage), cause),
+                                 action,
+                                 true,
+                                 stage});
+    }
+
+    Run& run_;
+    daffodil::Caveats explained_;
+};
+
+}  // namespace
+
+void noteStageStatus(Run& run, bool wholeFolder) {
+    StatusWriter writer(run);
+    writer.addMarksOfFiles();
+    for (const Recording& recording : run.recordings) writer.addEnding(recording, wholeFolder);
     for (const std::string& stage : run.stages) {
-        const auto has = [&](Caveat caveat) {
-            return run.caveats.contains({run.names.intern(stage), caveat});
-        };
-        const auto label = stageLabel(stage);
-        if (has(Caveat::Failed))
-            warn(fmt::format("Stage {} failed{}", label, endings[stage]),
-                 "Its figures cover the work done until then");
-        if (has(Caveat::Partial) && !unfinished.contains(stage)) {
-            warn(fmt::format("Stage {} is partial: a process was killed or is still running", label),
-                 "That process's last snapshot is counted");
-        }
-        if (has(Caveat::UpperBound)) {
-            warn(
-                fmt::format(
-                    "The totals of stage {} are an upper bound: forked workers repeated their parent's calls",
-                    label),
-                "The files cannot give the true figures; record the stage with 'stagescope record' to count "
-                "each call once");
-        }
+        writer.explainMarks(stage);
+        writer.markOtherGaps(stage);
     }
 }
 

@@ -4,7 +4,9 @@
 
 namespace stagescope {
 
-/// Sets the caveats of a run that has its parts and recordings, and adds a warning for each.
-void noteStageStatus(Run& run);
+/// Sets the caveats of a run that has its parts, recordings and other problems, and adds a warning for each.
+/// A manifest speaks of its whole folder, so a stage with no figures matters only if `wholeFolder` was
+/// opened.
+void noteStageStatus(Run& run, bool wholeFolder);
 
 }  // namespace stagescope

@@ -1,10 +1,13 @@
 #include "model/run/views.h"
 
+#include <QString>
+
 #include "model/base/text.h"
 #include "model/daffodil/columns.h"
 #include "model/daffodil/creation_tables.h"
 #include "model/daffodil/process_tables.h"
 #include "model/io/process_tables.h"
+#include "model/run/elapsed.h"
 #include "model/table/join.h"
 
 namespace stagescope {
@@ -22,14 +25,26 @@ Table ofTraces(const Scope& scope) {
 /// A run has the columns of its profiles, of its traces, or of both. Whatever is traced is counted as a
 /// process.
 Table ofEither(const Run& run, Table profiled, Table traced, const std::vector<std::string>& order = {}) {
-    if (hasProfiles(run) && hasTraces(run)) return joinTables(profiled, traced, "processes", order);
+    if (hasProfiles(run) && hasTraces(run)) return joinTables(profiled, traced, {"processes"}, order);
     return hasProfiles(run) ? std::move(profiled) : std::move(traced);
 }
 
 Table stages(const Scope& scope) {
     const Run& run = *scope.run;
-    return ofEither(run, daffodil::stagesTable(scope.profile), io::stagesTable(scope.io, run.stages),
-                    run.stages);
+    const Table figures = ofEither(run, daffodil::stagesTable(scope.profile),
+                                   io::stagesTable(scope.io, run.stages), run.stages);
+    Column status = daffodil::columns::status;
+    status.detail = run.caveats.empty();
+    Table ofRun({status, daffodil::columns::elapsed});
+    const Elapsed elapsed = Elapsed::of(scope);
+    for (RowIndex row = 0; row < figures.rowCount(); ++row) {
+        const std::string_view stage = figures.key(row);
+        const auto name = run.names.find(stage);
+        const auto seconds = elapsed.ofStages.find(stage);
+        ofRun.addRow(stage, {statusOf(name ? caveatsOfStage(run.caveats, *name) : daffodil::Caveats()),
+                             seconds != elapsed.ofStages.end() ? Cell(seconds->second) : Cell()});
+    }
+    return joinTables(figures, ofRun, {"status", "elapsed_seconds"});
 }
 
 template <Table (*build)(const daffodil::Profile&)>
@@ -62,10 +77,14 @@ Table problems(const Scope& scope) {
     for (const Severity severity : {Severity::Damaged, Severity::Warning, Severity::Note}) {
         for (const Problem& problem : scope.run->problems) {
             if (problem.severity != severity) continue;
-            const std::string file = problem.file.filename().string();
-            table.addRow(problem.sentence(),
-                         {kinds.at(static_cast<std::size_t>(severity)), file.empty() ? Cell() : Cell(file),
-                          problem.line > 0 ? Cell(problem.line) : Cell(), problem.cause, problem.action});
+            const auto asUtf8 = [](const std::string& bytes) {
+                return QString::fromStdString(bytes).toStdString();
+            };
+            const std::string file = asUtf8(problem.file.filename());
+            table.addRow(
+                problem.sentence(),
+                {kinds.at(static_cast<std::size_t>(severity)), file.empty() ? Cell() : Cell(file),
+                 problem.line > 0 ? Cell(problem.line) : Cell(), asUtf8(problem.cause), problem.action});
         }
     }
     return table;
@@ -82,12 +101,45 @@ bool hasTraces(const Run& run) {
 }
 
 Table totalsTable(const Scope& scope) {
-    Table counts({daffodil::columns::processes,
-                  {"stages", "Stages", Unit::Count, "Stages with a process that counts."}});
-    counts.addRow("",
-                  {static_cast<std::int64_t>(scope.processCount()), std::int64_t{stages(scope).rowCount()}});
-    return joinTables(counts,
+    const auto elapsed = Elapsed::of(scope).total;
+    Table ofRun(
+        {daffodil::columns::processes,
+         {"stages", "Stages", Unit::Count, "Stages with a process that counts."},
+         daffodil::columns::meaning(daffodil::columns::elapsed, "The time in which any stage was running. " +
+                                                                    daffodil::columns::elapsed.meaning)});
+    ofRun.addRow("", {static_cast<std::int64_t>(scope.processCount()), std::int64_t{stages(scope).rowCount()},
+                      elapsed ? Cell(*elapsed) : Cell()});
+    return joinTables(ofRun,
                       ofEither(*scope.run, daffodil::totalsTable(scope.profile), io::totalsTable(scope.io)));
+}
+
+Table elapsedTimesTable(const Scope& scope) {
+    const Table all = stages(scope);
+    const Run& run = *scope.run;
+    const auto shareColumn = [](const std::string& name, const std::string& title) {
+        return Column{name, title, Unit::Seconds,
+                      "The elapsed time, in the share that this has of the process time."};
+    };
+    std::vector<Column> heading = {daffodil::columns::stage};
+    if (hasProfiles(run)) heading.push_back(shareColumn("daf_seconds", "Share in Daf"));
+    if (hasTraces(run)) heading.push_back(shareColumn("io_seconds", "Share in I/O"));
+    heading.push_back(hasTraces(run) ? daffodil::columns::elapsed : shareColumn("other_seconds", "The rest"));
+    Table table(heading);
+    table.whyEmpty = all.whyEmpty;
+    for (RowIndex row = 0; row < all.rowCount(); ++row) {
+        const Cell& elapsed = all.at(row, "elapsed_seconds");
+        std::vector<Cell> cells = {all.key(row)};
+        for (const Column& column : std::span(heading).subspan(1)) {
+            const Cell& seconds = all.at(row, column.name);
+            const Cell share = quotient(numberOf(seconds), numberOf(all.at(row, "seconds")));
+            const bool isKnown = !isAbsent(seconds) && !isAbsent(share) && !isAbsent(elapsed);
+            // Threads can make a part exceed the whole.
+            const Cell part = isKnown ? Cell(std::min(1.0, numberOf(share)) * numberOf(elapsed)) : Cell();
+            cells.push_back(column.name == "elapsed_seconds" ? elapsed : part);
+        }
+        table.addRow(all.key(row), cells);
+    }
+    return table;
 }
 
 const std::vector<View>& allViews() {
@@ -97,7 +149,7 @@ const std::vector<View>& allViews() {
          stages,
          always,
          "",
-         {"calls", "tables", "daf_seconds", "io_calls", "bytes", "io_seconds", "seconds"}},
+         {"calls", "tables", "daf_seconds", "io_calls", "bytes", "io_seconds", "seconds", "elapsed_seconds"}},
         {"processes", "Processes", processes, always},
         {"methods",
          "Methods",

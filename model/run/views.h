@@ -21,6 +21,9 @@ bool hasTraces(const Run& run);
 /// One row: the headline figures of whatever the run has.
 Table totalsTable(const Scope& scope);
 
+/// Each stage's elapsed time and its parts, to be plotted. Without traces the parts add up to it.
+Table elapsedTimesTable(const Scope& scope);
+
 const std::vector<View>& allViews();
 
 /// Throws UsageError, naming the views there are.

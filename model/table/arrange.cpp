@@ -198,6 +198,14 @@ Table topRows(const Table& table, std::size_t count) {
     return subtable(table, rows);
 }
 
+Table withTitle(const Table& table, std::string_view column, const std::string& title) {
+    std::vector<std::size_t> indices(table.columns().size());
+    std::iota(indices.begin(), indices.end(), 0);
+    std::vector<Column> columns = table.columns();
+    columns[table.column(column)].title = title;
+    return copyOf(table, sortedFlat(table, {}), indices, std::move(columns));
+}
+
 Table withColumns(const Table& table, const std::vector<std::string>& names) {
     std::vector<std::size_t> indices;
     std::vector<Column> columns;

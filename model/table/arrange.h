@@ -30,6 +30,9 @@ Table subtable(const Table& table, const RowOrder& rows);
 /// The first rows by the default sort.
 Table topRows(const Table& table, std::size_t count);
 
+/// A table with another title on one column.
+Table withTitle(const Table& table, std::string_view column, const std::string& title);
+
 /// A table with just these columns, none of them a detail.
 Table withColumns(const Table& table, const std::vector<std::string>& names);
 

@@ -12,6 +12,7 @@
 #include <random>
 
 #include "model/base/problem.h"
+#include "model/trace/inflater.h"
 
 namespace stagescope {
 namespace {
@@ -41,6 +42,23 @@ void refuseClashes(const std::vector<Output>& outputs, const std::vector<Path>& 
             }
         }
     }
+}
+
+std::string readGzipped(const Path& file, std::uintmax_t maxBytes) {
+    constexpr std::size_t block = 1U << 18U;
+    trace::Inflater inflater(file, trace::FileIdentity::of(file).size);
+    std::string bytes;
+    for (std::size_t count = block; count == block;) {
+        const std::size_t size = bytes.size();
+        bytes.resize(size + block);
+        count = inflater.read({bytes.data() + size, block});
+        bytes.resize(size + count);
+        if (bytes.size() > maxBytes)
+            throw Failure(file, fmt::format("unpacks to more than the limit of {} MiB", maxBytes >> 20U));
+    }
+    if (!inflater.faults().empty()) throw Failure(file, inflater.faults().front());
+    if (inflater.wasCut()) throw Failure(file, "the compressed data is cut short");
+    return bytes;
 }
 
 /// New content for a file, under a hidden name beside it until commit(). QSaveFile cannot be used, as it
@@ -122,7 +140,8 @@ std::string readBytes(const Path& file, std::uintmax_t maxBytes) {
 }
 
 std::string readText(const Path& file, std::uintmax_t maxBytes) {
-    const std::string bytes = readBytes(file, maxBytes);
+    const std::string bytes =
+        file.extension() == ".gz" ? readGzipped(file, maxBytes) : readBytes(file, maxBytes);
     QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
     const QString text = decoder(bytes);
     if (decoder.hasError()) {

@@ -13,7 +13,7 @@ using Path = std::filesystem::path;
 /// Throws Failure.
 std::string readBytes(const Path& file, std::uintmax_t maxBytes);
 
-/// The file as UTF-8. A byte order mark names its encoding. Throws Failure.
+/// The file as UTF-8, unpacked if it is named *.gz. A byte order mark names its encoding. Throws Failure.
 std::string readText(const Path& file, std::uintmax_t maxBytes);
 
 struct Output {

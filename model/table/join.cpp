@@ -6,11 +6,13 @@
 
 namespace stagescope {
 
-Table joinTables(const Table& left, const Table& right, std::string_view preferRight,
+Table joinTables(const Table& left, const Table& right, const std::set<std::string>& preferRight,
                  const std::vector<std::string>& order) {
     std::vector<Column> columns = left.columns();
     for (const Column& column : right.columns()) {
-        if (!left.findColumn(column.name)) columns.push_back(column);
+        const auto shared = left.findColumn(column.name);
+        if (!shared) columns.push_back(column);
+        if (shared && preferRight.contains(column.name)) columns[*shared] = column;
     }
     Table joined(columns);
     joined.defaultSort = left.defaultSort;
@@ -27,7 +29,8 @@ Table joinTables(const Table& left, const Table& right, std::string_view preferR
             rows[place].resize(columns.size());
             for (std::size_t i = 0; i < table->columns().size(); ++i) {
                 const std::string& name = table->columns()[i].name;
-                if (Cell& cell = rows[place][joined.column(name)]; isAbsent(cell) || name == preferRight)
+                if (Cell& cell = rows[place][joined.column(name)];
+                    isAbsent(cell) || preferRight.contains(name))
                     cell = table->at(row, i);
             }
         }

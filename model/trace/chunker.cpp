@@ -4,6 +4,7 @@
 
 #include "model/base/text.h"
 #include "model/trace/binary.h"
+#include "model/trace/raw_text.h"
 
 namespace stagescope::trace {
 
@@ -51,8 +52,10 @@ Chunk Chunker::next(char* buffer) {
     if (tail.size() > maxLineBytes) {
         chunk.lastLineGoesOn = inLongLine_ = true;
     } else if (!atEnd_) {
-        carry_ = tail;
-        chunk.size = chunk.linesEnd = text.size() - tail.size();
+        const std::string_view lines = text.substr(0, text.size() - tail.size()).substr(chunk.linesBegin);
+        const bool hasRoom = tail.size() + maxRecordBytes <= maxLineBytes;
+        chunk.size = chunk.linesEnd = chunk.linesBegin + (hasRoom ? endOfWholeRecords(lines) : lines.size());
+        carry_ = text.substr(chunk.size);
     } else if (inflater_.wasCut() || trimmed(tail).starts_with('{')) {
         // A last line may lack its line end, but if it is half an event, it is not a line.
         endsInStump_ = EventParser().parse(tail) == EventParser::Result::Unreadable;

@@ -43,7 +43,7 @@ public:
 private:
     Inflater inflater_;
     std::size_t chunkBytes_;
-    std::string carry_;  // the start of a line that the last chunk could not finish
+    std::string carry_;  // the start of a record that the last chunk could not finish
     std::uint64_t offset_ = 0;
     std::uint64_t lines_ = 0;
     bool inLongLine_ = false;

@@ -10,6 +10,7 @@
 #include <cmath>
 
 #include "model/base/text.h"
+#include "model/trace/raw_text.h"
 #include "model/trace/shapes.h"
 
 namespace stagescope::trace {
@@ -210,7 +211,16 @@ EventParser::Result EventParser::parsePadded(std::string_view line) {
         repaired_.assign(line.substr(0, line.size() - 3)).append("}}").append(linePadding, ' ');
         line = {repaired_.data(), line.size() - 1};
     }
-    return json_->shapes.read(line, event_) || parseNewShape(line) ? Result::Event : Result::Unreadable;
+    return json_->shapes.read(line, event_) || parseNewShape(line) || parseUnescaped(line)
+               ? Result::Event
+               : Result::Unreadable;
+}
+
+bool EventParser::parseUnescaped(std::string_view record) {
+    if (record.size() > maxRecordBytes) return false;
+    const auto isUtf8 = [](std::string_view text) { return simdjson::validate_utf8(text); };
+    repaired_ = withArgsEscaped(record, isUtf8).append(linePadding, ' ');
+    return parseNewShape({repaired_.data(), repaired_.size() - linePadding});
 }
 
 bool EventParser::parseNewShape(std::string_view json) {

@@ -147,6 +147,7 @@ public:
 private:
     struct Json;
     bool parseNewShape(std::string_view json);
+    bool parseUnescaped(std::string_view record);
 
     std::unique_ptr<Json> json_;
     std::vector<Event::Field> fields_;

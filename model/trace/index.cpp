@@ -48,7 +48,7 @@ Index Index::decode(CacheEntry storage, std::uint64_t chunkBytes) {
 std::vector<Problem> Index::problems(const Path& file) const {
     std::vector<Problem> found;
     const auto add = [&](std::uint64_t line, const std::string& cause, const std::string& action) {
-        found.push_back({Severity::Warning, file, static_cast<std::int64_t>(line), cause, action});
+        found.push_back({Severity::Warning, file, static_cast<std::int64_t>(line), cause, action, true});
     };
     for (const std::string& fault : faults)
         add(0, fault, "Lines before that place are read but may be wrong");
@@ -58,6 +58,11 @@ std::vector<Problem> Index::problems(const Path& file) const {
                         lines == 1 ? "Its 1 whole line is" : "Its " + counted(lines, "whole line") + " are"));
     } else if (bytes == 0) {
         add(0, "the file is empty, as a process that was killed or replaced leaves it", "It adds nothing");
+    }
+    if (isNoTrace()) {
+        add(badLines.front().number, "no line of the file is an event, so it is not a trace",
+            "It adds nothing");
+        return found;
     }
     for (const BadLine& line : badLines) {
         add(line.number,

@@ -54,6 +54,7 @@ struct Index {
         return storage.body.substr(chunk.checkpointOffset, chunk.checkpointSize);
     }
     [[nodiscard]] std::uint64_t storedBytes() const { return storage.body.size() + storage.table.size(); }
+    [[nodiscard]] bool isNoTrace() const { return events == 0 && !badLines.empty(); }
     [[nodiscard]] std::vector<Problem> problems(const Path& file) const;
 };
 

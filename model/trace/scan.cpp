@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "model/base/thread_pool.h"
+#include "model/trace/raw_text.h"
 
 namespace stagescope::trace {
 namespace {
@@ -39,17 +40,25 @@ void feed(Task& task, const Chunk& chunk, const ScanRequest& request) {
     const Range& range = task.item.range;
     const std::string_view text(task.buffer.get(), chunk.linesEnd);
     Line line{{}, chunk.firstLine};
+    std::size_t recordEnd = 0;  // past the line's end only if a raw line end has split the record
     for (std::size_t at = chunk.linesBegin; at < text.size(); at += line.text.size(), ++line.number) {
         const std::size_t end = std::min(text.find('\n', at), text.size());
         line.text = text.substr(at, end - at + 1);
         if (line.number > range.lastLine || chunk.offset + at >= range.endByte) break;
         if (line.number < range.firstLine || chunk.offset + at < range.beginByte) continue;
-        if (!firstPass && query && !query->mayMatchLine(line.text)) continue;
+        if (at < recordEnd) {
+            if (!onlyEvents) task.sink->add(line, nullptr);
+            continue;
+        }
+        const bool isPlain = !mustParse || line.text.ends_with("}\n");
+        const Line record{isPlain ? line.text : firstRecord(text.substr(at)), line.number};
+        recordEnd = at + record.text.size();
+        if (!firstPass && query && !query->mayMatchLine(record.text)) continue;
 
         using Result = EventParser::Result;
         const bool tooLong = end - at > maxLineBytes;
         const Result result = tooLong     ? Result::Unreadable
-                              : mustParse ? parser.parsePadded(line.text)
+                              : mustParse ? parser.parsePadded(record.text)
                                           : Result::Event;
         if (firstPass && result == Result::Event) statistics->add(parser.event());
         if (firstPass && result == Result::Unreadable &&
@@ -58,7 +67,7 @@ void feed(Task& task, const Chunk& chunk, const ScanRequest& request) {
         }
         if (onlyEvents ? result != Result::Event || (query && !query->matches(parser.event())) : tooLong)
             continue;
-        task.sink->add(line, request.wantsEvents ? &parser.event() : nullptr);
+        task.sink->add(onlyEvents ? record : line, request.wantsEvents ? &parser.event() : nullptr);
     }
     if (firstPass) task.chunk.statistics = statistics->finish();
 }

@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view indexVersion = "stagescope index 1";
+constexpr std::string_view indexVersion = "stagescope index 2";
 constexpr std::size_t largestChunk = 256U << 20U;
 
 std::vector<Path> tracesIn(const Path& folder) {

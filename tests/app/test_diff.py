@@ -106,7 +106,7 @@ def test_a_failed_stage_passes_no_gate(loop, tmp_path):
     program = "import daffodil.daf; exit(1)"
     stagescope("record", "--dir", tmp_path, "--stage", "s", "--", sys.executable, "-c", program, code=1)
     assert (
-        "marked failed"
+        "Stage s failed"
         in stagescope("diff", loop / "before", tmp_path, "--fail-over", "calls=10", code=1).stderr
     )
 

@@ -1,9 +1,10 @@
 """Runs the real DFTracer."""
 
 import importlib.util
+import os
+import subprocess
+import sys
 from pathlib import Path
-
-from program import python
 
 PRELOAD = Path(
     next(iter(importlib.util.find_spec("dftracer").submodule_search_locations)),
@@ -23,7 +24,7 @@ os.close(file)
 """
 
 
-def traced(folder, prefix, **settings):
+def traced(folder, prefix, command=(sys.executable, "-c", PROGRAM), **settings):
     folder.mkdir(exist_ok=True)
     settings = {
         "ENABLE": "1",
@@ -34,10 +35,6 @@ def traced(folder, prefix, **settings):
         **settings,
     }
     env = {f"DFTRACER_{name}": value for name, value in settings.items()}
-    python(
-        "-c",
-        PROGRAM,
-        cwd=folder,
-        env={**env, "DFTRACER_LOG_FILE": str(folder / prefix), "LD_PRELOAD": str(PRELOAD)},
-    )
+    env.update(DFTRACER_LOG_FILE=str(folder / prefix), LD_PRELOAD=str(PRELOAD))
+    subprocess.run(command, cwd=folder, env={**os.environ, **env}, check=True)
     return next(folder.glob(f"{prefix}*.pfw*"))

@@ -24,8 +24,8 @@ TEST_F(Window, OpensAFolderFromTheStartPageAndRemembersIt) {
     click(find<QPushButton>("openFolder"));
     answerFileDialog(folder.path);
     EXPECT_THAT(labels("summary"), HasSubstr("2 stages · 3 processes · 1,453 calls"));
-    EXPECT_THAT(labels("totals"), HasSubstr("Wall time\n12.0 s\nTime in Daf\n7.3 s"));
-    EXPECT_THAT(shown("stages", {"Stage", "Wall time", "Time in Daf"}),
+    EXPECT_THAT(labels("totals"), HasSubstr("Process time\n12.0 s\nTime in Daf\n7.3 s"));
+    EXPECT_THAT(shown("stages", {"Stage", "Process time", "Time in Daf"}),
                 ElementsAre("read | 4.0 s | 1.8 s", "count | 8.0 s | 5.6 s"));
 
     press(Qt::Key_W, Qt::ControlModifier);
@@ -155,7 +155,7 @@ TEST_F(Window, TheStageAndTheTicksNarrowEveryPage) {
     openSmallPipeline();
     choose("stageSelector", "count");
     goTo("Processes");
-    EXPECT_THAT(shown("main", {"Process", "Wall time", "Time in Daf"}),
+    EXPECT_THAT(shown("main", {"Process", "Process time", "Time in Daf"}),
                 ElementsAre("11 | 6.0 s | 4.1 s", "12 | 2.0 s | 1.5 s"));
     click(grid("main")->viewport(), {9, 10});
     EXPECT_THAT(labels("summary"), HasSubstr("1 of 3 processes · 150 calls"));

@@ -171,7 +171,7 @@ TEST_F(Loop, RecordsFindsTheLineAndProvesTheFix) {
     press(Qt::Key_Space);
     goTo("Diff");
     EXPECT_THAT(labels("diffSummary"),
-                ::testing::AllOf(HasSubstr("unticked"), ::testing::Not(HasSubstr("Wall time"))));
+                ::testing::AllOf(HasSubstr("unticked"), ::testing::Not(HasSubstr("Elapsed"))));
     EXPECT_THAT(shown("stages", {"Verdict"}), ElementsAre("incomplete"));
     goTo("Methods");
     EXPECT_THAT(labels("main"), HasSubstr("No process is ticked"));

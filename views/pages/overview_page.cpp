@@ -18,7 +18,7 @@ constexpr std::size_t stagesPlotted = 200;
 OverviewPage::OverviewPage(Session& session)
     : Page(session, "overview", "Overview"),
       totals_(new TotalsStrip(session)),
-      stagePlot_(makePlot("stagePlot", "Time of each stage", {.horizontal = true})),
+      stagePlot_(makePlot("stagePlot", "Elapsed time of each stage", {.horizontal = true})),
       stages_(makeLinkTable("stages", "Stages, as they started")),
       advice_(makeLinkTable("topAdvice", "Best advice")),
       methods_(makeLinkTable("topMethods", "Top methods")),
@@ -43,7 +43,8 @@ OverviewPage::OverviewPage(Session& session)
 void OverviewPage::fill() {
     const bool profiled = hasProfiles(*session().scope()->run);
     const bool traced = hasTraces(*session().scope()->run);
-    totals_->load(withScope(totalsTable));
+    totals_->load(withScope(totalsTable),
+                  hasCaveat(session().scope()->profile.caveats, daffodil::Caveat::UpperBound));
     fillStages();
     advice_->load(withScope([sources = session().sources()](const Scope& scope) {
         return topRows(advice::adviceTable(scope, *sources), topCount);
@@ -57,22 +58,18 @@ void OverviewPage::fill() {
 
 void OverviewPage::fillStages() {
     const Scope& scope = *session().scope();
-    std::vector<std::string> plotted = {"stage", "daf_seconds", "other_seconds"};
-    std::vector<std::string> listed = {"stage", "processes", "seconds", "daf_seconds", "daf_share", "calls"};
+    std::vector<std::string> listed = {"stage", "elapsed_seconds", "processes", "seconds"};
+    if (hasProfiles(*scope.run)) listed.emplace_back("daf_seconds");
     if (hasTraces(*scope.run)) {
-        plotted = {"stage", "io_seconds", "seconds"};
-        listed = {"stage", "processes", "seconds", "io_seconds", "bytes_read", "bytes_written"};
-        if (hasProfiles(*scope.run)) {
-            plotted.insert(plotted.begin() + 1, "daf_seconds");
-            listed.insert(listed.begin() + 3, "daf_seconds");
-        }
+        listed.insert(listed.end(), {"io_seconds", "bytes_read", "bytes_written"});
+    } else {
+        listed.insert(listed.end(), {"daf_share", "calls"});
     }
-    if (!scope.profile.caveats.empty()) listed.emplace_back("status");
+    if (!scope.run->caveats.empty()) listed.emplace_back("status");
     // Time in Daf and time in I/O overlap, so they stand side by side and are never stacked.
     stagePlot_->setStacked(!hasTraces(*scope.run));
-    stagePlot_->load(withScope([plotted](const Scope& in) {
-        return withColumns(topRows(findView("stages").build(in), stagesPlotted), plotted);
-    }));
+    stagePlot_->load(
+        withScope([](const Scope& in) { return topRows(elapsedTimesTable(in), stagesPlotted); }));
     stages_->load(
         withScope([listed](const Scope& in) { return withColumns(findView("stages").build(in), listed); }));
 }

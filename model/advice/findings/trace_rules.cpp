@@ -25,7 +25,7 @@ Uses usesBy(const io::Profile& stage,
     Uses uses;
     stage.forEachCost([&](const io::Part& part, const io::Cost& cost) {
         const io::Operation& operation = part.catalogue().operations[cost.operation];
-        if (!io::isIo(operation.kind) || cost.nested || cost.figures.uncounted > 0) return;
+        if (!io::isIo(operation.kind) || cost.nested || cost.otherEnd || cost.figures.uncounted > 0) return;
         Use& use = uses[groupOf(part, cost)];
         use.add(operation.kind, cost);
         use.processes.insert(part.processKeys[cost.process]);
@@ -67,7 +67,8 @@ std::vector<Sighting> smallTransfers(const io::Profile& stage) {
     constexpr std::int64_t fewestCalls = 100;
     constexpr double small = 4 << 10;
     const auto savingOf = [](const Use& use) {
-        const std::int64_t calls = use.reads + use.writes;
+        const std::int64_t calls = use.reads.calls + use.writes.calls;
+        if (use.all.sizesLost + use.all.sizesNeverTraced > 0) return 0.0;
         const double mean = numberOf(quotient(use.all.bytes, calls));
         // Moving 4 KiB costs about as much as making a call.
         return calls >= fewestCalls && mean > 0 && mean <= small
@@ -76,8 +77,8 @@ std::vector<Sighting> smallTransfers(const io::Profile& stage) {
     };
     return acrossFiles(usesByFile(stage), savingOf, [](const Use& all, const std::string& files) {
         return fmt::format("{} and {} of {} moved {} each on average, and took {}.",
-                           counted(all.reads, "read"), counted(all.writes, "write"), files,
-                           formatBytes(numberOf(quotient(all.all.bytes, all.reads + all.writes))),
+                           counted(all.reads.calls, "read"), counted(all.writes.calls, "write"), files,
+                           formatBytes(numberOf(quotient(all.all.bytes, all.reads.calls + all.writes.calls))),
                            formatSeconds(inSeconds(all.all.time - all.metadataTime)));
     });
 }
@@ -85,7 +86,7 @@ std::vector<Sighting> smallTransfers(const io::Profile& stage) {
 std::vector<Sighting> rereadFiles(const io::Profile& stage) {
     const auto savingOf = [](const Use& use) {
         const double opensEach = numberOf(quotient(use.opens, std::ssize(use.processes)));
-        return opensEach >= 3 && use.writes == 0 && use.reads >= use.opens
+        return opensEach >= 3 && use.writes.calls == 0 && use.reads.calls >= use.opens
                    ? savedBy(opensEach, inSeconds(use.all.time))
                    : 0;
     };
@@ -93,7 +94,8 @@ std::vector<Sighting> rereadFiles(const io::Profile& stage) {
     uses.erase(io::Part().fileName(io::none));
     return acrossFiles(uses, savingOf, [](const Use& all, const std::string& files) {
         return fmt::format("{} of {} read {} in all, and took {}.", counted(all.opens, "opening"), files,
-                           formatBytes(all.bytesRead), formatSeconds(inSeconds(all.all.time)));
+                           all.reads.bytesAreKnown() ? formatBytes(all.reads.bytes) : "an unknown amount",
+                           formatSeconds(inSeconds(all.all.time)));
     });
 }
 
@@ -102,7 +104,7 @@ std::vector<Sighting> metadataHeavy(const io::Profile& stage) {
     const Uses uses = usesByFile(stage);
     io::Traffic whole;
     for (const auto& [file, use] : uses) whole += use;
-    const std::int64_t calls = whole.all.calls - whole.reads - whole.writes;
+    const std::int64_t calls = whole.all.calls - whole.reads.calls - whole.writes.calls;
     if (calls < fewestCalls || 2 * whole.metadataTime <= whole.all.time) return {};
     return acrossFiles(
         uses, [](const Use& use) { return savedBy(2, inSeconds(use.metadataTime)); },

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/run/find_files.h"
+
+namespace stagescope {
+
+/// Adds a problem for figures that the loaded run does not have: files that were recorded and are gone,
+/// subfolders that were not read, and profiles under other names.
+void noteUnreadFiles(Run& run, const FoundFiles& found, const Manifests& manifests);
+
+}  // namespace stagescope
