@@ -28,7 +28,7 @@ public:
     }
 
     RunPtr load(Progress& progress) && {
-        const std::vector<Path> files = findRunFiles(run_->paths);
+        std::vector<Path> files = findRunFiles(run_->paths);
         readManifests(files);
         std::vector<Path> profiles;
         std::vector<Path> traces;
@@ -45,14 +45,18 @@ public:
     }
 
 private:
-    void readManifests(const std::vector<Path>& files) {
+    void readManifests(std::vector<Path>& files) {
         std::set<Path> folders;
         for (const Path& file : files) folders.insert(file.parent_path());
         for (const Path& given : folders) {
             const Path folder = std::filesystem::weakly_canonical(std::filesystem::absolute(given / "."));
             run_->inputs.push_back(folder / manifestName);
             try {
-                for (Recording& recording : readManifest(folder).recordings) {
+                Manifest manifest = readManifest(folder);
+                std::erase_if(files, [&](const Path& file) {
+                    return file.parent_path() == given && manifest.leftovers.contains(file.filename());
+                });
+                for (Recording& recording : manifest.recordings) {
                     for (auto& [module, source] : recording.sources)
                         source.file = (folder / source.file).lexically_normal();
                     run_->recordings.push_back(std::move(recording));
