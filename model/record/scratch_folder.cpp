@@ -1,0 +1,25 @@
+#include "model/record/scratch_folder.h"
+
+#include <cstdlib>
+
+#include "model/base/problem.h"
+#include "model/io/assembler.h"
+
+namespace stagescope {
+
+ScratchFolder::ScratchFolder() {
+    const char* wanted = std::getenv("TMPDIR");
+    Path parent = std::filesystem::absolute(wanted && *wanted ? wanted : "/tmp");
+    // Links in here stand in for paths that PYTHONPATH or LD_PRELOAD cannot spell.
+    if (parent.native().find_first_of(" :") != std::string::npos) parent = "/tmp";
+    std::string name = parent / std::string(io::recorderMark).append("XXXXXX");
+    if (!mkdtemp(name.data())) throw Failure(parent, "cannot hold a temporary folder: " + systemError());
+    path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+}
+
+}  // namespace stagescope

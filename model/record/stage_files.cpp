@@ -1,0 +1,48 @@
+#include "model/record/stage_files.h"
+
+#include <algorithm>
+
+#include "model/base/problem.h"
+#include "model/daffodil/reader.h"
+#include "model/record/staging.h"
+#include "model/run/find_files.h"
+
+namespace stagescope {
+namespace {
+
+/// They are read from the rows, never from the file's name. A damaged file has none.
+std::set<std::string> stagesOf(const Path& profile) try {
+    Names names;
+    const daffodil::Part part =
+        daffodil::readProfile(readText(profile, daffodil::maxProfileBytes), profile, names);
+    std::set<std::string> stages;
+    for (const daffodil::Process& process : part.totals.processes) stages.emplace(names[process.stage]);
+    return stages;
+} catch (const Failure&) {
+    return {};
+}
+
+}  // namespace
+
+StageFiles StageFiles::find(const Path& folder, const Manifest& manifest, const std::string& stage) {
+    std::set<std::string> listed;
+    for (const Recording& recording : manifest.recordings) {
+        if (recording.stage != stage) continue;
+        listed.insert(recording.traces.begin(), recording.traces.end());
+        if (recording.profiles) listed.insert(recording.profiles->begin(), recording.profiles->end());
+    }
+    StageFiles found;
+    for (const Path& file : entriesOf(folder)) {
+        if (manifest.leftovers.contains(file.filename())) continue;
+        if (trace::hasTraceName(file) && listed.contains(file.filename())) found.files.push_back(file);
+        if (!hasProfileName(file)) continue;
+        const std::set<std::string> stages = stagesOf(file);
+        if (stages.empty() ? !listed.contains(file.filename()) : !stages.contains(stage)) continue;
+        found.files.push_back(file);
+        found.hasProfiles = true;
+        if (stages.size() > 1) found.shared = file;
+    }
+    return found;
+}
+
+}  // namespace stagescope

@@ -1,0 +1,103 @@
+#include "model/record/staging.h"
+
+#include <algorithm>
+
+#include "model/base/problem.h"
+#include "model/io/assembler.h"
+#include "model/run/find_files.h"
+
+namespace stagescope {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view prefix = ".recording-";
+constexpr const char* stageFile = "stage";  // holds the stage's name, and is what the recorder locks
+constexpr const char* intactFile = "nothing-lost";
+
+void makeFolder(const Path& folder) {
+    std::error_code error;
+    fs::create_directory(folder, error);
+    if (error) throw Failure(folder, "cannot be created: " + error.message());
+}
+
+std::vector<Path> entriesStartingWith(const Path& folder, const std::string& start) {
+    std::vector<Path> entries = entriesOf(folder);
+    std::erase_if(entries, [&](const Path& entry) { return !entry.filename().native().starts_with(start); });
+    return entries;
+}
+
+std::vector<Path> stagingFoldersOf(const Path& runFolder) {
+    return entriesStartingWith(runFolder, std::string(prefix).append(io::recorderMark));
+}
+
+}  // namespace
+
+std::vector<Path> entriesOf(const Path& folder) {
+    std::vector<Path> entries;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error))
+        entries.push_back(entry->path());
+    if (error) throw Failure(folder, "cannot be read: " + error.message());
+    std::sort(entries.begin(), entries.end());
+    return entries;
+}
+
+void moveFile(const Path& from, const Path& to) {
+    std::error_code error;
+    fs::rename(from, to, error);
+    if (error) throw Failure(from, "cannot be moved: " + error.message());
+}
+
+Staging::OwnedFolder::~OwnedFolder() {
+    std::error_code ignored;  // the next recorder tries again
+    fs::remove_all(path, ignored);
+}
+
+Staging::Staging(const Path& runFolder, const std::string& id, const std::string& stage)
+    : folder_{runFolder / std::string(prefix).append(id)} {
+    for (const Path& folder : {path(), profileFolder(), traceFolder()}) makeFolder(folder);
+    saveFiles({{path() / stageFile, stage}, {path() / intactFile, ""}});
+    lock_.emplace(path() / stageFile);
+}
+
+Staging::Contents Staging::close() const {
+    const Path closed = path() / "closed";
+    Contents contents{.lostFigures = !fs::exists(path() / intactFile)};
+    moveFile(profileFolder(), closed);
+    contents.profiles = entriesOf(closed);
+    std::erase_if(contents.profiles, std::not_fn(hasProfileName));  // the drafts of killed processes
+    contents.traces = entriesOf(traceFolder());
+    // Every process that calls exec leaves an empty trace, so most commands would show a false problem.
+    std::erase_if(contents.traces, [](const Path& file) {
+        std::error_code gone;
+        return fs::is_empty(file, gone) || gone;
+    });
+    return contents;
+}
+
+std::vector<std::string> Staging::liveRecordings(const Path& runFolder, const std::string& stage) {
+    std::vector<std::string> ids;
+    for (const Path& folder : stagingFoldersOf(runFolder)) {
+        try {
+            if (FileLock::mayBeHeld(folder / stageFile) && readBytes(folder / stageFile, 1U << 20U) == stage)
+                ids.push_back(folder.filename().native().substr(prefix.size()));
+        } catch (const Failure&) {
+            continue;  // it has just ended, or is private to another user
+        }
+    }
+    return ids;
+}
+
+void Staging::removeDead(const Path& runFolder) {
+    std::error_code ignored;  // another user's files do no harm
+    for (const Path& folder : stagingFoldersOf(runFolder)) {
+        if (FileLock::mayBeHeld(folder / stageFile)) continue;
+        // It may have died in the middle of saving the manifest.
+        for (const Path& draft : entriesStartingWith(runFolder, ".stagescope-draft-"))
+            fs::remove(draft, ignored);
+        fs::remove_all(folder, ignored);
+    }
+}
+
+}  // namespace stagescope

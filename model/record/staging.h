@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+
+#include "model/record/file_lock.h"
+
+namespace stagescope {
+
+/// A recording's own hidden folder inside the run folder, where every host that can write profiles can reach
+/// it. It is locked while its recorder lives. The hook's side of it is in _stagescope/scratch.py.
+class Staging {
+public:
+    /// Hold the run folder's lock, or another recorder may take the new folder for a dead one.
+    Staging(const Path& runFolder, const std::string& id, const std::string& stage);
+
+    [[nodiscard]] const Path& path() const { return folder_.path; }
+    [[nodiscard]] Path hookFolder() const { return path() / "hook"; }
+    [[nodiscard]] Path traceFolder() const { return path() / "traces"; }
+
+    /// Holds the profiles, or an empty namesake of each that is written straight into the run folder.
+    [[nodiscard]] Path profileFolder() const { return path() / "profiles"; }
+
+    struct Contents {
+        std::vector<Path> profiles;
+        std::vector<Path> traces;
+        bool lostFigures = false;
+    };
+
+    /// After this, no process can add a profile to the recording. Throws Failure.
+    [[nodiscard]] Contents close() const;
+
+    /// The ids of the stage's recordings whose recorders are alive.
+    static std::vector<std::string> liveRecordings(const Path& runFolder, const std::string& stage);
+
+    /// Removes the folders and drafts of recorders that were killed. Hold the run folder's lock.
+    static void removeDead(const Path& runFolder);
+
+private:
+    struct OwnedFolder {
+        Path path;
+        ~OwnedFolder();
+    };
+
+    OwnedFolder folder_;
+    std::optional<FileLock> lock_;  // closed first, as NFS cannot remove a folder that has an open file
+};
+
+/// In the order of their names. Throws Failure.
+std::vector<Path> entriesOf(const Path& folder);
+
+/// Throws Failure.
+void moveFile(const Path& from, const Path& to);
+
+}  // namespace stagescope
