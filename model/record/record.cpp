@@ -2,18 +2,19 @@
 
 #include <fmt/core.h>
 
-#include <QProcessEnvironment>
-#include <QTemporaryDir>
+#include <QString>
 
 #include "model/base/problem.h"
 #include "model/base/text.h"
 #include "model/daffodil/spelling.h"
 #include "model/io/assembler.h"
 #include "model/record/io_tracing.h"
+#include "model/record/scratch_folder.h"
 #include "model/record/stage_slot.h"
 #include "model/record/supervisor.h"
 #include "model/run/bundled.h"
 #include "model/source/lines.h"
+#include "model/trace/inflater.h"
 
 namespace stagescope {
 namespace {
@@ -60,23 +61,70 @@ std::map<std::string, RecordedSource> fingerprints(const Path& scratch, const Pa
     return sources;
 }
 
-std::string whyNoProfile(const Path& scratch, const std::vector<std::string>& errors) {
-    if (!errors.empty()) return errors.front();
-    if (!fs::exists(scratch / "python")) {
-        return "the command started no Python 3, or one that ignores PYTHONPATH (-I, -E or -S, or a cleared "
-               "environment)";
+/// What the processes said went wrong, each once.
+std::vector<std::string> reportedErrors(const Path& scratch) {
+    const std::string reported = scratchText(scratch, "errors");
+    std::vector<std::string> errors;
+    for (const std::string_view error : split(reported, '\n')) {
+        if (!error.empty() && std::count(errors.begin(), errors.end(), error) == 0)
+            errors.emplace_back(error);
     }
-    return fs::exists(scratch / "first") ? "the program ended before it could be saved"
-                                         : "the program never imported daffodil.daf";
+    return errors;
 }
 
-Environment environmentFor(const Path& folder, const std::string& stage, const Path& scratch) {
-    const std::string hook = unpackedInCache("python") / "hook";
-    const char* pythonPath = std::getenv("PYTHONPATH");
-    return {{"PYTHONPATH", pythonPath && *pythonPath ? hook + ":" + pythonPath : hook},
+/// DFTracer tells nobody that it could not write, so only the file can show it.
+bool isCutShort(const Path& file) {
+    trace::Inflater text(file, fs::file_size(file));
+    std::string block(1U << 18U, '\0');
+    while (text.read(block) == block.size()) continue;
+    return text.wasCut();
+}
+
+/// Why figures that were measured are not in the files. Empty if all of them are.
+std::vector<std::string> lossesOf(const Staging::Contents& contents, const Path& scratch,
+                                  bool expectsTraces) {
+    std::vector<std::string> losses = reportedErrors(scratch);
+    if (losses.empty() && contents.lostFigures) losses.emplace_back("a process could not save its profile");
+    if (losses.empty() && contents.profiles.empty() && fs::exists(scratch / "first"))
+        losses.emplace_back("the program ended before it could be saved");
+    for (const Path& trace : contents.traces) {
+        if (isCutShort(trace)) losses.push_back("the trace " + trace.filename().native() + " is cut short");
+    }
+    // A program that is not Python may be one that DFTracer cannot follow.
+    if (expectsTraces && contents.traces.empty() && fs::exists(scratch / "python"))
+        losses.emplace_back("no I/O trace could be written");
+    return losses;
+}
+
+std::string whyNoProfile(const Path& scratch, const std::vector<std::string>& losses) {
+    if (!losses.empty()) return listed(losses, 3);
+    if (fs::exists(scratch / "python")) return "the program never imported daffodil.daf";
+    return "the command started no Python 3, or one that ignores PYTHONPATH (-I, -E or -S, or a cleared "
+           "environment)";
+}
+
+std::string pythonPathWith(Path hook, const Path& scratch) {
+    if (hook.native().find(':') != std::string::npos) {  // which PYTHONPATH cannot spell
+        fs::create_directory_symlink(hook, scratch / "hook");
+        hook = scratch / "hook";
+    }
+    std::string path = hook;
+    const char* inherited = std::getenv("PYTHONPATH");
+    if (!inherited || !*inherited) return path;
+    for (const std::string_view entry : split(inherited, ':')) {
+        // If this recording runs inside another, the outer hook must not be installed as well.
+        const bool isHook = entry.ends_with("/hook") && entry.find(io::recorderMark) != std::string::npos;
+        if (!isHook) path.append(":").append(entry);
+    }
+    return path;
+}
+
+Environment environmentFor(const StageSlot& slot, const std::string& stage, const Path& scratch) {
+    return {{"PYTHONPATH", pythonPathWith(slot.staging().hookFolder(), scratch)},
             {"DAFFODIL_PROFILE", "0"},  // Daffodil's own mode would print a report and write a second file
-            {"STAGESCOPE_RECORD_DIR", folder},
+            {"STAGESCOPE_RECORD_DIR", slot.profileFolder()},
             {"STAGESCOPE_RECORD_STAGE", stage},
+            {"STAGESCOPE_RECORD_STAGING", slot.staging().path()},
             {"STAGESCOPE_RECORD_SCRATCH", scratch}};
 }
 
@@ -85,43 +133,53 @@ Environment environmentFor(const Path& folder, const std::string& stage, const P
 RecordResult record(const RecordRequest& request) {
     const Path dftracer = request.traceIo ? findDftracer(request.command) : Path();
     Supervisor supervisor;
-    const QTemporaryDir temporary(QDir::tempPath() + "/" + QString::fromUtf8(io::recorderMark) + "XXXXXX");
-    if (!temporary.isValid())
-        throw Failure("No temporary folder can be made: " + temporary.errorString().toStdString());
-    const Path scratch = fs::absolute(temporary.path().toStdString());
+    const ScratchFolder scratchFolder;
+    const Path& scratch = scratchFolder.path();
     const std::string stage = storedStage(request.stage);
-    StageSlot slot(request.folder, {.id = scratch.filename(), .stage = stage}, request.ifPresent);
-    Environment environment = environmentFor(slot.folder(), stage, scratch);
-    if (request.traceIo) {
-        fs::create_directory(slot.traceFolder());
-        environment.merge(tracingEnvironment(dftracer, slot.traceFolder(), stage, scratch));
-    }
+    std::vector<std::string> remarks;
+    StageSlot slot(request.folder, {.id = scratch.filename(), .stage = stage}, request.ifPresent, remarks);
+    unpackBundled("python/hook", slot.staging().hookFolder());
+    Environment environment = environmentFor(slot, stage, scratch);
+    if (request.traceIo)
+        environment.merge(tracingEnvironment(dftracer, slot.staging().traceFolder(), stage, scratch));
 
     const auto started = std::chrono::file_clock::now();
-    RecordResult result = supervisor.run(request.command, environment, scratch);
-    const bool ran = result.remarks.empty();
-
-    const std::string reported = scratchText(scratch, "errors");
-    std::vector<std::string> errors;
-    for (const std::string_view error : split(reported, '\n')) {
-        if (!error.empty() && std::count(errors.begin(), errors.end(), error) == 0)
-            errors.emplace_back(error);
+    const Supervisor::Ending ending = supervisor.run(request.command, environment, scratch);
+    if (!ending.whyNotRun.empty()) remarks.push_back(ending.whyNotRun);
+    if (ending.leftProcesses) {
+        remarks.emplace_back(
+            "The command left processes running. What they do from now on may not be recorded, so have it "
+            "wait for them.");
     }
+
+    bool saved = false;
+    bool whole = false;
     try {
-        if (ran && !slot.hasNewProfiles()) {
-            result.remarks.push_back(fmt::format("No profile was written{}: {}.",
-                                                 slot.hasNewFiles() ? ", only I/O traces" : "",
-                                                 whyNoProfile(scratch, errors)));
-        } else if (!errors.empty()) {
-            result.remarks.push_back("Some figures may be missing: " + listed(errors, 3) + ".");
+        Staging::Contents contents = slot.close();
+        const auto losses = lossesOf(contents, scratch, request.traceIo && ending.exitCode == 0);
+        contents.lostFigures = !losses.empty();
+        whole = losses.empty();
+        if (ending.whyNotRun.empty() && contents.profiles.empty()) {
+            remarks.push_back(fmt::format("No profile was written{}: {}.",
+                                          contents.traces.empty() ? "" : ", only I/O traces",
+                                          whyNoProfile(scratch, losses)));
+        } else if (!whole) {
+            remarks.push_back("Some figures may be missing: " + listed(losses, 3) + ".");
         }
-        if (!slot.finish(result.exitCode, fingerprints(scratch, slot.folder(), started))) {
-            result.remarks.emplace_back("The stage's earlier recording is kept.");
+        const bool hasFigures = !contents.profiles.empty() || !contents.traces.empty();
+        if (!slot.replaces() || (ending.exitCode == 0 && hasFigures && whole)) {
+            slot.save(contents, ending.exitCode, fingerprints(scratch, slot.folder(), started));
+            saved = true;
         }
     } catch (const std::exception& error) {
-        result.remarks.emplace_back(error.what());  // the command's own exit code still stands
+        remarks.emplace_back(error.what());
     }
-    return result;
+    if (!saved) {
+        remarks.emplace_back(slot.replaces() ? "The stage's earlier recording is kept."
+                                             : "The recording could not be saved.");
+    }
+    const bool failedHere = ending.exitCode == 0 && !(saved && whole);
+    return {failedHere ? 1 : ending.exitCode, remarks};
 }
 
 }  // namespace stagescope

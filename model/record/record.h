@@ -15,7 +15,8 @@ struct RecordRequest {
 };
 
 struct RecordResult {
-    int exitCode = 0;                  // minus the signal's number if one ended the command
+    /// The command's, or minus the signal that ended it. 1 if it succeeded and the recording did not.
+    int exitCode = 0;
     std::vector<std::string> remarks;  // sentences for the user, such as why no profile was written
 };
 

@@ -2,12 +2,15 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 #include <unistd.h>
+
+#include <QString>
+
+#include <algorithm>
 
 #include "model/base/problem.h"
 #include "model/base/text.h"
-#include "model/daffodil/reader.h"
+#include "model/record/stage_files.h"
 #include "model/run/find_files.h"
 #include "model/table/units.h"
 
@@ -16,145 +19,206 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Keeps other recorders from changing the manifest meanwhile. It leaves no file behind.
-class FolderLock {
-public:
-    explicit FolderLock(const Path& folder) : descriptor_(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
-        flock(descriptor_, LOCK_EX);
-    }
-    FolderLock(const FolderLock&) = delete;
-    FolderLock& operator=(const FolderLock&) = delete;
-    ~FolderLock() { close(descriptor_); }
+void refuseShared(const StageFiles& stage) {
+    if (stage.shared.empty()) return;
+    throw Failure(stage.shared,
+                  "holds this stage together with others, so it cannot be replaced; move it away");
+}
 
-private:
-    int descriptor_;
-};
+/// As the manifest, which is UTF-8, will hold it.
+std::string spelledName(const Path& file) {
+    return QString::fromStdString(file.filename()).toStdString();
+}
 
-std::set<Path> entriesOf(const Path& folder) {
-    std::error_code ignored;
-    return {fs::directory_iterator(folder, ignored), {}};
+/// Names do repeat: in a container, each run has the same pids.
+std::string freeName(const Path& file, const Path& folder, const std::set<std::string>& taken) {
+    const std::string wanted = spelledName(file);
+    const std::size_t extension = wanted.rfind(hasProfileName(file) ? ".md" : ".pfw");
+    std::string name = wanted;
+    for (int number = 2; taken.contains(name) || fs::exists(fs::symlink_status(folder / name)); ++number)
+        name = std::string(wanted).insert(std::min(extension, wanted.size()), fmt::format("-{}", number));
+    return name;
+}
+
+/// The old stage must not be deleted while the new one is only in memory.
+void flushToDisk(const Path& file) {
+    const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+    const std::string cause = descriptor >= 0 && fsync(descriptor) == 0 ? "" : systemError();
+    if (descriptor >= 0) close(descriptor);
+    if (!cause.empty()) throw Failure(file, "cannot be written: " + cause);
 }
 
 }  // namespace
 
-StageSlot::StageSlot(const Path& folder, Recording recording, RecordRequest::IfPresent ifPresent)
-    : recording_(std::move(recording)) {
-    using IfPresent = RecordRequest::IfPresent;
+StageSlot::StageSlot(const Path& folder, Recording recording, RecordRequest::IfPresent ifPresent,
+                     std::vector<std::string>& remarks)
+    : recording_(std::move(recording)), remarks_(remarks) {
     std::error_code error;
     fs::create_directories(folder, error);
     if (error) throw Failure(folder, "cannot be created: " + error.message());
     folder_ = fs::canonical(folder);
 
-    const FolderLock lock(folder_);
-    std::vector<Path> files = ifPresent == IfPresent::Append
-                                  ? std::vector<Path>()
-                                  : profilesOfStage(ifPresent == IfPresent::Replace);
-    std::vector<Recording> kept;
-    bool running = false;
-    for (Recording& earlier : readManifest(folder_).recordings) {
-        const bool givesWay = earlier.stage == recording_.stage && ifPresent != IfPresent::Append;
-        running = running || (givesWay && !earlier.exitCode);
-        for (const std::string& trace : earlier.traces) {
-            const Path file = folder_ / Path(trace).filename();
-            if (givesWay && fs::exists(file)) files.push_back(file);
-        }
-        (givesWay ? replaced_ : kept).push_back(std::move(earlier));
+    const FileLock lock(folder_);
+    Staging::removeDead(folder_);
+    staging_.emplace(folder_, recording_.id, recording_.stage);
+    removeLeftovers();
+    Manifest manifest = readManifest(folder_);
+    takePlace(manifest, ifPresent);
+
+    // These cannot be put back unasked: how their stage ended was lost, and newer figures may be in its
+    // place.
+    for (const Path& entry : entriesOf(folder_)) {
+        if (!entry.filename().native().starts_with(".replaced-")) continue;
+        remarks_.push_back(entry.native() +
+                           ": holds a stage that an interrupted --replace set aside; open it as a run, or "
+                           "delete it.");
     }
-    if (ifPresent == IfPresent::Refuse && (running || !files.empty())) {
-        throw Failure(
-            folder,
-            fmt::format("already holds stage {}; give --append to add to it or --replace to replace it",
-                        excerpt(stageLabel(recording_.stage))));
-    }
-    kept.push_back(recording_);
-    writeManifest(folder_, {kept});
-    if (!files.empty()) fs::create_directory(asideFolder());
-    for (const Path& file : files) fs::rename(file, asideFolder() / file.filename());
-    filesBefore_ = entriesOf(folder_);
 }
 
 StageSlot::~StageSlot() {
-    try {
-        if (!finished_) restore();
+    if (closed_ || replaces_) return;
+    try {  // The command was never run.
+        const FileLock lock(folder_);
+        Manifest manifest = readManifest(folder_);
+        std::erase_if(manifest.recordings, [&](const Recording& other) { return other.id == recording_.id; });
+        writeManifest(folder_, manifest);
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the first failure is the one reported
     }
 }
 
-/// The stage is read from the rows, never from a file's name. A damaged file belongs to no stage.
-std::vector<Path> StageSlot::profilesOfStage(bool mustBeItsOwn) const {
-    std::vector<Path> files;
-    for (const Path& file : entriesOf(folder_)) {
-        if (!hasProfileName(file) || filesBefore_.contains(file)) continue;
-        Names names;
-        std::vector<daffodil::Process> processes;
-        try {
-            processes = daffodil::readProfile(readText(file, daffodil::maxProfileBytes), file, names)
-                            .totals.processes;
-        } catch (const Failure&) {
-            continue;
+/// A recording that is in sight and one that would delete it never run together; the second is refused.
+void StageSlot::takePlace(Manifest& manifest, RecordRequest::IfPresent ifPresent) {
+    using IfPresent = RecordRequest::IfPresent;
+    const std::string label = excerpt(stageLabel(recording_.stage));
+    bool beingRecorded = false;
+    bool beingReplaced = false;
+    for (const std::string& id : Staging::liveRecordings(folder_, recording_.stage)) {
+        if (id == recording_.id) continue;
+        const auto entry = std::find_if(manifest.recordings.begin(), manifest.recordings.end(),
+                                        [&](const Recording& other) { return other.id == id; });
+        if (entry == manifest.recordings.end()) {
+            beingReplaced = true;
+        } else if (!entry->exitCode) {
+            beingRecorded = true;
         }
-        const auto inStage = std::count_if(processes.begin(), processes.end(), [&](const auto& process) {
-            return names[process.stage] == recording_.stage;
-        });
-        if (inStage > 0 && inStage < std::ssize(processes) && mustBeItsOwn) {
-            throw Failure(file,
-                          "holds this stage together with others, so it cannot be replaced; move it away");
+    }
+    if (ifPresent == IfPresent::Append && beingReplaced)
+        throw Failure(folder_, fmt::format("stage {} is being replaced; append when that has ended", label));
+    if (ifPresent == IfPresent::Replace && beingRecorded)
+        throw Failure(folder_,
+                      fmt::format("stage {} is being recorded; replace it when that has ended", label));
+
+    if (ifPresent != IfPresent::Append) {
+        const StageFiles stage = StageFiles::find(folder_, manifest, recording_.stage);
+        const bool isPresent = beingRecorded || beingReplaced || !stage.files.empty();
+        if (isPresent && ifPresent == IfPresent::Refuse) {
+            throw Failure(
+                folder_,
+                fmt::format("already holds stage {}; give --append to add to it or --replace to replace it",
+                            label));
         }
-        if (inStage > 0) files.push_back(file);
+        refuseShared(stage);
+        replaces_ = isPresent;
+        if (replaces_) return;
+        // Earlier attempts that left no figures are forgotten.
+        std::erase_if(manifest.recordings,
+                      [&](const Recording& other) { return other.stage == recording_.stage; });
     }
-    return files;
+    manifest.recordings.push_back(recording_);
+    writeManifest(folder_, manifest);
 }
 
-bool StageSlot::hasNewFiles() const {
-    const auto traces = entriesOf(traceFolder());
-    return !recording_.traces.empty() ||
-           std::any_of(traces.begin(), traces.end(), [](const Path& file) { return !fs::is_empty(file); }) ||
-           hasNewProfiles();
-}
-
-void StageSlot::collectTraces() {
-    for (const Path& file : entriesOf(traceFolder())) {
-        // Every process that calls exec leaves an empty trace, so most commands would show a false problem.
-        if (fs::is_empty(file)) continue;
-        fs::rename(file, folder_ / file.filename());
-        recording_.traces.push_back(file.filename());
+Staging::Contents StageSlot::close() {
+    closed_ = true;
+    Staging::Contents contents = staging_->close();
+    if (!replaces_) {
+        for (Path& profile : contents.profiles) profile = folder_ / profile.filename();
+        // A process gives the name before it writes the file, and may be killed in between.
+        std::erase_if(contents.profiles, [](const Path& profile) { return !fs::exists(profile); });
     }
-    fs::remove_all(traceFolder());
+    return contents;
 }
 
-/// Puts these in the manifest in the place of our own entry.
-void StageSlot::enter(const std::vector<Recording>& recordings) const {
-    std::vector<Recording> all = readManifest(folder_).recordings;
-    std::erase_if(all, [&](const Recording& other) { return other.id == recording_.id; });
-    all.insert(all.end(), recordings.begin(), recordings.end());
-    writeManifest(folder_, {all});
-}
-
-void StageSlot::restore() {
-    const FolderLock lock(folder_);
-    for (const Path& file : entriesOf(asideFolder())) fs::rename(file, folder_ / file.filename());
-    fs::remove(asideFolder());
-    enter(replaced_);
-}
-
-bool StageSlot::finish(int exitCode, std::map<std::string, RecordedSource> sources) {
-    finished_ = true;
-    collectTraces();
-    for (const Path& file : entriesOf(folder_)) {
-        std::error_code ignored;
-        if (file.filename().native().starts_with("." + recording_.id + "-"))
-            fs::remove(file, ignored);  // a killed process's draft
-    }
-    if (fs::exists(asideFolder()) && !hasNewFiles()) {
-        restore();
-        return false;
-    }
+void StageSlot::save(const Staging::Contents& contents, int exitCode,
+                     std::map<std::string, RecordedSource> sources) {
     recording_.exitCode = exitCode;
     recording_.sources = std::move(sources);
-    const FolderLock lock(folder_);
-    enter({recording_});
-    fs::remove_all(asideFolder());
-    return true;
+    recording_.lostFigures = contents.lostFigures;
+    recording_.profiles.emplace();
+    std::vector<Path> staged = contents.traces;
+    if (replaces_) {
+        staged.insert(staged.end(), contents.profiles.begin(), contents.profiles.end());
+        for (const Path& file : staged) flushToDisk(file);
+    } else {
+        for (const Path& profile : contents.profiles) recording_.profiles->push_back(profile.filename());
+    }
+
+    const FileLock lock(folder_);
+    Manifest manifest = readManifest(folder_);
+    const std::vector<std::string> oldNames =
+        replaces_ ? namesToReplace(manifest, !contents.profiles.empty()) : std::vector<std::string>();
+    try {
+        for (const std::string& name : moveIn(staged, manifest)) {
+            (hasProfileName(name) ? *recording_.profiles : recording_.traces).push_back(name);
+            manifest.leftovers.erase(name);
+        }
+        manifest.leftovers.insert(oldNames.begin(), oldNames.end());
+        std::erase_if(manifest.recordings, [&](const Recording& other) {
+            return replaces_ ? other.stage == recording_.stage : other.id == recording_.id;
+        });
+        manifest.recordings.push_back(recording_);
+        writeManifest(folder_, manifest);  // the switch
+    } catch (const std::exception&) {
+        removeLeftovers();
+        throw;
+    }
+    removeLeftovers();
+}
+
+/// The stage as it is now, which another recorder may have replaced since we began.
+std::vector<std::string> StageSlot::namesToReplace(const Manifest& manifest, bool withProfiles) const {
+    const StageFiles stage = StageFiles::find(folder_, manifest, recording_.stage);
+    refuseShared(stage);
+    // Under --io, even a command that never reached the pipeline leaves a trace.
+    if (stage.hasProfiles && !withProfiles) throw Failure("Traces alone do not replace a stage's profiles");
+    std::vector<std::string> names;
+    for (const Path& file : stage.files) {
+        names.push_back(spelledName(file));
+        if (names.back() == file.filename()) continue;
+        names.back() = freeName(file, folder_, manifest.leftovers);
+        moveFile(file, folder_ / names.back());
+    }
+    return names;
+}
+
+/// They arrive as leftovers, and so are no part of the run yet. Returns their names there.
+std::vector<std::string> StageSlot::moveIn(const std::vector<Path>& files, Manifest& manifest) const {
+    if (files.empty()) return {};
+    std::vector<std::string> names;
+    for (const Path& file : files) {
+        names.push_back(freeName(file, folder_, manifest.leftovers));
+        manifest.leftovers.insert(names.back());
+    }
+    writeManifest(folder_, manifest);
+    for (std::size_t i = 0; i < files.size(); ++i) moveFile(files[i], folder_ / names[i]);
+    return names;
+}
+
+/// The run is right without this, so a failure is only remarked on, and the next recorder tries again.
+void StageSlot::removeLeftovers() try {
+    Manifest manifest = readManifest(folder_);
+    const std::size_t removed = std::erase_if(manifest.leftovers, [&](const std::string& name) {
+        // Whatever a manifest says, only profiles and traces are ours to delete.
+        const Path file = folder_ / name;
+        if (!hasProfileName(file) && !trace::hasTraceName(file)) return true;
+        if (unlink(file.c_str()) == 0 || errno == ENOENT) return true;
+        const std::string cause = systemError();
+        remarks_.push_back(file.native() + ": is no part of the run, but cannot be deleted: " + cause + ".");
+        return false;
+    });
+    if (removed > 0) writeManifest(folder_, manifest);
+} catch (const Failure& failure) {
+    remarks_.emplace_back(failure.what());
 }
 
 }  // namespace stagescope

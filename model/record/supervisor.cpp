@@ -1,6 +1,7 @@
 #include "model/record/supervisor.h"
 
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -41,6 +42,19 @@ int spawn(pid_t& child, std::vector<std::string> command, const Environment& add
     return error;
 }
 
+bool hasLiveChildren() {
+    pid_t ended = 0;
+    while ((ended = waitpid(-1, nullptr, WNOHANG)) > 0) continue;
+    return ended == 0;
+}
+
+/// Collects the orphans that have ended, too.
+bool hasEnded(pid_t child, int& status) {
+    pid_t ended = 0;
+    while ((ended = waitpid(-1, &status, WNOHANG)) > 0 && ended != child) continue;
+    return ended != 0;
+}
+
 }  // namespace
 
 Supervisor::Supervisor() {
@@ -48,19 +62,24 @@ Supervisor::Supervisor() {
     sigemptyset(&awaited_);
     for (const int number : {SIGCHLD, SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2})
         sigaddset(&awaited_, number);
-    pthread_sigmask(SIG_BLOCK, &awaited_, &originalMask_);
+    sigset_t blocked = awaited_;
+    sigaddset(&blocked, SIGXFSZ);  // a write past the limit on file size then fails, and can be reported
+    pthread_sigmask(SIG_BLOCK, &blocked, &originalMask_);
 }
 
-RecordResult Supervisor::run(const std::vector<std::string>& command, const Environment& additions,
-                             const Path& scratch) {
+Supervisor::Ending Supervisor::run(const std::vector<std::string>& command, const Environment& additions,
+                                   const Path& scratch) {
+    // Adopting the command's orphans shows whether any outlives it, unless a shell left us children of its
+    // own.
+    const bool adopts = !hasLiveChildren() && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
     pid_t child = 0;
     if (const int error = spawn(child, command, additions, originalMask_)) {
         return {error == ENOENT ? 127 : 126,
-                {command.front() + ": cannot be run: " + std::generic_category().message(error) + "."}};
+                command.front() + ": cannot be run: " + std::generic_category().message(error) + "."};
     }
     Watchdog watchdog(scratch);
     int status = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
+    while (!hasEnded(child, status)) {
         constexpr timespec tick{0, 250'000'000};
         siginfo_t received{};
         const int number = sigtimedwait(&awaited_, &received, &tick);
@@ -69,12 +88,13 @@ RecordResult Supervisor::run(const std::vector<std::string>& command, const Envi
             kill(child, number);
         watchdog.patrol();
     }
+    const auto leftProcesses = [&] { return adopts && status == 0 && hasLiveChildren(); };
     // A fork server, or workers that got the same signal, end a moment after their parent.
     for (const auto deadline = std::chrono::steady_clock::now() + 2s;
-         watchdog.patrol() && std::chrono::steady_clock::now() < deadline;) {
+         (watchdog.patrol() || leftProcesses()) && std::chrono::steady_clock::now() < deadline;) {
         std::this_thread::sleep_for(10ms);
     }
-    if (WIFEXITED(status)) return {WEXITSTATUS(status)};
+    if (WIFEXITED(status)) return {.exitCode = WEXITSTATUS(status), .leftProcesses = leftProcesses()};
     return {watchdog.killed(child) ? -SIGTERM : -WTERMSIG(status)};
 }
 

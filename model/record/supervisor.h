@@ -15,10 +15,14 @@ class Supervisor {
 public:
     Supervisor();
 
-    /// `additions` go on top of our own environment. A command that cannot start gives 126 or 127 and a
-    /// remark.
-    RecordResult run(const std::vector<std::string>& command, const Environment& additions,
-                     const Path& scratch);
+    struct Ending {
+        int exitCode = 0;  // minus the signal's number if one ended it; 126 or 127 if it could not start
+        std::string whyNotRun;
+        bool leftProcesses = false;  // it succeeded, but something that it started is still running
+    };
+
+    /// `additions` go on top of our own environment.
+    Ending run(const std::vector<std::string>& command, const Environment& additions, const Path& scratch);
 
 private:
     sigset_t awaited_{};

@@ -1,10 +1,12 @@
 import json
+import os
 import signal
 import subprocess
 import sys
 
 import pytest
 from program import PROGRAM, python, rows, stagescope, write
+from recorders import assert_clean, held, manifest, under_strace
 from workers import CASES, appends, check, record, statuses
 
 
@@ -114,7 +116,7 @@ asyncio.run(wait()); work(); print("to stderr", file=sys.stderr); sys.exit(5)"""
         ([sys.executable, "-c", "exit(4)"], 4, "never imported daffodil"),
         (
             [sys.executable, "-c", "import sys; sys.path[0] = 'old'; import daffodil.daf"],
-            0,
+            1,
             "no profiling mode",
         ),
         (["no-such-program"], 127, "No such file"),
@@ -188,3 +190,103 @@ def test_a_line_has_one_name_in_parent_and_worker(method, tmp_path):
     )
     appends = [row for row in rows("show", "sites", tmp_path / "run") if row["method"] == "append"]
     assert [row["calls"] for row in appends] == [20]
+
+
+def test_each_recording_lists_exactly_its_own_files(tmp_path):
+    run = tmp_path / "run"
+    with held(tmp_path, 1, "--append"):
+        first = [file.name for file in run.glob("*.md")]
+        assert manifest(run)["recordings"][0]["profiles"] is None
+        record(tmp_path, "work(); fork(work); fork(lambda: None)", "--append", "--io")
+    inner, outer = manifest(run)["recordings"]
+    assert (outer["profiles"], outer["traces"], outer["lost_figures"]) == (first, [], False)
+    assert len(inner["profiles"]) == 2 and inner["traces"]
+    assert_clean(run)
+
+
+def limit(size):
+    return f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({size}, {size}))\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "options", "code", "cause"),
+    [
+        (limit(500) + "work()", [], 1, "File too large"),
+        (limit(500) + "work(); sys.exit(5)", [], 5, "File too large"),
+        (limit(0) + "work()", [], 1, "could not save its profile"),  # nor say why
+        (limit(20_000) + "for _ in range(20_000): os.stat('job.py')", ["--io"], 1, "is cut short"),
+    ],
+)
+def test_figures_that_could_not_be_saved_fail_the_recording(body, options, code, cause, tmp_path):
+    assert cause in record(tmp_path, body, *options, code=code).stderr
+    assert manifest(tmp_path / "run")["recordings"][0]["lost_figures"]
+    assert_clean(tmp_path / "run")
+
+
+def test_a_trace_that_could_not_be_begun_fails_the_recording(tmp_path):
+    command = ["record", "--io", "--dir", tmp_path, "--stage", "s", "--", sys.executable, "-c", limit(0)]
+    assert "no I/O trace could be written" in stagescope(*command, code=1).stderr
+
+
+def test_a_manifest_that_could_not_be_saved_fails_the_recording(tmp_path):
+    body = "import resource; resource.prlimit(os.getppid(), resource.RLIMIT_FSIZE, (0, 0))"
+    assert "stagescope.json: cannot be written: File too large" in record(tmp_path, body, code=1).stderr
+    assert statuses(tmp_path) == ["partial"]
+
+
+@pytest.mark.parametrize(("number", "output"), [("1", ""), ("2", ""), ("3+", "ran\n")])
+def test_a_lock_that_cannot_be_taken_is_an_error(number, output, tmp_path):
+    fault = ["-e", f"inject=flock:error=ENOLCK:when={number}"]
+    result = under_strace(tmp_path, fault, "record", "--dir", "run", "--stage", "s", "--", "echo", "ran")
+    assert (result.returncode, result.stdout) == (1, output)
+    assert "cannot be locked: No locks available" in result.stderr
+
+
+CHILD = (
+    "import subprocess\nif len(sys.argv) == 1: subprocess.run([sys.executable, 'job.py', 'child'])\nwork()"
+)
+
+
+@pytest.mark.parametrize("cache", ["job.py/unwritable", "deleted"])
+def test_the_cache_plays_no_part(cache, tmp_path):
+    body = "import shutil; shutil.rmtree('deleted', ignore_errors=True)\n" + CHILD
+    assert record(tmp_path, body, env={"XDG_CACHE_HOME": str(tmp_path / cache)}).stderr == ""
+    assert appends(tmp_path) == 20
+
+
+@pytest.mark.parametrize("name", [os.fsdecode(b"caf\xe9"), "a:b c"], ids=["not UTF-8", "colon"])
+def test_any_folder_name_works(name, tmp_path):
+    folder = tmp_path / name
+    folder.mkdir()
+    env = {"TMPDIR": str(folder)}
+    assert record(folder, "work(1)", env=env).stderr == ""
+    write(folder / "job.py", "from daffodil.daf import Daf; Daf().append({'a': 1}); Daf().append({'a': 1})")
+    command = ["record", "--dir", folder / "run", "--stage", "s", "--replace", "--io"]
+    assert stagescope(*command, "--", sys.executable, "job.py", cwd=folder, env=env).stderr == ""
+    assert (sorted(os.listdir(folder)), os.listdir(tmp_path)) == (["job.py", "run"], [name])
+    assert manifest(folder / "run")["recordings"][0]["traces"]
+    assert_clean(folder / "run")
+    assert (appends(folder), statuses(folder)) == (2, ["complete"])
+
+
+def test_a_recording_inside_another_keeps_to_itself(tmp_path):
+    inner = [PROGRAM, "record", "--dir", "inner/run", "--stage", "s", "--", sys.executable, "job.py", "inner"]
+    record(tmp_path, f"import subprocess\nwork(1) if sys.argv[1:] else (work(), subprocess.run({inner}))")
+    assert (appends(tmp_path), appends(tmp_path / "inner")) == (10, 1)
+
+
+def test_processes_that_outlive_the_command(tmp_path):
+    late = "from daffodil.daf import Daf; Daf().append({'a': 1}); print('unharmed')"
+    script = "from daffodil.daf import Daf; import os, subprocess, sys; Daf().append({'a': 1})\n"
+    script += "open('begun', 'w').close(); input(); Daf().append({'a': 1})\n"
+    write(tmp_path / "job.py", script + f"subprocess.run([sys.executable, '-c', {late!r}])")
+    os.mkfifo(tmp_path / "begun")
+    shell = f"exec 3<&0; {sys.executable} job.py <&3 & cat begun"
+    command = [PROGRAM, "record", "--dir", "run", "--stage", "s", "--", "sh", "-c", shell]
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(command, cwd=tmp_path, text=True, **pipes) as recorder:
+        assert (recorder.wait(), statuses(tmp_path)) == (0, ["partial"])
+        output, errors = recorder.communicate("\n")
+    assert output == "unharmed\n" and "left processes running" in errors and errors.count("\n") == 1
+    assert (appends(tmp_path), statuses(tmp_path)) == (2, ["complete"])
+    assert_clean(tmp_path / "run")

@@ -23,6 +23,7 @@ def stagescope(*arguments, code=0, env=None, **options):
         [PROGRAM, *map(str, arguments)],
         stderr=subprocess.PIPE,
         encoding="utf-8",
+        errors="surrogateescape",  # a message may name a file whose name is not UTF-8
         env={**os.environ, **(env or {})},
         timeout=300,
         **options,

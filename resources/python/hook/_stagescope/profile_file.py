@@ -14,6 +14,7 @@ from daffodil.lib import daf_profile
 from _stagescope import scratch
 
 FOLDER = os.environ["STAGESCOPE_RECORD_DIR"]
+OWN_FOLDER = os.path.join(scratch.STAGING, "profiles")  # names this recording's profiles, until it ends
 STAGE = os.environ["STAGESCOPE_RECORD_STAGE"]
 PARTIAL_MARK = "Partial, as a process left only a snapshot, for stage:"  # as in model/daffodil/caveats.cpp
 UNKNOWN_ORIGIN = "(made before profiling)"
@@ -68,9 +69,8 @@ class ProfileFile:
         self.forked = forked
         self.keep_if_idle = keep_if_idle
         self.path = unused_path()
-        self.draft = os.path.join(
-            FOLDER, f".{os.path.basename(scratch.FOLDER)}-{socket.gethostname()}-{os.getpid()}"
-        )
+        self.draft_name = f".{os.path.basename(scratch.FOLDER)}-{socket.gethostname()}-{os.getpid()}"
+        self.written = False
         self.modules_reported: set[str] = set()
 
     def is_worker(self) -> bool:
@@ -89,15 +89,25 @@ class ProfileFile:
                 row[name] = row[name].replace("__mp_main__", script)
 
     def save(self, final: bool) -> None:
-        with open(daf_profile.dump(self.draft), encoding="utf-8") as file:
+        if os.path.exists(OWN_FOLDER):
+            self.write(os.path.join(OWN_FOLDER, self.draft_name), final)
+        elif final and self.written and os.path.exists(self.path):
+            # The recording has ended. Its list of files is closed, but one on the list may still be finished.
+            self.write(os.path.join(FOLDER, self.draft_name), final)
+
+    def write(self, draft: str, final: bool) -> None:
+        with open(daf_profile.dump(draft), encoding="utf-8") as file:
             text = with_rows_edited(file.read(), self.correct)
         modules = set(SITE_MODULE.findall(text.rpartition("\n## sites\n")[2]))
         if not modules and not self.keep_if_idle:
-            os.remove(self.draft)
+            os.remove(draft)
             return
-        with open(self.draft, "w", encoding="utf-8") as file:
+        with open(draft, "w", encoding="utf-8") as file:
             file.write(text if final else f"{PARTIAL_MARK} {STAGE}\n\n{text}")
-        os.replace(self.draft, self.path)
+        if not self.written and FOLDER != OWN_FOLDER:
+            open(os.path.join(OWN_FOLDER, os.path.basename(self.path)), "w").close()
+        os.replace(draft, self.path)
+        self.written = True
         self.report_sources(modules - self.modules_reported)
 
     def report_sources(self, modules: set[str]) -> None:

@@ -1,11 +1,13 @@
-"""The folder through which a stage's processes tell `stagescope record` what they are doing.
+"""The folders through which a stage's processes tell `stagescope record` what they are doing.
 
-It is absent on other hosts and after the recording has ended, so nothing here may fail.
+FOLDER is absent on other hosts, which reach only STAGING (model/record/staging.h). Both are absent after the
+recording has ended, so nothing here may fail.
 """
 
 import os
 
 FOLDER = os.environ.get("STAGESCOPE_RECORD_SCRATCH", "")
+STAGING = os.environ.get("STAGESCOPE_RECORD_STAGING", "")
 
 
 def append(name: str, text: str, flags: int = 0) -> bool:
@@ -28,4 +30,9 @@ def claim(name: str) -> bool:
 
 
 def report(cause: str) -> None:
+    """Says that figures are lost. Deleting a file says so even from another host, or on a full disk."""
+    try:  # noqa: SIM105 - contextlib would slow every start
+        os.remove(os.path.join(STAGING, "nothing-lost"))
+    except OSError:
+        pass
     append("errors", cause.replace("\n", " ") + "\n")
