@@ -5,7 +5,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/build/venv
 
 build_packages=(g++ cmake ninja-build ccache mold qt6-base-dev qt6-qpa-plugins libqcustomplot-dev libcli11-dev
-    libfmt-dev robin-map-dev libgit2-dev libyaml-cpp-dev libisal-dev libsimdjson-dev zlib1g-dev pkg-config python3 fonts-dejavu-core)
+    libfmt-dev robin-map-dev libgit2-dev libyaml-cpp-dev libisal-dev libre2-dev libsimdjson-dev zlib1g-dev pkg-config
+    python3 fonts-dejavu-core)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3-venv python3-dev locales
     dpkg-dev file libpython3.11-testsuite)
 
