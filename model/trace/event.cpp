@@ -143,6 +143,14 @@ std::vector<Event::Field> Value::members() const {
     return fields;
 }
 
+std::vector<Value> Value::elements() const {
+    std::vector<Value> values;
+    if (kind() != Kind::Array) return values;
+    const simdjson::dom::array array = JsonBridge::elementOf(*this).get_array().value_unsafe();
+    for (const element value : array) values.push_back(JsonBridge::valueOf(value));
+    return values;
+}
+
 std::string Value::json() const {
     switch (kind()) {
         case Kind::Bool: return bits_ != 0 ? "true" : "false";
@@ -170,13 +178,6 @@ Slot slotOf(std::string_view name) {
 
 Value Event::arg(std::string_view name) const {
     return lookUp(args, name);
-}
-
-Value Event::find(std::span<const std::string> path) const {
-    Value value = lookUp(fields, path.front());
-    if (!value && path.size() == 1) return arg(path.front());
-    for (const std::string& key : path.subspan(1)) value = value.member(key);
-    return value;
 }
 
 std::string Event::json() const {

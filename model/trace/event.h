@@ -20,6 +20,7 @@ public:
     enum class Kind : std::uint8_t { Absent, Null, Bool, Integer, Unsigned, Real, Text, Object, Array };
 
     Value() = default;
+    static Value ofNull() { return {Kind::Null, 0}; }
     static Value ofBool(bool flag) { return {Kind::Bool, flag ? 1U : 0U}; }
     static Value ofInteger(std::int64_t number) {
         return {Kind::Integer, static_cast<std::uint64_t>(number)};
@@ -55,6 +56,8 @@ public:
     /// Absent unless it is an object with that key.
     [[nodiscard]] Value member(std::string_view key) const;
     [[nodiscard]] std::vector<std::pair<std::string_view, Value>> members() const;
+    /// Empty unless it is an array.
+    [[nodiscard]] std::vector<Value> elements() const;
     [[nodiscard]] std::string json() const;
 
     /// Text as it is; anything else as JSON.
@@ -117,9 +120,6 @@ struct Event {
     /// A field of the event, or failing that of its args.
     const Value& operator[](Slot slot) const { return slotted[static_cast<std::size_t>(slot)]; }
     [[nodiscard]] Value arg(std::string_view name) const;
-
-    /// A bare name falls back to args; a dotted one is a path from the top.
-    [[nodiscard]] Value find(std::span<const std::string> path) const;
 
     /// Valid JSON, even if the line was not.
     [[nodiscard]] std::string json() const;

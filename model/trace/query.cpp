@@ -1,112 +1,138 @@
+// Tests an event against a query.
 #include "model/trace/query.h"
 
 #include <algorithm>
-#include <cstring>
+
+#include "model/trace/query_functions.h"
+#include "model/trace/query_pattern.h"
 
 namespace stagescope::trace {
 namespace {
 
-using Op = Query::Node::Op;
-using Verdict = Query::Verdict;
+using Op = QueryNode::Op;
 
-Value fieldOf(const Query::Node& node, const Event& event) {
-    return node.slot != Slot::None ? event[node.slot] : event.find(node.path);
+Value childOf(const Value& parent, std::string_view key) {
+    if (parent.kind() != Value::Kind::Array) return parent.member(key);
+    const Value position = unquoted(Value::ofText(key));
+    return position.isNumber() ? elementAt(parent, position.integer()) : Value();
 }
 
-const FieldStatistics* statisticsOf(const Query::Node& node, const ChunkStatistics& chunk) {
-    Slot slot = node.slot;
-    if (node.path.size() == 2 && node.path[0] == "args" && node.path[1].ends_with("hash") &&
-        !chunk.hashesAtTop) {
-        slot = slotOf(node.path[1]);
+Value follow(Value value, std::string_view path) {
+    while (value && !path.empty()) {
+        const std::size_t firstDot = std::min(path.find('.'), path.size());
+        std::size_t end = firstDot;
+        Value child = childOf(value, path.substr(0, end));
+        // A key may hold dots itself, as the names of counters do. The longest is tried first.
+        for (std::size_t longer = path.size(); !child && longer > firstDot;
+             longer = path.rfind('.', longer - 1)) {
+            end = longer;
+            child = value.member(path.substr(0, end));
+        }
+        value = child;
+        path.remove_prefix(std::min(end + 1, path.size()));
     }
-    const auto index = static_cast<std::size_t>(slot);
-    return index < indexedSlots ? &chunk.fields[index] : nullptr;
+    return value;
 }
 
-/// Of the events that have the field.
-Verdict judgeMembership(const Query::Node& node, const FieldStatistics& field) {
-    const auto any = [&](auto holds) { return std::any_of(node.values.begin(), node.values.end(), holds); };
-    if (any([&](const Value& value) { return value.json() == field.only; })) return Verdict::All;
-    return any([&](const Value& value) { return field.mayHold(value); }) ? Verdict::Some : Verdict::None;
+Value fieldOf(const QueryNode& field, const Event& event) {
+    if (field.slot != Slot::None) return event[field.slot];
+    const Value top = Value::ofFields(event.fields);
+    // Only inside args, which is what the index knows of.
+    if (constexpr std::string_view args = "args."; field.path.starts_with(args))
+        return follow(top.member("args"), std::string_view(field.path).substr(args.size()));
+    const Value value = follow(top, field.path);
+    return value || !field.isBare ? value : follow(Value::ofFields(event.args), field.path);
 }
 
-/// The range is rounded, so only strict inequalities prove anything.
-Verdict judgeOrder(const Query::Node& node, const FieldStatistics& field) {
-    if (!node.values.front().isNumber()) return Verdict::Some;
-    const double bound = node.values.front().real();
-    const bool wantsLess = node.op == Op::Less || node.op == Op::LessOrEqual;
-    if (wantsLess ? field.least > bound : field.most < bound) return Verdict::None;
-    const bool allNumbersPass = wantsLess ? field.most < bound : field.least > bound;
-    return allNumbersPass && field.numbers == field.present ? Verdict::All : Verdict::Some;
-}
+class Evaluation {
+public:
+    explicit Evaluation(const Event& event, Value element = {}) : event_(event), element_(element) {}
 
-Verdict opposite(Verdict verdict) {
-    return verdict == Verdict::Some ? verdict : verdict == Verdict::All ? Verdict::None : Verdict::All;
-}
+    bool holds(const QueryNode& node) {
+        const auto operandHolds = [&](const QueryNode& operand) { return holds(operand); };
+        switch (node.op) {
+            case Op::And: return std::all_of(node.operands.begin(), node.operands.end(), operandHolds);
+            case Op::Or: return std::any_of(node.operands.begin(), node.operands.end(), operandHolds);
+            case Op::Not: return !holds(node.subject());
+            case Op::Constant:
+            case Op::Field:
+            case Op::Element:
+            case Op::Call: return valueOf(node) == Value::ofBool(true);
+            default: return passes(valueOf(node.subject()), node);
+        }
+    }
+
+private:
+    Value valueOf(const QueryNode& node) {
+        if (node.op == Op::Constant) return node.constant;
+        if (node.op == Op::Field) return fieldOf(node, event_);
+        if (node.op == Op::Element) return follow(element_, node.path);
+        return node.op == Op::Call ? call(node) : Value::ofBool(holds(node));
+    }
+
+    Value call(const QueryNode& node) {
+        std::vector<Value> arguments;
+        arguments.reserve(node.operands.size());
+        for (const QueryNode& operand : node.operands) arguments.push_back(valueOf(operand));
+        return node.function->apply({arguments, texts_});
+    }
+
+    bool passes(const Value& subject, const QueryNode& test) {
+        const auto operand = [&](std::size_t number) { return valueOf(test.operands[number]); };
+        switch (test.op) {
+            case Op::In:
+                return std::any_of(test.operands.begin() + 1, test.operands.end(),
+                                   [&](const QueryNode& other) { return subject == valueOf(other); });
+            case Op::NotIn: return differs(subject, test.others());
+            case Op::Less: return subject < operand(1);
+            case Op::LessOrEqual: return subject <= operand(1);
+            case Op::Greater: return subject > operand(1);
+            case Op::GreaterOrEqual: return subject >= operand(1);
+            case Op::Between: return subject >= operand(1) && subject <= operand(2);
+            case Op::NotBetween: return subject < operand(1) || subject > operand(2);
+            case Op::Matches:
+            case Op::NotMatches:
+                return subject.kind() == Value::Kind::Text &&
+                       test.pattern->matches(subject.text()) == (test.op == Op::Matches);
+            case Op::IsNull: return subject.kind() == Value::Kind::Null;
+            case Op::IsMissing: return !subject;
+            default: return elementsPass(subject, test);
+        }
+    }
+
+    /// It equals none of them, and can be compared with at least one.
+    bool differs(const Value& subject, std::span<const QueryNode> others) {
+        bool comparable = false;
+        for (const QueryNode& other : others) {
+            const std::partial_ordering order = subject <=> valueOf(other);
+            if (order == std::partial_ordering::equivalent) return false;
+            comparable = comparable || order != std::partial_ordering::unordered;
+        }
+        return comparable;
+    }
+
+    bool elementsPass(const Value& array, const QueryNode& test) {
+        if (array.kind() != Value::Kind::Array) return false;
+        const std::vector<Value> elements = array.elements();
+        const auto passes = [&](const Value& element) {
+            return Evaluation(event_, element).holds(test.operands[1]);
+        };
+        return test.op == Op::Any ? std::any_of(elements.begin(), elements.end(), passes)
+                                  : std::all_of(elements.begin(), elements.end(), passes);
+    }
+
+    const Event& event_;
+    Value element_;
+    std::forward_list<std::string> texts_;
+};
 
 }  // namespace
 
-void Query::findFastPath() {
-    std::vector<const Node*> terms = {&root_};
-    if (root_.op == Op::And) {
-        terms.clear();
-        for (const Node& operand : root_.operands) terms.push_back(&operand);
-    }
-    const auto isEquality = [](const Node* node) { return node->op == Op::In && node->values.size() == 1; };
-    for (const Node* term : terms) {
-        if (isEquality(term) && term->values.front().text().size() > requiredText_.size())
-            requiredText_ = term->values.front().text();
-    }
-    if (std::all_of(terms.begin(), terms.end(), isEquality)) equalities_ = terms;
-}
-
-bool Query::mayMatchLine(std::string_view line) const {
-    // A line with an escape could spell the text in another way.
-    return memmem(line.data(), line.size(), requiredText_.data(), requiredText_.size()) != nullptr ||
-           line.find('\\') != std::string_view::npos;
-}
-
 bool Query::matches(const Event& event) const {
-    if (equalities_.empty()) return test(root_, event);
-    return std::all_of(equalities_.begin(), equalities_.end(),
-                       [&](const Node* node) { return fieldOf(*node, event) == node->values.front(); });
-}
-
-bool Query::test(const Node& node, const Event& event) {
-    const auto holds = [&](const Node& operand) { return test(operand, event); };
-    if (node.op == Op::And) return std::all_of(node.operands.begin(), node.operands.end(), holds);
-    if (node.op == Op::Or) return std::any_of(node.operands.begin(), node.operands.end(), holds);
-    if (node.op == Op::Not) return !holds(node.operands.front());
-    const Value field = fieldOf(node, event);
-    if (!field) return false;
-    switch (node.op) {
-        case Op::Less: return field < node.values.front();
-        case Op::LessOrEqual: return field <= node.values.front();
-        case Op::Greater: return field > node.values.front();
-        case Op::GreaterOrEqual: return field >= node.values.front();
-        default:
-            return (std::find(node.values.begin(), node.values.end(), field) != node.values.end()) ==
-                   (node.op == Op::In);
-    }
-}
-
-Verdict Query::judge(const Node& node, const ChunkStatistics& chunk) {
-    if (node.op == Op::Not) return opposite(judge(node.operands.front(), chunk));
-    if (node.op == Op::And || node.op == Op::Or) {
-        Verdict verdict = node.op == Op::And ? Verdict::All : Verdict::None;
-        for (const Node& operand : node.operands) {
-            const Verdict one = judge(operand, chunk);
-            verdict = node.op == Op::And ? std::min(verdict, one) : std::max(verdict, one);
-        }
-        return verdict;
-    }
-    const FieldStatistics* field = statisticsOf(node, chunk);
-    if (!field) return Verdict::Some;
-    if (field->present == 0) return Verdict::None;
-    const Verdict verdict = node.op == Op::In      ? judgeMembership(node, *field)
-                            : node.op == Op::NotIn ? opposite(judgeMembership(node, *field))
-                                                   : judgeOrder(node, *field);
-    return verdict == Verdict::All && field->present < chunk.events ? Verdict::Some : verdict;
+    if (equalities_.empty()) return Evaluation(event).holds(root_);
+    return std::all_of(equalities_.begin(), equalities_.end(), [&](const QueryNode* node) {
+        return fieldOf(node->subject(), event) == node->operands[1].constant;
+    });
 }
 
 }  // namespace stagescope::trace

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "model/base/problem.h"
+#include "model/trace/query_node.h"
 #include "model/trace/statistics.h"
 
 namespace stagescope::trace {
@@ -23,7 +24,7 @@ private:
 };
 
 /// A test of events, such as `cat == "POSIX" and (dur > 100 or name in ["read", "write"])`.
-/// A comparison with a missing field is false, `!=` and `not in` included.
+/// A comparison with a field that is missing or of another type is false, `!=` and `not in` included.
 class Query {
 public:
     /// Null for text that is blank. Throws QueryError.
@@ -37,37 +38,15 @@ public:
     enum class Verdict { None, Some, All };
 
     /// Which of a chunk's events match, as far as its statistics can prove.
-    [[nodiscard]] Verdict judge(const ChunkStatistics& chunk) const { return judge(root_, chunk); }
-
-    struct Node {
-        enum class Op {
-            And,
-            Or,
-            Not,
-            In,
-            NotIn,
-            Less,
-            LessOrEqual,
-            Greater,
-            GreaterOrEqual
-        };  // == is In with one value
-
-        Op op = Op::And;
-        std::vector<Node> operands;
-        std::vector<std::string> path;
-        Slot slot = Slot::None;  // if the path is a bare name that has one
-        std::vector<Value> values;
-    };
+    [[nodiscard]] Verdict judge(const ChunkStatistics& chunk) const;
 
 private:
     friend class QueryParser;
-    static bool test(const Node& node, const Event& event);
-    static Verdict judge(const Node& node, const ChunkStatistics& chunk);
     void findFastPath();
 
-    Node root_;
-    std::deque<std::string> texts_;        // what the values point into
-    std::vector<const Node*> equalities_;  // all of the query, if it is a conjunction of them
+    QueryNode root_;
+    std::deque<std::string> texts_;             // what the constants point into
+    std::vector<const QueryNode*> equalities_;  // all of the query, if it is a conjunction of them
     std::string requiredText_;
 };
 

@@ -38,7 +38,7 @@ def test_the_command_reads_what_dftracer_wrote(trace, text):
         9,
         "whole",
     )
-    assert "column 5" in stagescope("trace", "cat", trace, "--query", "dur ~ 1", code=2).stderr
+    assert "column 5" in stagescope("trace", "cat", trace, "--query", "dur = 1", code=2).stderr
     for wrong in ("0:1", "5:2", "3", "a:b", "-1:"):
         stagescope("trace", "cat", trace, f"--lines={wrong}", code=2)
 
