@@ -45,6 +45,7 @@ pkg_check_modules(git2 REQUIRED IMPORTED_TARGET libgit2)
 add_layer(source stagescope_run PkgConfig::git2)
 add_layer(compare stagescope_source)
 add_layer(record stagescope_compare)
+target_link_libraries(stagescope_record PRIVATE ZLIB::ZLIB)
 
 find_package(yaml-cpp REQUIRED)
 add_layer(advice stagescope_record yaml-cpp)
