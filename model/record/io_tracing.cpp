@@ -1,71 +1,139 @@
 #include "model/record/io_tracing.h"
 
+#include <fmt/core.h>
+#include <sys/statvfs.h>
+
 #include <QProcess>
 #include <QRegularExpression>
-#include <QStandardPaths>
+#include <QVersionNumber>
 
 #include "model/base/problem.h"
+#include "model/record/likely_pythons.h"
+#include "model/run/bundled.h"
 
 namespace stagescope {
 namespace {
 
-/// The Pythons that the command is likely to run: those it names, those beside its programs, then the usual.
-QStringList likelyPythons(const std::vector<std::string>& command) {
-    static const QRegularExpression isPython(R"((^|/)python[\d.]*$)");
-    QStringList words;
-    for (const std::string& argument : command)
-        words << QString::fromStdString(argument) << QProcess::splitCommand(QString::fromStdString(argument));
-    QStringList pythons = words.filter(isPython);
-    if (words.front().contains('/')) pythons << words.front().section('/', 0, -2) + "/python";
-    pythons << "python" << "python3";
-    pythons.removeDuplicates();
-    return pythons;
+namespace fs = std::filesystem;
+
+// The working folder leaves the path first, so that none of the user's modules can be imported.
+constexpr const char* question =
+    "import sys; sys.path[:] = filter(None, sys.path); import importlib.util as u; s = "
+    "u.find_spec('dftracer'); "
+    "print('', *s.submodule_search_locations if s else (), sep='\\n')";
+
+/// The preload library of a Python's DFTracer, or nothing. A launcher that fails says why in `complaint`.
+Path dftracerOf(const PythonCommand& python, QString& complaint) {
+    constexpr int patience = 15 * 60 * 1000;  // a launcher may first have to install the project
+    QProcess probe;
+    probe.setWorkingDirectory(python.folder.path());
+    probe.setStandardInputFile(QProcess::nullDevice());
+    probe.setEnvironment(QProcess::systemEnvironment() + python.variables);
+    // The shell looks for the program on the command's PATH, where QProcess would use ours.
+    probe.start("/bin/sh",
+                QStringList{"-c", R"(exec "$@")", "sh"} + python.words + QStringList{"-B", "-c", question});
+    probe.waitForFinished(patience);
+    if (python.words.size() > 1 && probe.exitCode() != 0)
+        complaint = python.words.join(' ') + ": " + probe.readAllStandardError().trimmed().right(400);
+    for (const QByteArray& package : probe.readAllStandardOutput().split('\n')) {
+        for (const char* folder : {"lib64", "lib"}) {
+            const Path library = Path(package.toStdString()) / folder / "libdftracer_preload.so";
+            std::error_code ignored;
+            if (library.is_absolute() && fs::exists(library, ignored)) return library;
+        }
+    }
+    return {};
+}
+
+QString firstMatch(const Path& file, const QString& pattern) {
+    QFile input(file);
+    if (!input.open(QIODevice::ReadOnly)) return {};
+    return QRegularExpression(pattern).match(QString::fromLatin1(input.read(1 << 24))).captured(1);
+}
+
+/// The library names the core that it needs, whose version has been 4.2 or more since DFTracer 2.1.
+Path unlessTooOld(const Path& library) {
+    const QString core = firstMatch(library, R"(libdftracer_core[\w-]*\.so\.(\d+\.\d+))");
+    if (core.isEmpty() || QVersionNumber::fromString(core) >= QVersionNumber(4, 2)) return library;
+    const QString version =
+        firstMatch(library.parent_path().parent_path() / "_version.py", R"(version = ['"]([\w.+]+))");
+    throw Failure(library, fmt::format("is DFTracer {}, and --io needs 2.1 or later, as 2.0 aborts forked "
+                                       "processes; run 'pip install --upgrade dftracer'",
+                                       version.isEmpty() ? "2.0 or older" : version.toStdString()));
+}
+
+bool allowsLibraries(const Path& folder) {
+    struct statvfs mount{};
+    return statvfs(folder.c_str(), &mount) == 0 && (mount.f_flag & ST_NOEXEC) == 0;
+}
+
+/// The cache is tried first, as it outlasts the recording and other hosts may share it.
+Path unpackedOverrides(const Path& scratch) {
+    Path folder;
+    try {
+        folder = unpackedInCache("preload");
+    } catch (const Failure&) {
+        folder.clear();
+    }
+    if (!allowsLibraries(folder)) {
+        folder = scratch / "preload";
+        unpackBundled("preload", folder);
+    }
+    if (!allowsLibraries(folder))
+        throw Failure("--io must load a library from the cache or from TMPDIR, and neither allows that");
+    return fs::absolute(folder) / "libstagescope_preload.so";
+}
+
+/// LD_PRELOAD cannot spell a space or a colon, so such a library is reached through a link to its folder.
+std::string preloadName(const Path& library, const Path& link) {
+    const auto canBeSpelled = [](const Path& path) {
+        return path.native().find_first_of(" :") == std::string::npos;
+    };
+    if (canBeSpelled(library)) return library;
+    if (!canBeSpelled(link))
+        throw Failure(library, "cannot be preloaded, as both its path and TMPDIR have a space or a colon");
+    fs::create_directory_symlink(library.parent_path(), link);
+    return link / library.filename();
 }
 
 }  // namespace
 
 Path findDftracer(const std::vector<std::string>& command) {
     if (const char* given = std::getenv("STAGESCOPE_DFTRACER")) {
-        if (!std::filesystem::is_regular_file(given))
+        if (!fs::is_regular_file(given))
             throw Failure(given, "is named by STAGESCOPE_DFTRACER but is not a file");
-        return std::filesystem::absolute(given);
+        return unlessTooOld(fs::absolute(given));
     }
-    for (const QString& python : likelyPythons(command)) {
-        QProcess probe;
-        probe.start(python, {"-c",
-                             "import importlib.util as u; "
-                             "print(*u.find_spec('dftracer').submodule_search_locations, sep='\\n')"});
-        probe.waitForFinished();
-        for (const QByteArray& package : probe.readAllStandardOutput().split('\n')) {
-            for (const char* folder : {"lib64", "lib"}) {
-                const Path library = Path(package.toStdString()) / folder / "libdftracer_preload.so";
-                if (!package.isEmpty() && std::filesystem::exists(library))
-                    return std::filesystem::absolute(library);
-            }
-        }
+    QStringList words;
+    for (const std::string& word : command) words << QString::fromStdString(word);
+    QString complaint;
+    for (const PythonCommand& python : likelyPythons(words)) {
+        if (const Path library = dftracerOf(python, complaint); !library.empty())
+            return unlessTooOld(library);
     }
     throw Failure(
         "--io needs DFTracer: run 'pip install dftracer' for the command's Python, or set "
-        "STAGESCOPE_DFTRACER to the path of libdftracer_preload.so");
+        "STAGESCOPE_DFTRACER to the path of libdftracer_preload.so" +
+        (complaint.isEmpty() ? "" : " (" + complaint.simplified().toStdString() + ")"));
 }
 
-Environment tracingEnvironment(Path library, const Path& folder, const std::string& stage,
+Environment tracingEnvironment(const Path& library, const Path& folder, const std::string& stage,
                                const Path& scratch) {
-    // LD_PRELOAD cannot spell a space or a colon, so such a library is reached through a link to its folder.
-    if (library.native().find_first_of(" :") != std::string::npos) {
-        std::filesystem::create_directory_symlink(library.parent_path(), scratch / "dftracer");
-        library = scratch / "dftracer" / library.filename();
-    }
+    std::string preload = preloadName(unpackedOverrides(scratch), scratch / "overrides") + ":" +
+                          preloadName(library, scratch / "dftracer");
+    if (const char* programsOwn = std::getenv("LD_PRELOAD")) preload.append(":").append(programsOwn);
     static const QRegularExpression unsafe("[^A-Za-z0-9_-]");
     const std::string prefix = QString::fromStdString(stage).replace(unsafe, "_").left(40).toStdString();
-    const char* preloaded = std::getenv("LD_PRELOAD");
-    return {{"LD_PRELOAD", preloaded ? library.native() + ":" + preloaded : library.native()},
+    return {{"LD_PRELOAD", preload},
             {"DFTRACER_ENABLE", "1"},
             {"DFTRACER_INIT", "PRELOAD"},
             {"DFTRACER_LOG_FILE", folder / (prefix.empty() ? "run" : prefix)},
             {"DFTRACER_DATA_DIR", "all"},
             {"DFTRACER_INC_METADATA", "1"},
-            {"DFTRACER_ENABLE_AGGREGATION", "0"}};
+            {"DFTRACER_ENABLE_AGGREGATION", "0"},
+            // What DFTracer holds back is lost to exec and to signals, so it must hold back nothing.
+            {"DFTRACER_WRITE_BUFFER_SIZE", "0"},
+            {"DFTRACER_TRACE_COMPRESSION", "0"}};
 }
 
 }  // namespace stagescope

@@ -8,7 +8,7 @@ namespace stagescope {
 Path findDftracer(const std::vector<std::string>& command);
 
 /// The variables that make a command write traces named after `stage` into `folder`.
-Environment tracingEnvironment(Path library, const Path& folder, const std::string& stage,
+Environment tracingEnvironment(const Path& library, const Path& folder, const std::string& stage,
                                const Path& scratch);
 
 }  // namespace stagescope

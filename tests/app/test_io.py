@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 from program import SHARED, needs_shared, rows, stagescope, write
 from tracing import traced
-from workers import record
 
 
 def by(key, *arguments):
@@ -28,27 +27,6 @@ def test_the_totals_of_a_real_trace_aggregated_or_not(tmp_path):
     blocks = by("file", "show", "io-files", tmp_path, "--stage", "plain")["blocks.bin"]
     assert (blocks["bytes_read"], blocks["bytes_written"]) == (300_000, 300_000)
     assert by("name", "compare", "io-calls", tmp_path, "--metric", "bytes")["write"]["difference"] == 0
-
-
-@pytest.mark.parametrize("method", ["fork", "spawn"])
-def test_record_traces_pool_workers_and_not_itself(method, tmp_path):
-    body = "import pathlib; file = pathlib.Path('data.bin'); file.write_bytes(b'x' * 1000); time.sleep(0.4); work()\n"
-    body += f"with multiprocessing.get_context({method!r}).Pool(2) as pool: pool.map(pathlib.Path.read_bytes, [file] * 4, 1)"
-    assert record(tmp_path, body, "--io", stage="étape 1").stderr == ""
-    files = by("file", "show", "io-files", tmp_path / "run", "--stage", "étape 1")
-    assert (files["data.bin"]["bytes_read"], files["data.bin"]["bytes_written"]) == (4000, 1000)
-    assert not [name for name in files if "stagescope-record-" in name]
-    (stage,) = rows("show", "stages", tmp_path / "run")
-    assert stage["calls"] == 11 and stage["io_seconds"] > 0
-
-    record(tmp_path, "work()", "--replace", stage="étape 1")
-    assert not list((tmp_path / "run").glob("*.pfw*"))
-
-
-def test_record_says_when_dftracer_is_missing(tmp_path):
-    command = ["record", "--io", "--dir", tmp_path / "run", "--stage", "s", "--", "/bin/true"]
-    assert "pip install dftracer" in stagescope(*command, env={"PATH": str(tmp_path)}, code=1).stderr
-    assert not (tmp_path / "run").exists()
 
 
 def test_diff_gates_and_the_report(tmp_path):

@@ -76,20 +76,11 @@ def mark(event: bytes) -> None:
         pass
 
 
-def save_trace() -> None:
-    """DFTracer writes its events when a process exits, and pools end their workers by SIGTERM instead."""
-    if "libdftracer_preload" in os.environ.get("LD_PRELOAD", ""):
-        import ctypes
-
-        ctypes.CDLL(None)["_Z13dftracer_finiv"]()
-
-
 def terminate(_number: int, _frame: FrameType | None) -> None:
     try:
         mark(ENDING)
         if before_termination:
             before_termination()
-            save_trace()
     finally:
         real_signal(_signal.SIGTERM, _signal.SIG_DFL)
         os.kill(os.getpid(), _signal.SIGTERM)
