@@ -67,20 +67,13 @@ bool allowsLibraries(const Path& folder) {
     return statvfs(folder.c_str(), &mount) == 0 && (mount.f_flag & ST_NOEXEC) == 0;
 }
 
-/// The cache is tried first, as it outlasts the recording and other hosts may share it.
-Path unpackedOverrides(const Path& scratch) {
-    Path folder;
-    try {
-        folder = unpackedInCache("preload");
-    } catch (const Failure&) {
-        folder.clear();
-    }
-    if (!allowsLibraries(folder)) {
-        folder = scratch / "preload";
-        unpackBundled("preload", folder);
-    }
-    if (!allowsLibraries(folder))
-        throw Failure("--io must load a library from the cache or from TMPDIR, and neither allows that");
+/// Into the run's folder if it can be, as other hosts can reach that.
+Path unpackedOverrides(const Staging& staging, const Path& scratch) {
+    const Path folder = allowsLibraries(staging.path()) ? staging.libraryFolder() : scratch / "preload";
+    if (!allowsLibraries(folder.parent_path()))
+        throw Failure(
+            "--io must load a library from the run's folder or from TMPDIR, and neither allows that");
+    unpackBundled("preload", folder);
     return fs::absolute(folder) / "libstagescope_preload.so";
 }
 
@@ -117,9 +110,9 @@ Path findDftracer(const std::vector<std::string>& command) {
         (complaint.isEmpty() ? "" : " (" + complaint.simplified().toStdString() + ")"));
 }
 
-Environment tracingEnvironment(const Path& library, const Path& folder, const std::string& stage,
+Environment tracingEnvironment(const Path& library, const Staging& staging, const std::string& stage,
                                const Path& scratch) {
-    std::string preload = preloadName(unpackedOverrides(scratch), scratch / "overrides") + ":" +
+    std::string preload = preloadName(unpackedOverrides(staging, scratch), scratch / "overrides") + ":" +
                           preloadName(library, scratch / "dftracer");
     if (const char* programsOwn = std::getenv("LD_PRELOAD")) preload.append(":").append(programsOwn);
     static const QRegularExpression unsafe("[^A-Za-z0-9_-]");
@@ -127,7 +120,7 @@ Environment tracingEnvironment(const Path& library, const Path& folder, const st
     return {{"LD_PRELOAD", preload},
             {"DFTRACER_ENABLE", "1"},
             {"DFTRACER_INIT", "PRELOAD"},
-            {"DFTRACER_LOG_FILE", folder / (prefix.empty() ? "run" : prefix)},
+            {"DFTRACER_LOG_FILE", staging.traceFolder() / (prefix.empty() ? "run" : prefix)},
             {"DFTRACER_DATA_DIR", "all"},
             {"DFTRACER_INC_METADATA", "1"},
             {"DFTRACER_ENABLE_AGGREGATION", "0"},

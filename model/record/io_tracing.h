@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/record/staging.h"
 #include "model/record/supervisor.h"
 
 namespace stagescope {
@@ -7,8 +8,8 @@ namespace stagescope {
 /// The preload library of the DFTracer that is installed for the command's Python. Throws Failure.
 Path findDftracer(const std::vector<std::string>& command);
 
-/// The variables that make a command write traces named after `stage` into `folder`.
-Environment tracingEnvironment(const Path& library, const Path& folder, const std::string& stage,
+/// The variables that make a command write traces named after `stage` into the staging folder.
+Environment tracingEnvironment(const Path& library, const Staging& staging, const std::string& stage,
                                const Path& scratch);
 
 }  // namespace stagescope

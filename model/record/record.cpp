@@ -140,13 +140,13 @@ RecordResult record(const RecordRequest& request) {
     StageSlot slot(request.folder, {.id = scratch.filename(), .stage = stage}, request.ifPresent, remarks);
     unpackBundled("python/hook", slot.staging().hookFolder());
     Environment environment = environmentFor(slot, stage, scratch);
-    if (request.traceIo)
-        environment.merge(tracingEnvironment(dftracer, slot.staging().traceFolder(), stage, scratch));
+    if (request.traceIo) environment.merge(tracingEnvironment(dftracer, slot.staging(), stage, scratch));
 
     const auto started = std::chrono::file_clock::now();
     const Supervisor::Ending ending = supervisor.run(request.command, environment, scratch);
     if (!ending.whyNotRun.empty()) remarks.push_back(ending.whyNotRun);
     if (ending.leftProcesses) {
+        slot.staging().leaveLibrary();
         remarks.emplace_back(
             "The command left processes running. What they do from now on may not be recorded, so have it "
             "wait for them.");

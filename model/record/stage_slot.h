@@ -22,6 +22,7 @@ public:
 
     [[nodiscard]] const Path& folder() const { return folder_; }
     [[nodiscard]] const Staging& staging() const { return *staging_; }
+    [[nodiscard]] Staging& staging() { return *staging_; }
     [[nodiscard]] bool replaces() const { return replaces_; }
 
     /// Where the command's processes are to write their profiles.

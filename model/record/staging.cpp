@@ -4,6 +4,7 @@
 
 #include "model/base/problem.h"
 #include "model/io/assembler.h"
+#include "model/record/trace_packing.h"
 #include "model/run/find_files.h"
 
 namespace stagescope {
@@ -51,7 +52,10 @@ void moveFile(const Path& from, const Path& to) {
 
 Staging::OwnedFolder::~OwnedFolder() {
     std::error_code ignored;  // the next recorder tries again
-    fs::remove_all(path, ignored);
+    for (const Path& entry : std::vector<Path>(fs::directory_iterator(path, ignored), {})) {
+        if (entry != left) fs::remove_all(entry, ignored);
+    }
+    fs::remove(path, ignored);
 }
 
 Staging::Staging(const Path& runFolder, const std::string& id, const std::string& stage)
@@ -67,8 +71,9 @@ Staging::Contents Staging::close() const {
     moveFile(profileFolder(), closed);
     contents.profiles = entriesOf(closed);
     std::erase_if(contents.profiles, std::not_fn(hasProfileName));  // the drafts of killed processes
+    packTraces(traceFolder());
     contents.traces = entriesOf(traceFolder());
-    // Every process that calls exec leaves an empty trace, so most commands would show a false problem.
+    // A process that was killed as it made its trace has lost no more than the call in progress.
     std::erase_if(contents.traces, [](const Path& file) {
         std::error_code gone;
         return fs::is_empty(file, gone) || gone;

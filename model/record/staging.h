@@ -16,6 +16,11 @@ public:
     [[nodiscard]] const Path& path() const { return folder_.path; }
     [[nodiscard]] Path hookFolder() const { return path() / "hook"; }
     [[nodiscard]] Path traceFolder() const { return path() / "traces"; }
+    [[nodiscard]] Path libraryFolder() const { return path() / "preload"; }
+
+    /// Keeps the library, if there is one, until the next recording. A process that outlives this one still
+    /// has it in LD_PRELOAD, and the loader would print an error in each program that it starts.
+    void leaveLibrary() { folder_.left = libraryFolder(); }
 
     /// Holds the profiles, or an empty namesake of each that is written straight into the run folder.
     [[nodiscard]] Path profileFolder() const { return path() / "profiles"; }
@@ -38,6 +43,7 @@ public:
 private:
     struct OwnedFolder {
         Path path;
+        Path left;  // an entry that is not removed with it
         ~OwnedFolder();
     };
 

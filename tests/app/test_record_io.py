@@ -1,5 +1,6 @@
 """`record --io`, on the real DFTracer and the real uv."""
 
+import os
 import shutil
 import signal
 import subprocess
@@ -303,3 +304,21 @@ def test_dftracer_2_0_is_refused_by_name(tmp_path):
     for env in ({"PYTHONPATH": str(tmp_path / "site")}, {"STAGESCOPE_DFTRACER": str(library)}):
         assert "is DFTracer 2.0.3" in trace_python(tmp_path, "pass", env=env, code=1).stderr
     assert not (tmp_path / "run").exists()
+
+
+def test_children_are_traced_when_the_cache_is_deleted_meanwhile(tmp_path):
+    script = 'rm -rf "$XDG_CACHE_HOME"; dd if=data.bin of=/dev/null status=none'
+    assert "ld.so" not in trace(tmp_path, "sh", "-c", script, env=NAMED).stderr
+    assert bytes_read(tmp_path) == 1000
+    assert {file.name.split(".", 1)[1] for file in (tmp_path / "run").iterdir()} == {"json", "pfw.gz"}
+
+
+def test_a_process_that_outlives_the_recording_runs_as_it_would_have(tmp_path):
+    for pipe in ("go", "said"):
+        os.mkfifo(tmp_path / pipe)
+    script = "(read line < go; cat data.bin > said 2>&1) < /dev/null > /dev/null 2>&1 &"
+    assert (
+        "left processes running" in trace(tmp_path, "sh", "-c", "cat data.bin; " + script, env=NAMED).stderr
+    )
+    (tmp_path / "go").write_text("now\n")
+    assert (tmp_path / "said").read_text() == "x" * 1000
