@@ -10,12 +10,13 @@
 
 namespace stagescope {
 
-Banner::Banner(const QString& name, const QString& buttonText)
-    : label_(plainLabel()), remedy_(new QPushButton) {
+Banner::Banner(const QString& name, const QString& buttonText, const QString& remedyText)
+    : label_(plainLabel()), remedy_(new QPushButton(remedyText)) {
     setObjectName(name);
     label_->setWordWrap(true);
     label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     auto* button = new QPushButton(buttonText);
+    button->setObjectName("bannerButton");
     connect(button, &QPushButton::clicked, this, &Banner::clicked);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(12, 4, 8, 4);
@@ -35,9 +36,8 @@ void Banner::setText(const QString& text, bool urgent) {
     update();
 }
 
-void Banner::setRemedy(const QString& text) {
-    remedy_->setText(text);
-    remedy_->setVisible(!text.isEmpty());
+void Banner::offerRemedy(bool offered) {
+    remedy_->setVisible(offered);
 }
 
 void Banner::paintEvent(QPaintEvent* /*event*/) {

@@ -12,13 +12,13 @@ class Banner : public QFrame {
     Q_OBJECT
 
 public:
-    Banner(const QString& name, const QString& buttonText);
+    Banner(const QString& name, const QString& buttonText, const QString& remedyText);
 
     /// Empty text hides it.
     void setText(const QString& text, bool urgent = true);
 
-    /// Shows a second button; empty text hides it.
-    void setRemedy(const QString& text);
+    /// Shows or hides the second button.
+    void offerRemedy(bool offered);
 
 signals:
     void clicked();

@@ -41,8 +41,8 @@ std::vector<Path> droppedPaths(const QMimeData& data) {
 MainWindow::MainWindow()
     : workspace_(new Workspace(session_)),
       stack_(new QStackedWidget),
-      failure_(new Banner("failure", "Dismiss")),
-      problems_(new Banner("problemsBanner", "Show the &problems")) {
+      failure_(new Banner("failure", "Dismiss", readSubfolders)),
+      problems_(new Banner("problemsBanner", "Show the &problems", readSubfolders)) {
     auto* open = new OpenMenu(session_, this);
     auto* exports = new ExportMenu(session_, *workspace_, this);
     addToolBar(tools_ = new ScopeBar(session_, *workspace_, {open, exports}));
@@ -67,7 +67,7 @@ MainWindow::MainWindow()
     connect(&session_, &Session::loadingChanged, failure_, &QWidget::hide);
     connect(&session_, &Session::failed, this, [this](const QString& sentence) {
         failure_->setText(sentence);
-        failure_->setRemedy(session_.refusedRequest() ? readSubfolders : "");
+        failure_->offerRemedy(session_.refusedRequest().has_value());
     });
     connect(failure_, &Banner::remedyClicked, this,
             [this] { session_.openWithSubfolders(*session_.refusedRequest()); });
@@ -176,7 +176,7 @@ void MainWindow::showProblems() {
     } else if (warnings > 0) {
         sentences.push_back(counted(warnings, "warning") + " about the figures.");
     }
-    problems_->setRemedy(run.hasUnreadFolders ? readSubfolders : "");
+    problems_->offerRemedy(run.hasUnreadFolders);
     const bool urgent = !sentences.empty();
     if (const auto notes = run.problemCount(Severity::Note); notes > 0 && !urgent) {
         sentences.push_back(counted(notes, "note") +

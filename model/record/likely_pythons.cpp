@@ -154,7 +154,7 @@ private:
 }  // namespace
 
 QList<PythonCommand> likelyPythons(const QStringList& command) {
-    const PythonCommand here{.folder = QDir::current()};
+    const PythonCommand here{.folder = QDir(".")};  // its full name may not be UTF-8
     Search search;
     search.follow(command, here);
     search.addUsual(here);

@@ -14,7 +14,6 @@
 #include "model/record/supervisor.h"
 #include "model/run/bundled.h"
 #include "model/source/lines.h"
-#include "model/trace/inflater.h"
 
 namespace stagescope {
 namespace {
@@ -72,24 +71,13 @@ std::vector<std::string> reportedErrors(const Path& scratch) {
     return errors;
 }
 
-/// DFTracer tells nobody that it could not write, so only the file can show it.
-bool isCutShort(const Path& file) {
-    trace::Inflater text(file, fs::file_size(file));
-    std::string block(1U << 18U, '\0');
-    while (text.read(block) == block.size()) continue;
-    return text.wasCut();
-}
-
 /// Why figures that were measured are not in the files. Empty if all of them are.
 std::vector<std::string> lossesOf(const Staging::Contents& contents, const Path& scratch,
                                   bool expectsTraces) {
     std::vector<std::string> losses = reportedErrors(scratch);
-    if (losses.empty() && contents.lostFigures) losses.emplace_back("a process could not save its profile");
+    if (losses.empty() && contents.lostFigures) losses.emplace_back("a process could not save its figures");
     if (losses.empty() && contents.profiles.empty() && fs::exists(scratch / "first"))
         losses.emplace_back("the program ended before it could be saved");
-    for (const Path& trace : contents.traces) {
-        if (isCutShort(trace)) losses.push_back("the trace " + trace.filename().native() + " is cut short");
-    }
     // A program that is not Python may be one that DFTracer cannot follow.
     if (expectsTraces && contents.traces.empty() && fs::exists(scratch / "python"))
         losses.emplace_back("no I/O trace could be written");

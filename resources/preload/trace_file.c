@@ -45,12 +45,20 @@ static bool writeAll(int descriptor, const char* bytes, size_t size) {
     return true;
 }
 
+/// Writes the path of a file in the folder that `variable` names. The names are those of the hook's
+/// scratch.py.
+static bool findIn(const char* variable, const char* name, char path[PATH_MAX]) {
+    const char* folder = getenv(variable);
+    if (!folder || strlen(folder) + strlen(name) >= PATH_MAX) return false;
+    memcpy(mempcpy(path, folder, strlen(folder)), name, strlen(name) + 1);
+    return true;
+}
+
 void reportLoss(const char* line) {
-    static const char name[] = "/errors";  // as in the hook's scratch.py
-    const char* scratch = getenv("STAGESCOPE_RECORD_SCRATCH");
     char path[PATH_MAX];
-    if (!scratch || strlen(scratch) + sizeof name > sizeof path) return;
-    memcpy(mempcpy(path, scratch, strlen(scratch)), name, sizeof name);
+    // Deleting works on a full disk, where the cause cannot be written.
+    if (findIn("STAGESCOPE_RECORD_STAGING", "/nothing-lost", path)) syscall(SYS_unlinkat, AT_FDCWD, path, 0);
+    if (!findIn("STAGESCOPE_RECORD_SCRATCH", "/errors", path)) return;
     const int descriptor = openToAppend(path);
     if (descriptor < 0) return;
     writeAll(descriptor, line, strlen(line));

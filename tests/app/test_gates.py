@@ -114,8 +114,9 @@ def test_a_stage_may_be_gone_only_by_name(baseline, after):
 
 
 def test_a_figure_that_one_run_did_not_record_is_not_zero(baseline, after):
-    record(after, "one", "--replace")
-    record(after, "two", "--replace", "--io", python=["-I"])
+    shutil.rmtree(after)
+    record(after, "one")
+    record(after, "two", "--io", python=["-I"])
     for gate, stage in [("bytes=10", "one"), ("calls=10", "two")]:
         for runs in ([baseline, after], [after, baseline]):
             assert (

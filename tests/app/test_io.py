@@ -57,10 +57,13 @@ def test_broken_traces_are_problems_that_stop_nothing(tmp_path):
     write(tmp_path / "job-3.pfw", "oops\noops\n")
     for _ in range(2):
         complaints = stagescope("show", "io-calls", tmp_path).stderr
-        assert all(
-            text in complaints for text in ("cut short", "job-2.pfw: the file is empty", "2 unreadable lines")
-        )
-    assert "job-2.pfw" in stagescope("combine", tmp_path / "job-2.pfw").stdout
+        for text in (
+            "cut short",
+            "job-2.pfw: the file is empty",
+            "job-3.pfw:1: no line of the file is an event",
+        ):
+            assert text in complaints
+    assert "job-2.pfw" in stagescope("combine", tmp_path / "job-2.pfw", code=1).stderr
 
 
 def test_the_summary_cache_is_never_trusted_when_stale_or_damaged(tmp_path):

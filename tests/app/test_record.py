@@ -213,8 +213,13 @@ def limit(size):
     [
         (limit(500) + "work()", [], 1, "File too large"),
         (limit(500) + "work(); sys.exit(5)", [], 5, "File too large"),
-        (limit(0) + "work()", [], 1, "could not save its profile"),  # nor say why
-        (limit(20_000) + "for _ in range(20_000): os.stat('job.py')", ["--io"], 1, "is cut short"),
+        (limit(0) + "work()", [], 1, "could not save its figures"),  # nor say why
+        (
+            limit(20_000) + "for _ in range(20_000): os.stat('job.py')",
+            ["--io"],
+            1,
+            "trace could not be written",
+        ),
     ],
 )
 def test_figures_that_could_not_be_saved_fail_the_recording(body, options, code, cause, tmp_path):
@@ -223,9 +228,10 @@ def test_figures_that_could_not_be_saved_fail_the_recording(body, options, code,
     assert_clean(tmp_path / "run")
 
 
-def test_a_trace_that_could_not_be_begun_fails_the_recording(tmp_path):
-    command = ["record", "--io", "--dir", tmp_path, "--stage", "s", "--", sys.executable, "-c", limit(0)]
-    assert "no I/O trace could be written" in stagescope(*command, code=1).stderr
+def test_a_trace_fails_the_recording_when_there_is_no_room_even_to_say_why(tmp_path):
+    body = limit(0) + "open('/etc/passwd').close()"
+    command = ["record", "--io", "--dir", tmp_path, "--stage", "s", "--", sys.executable, "-c", body]
+    assert "could not save its figures" in stagescope(*command, code=1).stderr
 
 
 def test_a_manifest_that_could_not_be_saved_fails_the_recording(tmp_path):

@@ -210,15 +210,9 @@ signal.setitimer(signal.ITIMER_REAL, 0); print(signal.pthread_sigmask(signal.SIG
     assert by("file", "show", "io-files", tmp_path / "run")["signals"]["calls"] >= 200
 
 
-def test_a_trace_that_cannot_be_written_is_reported(tmp_path):
-    body = "import resource; work(); resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000)); open('job.py').read()"
-    assert "an I/O trace could not be written" in record(tmp_path, body, "--io").stderr
-
-
 def test_libraries_whose_paths_have_spaces(tmp_path):
     (tmp_path / "my site").symlink_to(PRELOAD.parent)
     env = {
-        "XDG_CACHE_HOME": str(tmp_path / "my cache"),
         "STAGESCOPE_DFTRACER": str(tmp_path / "my site" / PRELOAD.name),
     }
     assert "ld.so" not in trace_python(tmp_path, "read(); os.kill(os.getpid(), 9)", env=env, code=-9).stderr
@@ -307,7 +301,7 @@ def test_dftracer_2_0_is_refused_by_name(tmp_path):
 
 
 def test_children_are_traced_when_the_cache_is_deleted_meanwhile(tmp_path):
-    script = 'rm -rf "$XDG_CACHE_HOME"; dd if=data.bin of=/dev/null status=none'
+    script = 'rm -rf "$XDG_CACHE_HOME"; cat data.bin'
     assert "ld.so" not in trace(tmp_path, "sh", "-c", script, env=NAMED).stderr
     assert bytes_read(tmp_path) == 1000
     assert {file.name.split(".", 1)[1] for file in (tmp_path / "run").iterdir()} == {"json", "pfw.gz"}

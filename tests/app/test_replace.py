@@ -60,7 +60,7 @@ def test_a_fault_at_any_step_leaves_the_old_stage_or_the_new(fault, tmp_path):
             else:
                 assert result.returncode == (0 if shown == new else 1), step
                 assert shown == new or "No space left" in result.stderr, step
-            stagescope(*RECORD, "--append", "--", "true", cwd=tmp_path)
+            stagescope(*RECORD, "--replace", "--", "false", cwd=tmp_path, code=1)
             assert_clean(run)
             assert figures(run) == shown, step
     assert outcomes == {False, True}

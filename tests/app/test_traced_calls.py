@@ -65,4 +65,5 @@ def test_a_copy_in_python_reads_its_source_whatever_its_name(tmp_path):
         tmp_path, "job", [sys.executable, "-c", f"import shutil; shutil.copyfile({source!a}, 'out')"]
     )
     files = by("file", "io-files", trace)
-    assert (files['in "a"\nb\\xe9']["bytes_read"], files["out"]["bytes_written"]) == (5000, 5000)
+    # DFTracer 2.2 writes a space for a quote or a line break.
+    assert (files["in  a  b\\xe9"]["bytes_read"], files["out"]["bytes_written"]) == (5000, 5000)

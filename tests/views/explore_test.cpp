@@ -170,8 +170,9 @@ TEST_F(Window, TheStageAndTheTicksNarrowEveryPage) {
 TEST_F(Window, ADamagedFileGetsABannerThatLeadsToItsProblem) {
     folder.write("daffodil_profile_<b>.md", "");
     openSmallPipeline();
-    EXPECT_THAT(labels("problemsBanner"), HasSubstr("1 damaged file left out"));
-    click(find("problemsBanner")->findChild<QPushButton*>());
+    EXPECT_THAT(labels("problemsBanner"),
+                HasSubstr("incomplete. daffodil_profile_<b>.md:1: the file is empty."));
+    click(find("bannerButton"));
     EXPECT_THAT(shown("main", {"File", "Line", "Cause"}),
                 ElementsAre("daffodil_profile_<b>.md | 1 | the file is empty"));
 }

@@ -252,7 +252,7 @@ TEST_F(Loop, AnOpenFolderFollowsItsFilesAndKeepsThePlace) {
     std::filesystem::resize_file(file, 900);
     ASSERT_TRUE(says("problemsBanner", "pending"));
     EXPECT_THAT(labels("summary"), HasSubstr("3,241 calls"));
-    ASSERT_TRUE(says("problemsBanner", "1 damaged file"));
+    ASSERT_TRUE(says("problemsBanner", "The figures are incomplete"));
     EXPECT_THAT(labels("summary"), HasSubstr("· 1 call"));
 }
 

@@ -51,7 +51,7 @@ protected:
 TEST_F(IoFigures, ATraceWithoutSizesHasNoneInAnyView) {
     folder.write("job.pfw", call("POSIX", "write", today, 10) + call("POSIX", "close", today + 20, 10));
     EXPECT_THAT(shown("io-calls", {"name", "bytes", "failures"}),
-                ElementsAre("write | – | –", "close | 0 B | –"));
+                ElementsAre("close | 0 B | –", "write | – | –"));
     for (const char* view : {"io-files", "io-callers", "stages", "processes"})
         EXPECT_THAT(shown(view, {"bytes_written"}), ElementsAre("–")) << view;
     EXPECT_THAT(shown("stages", {"bytes", "bandwidth", "files", "hosts"}), ElementsAre("– | – | – | –"));

@@ -42,8 +42,8 @@ TEST_F(Io, NestingGivesSelfTimeAndCallersAndIsNeverAddedTwice) {
         EXPECT_THAT(
             shown(scope, "io-calls", {"name", "calls", "seconds", "self_seconds", "bytes", "failures"}),
             UnorderedElementsAre(
-                "wait | 1 | 500 µs | 500 µs | 0 B | 0", "outer | 1 | 1.0 ms | 360 µs | 0 B | 0",
-                "inner | 1 | 110 µs | 60.0 µs | 0 B | 0", "open | 1 | 30.0 µs | 30.0 µs | 0 B | 1",
+                "wait | 1 | 500 µs | 500 µs | 0 B | –", "outer | 1 | 1.0 ms | 360 µs | 0 B | –",
+                "inner | 1 | 110 µs | 60.0 µs | 0 B | –", "open | 1 | 30.0 µs | 30.0 µs | 0 B | 1",
                 "read | 2 | 25.0 µs | 25.0 µs | 801 B | 0", "fread | 1 | 40.0 µs | 20.0 µs | 800 B | 0",
                 "write | 1 | 10.0 µs | 10.0 µs | 4.9 KiB | 0", "lseek | 1 | 0 s | 0 s | 0 B | 0"));
         EXPECT_THAT(

@@ -150,7 +150,7 @@ TEST_F(Traces, AStaleOrDamagedIndexIsRebuilt) {
         std::string flipped = index;
         flipped[at] ^= 1;
         for (const std::string& damaged :
-             {flipped, index.substr(0, at), replaced(index, "index 1", "index 2")}) {
+             {flipped, index.substr(0, at), replaced(index, "index 2", "index 1")}) {
             folder.write("t.idx", damaged);
             ASSERT_FALSE(hasIndex());
             ASSERT_EQ(lastLine(), expected);
