@@ -30,7 +30,9 @@ bool leavesArgsOpen(std::string_view line) {
 
 /// Whether what follows a quote is the next key or the record's end, so that the quote closed its string.
 bool followsString(std::string_view rest) {
-    if (rest == "}}") return true;
+    const std::size_t braces = std::min(rest.find_first_not_of('}'), rest.size());
+    if (braces == rest.size()) return braces >= 2;
+    rest.remove_prefix(braces);
     if (!rest.starts_with(",\"")) return false;
     const std::size_t keyEnd =
         rest.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_", 2);

@@ -100,7 +100,8 @@ def test_a_gap_survives_combining_and_concerns_its_own_stage(baseline, after, tm
     next(after.glob("*_two_*.md")).unlink()
     stagescope("combine", after, "--data", tmp_path / "all.md")
     for run in (after, tmp_path / "all.md"):
-        assert [row["status"] for row in rows("show", "stages", run)] == ["complete", "incomplete"]
+        statuses = {row["stage"]: row["status"] for row in rows("show", "stages", run)}
+        assert statuses == {"one": "complete", "two": "incomplete"}
         stagescope("diff", baseline, run, "--fail-over", "calls=10", code=1)
         stagescope("diff", baseline, run, "--fail-over", "calls=10", "--stage", "one")
 

@@ -51,8 +51,8 @@ def test_diff_gates_and_the_report(tmp_path):
 
 
 def test_broken_traces_are_problems_that_stop_nothing(tmp_path):
-    whole = traced(tmp_path, "job")
-    (tmp_path / "job-1.pfw.gz").write_bytes(whole.read_bytes()[:-200])
+    trace = traced(tmp_path, "job")
+    trace.write_bytes(trace.read_bytes()[:-200])
     write(tmp_path / "job-2.pfw", "")
     write(tmp_path / "job-3.pfw", "oops\noops\n")
     for _ in range(2):

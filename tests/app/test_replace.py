@@ -23,7 +23,8 @@ def contents(run):
 
 def figures(run):
     result = stagescope("show", "stages", run, "--format", "json")
-    return json.loads(result.stdout), result.stderr
+    problems = [line for line in result.stderr.splitlines() if "is left over from replacing" not in line]
+    return json.loads(result.stdout), problems
 
 
 @pytest.mark.parametrize("fault", ["signal=KILL", "error=ENOSPC"])

@@ -252,8 +252,8 @@ TEST_F(Loop, AnOpenFolderFollowsItsFilesAndKeepsThePlace) {
     std::filesystem::resize_file(file, 900);
     ASSERT_TRUE(says("problemsBanner", "pending"));
     EXPECT_THAT(labels("summary"), HasSubstr("3,241 calls"));
-    ASSERT_TRUE(says("problemsBanner", "The figures are incomplete"));
-    EXPECT_THAT(labels("summary"), HasSubstr("· 1 call"));
+    ASSERT_TRUE(says("summary", "· 1 call"));
+    EXPECT_THAT(labels("problemsBanner"), HasSubstr("The figures are incomplete"));
 }
 
 }  // namespace
