@@ -4,9 +4,9 @@
 #include <QCoreApplication>
 
 #include "app/terminal.h"
-#include "model/advice/settings.h"
 #include "model/base/text.h"
 #include "model/compare/gates.h"
+#include "model/optimize/settings.h"
 #include "model/run/views.h"
 
 namespace stagescope {
@@ -313,9 +313,11 @@ private:
             ->excludes(write);
         command.add_option("--profile", optimize_.profile, "Touch only functions that cost time in this run")
             ->type_name("PATH");
+        command.add_flag("--reasons", optimize_.listReasons,
+                         "List each place that was left as it is, and why");
         addRecursive(command, optimize_.recursive);
         std::vector<std::string> keys = {"all"};
-        for (const auto& one : advice::Settings::switches) keys.emplace_back(one.key);
+        for (const auto& one : optimize::Settings::switches) keys.emplace_back(one.key);
         withChoices(command.add_option("--enable", optimize_.enabled,
                                        "Turn on a key of optimizations.yaml; may be repeated"),
                     keys)

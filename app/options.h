@@ -95,6 +95,7 @@ struct OptimizeOptions {
     bool recursive = false;
     Path output;
     bool write = false;
+    bool listReasons = false;
 };
 
 struct TraceOptions {

@@ -51,8 +51,9 @@ add_layer(record stagescope_compare)
 target_link_libraries(stagescope_record PRIVATE ZLIB::ZLIB)
 
 find_package(yaml-cpp REQUIRED)
-add_layer(advice stagescope_record yaml-cpp)
-target_precompile_headers(stagescope_advice PRIVATE <algorithm> <deque> <filesystem> <functional> <map> <set> <fmt/core.h>)
+add_layer(optimize stagescope_source yaml-cpp)
+target_precompile_headers(stagescope_optimize PRIVATE <algorithm> <deque> <filesystem> <functional> <map> <set> <fmt/core.h>)
+add_layer(advice stagescope_optimize)
 
 add_library(stagescope_model INTERFACE)
-target_link_libraries(stagescope_model INTERFACE stagescope_advice)
+target_link_libraries(stagescope_model INTERFACE stagescope_advice stagescope_record)

@@ -4,7 +4,6 @@
 
 #include "app/terminal.h"
 #include "model/advice/advise.h"
-#include "model/advice/optimize.h"
 #include "model/base/text.h"
 #include "model/table/markdown.h"
 #include "model/table/units.h"
@@ -57,41 +56,6 @@ int runAdvise(const AdviseOptions& options) {
         print(joined(paragraphs, "\n"));
     } else {
         printTable(findings, options.print);
-    }
-    return Done;
-}
-
-int runOptimize(const OptimizeOptions& options) {
-    advice::OptimizeRequest request{.paths = options.paths, .generate = !options.output.empty()};
-    if (request.generate &&
-        (options.paths.size() != 1 || std::filesystem::is_directory(options.paths.front()))) {
-        throw UsageError("-o takes the result of one file. Use --write for several, or for a folder.");
-    }
-    request.settings = advice::settingsFor(advice::foldersOf(options.paths));
-    for (const std::string& key : options.enabled) request.settings.enable(key);
-    if (!options.profile.empty())
-        request.profile = loadForCommand({.paths = {options.profile}, .recursive = options.recursive});
-    const advice::Optimized result = [&] {
-        ProgressLine line("Rewriting");
-        return advice::optimize(request, line.progress);
-    }();
-
-    const Path here = std::filesystem::current_path();
-    const std::string diff = result.diff(here);
-    if (request.generate) {
-        saveFiles({{options.output, result.files.front().after}}, options.paths);
-    } else if (options.write) {
-        result.write();
-    } else {
-        print(diff);
-    }
-    for (const advice::Remark& remark : result.remarks) complain(remark.sentence(here));
-    const auto isOn = [&](const auto& key) { return request.settings.*key.setting; };
-    if (diff.empty()) {
-        complain(std::ranges::all_of(advice::Settings::switches, isOn)
-                     ? "Nothing was rewritten."
-                     : "Nothing was rewritten. 'advise' names the settings that would help, and --enable "
-                       "turns one on.");
     }
     return Done;
 }

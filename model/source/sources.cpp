@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "model/daffodil/spelling.h"
+#include "model/source/interpreter.h"
 #include "model/source/locate.h"
 
 namespace stagescope {
@@ -32,6 +33,10 @@ std::string SourceFile::functionOf(int recordedLine) const {
     return line && syntax && isTrusted() ? syntax->functionAt(*line) : "";
 }
 
+std::string pythonVersionOf(const Run& run) {
+    return run.processes.empty() ? "" : std::string(run.names[run.processes.front().process->python]);
+}
+
 Sources::Sources(RunPtr run, SourceHints hints, std::optional<std::string> stage)
     : run_(std::move(run)), hints_(std::move(hints)), stage_(std::move(stage)) {
     std::set<std::string> modules;
@@ -54,7 +59,10 @@ SourceFilePtr Sources::find(std::string_view module) {
     if (known && (!known->hasText() || known->stamp == FileStamp::of(known->file))) return known;
     SourceFile source = choose(std::string(module));
     try {
-        if (source.hasText()) source.syntax = python::parse(source.text, source.file.filename());
+        if (source.hasText()) {
+            source.syntax = python::parse({source.file.filename(), source.text},
+                                          python::interpreterFor(source.file, pythonVersionOf(*run_)));
+        }
     } catch (const Failure& failure) {
         source.note += fmt::format(" Functions are not known: {}", failure.what());
     }

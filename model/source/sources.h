@@ -89,4 +89,7 @@ using SourcesPtr = std::shared_ptr<Sources>;
 /// Groups call sites by "function (module)".
 daffodil::SiteGrouping byFunction(const SourcesPtr& sources);
 
+/// Such as "3.12.4"; empty if the run does not say.
+std::string pythonVersionOf(const Run& run);
+
 }  // namespace stagescope

@@ -13,26 +13,54 @@
 namespace stagescope::python {
 namespace {
 
-QJsonObject askPython(const std::string& source, const Path& file) {
-    const QString program = qEnvironmentVariable("STAGESCOPE_PYTHON", "python3");
+struct Answers {
+    QList<QByteArray> lines;
+    std::string complaint;  // why there are fewer than were asked for
+};
+
+Answers askPython(const std::vector<Source>& sources, const std::string& interpreter) {
     QProcess helper;
-    helper.start(program, {"-I", "-S", "-c", QString::fromStdString(bundledFile("python/syntax.py"))});
-    if (!helper.waitForStarted())
-        throw Failure(file, "cannot be parsed, as " + program.toStdString() + " does not start");
-    helper.write(source.data(), std::ssize(source));
+    helper.start(QString::fromStdString(interpreter),
+                 {"-I", "-S", "-c", QString::fromStdString(bundledFile("python/syntax.py"))});
+    if (!helper.waitForStarted()) return {{}, "cannot be parsed, as " + interpreter + " does not start"};
+    for (const Source& source : sources) {
+        helper.write(QByteArray::number(static_cast<qulonglong>(source.text.size())) + '\n');
+        helper.write(source.text.data(), std::ssize(source.text));
+    }
     helper.closeWriteChannel();
-    helper.waitForFinished(120'000);
-    const QJsonObject answer = QJsonDocument::fromJson(helper.readAllStandardOutput()).object();
-    if (answer.contains("error")) {
-        throw Failure(file, answer["line"].toInt(),
-                      "is not valid Python: " + answer["error"].toString().toStdString());
+    helper.waitForFinished(300'000);
+    QList<QByteArray> lines = helper.readAllStandardOutput().split('\n');
+    lines.removeLast();
+    const QByteArray complaint = helper.readAllStandardError().trimmed();
+    return {lines,
+            "cannot be parsed; Python said: " + complaint.mid(complaint.lastIndexOf('\n') + 1).toStdString()};
+}
+
+SyntaxPtr treeOf(const QJsonObject& answer, std::string source) {
+    auto syntax = std::make_shared<Syntax>();
+    syntax->source = std::move(source);
+    syntax->isUtf8 = answer["utf8"].toBool();
+    for (const auto& comment : answer["comments"].toArray()) {
+        syntax->comments[comment[0].toInt()] = comment[1].toString().toStdString();
     }
-    if (!answer.contains("nodes")) {
-        const QByteArray complaint = helper.readAllStandardError().trimmed();
-        throw Failure(file, "cannot be parsed; Python said: " +
-                                complaint.mid(complaint.lastIndexOf('\n') + 1).toStdString());
+    for (const auto& entry : answer["nodes"].toArray()) {
+        const QJsonArray fields = entry.toArray();
+        Node& node = syntax->nodes.emplace_back(Node{.kind = fields[2].toString().toStdString(),
+                                                     .field = fields[1].toString().toStdString(),
+                                                     .begin = static_cast<std::size_t>(fields[3].toInteger()),
+                                                     .end = static_cast<std::size_t>(fields[4].toInteger()),
+                                                     .line = fields[5].toInt(),
+                                                     .endLine = fields[6].toInt()});
+        const QJsonObject attributes = fields[7].toObject();
+        for (auto attribute = attributes.begin(); attribute != attributes.end(); ++attribute) {
+            node.attributes[attribute.key().toStdString()] = attribute->toString().toStdString();
+        }
+        if (const int parent = fields[0].toInt(); parent >= 0) {
+            node.parent = &syntax->nodes.at(parent);
+            syntax->nodes[parent].children.push_back(&node);
+        }
     }
-    return answer;
+    return syntax;
 }
 
 }  // namespace
@@ -88,32 +116,38 @@ std::string Syntax::functionAt(int line) const {
     return name.empty() ? "<module>" : name;
 }
 
-SyntaxPtr parse(std::string source, const Path& file) {
-    const QJsonObject answer = askPython(source, file);
-    auto syntax = std::make_shared<Syntax>();
-    syntax->source = std::move(source);
-    syntax->isUtf8 = answer["utf8"].toBool();
-    for (const auto& comment : answer["comments"].toArray()) {
-        syntax->comments[comment[0].toInt()] = comment[1].toString().toStdString();
-    }
-    for (const auto& entry : answer["nodes"].toArray()) {
-        const QJsonArray fields = entry.toArray();
-        Node& node = syntax->nodes.emplace_back(Node{.kind = fields[2].toString().toStdString(),
-                                                     .field = fields[1].toString().toStdString(),
-                                                     .begin = static_cast<std::size_t>(fields[3].toInteger()),
-                                                     .end = static_cast<std::size_t>(fields[4].toInteger()),
-                                                     .line = fields[5].toInt(),
-                                                     .endLine = fields[6].toInt()});
-        const QJsonObject attributes = fields[7].toObject();
-        for (auto attribute = attributes.begin(); attribute != attributes.end(); ++attribute) {
-            node.attributes[attribute.key().toStdString()] = attribute->toString().toStdString();
+std::vector<Parsed> parseAll(std::vector<Source> sources, const std::string& interpreter) {
+    Answers answers = askPython(sources, interpreter);
+    // A version manager's python3.12 can be on the PATH and yet refuse to run.
+    if (answers.lines.isEmpty() && !sources.empty() && interpreter != "python3" &&
+        !std::getenv("STAGESCOPE_PYTHON"))
+        answers = askPython(sources, "python3");
+    std::vector<Parsed> results;
+    for (Source& source : sources) {
+        const QJsonObject answer = QJsonDocument::fromJson(answers.lines.value(std::ssize(results))).object();
+        if (answer.contains("nodes")) {
+            results.push_back({treeOf(answer, std::move(source.text))});
+        } else if (answer.contains("error")) {
+            const QString cause = QString("is not valid Python %1: %2")
+                                      .arg(answer["version"].toString(), answer["error"].toString());
+            results.push_back(
+                {nullptr,
+                 Problem{
+                     .file = source.file,
+                     .line = answer["line"].toInt(),
+                     .cause = cause.toStdString(),
+                     .action = "If it is meant for another version, set STAGESCOPE_PYTHON to that Python"}});
+        } else {
+            results.push_back({nullptr, Problem{.file = source.file, .cause = answers.complaint}});
         }
-        if (const int parent = fields[0].toInt(); parent >= 0) {
-            node.parent = &syntax->nodes.at(parent);
-            syntax->nodes[parent].children.push_back(&node);
-        }
     }
-    return syntax;
+    return results;
+}
+
+SyntaxPtr parse(Source source, const std::string& interpreter) {
+    const Parsed parsed = parseAll({std::move(source)}, interpreter).front();
+    if (parsed.problem) throw Failure(*parsed.problem);
+    return parsed.syntax;
 }
 
 }  // namespace stagescope::python

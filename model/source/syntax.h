@@ -4,7 +4,9 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 
+#include "model/base/problem.h"
 #include "model/table/files.h"
 
 namespace stagescope::python {
@@ -53,7 +55,22 @@ struct Syntax {
 
 using SyntaxPtr = std::shared_ptr<const Syntax>;
 
-/// Asks the user's Python, which runs none of the code. `file` is for messages. Throws Failure.
-SyntaxPtr parse(std::string source, const Path& file);
+struct Source {
+    Path file;  // for messages
+    std::string text;
+};
+
+/// A tree, or why there is none.
+struct Parsed {
+    SyntaxPtr syntax;
+    std::optional<Problem> problem;
+};
+
+/// Asks a Python, which runs none of the code. Starting it takes longer than parsing, so give it many at
+/// once.
+std::vector<Parsed> parseAll(std::vector<Source> sources, const std::string& interpreter);
+
+/// Throws Failure.
+SyntaxPtr parse(Source source, const std::string& interpreter);
 
 }  // namespace stagescope::python

@@ -1,4 +1,6 @@
-"""Prints the syntax tree and comments of the Python source on standard input as JSON. It runs none of it.
+"""Prints the syntax trees and comments of Python sources, as a line of JSON each. It runs none of them.
+
+On standard input, each source follows a line that gives its size in bytes.
 
 Nodes are listed parents first, each as [parent, field, kind, begin, end, line, end line, attributes], where
 begin and end are byte offsets. Operators and contexts are attributes rather than nodes.
@@ -59,6 +61,7 @@ def describe(source: bytes) -> dict[str, object]:
         return {
             "error": getattr(error, "msg", None) or repr(error),
             "line": getattr(error, "lineno", None) or 0,
+            "version": ".".join(map(str, sys.version_info[:2])),
         }
     starts = [0, *itertools.accumulate(map(len, source.splitlines(keepends=True)))]
     starts[0] = 3 if encoding == "utf-8-sig" else 0
@@ -67,4 +70,5 @@ def describe(source: bytes) -> dict[str, object]:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    json.dump(describe(sys.stdin.buffer.read()), sys.stdout)
+    for size in sys.stdin.buffer:
+        print(json.dumps(describe(sys.stdin.buffer.read(int(size)))))

@@ -1,99 +1,94 @@
-"""Reading only the columns that are used, and the contracts that name the rest."""
+"""Reading only the columns that the user names, in a select_cols or in a contract."""
 
 import pytest
-from daf_programs import READ, program
-from program import stagescope, write
-from rewriting import loaded, outcome, rewritten
+from daf_programs import program
+from program import python, stagescope, write
+from rewriting import loaded, outcome, reasons, rewritten
+
+READS = [
+    "table = Daf.from_csv(t, keyfield='k').select_cols(['c', 'a'])\nreturn table\n",
+    "table = Daf.from_csv(t)\ntable = table.select_cols(['k', 'b'])\nreturn table\n",
+    "return Daf.from_csv(t, name='wide').col('a')\n",
+]
+FILES = [
+    "k,a,b,c\n1,2,3,4\n5,,7,8\n",
+    "k,a,b,c\n",
+    "",
+    "k,a,b\n1,2,3\n",
+    "c,b,a,k\n1,2,3,4\n1,2,3,4\n",
+    "k,a,a,c\n1,2,3,4\n",
+    "k,a,,c,b\n1,2,3,4,5\n",
+    "k,a,b,c\n1,2\n\n3,4,5,6,7\n",
+    "k,a,b,c\n1,2,3,4\n\n5,6,7,8\n\n\n",
+    "k,a,b,c\n1,2,3,4\n5\n",
+    "k,a,c,b\n1,2,3\n",
+    "k,a,b,c\n1,2,3,4,5\n",
+    'k,a,b,c\n1,"two\r\nlines","a, b",4\n',
+    "k, a, b, c\n1, 2, 3, 4\n",
+    "# a note\nk,a,b,c\n1,2,3,4\n",
+    "\ufeffk,a,b,c\r\n1,2,3,4\r\n",
+]
+
+
+@pytest.mark.parametrize("body", READS)
+def test_reading_fewer_columns_gives_the_same_result(tmp_path, body):
+    after, _ = rewritten(tmp_path, program(body), "--enable", "enable_input_columns_filtering")
+    assert "read_cols" in after
+    arguments = (str(tmp_path / "wide.csv"), None, None)
+    for text in FILES:
+        (tmp_path / "wide.csv").write_bytes(text.encode())
+        assert outcome(loaded(after)["job"], *arguments) == outcome(
+            loaded(program(body))["job"], *arguments
+        ), text
 
 
 @pytest.mark.parametrize(
-    "text",
+    "body",
     [
-        "k,a,b,c\n1,2,3,4\n5,,7,8\n",
-        "k,a,b,c\n",
-        "",
-        "k,a,b\n1,2,3\n",
-        "c,b,a,k\n1,2,3,4\n1,2,3,4\n",
-        "k,a,a,c\n1,2,3,4\n",
-        "k,a,b,c\n1,2\n\n3,4,5,6,7\n",
-        "k,a,b,c\n1,2,3,4\n5\n",
-        "k,a,c,b\n1,2,3\n",
-        "k,a,b,c\n1,2,3,4,5\n",
-        "\ufeffk,a,b,c\r\n1,2,3,4\r\n",
+        "table = Daf.from_csv(t)\nprint(table.col('a'))\nprint([row.get('b') for row in table])\n",
+        "table = Daf.from_csv(t)\ntwo(table)\nreturn table.select_cols(SUMS)\n",
+        "global table\ntable = Daf.from_csv(t)\nreturn table.select_cols(SUMS)\n",
+        "table = Daf.from_csv(t)\nreturn table.select_cols(SUMS), lambda: table\n",
+        "table = Daf.from_csv(t).select_cols(two())\n",
     ],
 )
-def test_reading_fewer_columns_gives_the_same_result(tmp_path, text):
-    after, _ = rewritten(tmp_path, program(READ), "--enable", "enable_input_columns_filtering")
-    assert "include_cols" in after
-    (tmp_path / "wide.csv").write_bytes(text.encode())
-    arguments = (str(tmp_path / "wide.csv"), None, None)
-    assert outcome(loaded(after)["job"], *arguments) == outcome(loaded(program(READ))["job"], *arguments)
+def test_a_table_that_other_code_can_reach_is_read_whole(tmp_path, body):
+    assert "other code may use any column" in reasons(tmp_path, program(body))
 
 
-LOADER = """
-from daffodil.daf import Daf
+def test_a_reader_function_is_narrowed_only_for_the_caller_that_selects(tmp_path):
+    write(tmp_path / "wide.csv", "a,b,c\n1,2,3\n")
+    write(
+        tmp_path / "files.py",
+        "from daffodil.daf import Daf\n\ndef load(name):\n    return Daf.from_csv(name)\n",
+    )
+    job = write(
+        tmp_path / "job.py",
+        """
+        from unittest import mock
 
-COLUMNS = ['a']
+        import files
 
-def load():
-    table = Daf.from_csv('wide.csv')
-    return table
+        COLUMNS = ['a']
 
-def kinds():
-    return load().select_cols(COLUMNS)
-"""
-OTHER_USERS = {
-    "plain": {"main.py": "from loader import load\nprint(load())"},
-    "beside an __init__": {"__init__.py": "", "main.py": "from loader import load\nprint(load())"},
-    "with a namesake": {"old/loader.py": "", "main.py": "import loader\nprint(loader.load())"},
-    "under another name": {"main.py": "import loader as l\nprint(l.load())"},
-    "rebound": {"main.py": "from loader import load\nload = load()\nprint(load)"},
-    "either way": {
-        "main.py": "try:\n    from a.loader import load\nexcept ImportError:\n    from loader import load\nprint(load())"
-    },
-    "through a star": {
-        "api.py": "from loader import *",
-        "main.py": "from api import load as get\nprint(get())",
-    },
-    "by getattr": {"main.py": "import loader\nprint(getattr(loader, 'lo' + 'ad')())"},
-    "by importlib": {"main.py": "import importlib\nprint(importlib.import_module('loader').load())"},
-    "from a list of modules": {"main.py": "import loader\nfor m in [loader]:\n    print(m.load())"},
-    "not in UTF-8": {"main.py": "# coding: latin-1\nfrom loader import load\nprint(load(), 'é')"},
-    "as __main__": {"main.py": "from __main__ import load\nprint(load())"},
-    "from a folder below": {"steps/one.py": "from loader import load\nprint(load())"},
-    "patching the list": {"main.py": "from unittest import mock\nmock.patch('loader.COLUMNS', ['b'])"},
-    "handing the module over": {
-        "main.py": "import loader, argparse\nargparse.ArgumentParser().parse_args(namespace=loader)"
-    },
-    "replacing a function": {
-        "loader.py": LOADER + "def show(t):\n    pass\nshow(load())",
-        "main.py": "import loader\nloader.show = print",
-    },
-    "extending the list": {"main.py": "from loader import COLUMNS\nCOLUMNS += ['b']"},
-    "replacing the list": {"main.py": "import loader\nloader.COLUMNS = ['b']"},
-    "overriding the list": {"loader.py": LOADER + "from settings import *\n"},
-}
+        def kinds():
+            return files.load('wide.csv').select_cols(COLUMNS).lol
 
-
-@pytest.mark.parametrize("name", ["none", *OTHER_USERS])
-def test_columns_stay_however_another_file_reaches_the_table(tmp_path, name):
-    for file, text in {"loader.py": LOADER, **OTHER_USERS.get(name, {})}.items():
-        (tmp_path / file).parent.mkdir(exist_ok=True)
-        (tmp_path / file).write_text(text, encoding="latin-1")
-    for target in (tmp_path, tmp_path / "loader.py"):
-        assert ("include_cols=" in stagescope("optimize", target, "--enable", "all").stdout) == (
-            name == "none"
-        )
-
-
-def test_a_read_through_a_function_is_narrowed_and_then_grouped(tmp_path):
-    file = write(tmp_path / "wide.csv", "a,b,c\n1,2,3\n1,,4\n2,5,6\n")
-    body = "t = load()\nreturn [t.select_where(lambda r: r['a'] == a).col('b') for a in '123']\n"
-    before = program(body) + f"\n\ndef load():\n    return Daf.from_csv({str(file)!r})\n"
-    after, _ = rewritten(tmp_path, before, "--enable", "all")
-    assert "load(include_cols=['a', 'b'])" in after and "_index_by" in after
-    assert loaded(after)["job"](None, None, None) == [["2", ""], ["5"], []]
-    assert loaded(after)["load"](["b"]).columns() == ["b"]
+        print(kinds(), files.load('wide.csv').lol)
+        COLUMNS.append('c')
+        print(kinds())
+        with mock.patch('files.load', lambda name, whole=files.load('wide.csv'): whole):
+            print(kinds())
+        """,
+    )
+    before = python(job, cwd=tmp_path)
+    stagescope("optimize", tmp_path, "--enable", "all", "--write")
+    assert (
+        job.read_text().count("read_cols(COLUMNS, files.load, 'wide.csv')")
+        == job.read_text().count("read_cols")
+        == 1
+    )
+    assert python(job, cwd=tmp_path) == before
 
 
 def test_a_contract_names_the_columns_of_a_table_that_escapes(tmp_path, monkeypatch):

@@ -45,7 +45,7 @@ def test_the_loop_of_the_readme_runs(tmp_path):
         """,
     )
     run_in_shell(loop, tmp_path)
-    assert "_index_by" in script.read_text()
+    assert "daf_shortcuts" in script.read_text()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,4 +1,6 @@
-"""How `optimize` finds its settings and treats the user's files."""
+"""How `optimize` finds its settings and reads the user's files."""
+
+import sys
 
 import pytest
 from daf_programs import REWRITTEN, program, tables
@@ -19,7 +21,7 @@ def test_keys_are_off_until_the_settings_turn_them_on(tmp_path):
     settings = write(tmp_path / "optimizations.yaml", "optimizations:\n  bundle_entity_vars: true\n")
     assert rewritten(tmp_path / "src", before)[0] == before
     settings.write_text(settings.read_text() + "  bundle_entity_vars_strategy: aggressive\n")
-    assert "_presummed" in rewritten(tmp_path / "src", before)[0]
+    assert "daf_shortcuts.groupsum_daf" in rewritten(tmp_path / "src", before)[0]
 
 
 @pytest.mark.parametrize(
@@ -55,7 +57,7 @@ def test_a_file_keeps_the_way_it_was_saved(tmp_path, start, line_end, indent):
     file.chmod(0o755)
     stagescope("optimize", file, "--enable", "all", "--write")
     after = file.read_bytes().decode()
-    assert after.startswith(start) and "_left_join_all" in after
+    assert after.startswith(start) and "daf_shortcuts.join" in after
     assert after.count("\n") == after.count(line_end)
     assert file.stat().st_mode & 0o777 == 0o755
     assert outcome(loaded(file.read_bytes())["job"], *tables(1)) == outcome(loaded(source)["job"], *tables(1))
@@ -72,3 +74,24 @@ def test_the_code_is_never_run_and_a_diff_changes_nothing(tmp_path):
 
 def test_a_file_that_does_not_parse_is_named(tmp_path):
     assert "job.py:2" in stagescope("optimize", write(tmp_path / "job.py", "x = 1\ndef (:\n"), code=1).stderr
+
+
+def python_that_says_so(folder, name):
+    """An installed Python that leaves a file behind when it is run."""
+    program = write(folder / name, f'#!/bin/sh\ntouch "{folder}/used"\nexec "{sys.executable}" "$@"\n')
+    program.chmod(0o755)
+    return program
+
+
+@pytest.mark.parametrize("installed_in", ["elsewhere", "project/tools"])
+def test_code_is_parsed_by_its_environments_python_unless_the_project_brings_that(tmp_path, installed_in):
+    write(tmp_path / "project/src/job.py", program(REWRITTEN["chained filters"][1]))
+    write(tmp_path / "project/.venv/pyvenv.cfg", "version = 3.12.0\n")
+    (tmp_path / "project/.venv/bin").mkdir()
+    (tmp_path / "project/.venv/bin/python").symlink_to(
+        python_that_says_so(tmp_path / installed_in, "python3.12")
+    )
+    assert (
+        "+++ b/job.py" in stagescope("optimize", ".", "--enable", "all", cwd=tmp_path / "project/src").stdout
+    )
+    assert (tmp_path / installed_in / "used").exists() == (installed_in == "elsewhere")

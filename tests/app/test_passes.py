@@ -163,3 +163,11 @@ def test_the_standard_library_passes_its_own_tests(tmp_path, module):
     assert (tmp_path / original.name).read_text() != original.read_text()
     assert str(tmp_path) in python("-c", f"import {module}; print({module}.__file__)", cwd=tmp_path)
     python("-m", "unittest", "-q", f"test.test_{module.lstrip('_')}", cwd=tmp_path)
+
+
+@pytest.mark.parametrize("reader", ["frame.query('a > @limit')", "frame.eval(given)", "given('limit')"])
+def test_a_name_that_a_library_reads_from_the_frame_keeps_its_value(tmp_path, reader):
+    after = generated(
+        tmp_path, f"def f(frame, given):\n    limit = 5\n    print(limit)\n    return {reader}\n"
+    )
+    assert "limit = 5" in after

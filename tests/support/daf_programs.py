@@ -6,11 +6,11 @@ import textwrap
 from daffodil.daf import Daf
 
 NAN = float("nan")
-KEYS = [["a", "b", "c"], [1, 2, 3], [1, 1.0, True, "1"], ["", None, "a"], [NAN, 2.5], [[1], [2]]]
+KEYS = [["a", "b", "c"], range(30), [1, 1.0, True, "1"], ["", None, "a"], [NAN, 2.5], [[1], [2]]]
 FIGURES = [[0, 1, 7], ["", 2, 3], [0.1, 0.2, 1e16], [None, 1], ["x", "4"], [True, 2]]
 
 
-def tables(seed):
+def tables(seed, size=None):
     """Three tables with a key k: empty, or with missing, repeated, mixed and unhashable keys."""
     pick = random.Random(seed).choice
     keys, figures = (pick(KEYS[:2]), FIGURES[0]) if seed % 2 else (pick(KEYS), pick(FIGURES))
@@ -18,7 +18,7 @@ def tables(seed):
     def table(*columns):
         rows = [
             [pick(keys), *(pick(keys if c in "gh" else figures) for c in columns)]
-            for _ in range(pick([0, 1, 3, 9]))
+            for _ in range(size or pick([0, 1, 3, 20, 20, 45]))
         ]
         return Daf(cols=["k", *columns], lol=rows, keyfield=pick(["k"] * 7 + [""]))
 
@@ -33,11 +33,11 @@ def program(body):
 
 REWRITTEN = {
     "scan for each value": (
-        "_index_by",
+        "daf_index.where_equal",
         "return [t.select_where(lambda r: r['g'] == g) for g in t.col('h') + ['absent']]\n",
     ),
     "scan for each key": (
-        "_index_by",
+        "daf_index.where_equal",
         """
         found = []
         for row in t:
@@ -47,27 +47,27 @@ REWRITTEN = {
         """,
     ),
     "scan of a missing column": (
-        "_index_by",
+        "daf_index.where_equal",
         "return [t.select_where(lambda r: r['nope'] == g) for g in one.col('k')]\n",
     ),
     "scan with a further test": (
-        "_index_by",
+        "daf_index.where_equal",
         "return [t.select_where(lambda r: r['g'] == g and r['v'] > 0) for g in one.col('k')]\n",
     ),
     "scan of a column with no name": (
-        "_index_by",
-        "u = Daf()\nu.append({'': 1, 'k': 2})\nreturn [u.select_where(lambda r: r[''] == g) for g in (1, 2)]\n",
+        "daf_index.where_equal",
+        "u = Daf()\nfor n in range(20):\n    u.append({'': n, 'k': 2})\nreturn [u.select_where(lambda r: r[''] == g) for g in range(9)]\n",
     ),
     "scan with a bound default": (
-        "_index_by",
+        "daf_index.where_equal",
         "return [t.select_where(lambda r, g=g: r.get('g') == g) for g in one.col('k')]\n",
     ),
     "scan for a computed value": (
-        "_index_by",
+        "daf_index.where_equal",
         "return [t.select_where(lambda r: r['g'] == f'{g}'.lower()) for g in one.col('k')]\n",
     ),
     "scans that fill lists and totals": (
-        "_index_by",
+        "daf_index.where_equal",
         """
         if len(one):
             chosen = t
@@ -75,7 +75,7 @@ REWRITTEN = {
             chosen = t[:1]
         lists = {'a': [], 'b': []}
         sizes = {'a': 0, 'b': 0}
-        for g in 'aba':
+        for g in 'aba' * 9:
             rows = chosen.select_where(lambda r: r['g'] == g)
             lists[g].append(rows.col('v'))
             sizes[g] += rows.num_rows()
@@ -83,7 +83,7 @@ REWRITTEN = {
         """,
     ),
     "joins by an index that is out of date": (
-        "_left_join_all",
+        "daf_shortcuts.join",
         """
         if one.keyfield and one.lol:
             one.keys()
@@ -92,7 +92,7 @@ REWRITTEN = {
         """,
     ),
     "sums by a key that may not be hashable": (
-        "_presummed",
+        "daf_shortcuts.groupsum_daf",
         """
         sums = [t.groupsum_daf('v', reduce_cols=['h'])]
         if list not in set(map(type, t.col('g'))):
@@ -101,11 +101,11 @@ REWRITTEN = {
         """,
     ),
     "a negation in other quotes": (
-        "split_where",
+        "daf_shortcuts.where",
         "a = t.select_where(lambda r: r['g'] == 'a')\nb = t.select_where(lambda r: r[\"g\"]!=\"a\")\nreturn a, b\n",
     ),
     "lookups and appends in turn": (
-        "_append_keyed",
+        "daf_index.keyed",
         """
         out = Daf(cols=['k', 'before'], keyfield='k')
         for row in t:
@@ -117,18 +117,21 @@ REWRITTEN = {
         """,
     ),
     "appends of keys not yet seen": (
-        "_append_keyed",
+        "daf_index.keyed",
         """
         seen = Daf(cols=['g', 'k'], keyfield='g')
         for row in t:
             if row['h'] not in seen:
-                seen.append(row)
+                seen.append({'g': -len(seen), 'k': row['k']})
         return seen
         """,
     ),
-    "joins in one expression": ("_left_join_all", "return t.join(one, how='left').join(two, how='left')\n"),
+    "joins in one expression": (
+        "daf_shortcuts.join",
+        "return t.join(one, how='left').join(two, how='left')\n",
+    ),
     "joins in statements": (
-        "_left_join_all",
+        "daf_shortcuts.join",
         """
         t = t.join(one, how='left')  # kept
         t = t.join(two, how='left')
@@ -136,11 +139,11 @@ REWRITTEN = {
         """,
     ),
     "chained filters": (
-        "r['v'] and",
+        "daf_shortcuts.where(",
         "return t.select_where(lambda r: r['v']).select_where(lambda x: x['g'] == 'a' or x['h'])\n",
     ),
     "filters in statements": (
-        " and ",
+        "daf_shortcuts.where(",
         """
         some = t.select_where(lambda r: r['v'] != 0)
         fewer = some.select_where(lambda r: r['g'] != r['h'])  # kept
@@ -148,7 +151,7 @@ REWRITTEN = {
         """,
     ),
     "filters over a list of columns": (
-        "r['g'] and r['h']",
+        "daf_shortcuts.where(",
         """
         for column in ['g', 'h']:
             t = t.select_where(lambda r: r[column])
@@ -156,7 +159,7 @@ REWRITTEN = {
         """,
     ),
     "a test and its negation": (
-        "split_where",
+        "daf_shortcuts.where",
         """
         same = t.select_where(lambda r: r['g'] == r['h'])
         other = t.select_where(lambda x: x['g'] != x['h'])  # kept
@@ -164,7 +167,7 @@ REWRITTEN = {
         """,
     ),
     "sums by one key": (
-        "_presummed",
+        "daf_shortcuts.groupsum_daf",
         """
         first = t.groupsum_daf('g', reduce_cols=['v'])
         second = t.groupsum_daf('g', reduce_cols=SUMS)
@@ -172,13 +175,7 @@ REWRITTEN = {
         """,
     ),
     "sums by several keys": (
-        "_presummed",
+        "daf_shortcuts.groupsum_daf",
         "return [t.groupsum_daf(key, reduce_cols=SUMS) for key in ('g', 'h', 'k')]\n",
     ),
 }
-
-
-READ = """
-table = Daf.from_csv(t, keyfield='k')
-return [(row.get('c', 'short'), row['a']) for row in table.select_where(lambda r: r['a'] != '')]
-"""

@@ -1,7 +1,9 @@
 """Rewrites a program, and runs it before and after."""
 
 import contextlib
+import cProfile
 import io
+import pstats
 import warnings
 
 from daffodil.daf import Daf
@@ -16,6 +18,13 @@ def rewritten(folder, source, *options):
     return file.read_text(), said
 
 
+def reasons(folder, source):
+    """What is said of a program that must be left as it is."""
+    after, said = rewritten(folder, source, "--enable", "all", "--reasons")
+    assert after == source
+    return said
+
+
 def generated(folder, source):
     stagescope("optimize", write(folder / "job.py", source), "-o", folder / "once.py")
     if "SubstituteDisabled" not in source:  # which the result no longer has
@@ -25,9 +34,16 @@ def generated(folder, source):
 
 
 def exactly(value):
-    """Tells None from '' and 1 from 1.0 and True, and includes a table's columns and key."""
+    """Tells None from '' and 1 from 1.0 and True, and includes all that a table says of itself."""
     if isinstance(value, Daf):
-        return ("Daf", value.columns(), value.keyfield, repr(value.lol))
+        return (
+            type(value).__name__,
+            value.columns(),
+            value.keyfield,
+            value.name,
+            value.dtypes,
+            repr(value.lol),
+        )
     if isinstance(value, list | tuple):
         return [exactly(item) for item in value]
     return repr(value)
@@ -47,5 +63,12 @@ def outcome(function, *arguments):
         try:
             result = exactly(function(*arguments))
         except Exception as error:
-            result = type(error)
+            result = repr(error)
     return result, printed.getvalue(), exactly(arguments)
+
+
+def daffodil_calls(function, *arguments):
+    """How many calls Daffodil's own functions get. A shortcut that is taken shows as fewer."""
+    with cProfile.Profile() as profile:
+        outcome(function, *arguments)
+    return sum(calls[0] for (file, _, _), calls in pstats.Stats(profile).stats.items() if "daffodil" in file)

@@ -68,10 +68,11 @@ TEST_F(Loop, AdviceLeadsToTheLineAndItsRewriteIsAppliedOnRequest) {
     click(find("previewRewrites"));
     ASSERT_TRUE(waitUntil([&] { return find("apply")->isEnabled(); }));
     EXPECT_THAT(find<QDialog>()->findChild<QPlainTextEdit*>("diff")->toPlainText().toStdString(),
-                HasSubstr("+    table_by_k = _index_by(table, \"k\")"));
-    EXPECT_THAT(readText(file, maxSourceBytes), ::testing::Not(HasSubstr("_index_by")));
+                HasSubstr("daf_index.where_equal(table, "));
+    EXPECT_THAT(readText(file, maxSourceBytes), ::testing::Not(HasSubstr("daf_shortcuts")));
     click(find("apply"));
-    EXPECT_THAT(readText(file, maxSourceBytes), HasSubstr("_index_by"));
+    EXPECT_THAT(readText(file, maxSourceBytes), HasSubstr("daf_shortcuts"));
+    EXPECT_TRUE(std::filesystem::exists(file.parent_path() / "daf_shortcuts.py"));
     click(find("recordAgain"));
     EXPECT_EQ(page(), "Record");
 }

@@ -13,7 +13,7 @@
 
 namespace stagescope {
 
-using advice::Settings;
+using optimize::Settings;
 
 RewriteDialog::RewriteDialog(const ScopePtr& scope, const SourcesPtr& sources, QWidget* parent)
     : QDialog(parent),
@@ -59,7 +59,7 @@ RewriteDialog::RewriteDialog(const ScopePtr& scope, const SourcesPtr& sources, Q
             if (files.empty())
                 throw Failure(
                     "The code of this run was not found. Use Locate in the source view to say where it is");
-            Settings settings = advice::settingsFor(advice::foldersOf(files));
+            Settings settings = optimize::settingsFor(optimize::foldersOf(files));
             const Table findings = advice::adviceTable(*scope, *sources);
             for (RowIndex row = 0; row < findings.rowCount(); ++row) {
                 for (const Settings::Switch& key : Settings::switches) {
@@ -68,9 +68,9 @@ RewriteDialog::RewriteDialog(const ScopePtr& scope, const SourcesPtr& sources, Q
                         settings.*key.setting = true;
                 }
             }
-            return advice::OptimizeRequest{.paths = files, .settings = settings, .profile = scope->run};
+            return optimize::Request{.paths = files, .settings = settings, .profile = scope->run};
         },
-        [this](advice::OptimizeRequest request) {
+        [this](optimize::Request request) {
             request_ = std::move(request);
             for (qsizetype i = 0; i < keys_.size(); ++i) {
                 keys_[i]->setChecked(request_.settings.*Settings::switches[i].setting);
@@ -90,17 +90,17 @@ void RewriteDialog::preview() {
     for (qsizetype i = 0; i < keys_.size(); ++i)
         request_.settings.*Settings::switches[i].setting = keys_[i]->isChecked();
     showSentence("Working out the edits…");
-    job_.start([request = request_](Progress& progress) { return advice::optimize(request, progress); },
-               [this](advice::Optimized result) { present(std::move(result)); },
+    job_.start([request = request_](Progress& progress) { return optimize::rewrite(request, progress); },
+               [this](optimize::Result result) { present(std::move(result)); },
                [this](const QString& sentence) { showSentence(sentence); });
 }
 
-void RewriteDialog::present(advice::Optimized result) {
+void RewriteDialog::present(optimize::Result result) {
     result_ = std::move(result);
     const Path base = request_.paths.front().parent_path().parent_path();
     diff_->setPlainText(qtText(result_.diff(base)));
     remarks_->clear();
-    for (const advice::Remark& remark : result_.remarks)
+    for (const optimize::Remark& remark : result_.remarks)
         remarks_->appendPlainText(qtText(remark.sentence(base)));
     remarks_->moveCursor(QTextCursor::Start);
     const auto changed = std::count_if(result_.files.begin(), result_.files.end(),
@@ -112,7 +112,7 @@ void RewriteDialog::present(advice::Optimized result) {
 
 void RewriteDialog::apply() {
     try {
-        result_.write();
+        optimize::writeFiles(result_.files);
     } catch (const Failure& failure) {
         return showSentence(failure.what());
     }

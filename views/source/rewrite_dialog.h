@@ -2,7 +2,7 @@
 
 #include <QDialog>
 
-#include "model/advice/optimize.h"
+#include "model/optimize/optimize.h"
 #include "model/run/scope.h"
 #include "model/source/sources.h"
 #include "views/job.h"
@@ -29,12 +29,12 @@ signals:
 
 private:
     void preview();
-    void present(advice::Optimized result);
+    void present(optimize::Result result);
     void apply();
     void showSentence(const QString& sentence);
 
-    advice::OptimizeRequest request_;
-    advice::Optimized result_;
+    optimize::Request request_;
+    optimize::Result result_;
     QList<QCheckBox*> keys_;  // one for each of Settings::switches
     QPlainTextEdit* diff_;
     QPlainTextEdit* remarks_;

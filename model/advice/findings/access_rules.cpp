@@ -1,7 +1,6 @@
 // Habits of getting at, and adding, single cells, rows and columns.
 #include <fmt/core.h>
 
-#include "model/advice/code/columns.h"
 #include "model/advice/findings/rule.h"
 #include "model/base/text.h"
 #include "model/table/units.h"
@@ -46,10 +45,20 @@ bool usesOneColumn(const Site& site) {
     if (site.method != "to_lod") return false;
     const auto [module, call] = site.code();
     if (!call) return false;
-    Project project;
-    project.modules = {module};
-    const ColumnUse use = columnsUsedOf(project, *module, receiverOf(*call));
-    return use.escape.empty() && use.columns.size() == 1;
+    const auto usesOfValue = [&module = *module](const Node& value) {
+        const Node& name = optimize::assignedName(*value.parent);
+        return name ? module.scopes.of(name).loads : Nodes{&value};
+    };
+    std::set<std::string> columns;
+    for (const Node* rows : usesOfValue(*call)) {
+        const Node& target = rows->parent->child("target");
+        if (rows->field != "iter" || !target.is("Name")) return false;
+        for (const Node* row : module->scopes.of(target).loads) {
+            if (!optimize::isText(optimize::columnReadBy(*row))) return false;
+            columns.insert(optimize::columnReadBy(*row)["value"]);
+        }
+    }
+    return columns.size() == 1;
 }
 
 std::optional<Sighting> oneColumn(const Site& site) {

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "model/advice/code/columns.h"
 #include "model/advice/findings/rule.h"
 #include "model/base/text.h"
 #include "model/table/units.h"
@@ -22,8 +21,8 @@ std::optional<double> repeatedScans(const Site& site) {
         scans = std::max(scans, numberOf(quotient(site.calls, tables->row->tables)));
     if (scans < fewestScans) return {};
     const auto [module, call] = site.code();
-    if (!call || !argumentOf(*call, 0, "where").is("Lambda")) return scans;
-    const auto equality = equalityOf(*module, argumentOf(*call, 0, "where"));
+    if (!call || !optimize::argumentOf(*call, 0, "where").is("Lambda")) return scans;
+    const auto equality = optimize::equalityOf(*module, optimize::argumentOf(*call, 0, "where"));
     return equality && !equality->value->is("Constant") ? std::optional(scans) : std::nullopt;
 }
 
@@ -59,8 +58,8 @@ std::optional<Sighting> chainedFilters(const Site& site) {
 std::optional<Sighting> equalityFilter(const Site& site) {
     if (site.method != "select_where") return {};
     const auto [module, call] = site.code();
-    if (!call || !equalityOf(*module, argumentOf(*call, 0, "where"))) return {};
-    const Node& test = argumentOf(*call, 0, "where").child("body");
+    if (!call || !optimize::equalityOf(*module, optimize::argumentOf(*call, 0, "where"))) return {};
+    const Node& test = optimize::argumentOf(*call, 0, "where").child("body");
     const Nodes parts = test.is("BoolOp") ? test.children : Nodes{&test};
     const auto comparesACell = [](const Node* part) {
         return (*part)["ops"] == "Eq" &&

@@ -67,7 +67,7 @@ std::pair<ModulePtr, const Node*> Site::code() const {
     if (!module) module = std::make_shared<const Module>(source->file, source->syntax);
     Nodes matches;
     for (const Node& node : module->syntax->nodes) {
-        if (node.is("Call") && methodOf(node) == method && node.line <= *line &&
+        if (node.is("Call") && optimize::methodOf(node) == method && node.line <= *line &&
             *line <= node.child("func").endLine)
             matches.push_back(&node);
     }

@@ -1,11 +1,15 @@
 #pragma once
 
-#include "model/advice/code/project.h"
+#include "model/optimize/code/row_tests.h"
 #include "model/source/sources.h"
 
 namespace stagescope::advice {
 
 using daffodil::Count;
+using optimize::Module;
+using optimize::ModulePtr;
+using optimize::Nodes;
+using python::Node;
 
 /// The tables that one line made by one method, and what was done to them.
 struct Tables {

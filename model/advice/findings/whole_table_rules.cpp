@@ -47,7 +47,7 @@ std::optional<Sighting> deepCopy(const Site& site) {
     const auto saysDeep = [](const Node& part) {
         return part["value"] == "deep" || (part["arg"] == "deep" && part.child("value")["value"] != "False");
     };
-    if (call ? !anyIn(*call, saysDeep) : site.seconds < secondsPerDeepCell * cells) return {};
+    if (call ? !optimize::anyIn(*call, saysDeep) : site.seconds < secondsPerDeepCell * cells) return {};
     return Sighting{site.seconds,
                     fmt::format("It took {} to copy {}, which were then only read.",
                                 formatSeconds(site.seconds), counted(site.made->row->rowsSum, "row"))};

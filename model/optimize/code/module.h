@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/optimize/code/scopes.h"
+
+namespace stagescope::optimize {
+
+/// One parsed file.
+struct Module {
+    Module(Path path, python::SyntaxPtr parsed)
+        : file(std::move(path)), syntax(std::move(parsed)), scopes(*syntax) {}
+
+    [[nodiscard]] std::string text(const Node& node) const { return syntax->text(node); }
+
+    Path file;
+    python::SyntaxPtr syntax;
+    Scopes scopes;
+};
+
+using ModulePtr = std::shared_ptr<const Module>;
+
+}  // namespace stagescope::optimize

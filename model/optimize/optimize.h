@@ -1,0 +1,38 @@
+#pragma once
+
+#include "model/optimize/rewrites/plan.h"
+#include "model/optimize/settings.h"
+#include "model/optimize/write_files.h"
+#include "model/run/run.h"
+
+// The work of `stagescope optimize` and of the window's preview.
+namespace stagescope::optimize {
+
+struct Request {
+    std::vector<Path> paths;  // files, or folders of them
+    Settings settings;
+
+    /// For generated code: loops are unrolled, constants are substituted, and the two annotations are
+    /// dropped.
+    bool generate = false;
+
+    RunPtr profile;  // if set, only functions that cost time in it are touched
+};
+
+struct Result {
+    std::vector<FileChange>
+        files;  // all that were asked for, changed or not, and then any daf_shortcuts.py that is new
+    std::vector<Path> shortcutsFiles;  // each daf_shortcuts.py that the edits need, new or not
+    std::vector<Remark> remarks;
+
+    /// Unified, with paths relative to `base`. A new file comes last.
+    [[nodiscard]] std::string diff(const Path& base) const;
+};
+
+/// Runs none of the user's code and writes nothing. Throws Failure and Cancelled.
+Result rewrite(const Request& request, Progress& progress);
+
+/// The folders whose settings apply to these files and folders.
+std::vector<Path> foldersOf(const std::vector<Path>& paths);
+
+}  // namespace stagescope::optimize

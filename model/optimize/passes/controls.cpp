@@ -1,0 +1,105 @@
+#include <algorithm>
+
+#include "model/base/text.h"
+#include "model/optimize/passes/passes.h"
+
+namespace stagescope::optimize {
+namespace {
+
+/// `SubstituteDisabled`, `gems.SubstituteDisabled` or the same in quotes.
+std::string annotationOf(const Node& statement) {
+    const Node& annotation = statement.child("annotation");
+    return statement.is("AnnAssign")
+               ? annotation["id"] + annotation["attr"] + (isText(annotation) ? annotation["value"] : "")
+               : "";
+}
+
+}  // namespace
+
+bool isOptedOut(const Node& node) {
+    for (const Node* outer = &node; outer; outer = outer->parent) {
+        for (const Node* member : outer->isAny({"ClassDef", "Module"}) ? outer->children : Nodes()) {
+            const auto returnsFalse = [](const Node& inner) {
+                return inner.is("Return") && inner.child("value")["type"] == "bool" &&
+                       inner.child("value")["value"] == "False";
+            };
+            if (member->isFunction() && (*member)["name"] == "optimizeCode" && anyIn(*member, returnsFalse))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool isKeptRolled(const Module& module, const Node& loop) {
+    const auto& comments = module.syntax->comments;
+    const int lastOfHeader = std::max(loop.line, loop.child("body").line - 1);
+    return loop.is("For") &&
+           std::any_of(comments.lower_bound(loop.line), comments.upper_bound(lastOfHeader),
+                       [](const auto& comment) {
+                           return comment.second.find("skipLoopUnRolling") != std::string::npos;
+                       });
+}
+
+bool isAnnotated(const Variable& variable, std::string_view annotation) {
+    return std::any_of(variable.bindings.begin(), variable.bindings.end(),
+                       [&](const Node* binding) { return annotationOf(*binding->parent) == annotation; });
+}
+
+std::vector<Change> dropAnnotations(const Module& module, const Wanted& wanted) {
+    std::vector<Change> changes;
+    for (const Node& node : module.syntax->nodes) {
+        const std::string annotation = annotationOf(node);
+        const bool isOurs = annotation == "SubstituteDisabled" || annotation == "PostSubstituteDisabled";
+        // In a class, an annotation can declare a field.
+        if (!isOurs || !assignedName(node) || node["simple"] != "1" || scopeOf(node).is("ClassDef") ||
+            !wanted(node))
+            continue;
+        const std::string& source = module.syntax->source;
+        const std::size_t equals = source.find_first_not_of(" \t", node.child("annotation").end);
+        if (source[equals] == '=') changes.push_back({{assignedName(node).end, equals, " "}});
+    }
+    return changes;
+}
+
+bool isScalarLiteral(const Node& node) {
+    constexpr std::size_t longest = 60;
+    if (node.is("UnaryOp") && node["op"] == "USub")
+        return isScalarLiteral(node.child("operand")) &&
+               (node.child("operand")["type"] == "int" || node.child("operand")["type"] == "float");
+    return node.is("Constant") && node.line == node.endLine && node.end - node.begin <= longest &&
+           node["type"] != "ellipsis";
+}
+
+bool isLiteral(const Node& node) {
+    const auto isFixed = [](const Node* item) { return !item->is("List") && isLiteral(*item); };
+    return isScalarLiteral(node) || (node.isAny({"List", "Tuple"}) && node.line == node.endLine &&
+                                     std::all_of(node.children.begin(), node.children.end(), isFixed));
+}
+
+bool onlyReadsList(const Module& module, const Node& use) {
+    static const std::set<std::string> readers = {"len",       "list",     "tuple",     "set",
+                                                  "frozenset", "sorted",   "enumerate", "zip",
+                                                  "print",     "reversed", "any",       "all"};
+    const Node& parent = *use.parent;
+    if (use.field == "iter" || parent.isAny({"Starred", "FormattedValue"})) return true;
+    if (parent.is("BinOp"))
+        return std::ranges::all_of(parent.children,
+                                   [&](const Node* side) { return side == &use || isLiteral(*side); });
+    if (parent.is("Compare"))
+        return use.field == "comparators" && (parent["ops"] == "In" || parent["ops"] == "NotIn");
+    if (parent.is("Subscript")) return use.field == "value" && parent["ctx"] == "Load";
+    const Node& callee = parent.child("func");
+    return use.field == "args" && ((module.scopes.isBuiltin(callee) && readers.contains(callee["id"])) ||
+                                   (methodOf(parent) == "join" && isText(receiverOf(parent))));
+}
+
+bool isPlainLocal(const Module& module, const Variable& variable) {
+    // Inside a class, __name and _Class__name are one variable.
+    return variable.scope->isFunction() && !variable.shared &&
+           variable.name.find("__") == std::string::npos && !module.scopes.isIntrospective(*variable.scope) &&
+           !isAnnotated(variable, "SubstituteDisabled") &&
+           std::none_of(variable.bindings.begin(), variable.bindings.end(),
+                        [](const Node* binding) { return binding->parent->is("NamedExpr"); });
+}
+
+}  // namespace stagescope::optimize

@@ -1,0 +1,83 @@
+// t.select_where(f).select_where(g) becomes daf_shortcuts.where(t, f, g). Each test still sees the same rows
+// in the same order, so nothing needs to be known of what the tests do.
+#include "model/optimize/code/row_tests.h"
+#include "model/optimize/rewrites/rewrite.h"
+
+namespace stagescope::optimize {
+namespace {
+
+bool isFilter(const Node& node) {
+    return methodOf(node) == "select_where";
+}
+
+/// Whether the table or the result of `call` is also filtered by its own statement, or by one next to it.
+bool hasCompanion(const Module& module, const Node& call) {
+    const Node& statement = statementOf(call);
+    const std::string table = module.text(receiverOf(call));
+    const std::string& result = assignedName(statement)["id"];
+    if (isFilter(receiverOf(call)) || isFilter(callOn(call))) return true;
+    for (const Node* outer = &statement; result == table && outer && !outer->isFunction();
+         outer = outer->parent) {
+        if (isLoop(*outer)) return true;
+    }
+    const Nodes block = blockOf(statement);
+    const auto place = std::ranges::find(block, &statement);
+    return std::any_of(place == block.begin() ? place : place - 1,
+                       place + 1 == block.end() ? block.end() : place + 2, [&](const Node* near) {
+                           return anyIn(*near, [&](const Node& other) {
+                               if (&other == &call || !isFilter(other)) return false;
+                               const std::string otherTable = module.text(receiverOf(other));
+                               return otherTable == table || otherTable == result ||
+                                      assignedName(*near)["id"] == table;
+                           });
+                       });
+}
+
+/// The edits that make the test of `outer` one more argument of the filter that it is called on; none if a
+/// comment or a bracket is in the way.
+Change appendingTest(const Module& module, const Node& outer) {
+    const Node& inner = receiverOf(outer);
+    const std::string& source = module.syntax->source;
+    const std::size_t dot = source.find('.', inner.end);
+    const std::size_t testEnd = inner.child("args").end;
+    if (testEnd + 1 != inner.end || !isBlank(module, inner.end, dot) || outer.begin != inner.begin) return {};
+    return {{testEnd, inner.end, dot == inner.end ? ", " : ","},
+            {dot, openingBracketOf(module, outer) + 1, ""}};
+}
+
+}  // namespace
+
+void planFilters(const Workbench& bench) {
+    const Module& module = bench.module;
+    std::set<const Node*> plain;
+    const Nodes calls = bench.callsOf("select_where");
+    for (const Node* call : calls) {
+        if (!bench.plan.offers(module, *call)) continue;
+        std::string why = whyNotAPlainFilter(module, *call);
+        if (why.empty() && !hasCompanion(module, *call))
+            why = "it is neither chained to another filter nor next to one of the same table";
+        if (why.empty()) {
+            plain.insert(call);
+        } else {
+            bench.plan.leave(module, *call, why);
+        }
+    }
+    // A later test is made before the earlier ones run, so it must have no defaults to evaluate.
+    const auto joinsInner = [&](const Node& call) {
+        return plain.contains(&call) && plain.contains(&receiverOf(call)) &&
+               !call.child("args").child("args").child("defaults") && !appendingTest(module, call).empty();
+    };
+    for (const Node* call : calls) {
+        if (!plain.contains(call)) continue;
+        if (joinsInner(*call)) {
+            bench.plan.take(module, *call, "the chained filters are one call", appendingTest(module, *call));
+            continue;
+        }
+        const bool isEquality = !joinsInner(callOn(*call)) && isPureEquality(module, *call);
+        bench.plan.take(
+            module, *call, "the filter no longer makes an object for each row",
+            passingReceiver(module, *call, shortcutsName + (isEquality ? ".where_equal" : ".where")));
+    }
+}
+
+}  // namespace stagescope::optimize

@@ -1,0 +1,117 @@
+#include "model/optimize/rewrites/plan.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace stagescope::optimize {
+namespace {
+
+/// The first `wanted` from `at` on, past space, comments and closing brackets; and the end of the last such
+/// bracket.
+std::pair<std::size_t, std::size_t> findAfter(const std::string& source, std::size_t at, char wanted) {
+    std::size_t end = at;
+    for (; source.at(at) != wanted; ++at) {
+        if (source[at] == '#') at = source.find_first_of("\r\n", at);
+        if (source.at(at) == ')') end = at + 1;
+    }
+    return {at, end};
+}
+
+}  // namespace
+
+std::string Remark::sentence(const Path& base) const {
+    const std::string place =
+        std::filesystem::proximate(file, base).string() + (line > 0 ? ":" + std::to_string(line) : "");
+    return key.empty() ? fmt::format("{}: {}.", place, text)
+                       : fmt::format("{}: {} ({}): {}.", place, applied ? "rewritten" : "left", key, text);
+}
+
+std::string Plan::obstacleTo(const Module& module, const Node& place) {
+    for (const Node* outer = &place; outer; outer = outer->parent) {
+        // The text of a t-string's or an f-string's expression can be part of its result.
+        if (outer->isAny({"JoinedStr", "TemplateStr"})) return "it is inside a formatted string";
+    }
+    const Node& callee = place.child("func");
+    if (place.is("Call") &&
+        (callee.begin != place.begin || !isBlank(module, callee.end, openingBracketOf(module, place))))
+        return "the method is in brackets of its own";
+    if (receiverOf(place).child("func")["id"] == "super") return "it calls the method of a base class";
+    const ShortcutsHome& home = homes_.of(module);
+    if (!home.obstacle.empty()) return home.obstacle;
+    return place.begin < home.importEdit.begin ? "it comes before the module's imports" : "";
+}
+
+bool Plan::offers(const Module& module, const Node& place) {
+    if (hasTaken(place)) return false;
+    std::string why = veto_(module, place);
+    if (why.empty()) why = obstacleTo(module, place);
+    if (!why.empty()) leave(module, place, why);
+    return why.empty();
+}
+
+Remark Plan::remarkOn(const Module& module, const Node& place, const std::string& text, bool applied) const {
+    return {module.file, place.is("Call") ? place.child("func").endLine : place.line, key_, text, applied};
+}
+
+void Plan::leave(const Module& module, const Node& place, const std::string& why) {
+    remarks_.emplace_back(&place, remarkOn(module, place, why, false));
+}
+
+void Plan::take(const Module& module, const Node& place, const std::string& summary, const Change& change) {
+    taken_.insert(&place);
+    entries_[&module].push_back({&place, change});
+    if (!summary.empty()) remarks_.emplace_back(&place, remarkOn(module, place, summary, true));
+}
+
+std::string Plan::textOf(const Module& module) {
+    if (!entries_.contains(&module)) return module.syntax->source;
+    // In a chain of calls the new names all go in at its start, and the outermost must come first.
+    std::vector<Entry> entries = entries_[&module];
+    std::ranges::stable_sort(entries, std::greater(),
+                             [](const Entry& entry) { return entry.place->end - entry.place->begin; });
+    Change all = {homes_.of(module).importEdit};
+    for (const Entry& entry : entries) all.insert(all.end(), entry.change.begin(), entry.change.end());
+    return applied(module.syntax->source, {all});
+}
+
+std::set<Path> Plan::shortcutsFiles() {
+    std::set<Path> files;
+    for (const auto& [module, entries] : entries_) files.insert(homes_.of(*module).file);
+    return files;
+}
+
+std::vector<Remark> Plan::remarks() const {
+    std::vector<Remark> remarks;
+    for (const auto& [place, remark] : remarks_) {
+        if (remark.applied || !hasTaken(*place)) remarks.push_back(remark);
+    }
+    std::ranges::sort(remarks);
+    return remarks;
+}
+
+bool isBlank(const Module& module, std::size_t begin, std::size_t end) {
+    return module.syntax->source.find_first_not_of(" \t\r\n\\", begin) >= end;
+}
+
+std::size_t openingBracketOf(const Module& module, const Node& call) {
+    return findAfter(module.syntax->source, call.child("func").end, '(').first;
+}
+
+Change passingReceiver(const Module& module, const Node& call, const std::string& function) {
+    const std::string& source = module.syntax->source;
+    const auto [dot, receiverEnd] = findAfter(source, receiverOf(call).end, '.');
+    const std::size_t arguments = openingBracketOf(module, call) + 1;
+    const bool endsLine = source[arguments] == '\n' || source[arguments] == '\r';
+    Change change = {{call.begin, call.begin, function + "("}};
+    if (dot == receiverEnd) {
+        change.push_back({dot, arguments, endsLine ? "," : ", "});
+    } else {
+        // The method starts a line of its own, which the arguments take over.
+        const std::size_t next = endsLine ? source.find_first_not_of(" \t\r\n", arguments) : arguments;
+        change.insert(change.end(), {{receiverEnd, receiverEnd, ","}, {dot, next, ""}});
+    }
+    return change;
+}
+
+}  // namespace stagescope::optimize

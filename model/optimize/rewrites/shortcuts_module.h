@@ -1,0 +1,39 @@
+#pragma once
+
+#include "model/optimize/code/edits.h"
+#include "model/optimize/code/project.h"
+
+// Where daf_shortcuts.py goes in the user's tree, and how each module imports it.
+namespace stagescope::optimize {
+
+inline const std::string shortcutsName = "daf_shortcuts";
+
+/// The text of resources/python/daf_shortcuts.py.
+const std::string& shortcutsText();
+
+struct ShortcutsHome {
+    Path file;
+    Edit importEdit;       // inserts nothing if the module imports it already
+    std::string obstacle;  // why no import is sure to work; empty if one is
+};
+
+class ShortcutsHomes {
+public:
+    explicit ShortcutsHomes(const Project& project) : project_(project) {}
+
+    /// An import that the module already has shows how it finds its neighbours, so the new one is modelled on
+    /// it.
+    const ShortcutsHome& of(const Module& module);
+
+private:
+    ShortcutsHome choose(const Module& module);
+    ShortcutsHome besideUnmodelled(const Module& module);
+    bool isImportedFromPackage(const Module& module);
+
+    const Project& project_;
+    std::map<const Module*, ShortcutsHome> homes_;
+    std::optional<std::set<std::string>>
+        importedPairs_;  // "package.module" for each dotted import of the project
+};
+
+}  // namespace stagescope::optimize

@@ -1,0 +1,124 @@
+"""What `optimize --write` does to the user's files, and where it puts its own."""
+
+import os
+import resource
+import subprocess
+
+import pytest
+from program import ROOT, python, stagescope, write
+
+JOB = """
+from daffodil.daf import Daf
+
+
+def job():
+    table = Daf(cols=['k'], lol=[[n] for n in range(20)], keyfield='k')
+    return len(table.join(table, how='left'))
+"""
+WRITE = ("--enable", "all", "--write")
+
+
+def contents(folder):
+    return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+def test_a_file_keeps_its_owner_links_and_attributes(tmp_path):
+    file = write(tmp_path / "src/job.py", JOB)
+    os.link(file, tmp_path / "linked.py")
+    file.chmod(0o640)
+    if os.geteuid() == 0:
+        os.chown(file, 1234, 1234)
+    before = file.stat()
+    stagescope("optimize", file.parent, *WRITE)
+    # Attributes and access lists belong to the inode.
+    for field in ("st_ino", "st_uid", "st_gid", "st_mode", "st_nlink"):
+        assert getattr(file.stat(), field) == getattr(before, field)
+    assert "daf_shortcuts.join" in (tmp_path / "linked.py").read_text()
+
+
+def test_a_link_that_leads_out_of_the_folder_is_not_followed(tmp_path):
+    write(tmp_path / "outside/job.py", JOB)
+    write(tmp_path / "src/main.py", JOB)
+    (tmp_path / "src/job.py").symlink_to(tmp_path / "outside/job.py")
+    (tmp_path / "src/more").symlink_to(tmp_path / "outside")
+    before = contents(tmp_path / "outside")
+    assert "job.py: is a link that leads out" in stagescope("optimize", tmp_path / "src", *WRITE).stderr
+    assert contents(tmp_path / "outside") == before
+
+
+def test_no_file_changes_if_one_cannot_be_written(tmp_path):
+    limit = 64 * 1024
+    write(tmp_path / "a.py", JOB)
+    write(tmp_path / "b.py", JOB + "#" * (limit - len(JOB) - 1) + "\n")
+    write(tmp_path / "c.py", JOB)
+    before = contents(tmp_path)
+    said = stagescope(
+        "optimize",
+        tmp_path,
+        *WRITE,
+        code=1,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
+    ).stderr
+    assert "b.py" in said and "No file was changed" in said
+    assert contents(tmp_path) == before
+
+
+def test_the_diff_makes_what_write_makes(tmp_path):
+    for name in ("written", "patched"):
+        write(tmp_path / name / "job.py", JOB)
+    diff = stagescope("optimize", ".", "--enable", "all", cwd=tmp_path / "patched").stdout
+    subprocess.run(["patch", "-p1"], input=diff, text=True, cwd=tmp_path / "patched", check=True)
+    stagescope("optimize", tmp_path / "written", *WRITE)
+    assert sorted(contents(tmp_path / "patched").values()) == sorted(contents(tmp_path / "written").values())
+    shortcuts = (ROOT / "resources/python/daf_shortcuts.py").read_text()
+    assert (tmp_path / "written/daf_shortcuts.py").read_text() == shortcuts
+
+
+LAYOUTS = {
+    "scripts side by side": (
+        {"a.py": JOB, "b.py": JOB, "main.py": "import a, b\nprint(a.job(), b.job())"},
+        ".",
+    ),
+    "a package with one below it": (
+        {
+            "pipe/__init__.py": "",
+            "pipe/a.py": JOB,
+            "pipe/steps/__init__.py": "",
+            "pipe/steps/b.py": JOB,
+            "main.py": "import pipe.a, pipe.steps.b\nprint(pipe.a.job(), pipe.steps.b.job())",
+        },
+        "pipe",
+    ),
+    "a package that names itself": (
+        {
+            "pipe/__init__.py": "",
+            "pipe/util.py": "",
+            "pipe/a.py": "from pipe import util\n" + JOB,
+            "main.py": "import pipe.a\nprint(pipe.a.job())",
+        },
+        "pipe",
+    ),
+    "a folder with no __init__.py": (
+        {"pipe/a.py": JOB, "main.py": "from pipe import a\nprint(a.job())"},
+        "pipe",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_the_shortcuts_are_added_once_where_the_code_can_import_them(tmp_path, name):
+    files, home = LAYOUTS[name]
+    for file, text in files.items():
+        write(tmp_path / file, text)
+    before = python("main.py", cwd=tmp_path)
+    stagescope("optimize", tmp_path, *WRITE)
+    assert list(tmp_path.rglob("daf_shortcuts.py")) == [tmp_path / home / "daf_shortcuts.py"]
+    assert python("main.py", cwd=tmp_path) == before
+
+
+def test_a_file_of_the_users_with_that_name_is_never_overwritten(tmp_path):
+    write(tmp_path / "job.py", JOB)
+    write(tmp_path / "daf_shortcuts.py", "mine = 1\n")
+    before = contents(tmp_path)
+    assert "differs from this version's" in stagescope("optimize", tmp_path, *WRITE, "--reasons").stderr
+    assert contents(tmp_path) == before
