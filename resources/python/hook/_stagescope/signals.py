@@ -30,11 +30,15 @@ journal = -1
 deferred: list[Callable[[], object]] = []
 
 
+def is_profiler(frame: FrameType) -> bool:
+    return frame.f_globals.get("__name__") in ("daffodil.lib.daf_profile", "_stagescope.shortcuts")
+
+
 def profiler_call(frame: FrameType | None) -> FrameType | None:
     """The frame that must return before this thread is sure to be out of the profiler's lock."""
     found = None
     while frame:
-        ours = frame.f_globals.get("__name__") == "daffodil.lib.daf_profile"
+        ours = is_profiler(frame)
         if ours and frame.f_code.co_name != "wrapped":
             found = frame
         elif ours and found and found.f_back is frame:
@@ -60,9 +64,8 @@ class Handler:
 
 
 def run_deferred(frame: FrameType, event: str, _argument: object) -> None:
-    is_profiler = frame.f_globals.get("__name__") == "daffodil.lib.daf_profile"
-    if event == "return" and is_profiler and not profiler_call(frame.f_back):
-        if frame.f_back and frame.f_back.f_globals is frame.f_globals:
+    if event == "return" and is_profiler(frame) and not profiler_call(frame.f_back):
+        if frame.f_back and is_profiler(frame.f_back):
             return
         sys.setprofile(None)
         while deferred:

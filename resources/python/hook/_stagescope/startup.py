@@ -19,16 +19,18 @@ if TYPE_CHECKING:
     from _stagescope.recorder import Recorder
 
 recorder: Recorder | None = None
+uncounted_shortcuts: list[ModuleType] = []
 began = time.monotonic()
 
 
-class DaffodilWatcher:
-    """Finds nothing itself, but starts the recorder as soon as daffodil.daf has been run."""
+class ImportWatcher:
+    """Finds nothing itself, but acts as soon as daffodil.daf or daf_shortcuts has been run."""
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if name != "daffodil.daf" or recorder:
+        is_shortcuts = name.rpartition(".")[2] == "daf_shortcuts"
+        if not is_shortcuts and (name != "daffodil.daf" or recorder):
             return None
         specs = (
             f.find_spec(name, path, target)
@@ -41,14 +43,26 @@ class DaffodilWatcher:
 
             def run_then_record(module: ModuleType) -> None:
                 run(module)
-                if module.__name__ == name and not recorder:
+                if module.__name__ != name:
+                    return
+                if is_shortcuts:
+                    uncounted_shortcuts.append(module)
+                elif not recorder:
                     # It is whole. Otherwise the helper thread, importing it to save on SIGTERM, would wait
                     # for the main thread to leave the import while the main thread waited for the helper.
                     vars(spec)["_initializing"] = False
                     begin(module)
+                count_shortcuts()
 
             spec.loader.exec_module = run_then_record  # type: ignore[method-assign]
         return spec
+
+
+def count_shortcuts() -> None:
+    while recorder and uncounted_shortcuts:
+        from _stagescope.shortcuts import count_calls_of
+
+        count_calls_of(uncounted_shortcuts.pop(), recorder.daf)
 
 
 def begin(daf: ModuleType) -> None:
@@ -92,7 +106,7 @@ def after_finishing(leave: Callable[..., Any]) -> Callable[..., Any]:
 
 def install() -> None:
     scratch.claim("python")
-    sys.meta_path.insert(0, DaffodilWatcher())
+    sys.meta_path.insert(0, ImportWatcher())
     os.register_at_fork(after_in_child=note_fork)
     atexit.register(at_exit)  # the first registered runs last
     for name in ("_exit", "execv", "execve"):
