@@ -1,5 +1,5 @@
 # This is loaded into the user's programs, which have no sanitizer's runtime.
-add_library(stagescope_preload MODULE preload/locks.c preload/overrides.c preload/trace_file.c)
+add_library(stagescope_preload MODULE preload/locks.c preload/opens.c preload/overrides.c preload/trace_file.c)
 set_target_properties(stagescope_preload PROPERTIES C_VISIBILITY_PRESET hidden)
 target_compile_definitions(stagescope_preload PRIVATE _GNU_SOURCE)
 target_compile_options(stagescope_preload PRIVATE -fno-sanitize=all)

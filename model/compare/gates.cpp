@@ -36,7 +36,11 @@ void refuseIncomplete(const Scope& scope) {
     if (gaps.empty()) return;
     std::string cause = "is incomplete, so the limits cannot be checked: " + describeGaps(gaps);
     cause.pop_back();
-    throw Failure(scope.run->paths.front(), cause);
+    const bool othersMayBeWhole = gaps.front().stage && !scope.selection.stage;
+    throw Failure(
+        Problem{.file = scope.run->paths.front(),
+                .cause = cause,
+                .action = othersMayBeWhole ? "Other stages can be checked one by one with --stage" : ""});
 }
 
 void refuseLostStages(const RunDiff& diff, const Table& stages, const std::vector<std::string>& mayBeGone) {

@@ -28,7 +28,9 @@ StageFiles StageFiles::find(const Path& folder, const Manifest& manifest, const 
     std::set<std::string> listed;
     for (const Recording& recording : manifest.recordings) {
         if (recording.stage != stage) continue;
-        listed.insert(recording.traces.begin(), recording.traces.end());
+        // The user may have unpacked or packed a trace since.
+        for (const std::string& name : recording.traces)
+            listed.insert({name, name + ".gz", Path(name).stem()});
         if (recording.profiles) listed.insert(recording.profiles->begin(), recording.profiles->end());
     }
     StageFiles found;

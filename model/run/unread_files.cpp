@@ -38,15 +38,21 @@ std::multiset<std::pair<std::string, std::string>> unlistedProcesses(const Run& 
 
 void noteMissingFiles(Run& run, const FoundFiles& found, const Manifests& manifests) {
     auto elsewhere = unlistedProcesses(run, manifests);
+    std::set<std::string> moved;  // into a folder that is read too, and has no manifest to claim them
+    for (const Path& file : manifests.empty() ? std::vector<Path>() : found.files) {
+        if (!manifests.contains(folderOf(file))) moved.insert(file.filename());
+    }
     for (const Path& folder : found.folders) {
         const auto manifest = manifests.find(folderOf(folder / manifestName));
         if (manifest == manifests.end()) continue;
         for (const Recording& recording : manifest->second.recordings) {
             const auto noteMissing = [&](const std::string& name) {
+                if (moved.contains(name)) return;
                 run.problems.push_back(
                     {Severity::Warning, folder / name, 0,
                      fmt::format("was recorded for stage {} and is missing", stageLabel(recording.stage)),
-                     "Its figures are not counted", true, recording.stage});
+                     "The stage lacks its figures; if it was renamed, give it its name back", true,
+                     recording.stage});
             };
             for (const std::string& name : recording.traces) {
                 if (!isThere(folder / name)) noteMissing(name);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "locks.h"
+#include "opens.h"
 #include "trace_file.h"
 
 #define EXPORTED __attribute__((visibility("default")))
@@ -41,6 +42,7 @@ void finalize(bool force) {
 /// Preloaded libraries are started last to first, so DFTracer has had its turn.
 __attribute__((constructor)) static void afterDftracerStarted(void) {
     stopLearningLocks();
+    correctOpens();
     if (!tracedProcess)
         reportLoss("DFTracer did not start in a process, or is of a version that is not known\n");
 }

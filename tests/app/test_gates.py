@@ -137,3 +137,12 @@ def test_files_that_were_only_repacked_are_not_missing(baseline, after):
         part.unlink()
     gates = ["--fail-over", "calls=0", "--fail-over", "bytes=0"]
     assert stagescope("diff", baseline, after, *gates).stderr == ""
+
+
+def test_a_file_that_was_moved_into_a_subfolder_is_not_missing_once_that_is_read(baseline, after):
+    (after / "node").mkdir()
+    profile = next(after.glob("*_two_*.md"))
+    profile.rename(after / "node" / profile.name)
+    gate = ["diff", baseline, after, "--fail-over", "calls=10"]
+    assert "with --stage" in stagescope(*gate, code=1).stderr
+    stagescope(*gate, "--recursive")

@@ -52,6 +52,8 @@ def trace_python(folder, body, **options):
 
 
 def bytes_read(folder):
+    """However its processes ended, none of the traces may look cut."""
+    assert "cut short" not in stagescope("show", "problems", folder / "run").stdout
     return by("file", "show", "io-files", folder / "run")["data.bin"]["bytes_read"]
 
 
@@ -316,3 +318,38 @@ def test_a_process_that_outlives_the_recording_runs_as_it_would_have(tmp_path):
     )
     (tmp_path / "go").write_text("now\n")
     assert (tmp_path / "said").read_text() == "x" * 1000
+
+
+def test_a_temporary_file_keeps_its_mode(tmp_path):
+    body = """
+flags, here = os.O_TMPFILE | os.O_RDWR, os.open(".", os.O_RDONLY)
+for descriptor in os.open(".", flags, 0o640), os.open(".", flags, 0o600, dir_fd=here):
+    print(oct(os.fstat(descriptor).st_mode & 0o777))
+"""
+    assert trace_python(tmp_path, body).stdout.split() == ["0o640", "0o600"]
+
+
+def test_a_file_opened_with_openat_is_traced(tmp_path):
+    trace(tmp_path, "cp", "--reflink=never", "data.bin", "copy.bin", env=NAMED)
+    assert by("file", "show", "io-files", tmp_path / "run")["copy.bin"]["bytes_written"] == 1000
+
+
+@pytest.mark.parametrize("unpacking", [["gunzip"], ["gunzip", "--keep"]])
+def test_replacing_a_stage_takes_its_unpacked_traces_too(tmp_path, unpacking):
+    trace(tmp_path, "cat", "data.bin", env=NAMED)
+    subprocess.run([*unpacking, *(tmp_path / "run").glob("*.gz")], check=True)
+    stagescope(
+        "record",
+        "--io",
+        "--replace",
+        "--dir",
+        "run",
+        "--stage",
+        "s",
+        "--",
+        "cat",
+        "data.bin",
+        cwd=tmp_path,
+        env=NAMED,
+    )
+    assert bytes_read(tmp_path) == 1000
