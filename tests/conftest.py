@@ -3,6 +3,13 @@ import pytest
 pytest.register_assert_rewrite("program")
 
 
+@pytest.fixture
+def eager_shortcuts(monkeypatch):
+    """Has the shortcuts taken on tables that are too small to gain from them."""
+    monkeypatch.setattr("daf_shortcuts._FEWEST_ROWS", 16)
+    monkeypatch.setattr("daf_shortcuts._FEWEST_ROWS_SCANNED", 0)
+
+
 @pytest.fixture(autouse=True)
 def private_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")

@@ -23,7 +23,9 @@ from typing import Any, Callable, TypeVar
 Table = TypeVar("Table")
 Test = Callable[[Any], Any]
 
-_FEWEST_ROWS = 16  # below this, the checks cost more than they save
+# Below these, the checks cost more than they save.
+_FEWEST_ROWS = 64
+_FEWEST_ROWS_SCANNED = 4000
 _SCALARS = {str, int, float, bool, bytes, type(None)}
 _CONTAINERS = {list, tuple, set, frozenset, range, dict, Counter, OrderedDict, defaultdict}
 _PLAIN_FACTORIES = set(map(id, [None, int, float, list, set, dict]))  # of a defaultdict
@@ -45,11 +47,9 @@ def where(table: Table, *tests: Test) -> Table:
 def where_equal(table: Table, test: Test) -> Table:
     """`table.select_where(test)` for a test that starts with `row[column] == value` and has no effects."""
     daf: Any = table
-    if (
-        _is_ordinary(daf, "select_where")
-        and _is_square(daf, daf.lol)
-        and _is_plain(_captured(test), len(daf.lol) + 200)
-    ):
+    if not _is_ordinary(daf, "select_where"):
+        return daf.select_where(test)  # type: ignore[no-any-return]
+    if _is_square(daf, daf.lol) and _is_plain(_captured(test), len(daf.lol) + 200):
         place, value = _equality_in(daf, test)
         if place is not None and _are_scalars(map(itemgetter(place), daf.lol)):
             equal = map(eq, map(itemgetter(place), daf.lol), repeat(value))
@@ -83,7 +83,9 @@ def read_cols(columns: Any, reader: Callable[..., Table], /, *arguments: Any, **
         code = reader.__code__ if type(reader) is types.FunctionType else None
         if code and "only_cols" in code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]:
             return reader(*arguments, **options, only_cols=columns)
-        is_daffodils = getattr(reader, "__self__", 0) is _daf_class() and _is_daffodils(reader)
+        is_daffodils = getattr(reader, "__self__", 0) is _daf_class() and all(
+            map(_is_daffodils, [reader, _daf_class().from_csv_buff])
+        )
         if is_daffodils and len(arguments) == 1 and options.keys() <= {"keyfield", "sep", "name"}:
             table = _read_narrow(columns, *arguments, **options)
             if table is not None:
@@ -101,14 +103,16 @@ class Index:
     def __init__(self, inputs: Callable[[], object]) -> None:
         self._inputs = inputs
         self._rows_scanned = 0
-        self._next_check = 0
+        self._next_check = _FEWEST_ROWS_SCANNED
         self._trusted: bool | None = None
         self._known: dict[tuple[int, int | None], tuple[Any, object]] = {}
 
     def where_equal(self, table: Table, test: Test) -> Table:
         """As the function of that name."""
         daf: Any = table
-        if _is_ordinary(daf, "select_where") and self._pays(len(daf.lol)):
+        if not _is_ordinary(daf, "select_where"):
+            return daf.select_where(test)  # type: ignore[no-any-return]
+        if self._pays(len(daf.lol)):
             place, value = _equality_in(daf, test)
             rows = None if place is None else self._about(daf, place, _Buckets).find(daf, place, value)
             if rows is not None:
@@ -119,7 +123,7 @@ class Index:
         """The table, with the index of its keyfield extended after an `append` rather than built again."""
         daf: Any = table
         is_stale = _is_ordinary(daf, "append") and not daf._kd and type(daf.keyfield) is str
-        if is_stale and daf.keyfield in daf.hd and self._pays(len(daf.lol) // 8):
+        if is_stale and daf.keyfield in daf.hd and self._pays(len(daf.lol) // 4):
             self._about(daf, None, _Keys).restore(daf)
         return table
 
@@ -176,11 +180,15 @@ class _Keys:
     def __init__(self) -> None:
         self.numbers: dict[Any, int] = {}
         self.rows_seen = 0
+        self.usable = True
 
     def restore(self, daf: Any) -> None:
-        rows = daf.lol[self.rows_seen :]
-        if _is_square(daf, rows) and _are_scalars(keys := list(map(itemgetter(daf.hd[daf.keyfield]), rows))):
-            self.numbers.update(zip(keys, range(self.rows_seen, len(daf.lol))))
+        if not self.usable:
+            return
+        rows, key = daf.lol[self.rows_seen :], itemgetter(daf.hd[daf.keyfield])
+        self.usable = _is_square(daf, rows) and _are_scalars(map(key, rows))
+        if self.usable:
+            self.numbers.update(zip(map(key, rows), range(self.rows_seen, len(daf.lol))))
             self.rows_seen = len(daf.lol)
             daf._kd = self.numbers
 
@@ -292,6 +300,8 @@ def _read_narrow(columns: list[str], source: Any, keyfield: Any = "", sep: Any =
             header = next(lines)
             if "" in columns + header or len(set(header)) < len(header) or not wanted < set(header):
                 return None
+            if 2 * len(wanted) > len(header):  # too little would be saved
+                return None
             places = [at for at, column in enumerate(header) if column in wanted]
             rows = [line and [line[at] for at in places] for line in lines]
     except Exception:  # reading it whole gives Daffodil's own error
@@ -309,9 +319,13 @@ def _is_daffodils(method: Any) -> bool:
     return str(getattr(method, "__globals__", {}).get("__name__")).startswith("daffodil.")
 
 
-def _is_ordinary(daf: Any, method: str, fewest_rows: int = _FEWEST_ROWS) -> bool:
+def _is_ordinary(daf: Any, method: str, fewest_rows: int = 0) -> bool:
     """Whether it is a Daf and no subclass, of a release whose layout is known, with that method unreplaced."""
-    if type(daf) is not _daf_class() or type(daf.lol) is not list or len(daf.lol) < fewest_rows:
+    if (
+        type(daf) is not _daf_class()
+        or type(daf.lol) is not list
+        or len(daf.lol) < (fewest_rows or _FEWEST_ROWS)
+    ):
         return False
     return bool(daf.hd) and hasattr(daf, "_klist_rows") and _is_daffodils(getattr(daf, method))
 

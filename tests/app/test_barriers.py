@@ -18,6 +18,7 @@ BARRIERS = {
     "t.update_record_irow(0, {'g': 'z'})": "t.update_record_irow() is not known",
     "t.lol[0][1] = 'b'": "assigning to t.lol[0][1] may change a table",
     "t.keyfield = 'g'": "assigning to t.keyfield may change a table",
+    "t.keys(astype='view')": "t.keys() is not known",
     "two.append(g)": "two.append() is not known",
     "two += [g]": "updating two in place may change a row",
     "with two: pass": "the 'with' block may run other code",

@@ -1,7 +1,11 @@
 """Reading only the columns that the user names, in a select_cols or in a contract."""
 
+import re
+from unittest import mock
+
 import pytest
 from daf_programs import program
+from daffodil.daf import Daf
 from program import python, stagescope, write
 from rewriting import loaded, outcome, reasons, rewritten
 
@@ -36,7 +40,9 @@ def test_reading_fewer_columns_gives_the_same_result(tmp_path, body):
     assert "read_cols" in after
     arguments = (str(tmp_path / "wide.csv"), None, None)
     for text in FILES:
-        (tmp_path / "wide.csv").write_bytes(text.encode())
+        # A file is narrowed only if most of its columns are not wanted.
+        wider = re.sub(r"(?m)^(.*,.*,.*?[^\r\n])(?=\r?$)", r"\1,x,y,z", text)
+        (tmp_path / "wide.csv").write_bytes(wider.encode())
         assert outcome(loaded(after)["job"], *arguments) == outcome(
             loaded(program(body))["job"], *arguments
         ), text
@@ -50,14 +56,22 @@ def test_reading_fewer_columns_gives_the_same_result(tmp_path, body):
         "global table\ntable = Daf.from_csv(t)\nreturn table.select_cols(SUMS)\n",
         "table = Daf.from_csv(t)\nreturn table.select_cols(SUMS), lambda: table\n",
         "table = Daf.from_csv(t).select_cols(two())\n",
+        "try:\n    d = Daf.from_csv(t)\n    d = d.select_cols(SUMS)\nexcept IndexError:\n    pass\nreturn d\n",
     ],
 )
 def test_a_table_that_other_code_can_reach_is_read_whole(tmp_path, body):
     assert "other code may use any column" in reasons(tmp_path, program(body))
 
 
+def test_a_mock_of_what_from_csv_calls_is_still_called(tmp_path):
+    after, _ = rewritten(tmp_path, program(READS[2]), "--enable", "all")
+    file = write(tmp_path / "wide.csv", "a,b,c,d\n1,2,3,4\n")
+    with mock.patch.object(Daf, "from_csv_buff", return_value=Daf(cols=["a"], lol=[["mocked"]])):
+        assert loaded(after)["job"](str(file), None, None) == ["mocked"]
+
+
 def test_a_reader_function_is_narrowed_only_for_the_caller_that_selects(tmp_path):
-    write(tmp_path / "wide.csv", "a,b,c\n1,2,3\n")
+    write(tmp_path / "wide.csv", "a,b,c,d\n1,2,3,4\n")
     write(
         tmp_path / "files.py",
         "from daffodil.daf import Daf\n\ndef load(name):\n    return Daf.from_csv(name)\n",
@@ -104,7 +118,7 @@ def test_a_contract_names_the_columns_of_a_table_that_escapes(tmp_path, monkeypa
                 - name: b
         """,
     )
-    write(tmp_path / "wide.csv", "a,b,c\n1,2,3\n")
+    write(tmp_path / "wide.csv", "a,b,c,d\n1,2,3,4\n")
     monkeypatch.chdir(tmp_path)
     for path in ("'wide.csv'", "f'{t}/wide.csv'", "Path(t) / 'wide.csv'", "os.path.join(t, 'wide.csv')"):
         source = program(f"table = Daf.from_csv({path})\nreturn table, table.col('a')\n")

@@ -122,3 +122,21 @@ def test_a_file_of_the_users_with_that_name_is_never_overwritten(tmp_path):
     before = contents(tmp_path)
     assert "differs from this version's" in stagescope("optimize", tmp_path, *WRITE, "--reasons").stderr
     assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("init", [True, False])
+@pytest.mark.parametrize(("folder", "target"), [(".", "."), (".", "tools"), ("tools", ".")])
+def test_a_file_that_may_be_run_in_several_ways_still_runs_in_each(tmp_path, init, folder, target):
+    write(tmp_path / "pyproject.toml", "")
+    write(tmp_path / "tools/job.py", JOB + "\n\nif __name__ == '__main__':\n    print(job())\n")
+    write(tmp_path / "tools/main.py", "import job\nprint(job.job())")
+    if init:
+        write(tmp_path / "tools/__init__.py", "")
+    stagescope("optimize", target, *WRITE, cwd=tmp_path / folder)
+    for way in (["tools/job.py"], ["-m", "tools.job"], ["tools/main.py"]):
+        assert python(*way, cwd=tmp_path) == "20\n"
+
+    job = tmp_path / "tools/job.py"
+    job.write_text(job.read_text() + "\n\ndef later(a, b):\n    return a.join(b, how='left')\n")
+    stagescope("optimize", target, *WRITE, cwd=tmp_path / folder)
+    assert (job.read_text().count("daf_shortcuts.join"), job.read_text().count("__package__")) == (2, 1)

@@ -6,6 +6,8 @@ import pytest
 from random_programs import PRELUDE, random_function
 from rewriting import daffodil_calls, loaded, outcome, rewritten
 
+pytestmark = pytest.mark.usefixtures("eager_shortcuts")
+
 BATCH = 200
 
 

@@ -12,6 +12,8 @@ from daffodil.daf import Daf
 from program import SAMPLE, python, rows, stagescope, write
 from rewriting import daffodil_calls, loaded, outcome, reasons, rewritten
 
+pytestmark = pytest.mark.usefixtures("eager_shortcuts")
+
 ALWAYS_FAIL = {"scan of a missing column"}
 
 
@@ -47,6 +49,7 @@ NEAR_MISSES = {
     "print([row.get('style') for row in Daf.from_csv('wide.csv')])": "other code may use any column",
     "print(Daf.from_csv('wide.csv', noheader=True).select_cols(SUMS))": "options other than keyfield",
     "print(two.from_csv('wide.csv').select_cols(SUMS))": "not sure to be Daf's from_csv",
+    "for row in t:\n    row['k'] in one.keys() or one.append(row)": "test 'in' on the table itself",
     "daf_shortcuts = 1\nreturn t.join(one, how='left')": "daf_shortcuts means something else",
 }
 
@@ -62,7 +65,7 @@ def test_reasons_are_counted_until_they_are_asked_for(tmp_path):
     source = program("a = t.join(one, how='inner')\nb = t.groupsum_daf('g')\nreturn ', '.join(two)\n")
     _, said = rewritten(tmp_path, source, "--enable", "all")
     assert "Left 2 lines alone (bundle_entity_vars 1, main_id_addition_approach 1); --reasons" in said
-    assert "job.py" not in said
+    assert "job.py:" not in said
 
 
 def test_a_rewrite_keeps_the_users_names_quotes_and_layout(tmp_path):

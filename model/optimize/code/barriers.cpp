@@ -35,7 +35,6 @@ const Words pureBuiltins = wordsOf(
 /// Daf.
 const Words readingMethods = wordsOf(
     "col col_to_la columns daf_sum groupby groupsum_daf icol icol_to_la iloc irow irow_la iter_dict join "
-    "keys "
     "num_cols num_rows select_by_dict select_cols select_first_row_by_dict select_irows select_krows "
     "select_record select_where shape to_dict to_list to_lod to_md to_value valuecounts_for_colname "
     "capitalize casefold count endswith find format get index isalnum isalpha isdigit islower isnumeric "
@@ -141,6 +140,7 @@ private:
         };
         if (method.empty() || std::ranges::any_of(call.list("keywords"), isRisky)) return false;
         if (!fileOfImport(module_.file, importedName(module_, receiver)).empty()) return false;
+        if (method == "keys") return argumentCount(call) == 0;  // Daf's can give a view of its index
         if (readingMethods.contains(method)) return true;
         if (!mayHaveEffects() || hasUnpackedArguments(call) || call.child("keywords")) return false;
         if (method == "setdefault") return isOwnDict(module_, receiver, code_);
@@ -159,7 +159,7 @@ private:
 
     [[nodiscard]] std::string shown(const Node& node) const {
         constexpr std::size_t longest = 40;
-        const std::string text = module_.text(node);
+        std::string text = module_.text(node);
         if (text.size() <= longest && node.line == node.endLine) return text;
         return node.is("Attribute") ? "…." + node["attr"] : "an item";
     }

@@ -1,5 +1,7 @@
 #include "model/optimize/code/imports.h"
 
+#include <fmt/core.h>
+
 #include "model/base/text.h"
 
 namespace stagescope::optimize {
@@ -36,7 +38,8 @@ std::string importedName(const Module& module, const Node& expression) {
             names.emplace((*binding)["asname"].empty() ? split(name, '.').front() : name);
         } else {
             const std::string dots(statement["level"].empty() ? 0 : std::stoi(statement["level"]), '.');
-            names.insert(dots + statement["module"] + (statement["module"].empty() ? "" : ".") + name);
+            names.insert(fmt::format("{}{}{}{}", dots, statement["module"],
+                                     statement["module"].empty() ? "" : ".", name));
         }
     }
     return names.size() == 1 ? *names.begin() : "";

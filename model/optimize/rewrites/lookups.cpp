@@ -61,11 +61,17 @@ public:
 
     void planKeyLookups() {
         for (const Node& table : module_.syntax->nodes) {
-            if (!table.is("Name") || !isKeyLookupIn(table)) continue;
+            const bool listsKeys = methodOf(callOn(table)) == "keys" && callOn(table).field == "comparators";
+            if (!table.is("Name") || !(listsKeys || isKeyLookupIn(table))) continue;
             const Nodes loops = loopsAround(module_, table);
             if (loops.empty() || !appendsTo(module_.scopes.of(table), *loops.front()) ||
                 !plan_.offers(module_, table))
                 continue;
+            if (listsKeys) {
+                plan_.leave(module_, table,
+                            "keys() lists every key each time; test 'in' on the table itself");
+                continue;
+            }
             Change change;
             const auto [index, barrier] = indexFor(table, table, change);
             if (index.empty()) {

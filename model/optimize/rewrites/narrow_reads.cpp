@@ -67,6 +67,14 @@ std::string whyOptionsForbid(const Node& read) {
     return isPlain ? "" : "from_csv has options other than keyfield, sep and name";
 }
 
+/// Whether code of the same function could go on after the statement has failed.
+bool mayCatchErrors(const Node& statement) {
+    for (const Node* outer = &statement; outer && !outer->isFunction(); outer = outer->parent) {
+        if (outer->isAny({"Try", "TryStar", "With", "AsyncWith"})) return true;
+    }
+    return false;
+}
+
 /// The call that is made on the table before anything else can get hold of it, if the table is of no use
 /// after that.
 const Node& onlyUseOf(const Module& module, const Node& read) {
@@ -83,8 +91,9 @@ const Node& onlyUseOf(const Module& module, const Node& read) {
         std::ranges::count_if(table.loads, [&](const Node* load) { return next.contains(*load); });
     const bool isPrivate =
         table.scope->isFunction() && !table.shared && !module.scopes.isIntrospective(*table.scope);
-    const bool isReplaced =
-        assignedName(next)["id"] == table.name && &next.child("value") == &callOn(*first) && usesInNext == 1;
+    const bool isReplaced = !table.shared && !mayCatchErrors(next) &&
+                            assignedName(next)["id"] == table.name &&
+                            &next.child("value") == &callOn(*first) && usesInNext == 1;
     return isReplaced || (isPrivate && table.loads.size() == 1) ? callOn(*first) : noNode();
 }
 
@@ -262,8 +271,8 @@ void planNarrowReads(const Workbench& bench) {
             why = "the function returns the table to callers that may use any column";
         } else if (columns.empty()) {
             why =
-                "other code may use any column; call select_cols on the table at once, or name its columns "
-                "in a contract";
+                "other code may use any column; call select_cols on the table at once, with only a list of "
+                "columns, or name them in a contract";
         } else {
             why = reader ? prepare(*reader, bench.plan) : whyOptionsForbid(call);
         }

@@ -1,5 +1,7 @@
 #include "model/optimize/rewrites/shortcuts_module.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <fstream>
 
@@ -38,6 +40,49 @@ bool looksLikeScript(const Module& module) {
                return statement->isAny({"For", "While", "With"}) ||
                       (statement->is("Expr") && statement->child("value").is("Call"));
            });
+}
+
+/// Each name that an import starts with, and each pair "package.module" that one holds.
+std::set<std::string> namesImportedIn(const Project& project) {
+    std::set<std::string> imported;
+    for (const ModulePtr& module : project.modules()) {
+        for (const Node& alias : module->syntax->nodes) {
+            if (!alias.is("alias")) continue;
+            const std::string& origin = (*alias.parent)["module"];
+            std::string dotted = origin.empty() ? alias["name"] : origin + "." + alias["name"];
+            if (originOf(*alias.parent).starts_with('.'))
+                dotted.insert(0, module->file.parent_path().filename().string() + ".");
+            const auto names = split(dotted, '.');
+            imported.emplace(names.front());
+            for (std::size_t i = 1; i < names.size(); ++i)
+                imported.insert(fmt::format("{}.{}", names[i - 1], names[i]));
+        }
+    }
+    return imported;
+}
+
+/// Whether nothing suggests that code is run from the folder above, where this one would be a package.
+bool isTopOfProject(const Path& folder) {
+    std::error_code error;
+    const auto isMarked = [&](const Path& place) {
+        return std::ranges::any_of(std::array{".git", "pyproject.toml", "setup.py"},
+                                   [&](const char* name) { return fs::exists(place / name, error); });
+    };
+    if (isMarked(folder)) return true;
+    if (isMarked(folder.parent_path()) || folder.parent_path() == fs::current_path()) return false;
+    const std::string package = folder.filename();
+    for (fs::directory_iterator entry(folder.parent_path(), error), end; !error && entry != end;
+         entry.increment(error)) {
+        if (entry->path().extension() != ".py") continue;
+        std::ifstream script(entry->path());
+        for (std::string line; std::getline(script, line);) {
+            for (const std::string& start :
+                 {"from " + package + ".", "from " + package + " ", "import " + package + "."}) {
+                if (trimmed(line).starts_with(start)) return false;
+            }
+        }
+    }
+    return true;
 }
 
 Edit lineAfter(const Module& module, const Node& statement, const std::string& code) {
@@ -92,8 +137,8 @@ std::string whyFolderWillNotDo(const Path& folder) {
     if (fs::exists(folder / "__init__.py", ignored)) return {};
     for (const std::string name : {"array", "csv", "signal", "types", "typing", "weakref"}) {
         if (fs::exists(folder / (name + ".py"), ignored))
-            return name + ".py in its folder hides a module of the standard library that " + shortcutsName +
-                   " needs";
+            return fmt::format("{}.py in its folder hides a module of the standard library that {} needs",
+                               name, shortcutsName);
     }
     return {};
 }
@@ -121,9 +166,14 @@ ShortcutsHome ShortcutsHomes::choose(const Module& module) {
     };
     if (anyIn(top, spellsIt)) {
         const Variable* variable = module.scopes.find(top, shortcutsName);
-        const Path file = variable && !variable->loads.empty()
-                              ? fileOfImport(module.file, importedName(module, *variable->loads.front()))
-                              : Path();
+        Path file = variable && !variable->loads.empty()
+                        ? fileOfImport(module.file, importedName(module, *variable->loads.front()))
+                        : Path();
+        const auto importsIt = [](const Node* binding) {
+            return binding->is("alias") && (*binding)["name"] == shortcutsName;
+        };
+        if (variable && variable->bindings.size() == 2 && std::ranges::all_of(variable->bindings, importsIt))
+            file = shortcutsIn(module.file.parent_path());  // as besideUnmodelled() may have written it
         const bool isShadowed = anyIn(top, [&](const Node& node) {
             return (node["id"] == shortcutsName || node["arg"] == shortcutsName) &&
                    &module.scopes.of(node) != variable;
@@ -176,68 +226,32 @@ ShortcutsHome ShortcutsHomes::choose(const Module& module) {
     return besideUnmodelled(module);
 }
 
+/// The module imports no neighbour, which would have shown how to import the shortcuts.
 ShortcutsHome ShortcutsHomes::besideUnmodelled(const Module& module) {
+    if (!imported_) imported_ = namesImportedIn(project_);
     const Path folder = module.file.parent_path();
-    const bool inPackage = fs::exists(folder / "__init__.py") || isImportedFromPackage(module);
-    if (inPackage && looksLikeScript(module)) {
-        return {
-            .obstacle =
-                "the file is in a package but may be run as a script, and it imports no neighbour that would "
-                "show how to import " +
-                shortcutsName};
-    }
-    std::string code = "import " + shortcutsName;
+    const std::string stem = module.file.stem();
+    const bool hasInit = fs::exists(folder / "__init__.py");
+    const bool isImportedFromPackage = imported_->contains(folder.filename().string() + "." + stem);
     Path home = folder;
-    if (inPackage) {
+    std::string code;
+    if ((isImportedFromPackage || stem == "__init__") && !imported_->contains(stem) &&
+        !looksLikeScript(module)) {
         std::string dots = ".";
         for (; fs::exists(home / "__init__.py") && fs::exists(home.parent_path() / "__init__.py") &&
                project_.mayWriteIn(home.parent_path());
              dots += '.')
             home = home.parent_path();
-        code = "from " + dots + " " + code;
+        code = fmt::format("from {} import {}", dots, shortcutsName);
+    } else if (!hasInit && !isImportedFromPackage && !project_.mayWriteIn(folder.parent_path()) &&
+               isTopOfProject(folder)) {
+        code = "import " + shortcutsName;
+    } else {
+        // It may be used both ways: as a script or by its bare name, and as part of a package.
+        code = fmt::format("if __package__:\n    from . import {0}\nelse:\n    import {0}", shortcutsName);
     }
     const Edit edit = lineAtTop(module, code);
     return {shortcutsIn(home), edit, edit.text.empty() ? "its imports share a line with other code" : ""};
-}
-
-/// A folder without __init__.py is a package only by the way that it is imported.
-bool ShortcutsHomes::isImportedFromPackage(const Module& module) {
-    if (!importedPairs_) {
-        importedPairs_.emplace();
-        for (const ModulePtr& other : project_.modules()) {
-            for (const Node& alias : other->syntax->nodes) {
-                if (!alias.is("alias")) continue;
-                const std::string dotted = (*alias.parent)["module"] + "." + alias["name"];
-                const auto names = split(dotted, '.');
-                for (std::size_t i = 1; i < names.size(); ++i) {
-                    const bool isSibling = i == 1 && originOf(*alias.parent).starts_with('.');
-                    const std::string first(names[names[0].empty() ? 1 : 0]);
-                    if (isSibling)
-                        importedPairs_->insert(other->file.parent_path().filename().string() + "." + first);
-                    importedPairs_->insert(std::string(names[i - 1]) + "." + std::string(names[i]));
-                }
-            }
-        }
-    }
-    const Path folder = module.file.parent_path();
-    const std::string package = folder.filename();
-    if (importedPairs_->contains(package + "." + module.file.stem().string())) return true;
-    if (looksLikeScript(module) || project_.mayWriteIn(folder.parent_path())) return false;
-
-    // The scripts that use a folder often lie just outside it.
-    std::error_code error;
-    for (fs::directory_iterator entry(folder.parent_path(), error), end; !error && entry != end;
-         entry.increment(error)) {
-        if (entry->path().extension() != ".py") continue;
-        std::ifstream script(entry->path());
-        for (std::string line; std::getline(script, line);) {
-            for (const std::string& start :
-                 {"from " + package + ".", "from " + package + " ", "import " + package + "."}) {
-                if (trimmed(line).starts_with(start)) return true;
-            }
-        }
-    }
-    return false;
 }
 
 }  // namespace stagescope::optimize

@@ -28,12 +28,10 @@ public:
 private:
     ShortcutsHome choose(const Module& module);
     ShortcutsHome besideUnmodelled(const Module& module);
-    bool isImportedFromPackage(const Module& module);
 
     const Project& project_;
     std::map<const Module*, ShortcutsHome> homes_;
-    std::optional<std::set<std::string>>
-        importedPairs_;  // "package.module" for each dotted import of the project
+    std::optional<std::set<std::string>> imported_;
 };
 
 }  // namespace stagescope::optimize
