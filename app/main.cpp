@@ -1,6 +1,6 @@
 #include <malloc.h>
 
-#include "app/options.h"
+#include "app/command_line.h"
 #include "app/terminal.h"
 
 int main(int argc, char** argv) {

@@ -8,7 +8,7 @@
 #include <csignal>
 
 #include "model/base/text.h"
-#include "model/run/load.h"
+#include "model/import/load.h"
 
 namespace stagescope {
 namespace {
@@ -72,6 +72,11 @@ RunPtr loadForCommand(const InputOptions& input) {
     if (stopping)
         throw Failure(counted(damaged, "file") + " are damaged; use --skip-damaged to go on without them");
     return run;
+}
+
+Scope scopeForCommand(const InputOptions& input, const std::optional<std::string>& stage) {
+    const RunPtr run = loadForCommand(input);
+    return Scope::of(run, {stage ? std::optional(run->findStage(*stage)) : std::nullopt});
 }
 
 void checkSourceFolders(const std::vector<Path>& folders) {

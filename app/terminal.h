@@ -1,8 +1,9 @@
+// What every subcommand does at the terminal: loading a run, printing and complaining.
 #pragma once
 
 #include <thread>
 
-#include "app/options.h"
+#include "app/arguments.h"
 #include "model/base/progress.h"
 #include "model/source/sources.h"
 
@@ -26,6 +27,9 @@ private:
 
 /// Loads a run and reports its problems. Throws Failure for damaged files unless they are to be skipped.
 RunPtr loadForCommand(const InputOptions& input);
+
+/// The run narrowed to the stage, if one is given.
+Scope scopeForCommand(const InputOptions& input, const std::optional<std::string>& stage = {});
 
 /// Throws Failure if one of the folders given with --source is not there.
 void checkSourceFolders(const std::vector<Path>& folders);

@@ -1,5 +1,7 @@
+// `stagescope optimize`.
 #include <fmt/core.h>
 
+#include "app/commands/commands.h"
 #include "app/terminal.h"
 #include "model/base/text.h"
 #include "model/optimize/optimize.h"
@@ -8,9 +10,25 @@
 namespace stagescope {
 namespace {
 
+struct Options {
+    std::vector<Path> paths;
+    std::vector<std::string> enabled;
+    Path profile;
+    bool recursive = false;
+    Path output;
+    bool write = false;
+    bool listReasons = false;
+};
+
+std::vector<std::string> keyNamesAndAll() {
+    std::vector<std::string> keys = {"all"};
+    for (const auto& one : optimize::Settings::switches) keys.emplace_back(one.key);
+    return keys;
+}
+
 /// The shortcuts go where the generated file's import will look: beside it, unless the source is in a
 /// package.
-void saveGenerated(const optimize::Result& result, const OptimizeOptions& options) {
+void saveGenerated(const optimize::Result& result, const Options& options) {
     const optimize::FileChange& source = result.files.front();
     std::vector<Output> outputs = {{options.output, source.after}};
     const bool isPlainImport =
@@ -44,9 +62,7 @@ void report(const optimize::Result& result, bool listReasons) {
                          joined(counts, ", ")));
 }
 
-}  // namespace
-
-int runOptimize(const OptimizeOptions& options) {
+int run(const Options& options) {
     optimize::Request request{.paths = options.paths, .generate = !options.output.empty()};
     if (request.generate &&
         (options.paths.size() != 1 || std::filesystem::is_directory(options.paths.front())))
@@ -77,6 +93,32 @@ int runOptimize(const OptimizeOptions& options) {
                        "turns one on.");
     }
     return Done;
+}
+
+}  // namespace
+
+Command optimizeCommand() {
+    const auto options = std::make_shared<Options>();
+    return {.name = "optimize",
+            .help = "Print a diff of the rewrites that are certain to be safe",
+            .arguments = {{.name = "FILE_OR_DIR",
+                           .target = &options->paths,
+                           .help = "Python files, or folders of them",
+                           .required = true},
+                          {"--write", "", &options->write, "Make the edits instead of printing them"},
+                          {.name = "-o,--output",
+                           .valueName = "FILE",
+                           .target = &options->output,
+                           .help = "Write one file's generated code, with every pass applied",
+                           .excludes = "--write"},
+                          {"--profile", "PATH", &options->profile,
+                           "Touch only functions that cost time in this run"},
+                          {"--reasons", "", &options->listReasons,
+                           "List each place that was left as it is, and why"},
+                          recursiveArgument(options->recursive),
+                          {"--enable", "KEY", &options->enabled,
+                           "Turn on a key of optimizations.yaml; may be repeated", keyNamesAndAll()}},
+            .run = [options] { return run(*options); }};
 }
 
 }  // namespace stagescope

@@ -1,18 +1,34 @@
+// `stagescope` with no subcommand, which opens the window.
 #include <QApplication>
 #include <QBuffer>
 #include <QSettings>
 #include <QTimer>
 
+#include "app/commands/commands.h"
 #include "app/terminal.h"
 #include "app/window/main_window.h"
 #include "app/window/workspace.h"
+#include "model/import/find_files.h"
 #include "model/run/bundled.h"
-#include "model/run/find_files.h"
-#include "views/plain_text.h"
-#include "views/theme.h"
+#include "views/pages/page_list.h"
+#include "views/widgets/plain_text.h"
+#include "views/widgets/theme.h"
 
 namespace stagescope {
 namespace {
+
+struct Options {
+    InputOptions input;
+    Path baseline;
+    std::vector<Path> sources;
+    std::vector<Path> baselineSources;
+    bool sample = false;
+    std::string page;
+    std::optional<std::string> stage;
+    std::string theme;
+    std::string size;
+    Path screenshot;
+};
 
 constexpr const char* noDisplay =
     "There is no display to open a window on; without one, use 'show', 'combine' or --screenshot.";
@@ -55,7 +71,7 @@ QSize parseSize(const std::string& text) {
     return size;
 }
 
-OpenRequest requestOf(const WindowOptions& options) {
+OpenRequest requestOf(const Options& options) {
     OpenRequest request{options.input.paths,  options.stage,           {},
                         options.sources,      options.baselineSources, options.screenshot.empty(),
                         qtText(options.page), options.input.recursive};
@@ -88,9 +104,16 @@ void saveScreenshot(MainWindow& window, const Path& file) {
     saveFiles({{file, png.data().toStdString()}}, window.session().inputs());
 }
 
-}  // namespace
+/// A subcommand that is misspelt reads as a path for the window, with the rest of its line as more paths.
+void refuseMistypedSubcommand(const std::vector<Path>& paths) {
+    std::error_code ignored;
+    if (paths.size() > 1 && !paths.front().has_parent_path() && !paths.front().has_extension() &&
+        !exists(paths.front(), ignored))
+        throw Failure(paths.front(), "is neither a subcommand nor a file or folder; see --help");
+}
 
-int runWindow(const WindowOptions& options) {
+int run(const Options& options) {
+    refuseMistypedSubcommand(options.input.paths);
     const QSize size = options.size.empty() ? QSize() : parseSize(options.size);
     const bool forScreenshot = !options.screenshot.empty();
     const OpenRequest request = requestOf(options);
@@ -114,6 +137,32 @@ int runWindow(const WindowOptions& options) {
     if (!failure.empty()) throw std::runtime_error(failure);
     saveScreenshot(window, options.screenshot);
     return Done;
+}
+
+}  // namespace
+
+Command windowCommand() {
+    const auto options = std::make_shared<Options>();
+    return {
+        .name = "stagescope",
+        .help =
+            "Stagescope shows the profiles of staged data pipelines. Without a subcommand it opens its "
+            "window.",
+        .arguments = together(
+            {inputArguments(options->input, false),
+             {{"--baseline", "PATH", &options->baseline, "An earlier run to compare with"},
+              sourceArgument(options->sources),
+              baselineSourceArgument(options->baselineSources),
+              {"--sample", "", &options->sample, "Open the bundled sample run"},
+              {"--view", "PAGE", &options->page, "The page to open", pageNames()},
+              {"--stage", "STAGE", &options->stage, "Start with this stage selected"},
+              {"--theme", "THEME", &options->theme, "The colours", {"system", "light", "dark"}},
+              {"--size", "WxH", &options->size, "The window's size, as in 1280x720"},
+              {"--screenshot", "FILE", &options->screenshot, "Save the loaded window as a PNG and exit"}}}),
+        .run = [options] { return run(*options); },
+        .footer =
+            "Exit codes: 0 done, 1 the input could not be used, 2 wrong usage,\n3 a --fail-over limit was "
+            "passed. 'record' exits as its command did.\nEach subcommand has its own --help."};
 }
 
 }  // namespace stagescope

@@ -1,11 +1,14 @@
 #include "app/window/export_menu.h"
 
-#include "model/compare/diff_report.h"
-#include "model/daffodil/writer.h"
+#include "model/document/render.h"
+#include "model/import/daffodil/figures.h"
+#include "model/import/daffodil/writer.h"
+#include "model/import/speedscope/writer.h"
+#include "model/report/diff_report.h"
 #include "model/table/export.h"
-#include "views/plain_text.h"
-#include "views/report_dialog.h"
-#include "views/save_as.h"
+#include "views/dialogs/report_dialog.h"
+#include "views/dialogs/save_as.h"
+#include "views/widgets/plain_text.h"
 
 namespace stagescope {
 
@@ -17,6 +20,8 @@ ExportMenu::ExportMenu(Session& session, Workspace& workspace, QWidget* window)
         ->setObjectName("exportCombined");
     addAction("Current &table…", Qt::CTRL | Qt::SHIFT | Qt::Key_E, this, &ExportMenu::exportCurrentTable)
         ->setObjectName("exportTable");
+    addAction("Call paths for &speedscope…", this, &ExportMenu::exportSpeedscope)
+        ->setObjectName("exportSpeedscope");
     QAction* diff = addAction("&Diff for a pull request…", this, &ExportMenu::exportDiff);
     diff->setObjectName("exportDiff");
     plots_ = addMenu("&Plot");
@@ -25,7 +30,7 @@ ExportMenu::ExportMenu(Session& session, Workspace& workspace, QWidget* window)
     const auto enable = [this, diff] {
         for (QAction* action : actions()) action->setEnabled(session_.scope() != nullptr);
         findChild<QAction*>("exportCombined")
-            ->setEnabled(session_.scope() && !session_.scope()->run->parts.empty());
+            ->setEnabled(session_.scope() && session_.scope()->run->has(topics::tableCalls));
         diff->setEnabled(session_.baseline() != nullptr);
         menuAction()->setEnabled(session_.scope() != nullptr);
     };
@@ -47,13 +52,19 @@ void ExportMenu::exportReport() {
 
 void ExportMenu::exportCombined() {
     save("combined.md", {"Markdown (*.md)"}, [run = session_.scope()->run](const QString&) {
-        return [run] { return daffodil::writeProfile(Scope::of(run).profile); };
+        return [run] { return daffodil::writeProfile(daffodil::profileOf(Scope::of(run))); };
+    });
+}
+
+void ExportMenu::exportSpeedscope() {
+    save("run.speedscope.json", {"Speedscope (*.json)"}, [scope = session_.scope()](const QString&) {
+        return [scope] { return speedscope::writeFile(*scope); };
     });
 }
 
 void ExportMenu::exportDiff() {
     save("diff.md", {"Markdown (*.md)"}, [diff = session_.diff()](const QString&) {
-        return [diff] { return diffReport(diff(), Format::Markdown); };
+        return [diff] { return asMarkdown(diffReport(diff())); };
     });
 }
 

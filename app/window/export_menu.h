@@ -1,3 +1,4 @@
+// The Export menu, which saves reports, tables, plots and call paths.
 #pragma once
 
 #include <QMenu>
@@ -19,6 +20,7 @@ signals:
 private:
     void exportReport();
     void exportCombined();
+    void exportSpeedscope();
     void exportDiff();
     void exportCurrentTable();
     void listPlots();

@@ -1,3 +1,4 @@
+// The Help menu, with the list of keys.
 #pragma once
 
 class QMenu;

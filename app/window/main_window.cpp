@@ -16,12 +16,12 @@
 #include "app/window/status_bar.h"
 #include "model/base/text.h"
 #include "model/run/completeness.h"
-#include "views/banner.h"
-#include "views/plain_text.h"
-#include "views/recent_runs.h"
+#include "views/pages/start_page.h"
+#include "views/session/recent_runs.h"
 #include "views/source/editor.h"
-#include "views/start_page.h"
-#include "views/theme.h"
+#include "views/widgets/banner.h"
+#include "views/widgets/plain_text.h"
+#include "views/widgets/theme.h"
 
 namespace stagescope {
 namespace {

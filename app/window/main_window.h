@@ -1,8 +1,9 @@
+// The main window, which puts the menus, the banners and the pages together.
 #pragma once
 
 #include <QMainWindow>
 
-#include "views/session.h"
+#include "views/session/session.h"
 
 class QStackedWidget;
 

@@ -2,9 +2,10 @@
 
 #include <QFileDialog>
 
+#include "model/import/importers.h"
 #include "model/run/bundled.h"
-#include "views/plain_text.h"
-#include "views/recent_runs.h"
+#include "views/session/recent_runs.h"
+#include "views/widgets/plain_text.h"
 
 namespace stagescope {
 
@@ -54,10 +55,11 @@ void OpenMenu::ask(const QString& title, bool folder,
                                    scope ? qtText(scope->run->folder().parent_path().native()) : QString());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFiles);
+    QString patterns;
+    for (const Importer* importer : importers()) patterns += QString::fromUtf8(importer->patterns) + ' ';
     if (!folder)
         dialog->setNameFilters(
-            {"Profiles, traces and archives (*.md *.md.gz *.pfw *.pfw.gz *.zip *.tar *.tar.* *.tgz)",
-             "All files (*)"});
+            {"Profiles, traces and archives (" + patterns + "*.zip *.tar *.tar.* *.tgz)", "All files (*)"});
     connect(dialog, &QFileDialog::filesSelected, this, [chosen](const QStringList& files) {
         std::vector<Path> paths;
         for (const QString& file : files) paths.emplace_back(file.toStdString());

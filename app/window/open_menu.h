@@ -1,8 +1,9 @@
+// The Open menu, with the recent runs.
 #pragma once
 
 #include <QMenu>
 
-#include "views/session.h"
+#include "views/session/session.h"
 
 namespace stagescope {
 

@@ -7,8 +7,8 @@
 #include <QToolButton>
 
 #include "model/table/units.h"
-#include "views/plain_text.h"
-#include "views/theme.h"
+#include "views/widgets/plain_text.h"
+#include "views/widgets/theme.h"
 
 namespace stagescope {
 
@@ -105,8 +105,7 @@ void ScopeBar::addInterval() {
         drop->setVisible(interval.has_value());
         if (!interval) return;
         const auto seconds = [this](std::int64_t time) {
-            return qtText(
-                formatSeconds(io::Interval{session_.scope()->run->traceSpan.begin, time}.seconds()));
+            return qtText(formatSeconds(Interval{session_.scope()->run->clockedSpan.begin, time}.seconds()));
         };
         drop->setText(QString("I/O from %1, for %2  ✕")
                           .arg(seconds(interval->begin), qtText(formatSeconds(interval->seconds()))));

@@ -1,3 +1,4 @@
+// The tool bar, from which the user narrows what every page shows.
 #pragma once
 
 #include <QToolBar>

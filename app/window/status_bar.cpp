@@ -6,35 +6,10 @@
 #include <QPushButton>
 #include <QTimer>
 
-#include "model/base/text.h"
-#include "model/table/units.h"
-#include "views/plain_text.h"
+#include "model/queries/overview.h"
+#include "views/widgets/plain_text.h"
 
 namespace stagescope {
-namespace {
-
-std::string summaryOf(const Scope& scope) {
-    const Run& run = *scope.run;
-    const std::size_t counting = scope.processCount();
-    const auto& stage = scope.selection.stage;
-    std::vector<std::string> parts = {
-        run.title(), stage ? "stage " + std::string(stageLabel(*stage)) : counted(run.stages.size(), "stage"),
-        (counting == run.processCount ? "" : withThousands(counting) + " of ") +
-            counted(run.processCount, "process")};
-    if (!scope.profile.stages.empty()) {
-        parts.push_back((hasCaveat(scope.profile.caveats, daffodil::Caveat::UpperBound) ? "at most " : "") +
-                        counted(scope.profile.calls(), "call"));
-    }
-    std::int64_t traced = 0;
-    scope.io.forEachHistogram([&](const io::Part&, const io::Histograms& histograms) {
-        for (const std::int64_t calls : histograms.durations) traced += calls;
-    });
-    if (!scope.io.slices.empty()) parts.push_back(counted(traced, "traced call"));
-    return joined(parts, " · ");
-}
-
-}  // namespace
-
 StatusBar::StatusBar(Session& session) {
     setSizeGripEnabled(false);
     QLabel* summary = plainLabel();
@@ -67,7 +42,7 @@ StatusBar::StatusBar(Session& session) {
     connect(&session, &Session::loadingChanged, this, showLoading);
     connect(cancel, &QPushButton::clicked, &session, &Session::cancelLoading);
     connect(&session, &Session::scopeChanged, this, [=, &session] {
-        summary->setText(session.scope() ? qtText(summaryOf(*session.scope())) : QString());
+        summary->setText(session.scope() ? qtText(summaryLine(*session.scope())) : QString());
     });
 }
 

@@ -1,8 +1,9 @@
+// The status bar.
 #pragma once
 
 #include <QStatusBar>
 
-#include "views/session.h"
+#include "views/session/session.h"
 
 namespace stagescope {
 

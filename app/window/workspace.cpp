@@ -3,36 +3,16 @@
 #include <QScopedValueRollback>
 #include <QTabBar>
 
-#include "views/pages/advice_page.h"
-#include "views/pages/compare_page.h"
-#include "views/pages/diff_page.h"
-#include "views/pages/events_page.h"
-#include "views/pages/io_page.h"
-#include "views/pages/methods_page.h"
-#include "views/pages/overview_page.h"
-#include "views/pages/problems_page.h"
-#include "views/pages/processes_page.h"
-#include "views/pages/record_page.h"
-#include "views/pages/sites_page.h"
-#include "views/pages/sizes_page.h"
-#include "views/pages/tables_page.h"
-#include "views/pages/timeline_page.h"
-#include "views/plain_text.h"
+#include "model/queries/overview.h"
+#include "views/pages/page_list.h"
+#include "views/widgets/plain_text.h"
 
 namespace stagescope {
 
 Workspace::Workspace(Session& session) : session_(session) {
     setDocumentMode(true);
     tabBar()->setAccessibleName("Pages");
-    for (Page* page : std::initializer_list<Page*>{
-             new OverviewPage(session), new MethodsPage(session), new SitesPage(session),
-             new TablesPage(session), new SizesPage(session), IoPage::calls(session), IoPage::files(session),
-             IoPage::callers(session), IoPage::sizes(session), new TimelinePage(session),
-             new EventsPage(session), new ComparePage(session), new DiffPage(session),
-             new AdvicePage(session), new ProcessesPage(session), new RecordPage(session),
-             new ProblemsPage(session)}) {
-        addTab(page, page->title());
-    }
+    for (const PageKind& kind : allPages()) addTab(kind.make(session, kind), kind.title);
     showPagesOfRun();
     here_.page = currentPage();
     connect(&session, &Session::runChanged, this, [this] {
@@ -81,8 +61,8 @@ bool Workspace::showPage(const QString& name) {
 void Workspace::follow(const std::string& view, const std::string& key) {
     Place target{findPage(qtText(view)), session_.selection().stage};
     if (view == "stages") {
-        // A stage narrows the page that the user is on; from the summary it opens the stage's methods.
-        Page* costliest = findPage("methods") ? findPage("methods") : findPage("io-calls");
+        // A stage narrows the page that the user is on; from the summary it opens the stage's costs.
+        Page* costliest = findPage(qtText(firstPageOf(*session_.scope()->run)));
         target.page = currentPage()->objectName() == "overview" ? costliest : currentPage();
         target.stage = key;
     } else if (!key.empty()) {

@@ -1,8 +1,9 @@
+// The tabs of the main window.
 #pragma once
 
 #include <QTabWidget>
 
-#include "views/page.h"
+#include "views/pages/page.h"
 
 namespace stagescope {
 

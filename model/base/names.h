@@ -1,3 +1,4 @@
+// Maps for short texts, and a store that turns each name into a number.
 #pragma once
 
 #include <tsl/robin_map.h>

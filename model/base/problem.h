@@ -1,3 +1,4 @@
+// What can be wrong with an input, and the exceptions that carry it to the user.
 #pragma once
 
 #include <cstdint>

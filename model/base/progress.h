@@ -1,3 +1,4 @@
+// How long work reports its progress and learns that it should stop.
 #pragma once
 
 #include <atomic>
@@ -34,7 +35,23 @@ public:
         return done >= total ? 100 : static_cast<int>(100 * done / total);
     }
 
+    /// While it lives, stopIfCancelled() on this thread looks at `progress`.
+    class Watch {
+    public:
+        explicit Watch(const Progress& progress) { watched = &progress; }
+        Watch(const Watch&) = delete;
+        Watch& operator=(const Watch&) = delete;
+        ~Watch() { watched = nullptr; }
+    };
+
+    /// For work that has no progress to report. Throws Cancelled if nobody wants this thread's result any
+    /// more.
+    static void stopIfCancelled() {
+        if (watched && watched->cancelled()) throw Cancelled();
+    }
+
 private:
+    static inline thread_local const Progress* watched = nullptr;
     std::atomic<std::uint64_t> done_ = 0;
     std::atomic<std::uint64_t> total_ = 0;
     std::atomic<bool> cancelled_ = false;

@@ -94,4 +94,14 @@ std::size_t characterCount(std::string_view utf8) {
     return std::count_if(utf8.begin(), utf8.end(), startsCharacter);
 }
 
+std::string shortened(std::string_view text, std::size_t limit) {
+    if (characterCount(text) <= limit) return std::string(text);
+    std::vector<std::size_t> starts;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if (startsCharacter(text[i])) starts.push_back(i);
+    }
+    const std::size_t kept = limit / 2 - 1;
+    return fmt::format("{}..{}", text.substr(0, starts[kept]), text.substr(starts[starts.size() - kept]));
+}
+
 }  // namespace stagescope

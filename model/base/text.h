@@ -1,3 +1,4 @@
+// Small helpers for splitting, joining and wording text.
 #pragma once
 
 #include <cstdint>
@@ -35,6 +36,9 @@ std::string jsonString(std::string_view text);
 
 /// A piece of input in quotes, cut to a length fit for a message.
 std::string excerpt(std::string_view text);
+
+/// Text over `limit` characters loses its middle to "..".
+std::string shortened(std::string_view text, std::size_t limit);
 
 /// With control characters spelled out as \xNN, so that a name cannot command a terminal.
 std::string printable(std::string_view text);

@@ -1,3 +1,4 @@
+// Storage for strings that are handed out as views.
 #pragma once
 
 #include <algorithm>

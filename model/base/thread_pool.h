@@ -1,3 +1,4 @@
+// The threads on which files are read in parallel.
 #pragma once
 
 #include <condition_variable>

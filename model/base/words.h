@@ -1,3 +1,4 @@
+// Scanning, hashing and comparing text a machine word at a time.
 #pragma once
 
 #include <bit>

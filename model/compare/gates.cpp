@@ -4,29 +4,16 @@
 
 #include <charconv>
 #include <cmath>
-#include <ranges>
 
 #include "model/base/text.h"
-#include "model/daffodil/spelling.h"
+#include "model/import/importers.h"
 #include "model/run/completeness.h"
+#include "model/run/spelling.h"
 #include "model/table/arrange.h"
 #include "model/table/units.h"
 
 namespace stagescope {
 namespace {
-
-struct Gated {
-    double floor = 0;               // growth up to this is ignored, however large a percentage it is
-    std::string_view view, figure;  // where to look for the rows that grew
-};
-
-const std::map<std::string, Gated, std::less<>> gated = {{"calls", {20, "sites", "calls"}},
-                                                         {"tables", {10, "tables", "tables"}},
-                                                         {"seconds", {0.25, "sites", "seconds"}},
-                                                         {"daf_seconds", {0.25, "sites", "seconds"}},
-                                                         {"io_calls", {20, "io-calls", "calls"}},
-                                                         {"bytes", {1 << 20, "io-files", "bytes"}},
-                                                         {"io_seconds", {0.25, "io-files", "seconds"}}};
 
 /// With equal counts, a stage's time has been seen to grow by 17 % between two runs of the same code.
 constexpr double noisePercent = 25;
@@ -48,12 +35,12 @@ void refuseLostStages(const RunDiff& diff, const Table& stages, const std::vecto
         const std::string_view stage = textOf(stages.at(row, "stage"));
         const std::string_view judged = textOf(stages.at(row, "verdict"));
         if (judged == verdict::incomplete) {
-            throw Failure(
-                fmt::format("The limits cannot be checked, as stage {} has a profile in only one of the runs",
-                            stageLabel(stage)));
+            throw Failure(fmt::format(
+                "The limits cannot be checked, as stage {} was not measured in the same way in both runs",
+                stageLabel(stage)));
         }
         const auto namesIt = [&](const std::string& name) {
-            return daffodil::asStoredName(name) == stage || name == stageLabel(stage);
+            return asStoredName(name) == stage || name == stageLabel(stage);
         };
         if (judged != verdict::gone || std::ranges::any_of(mayBeGone, namesIt)) continue;
         throw Failure(
@@ -65,28 +52,47 @@ void refuseLostStages(const RunDiff& diff, const Table& stages, const std::vecto
     }
 }
 
-/// A stage may lack a figure on both sides, if it is of a kind that was not recorded for it.
-void refuseUnknown(const Table& stages, RowIndex row, const std::string& name) {
-    const auto has = [&](const std::string& figure, const char* side) {
-        return !isAbsent(stages.at(row, figure + side));
-    };
-    const std::string kind = gated.at(name).view.starts_with("io-") ? "io_seconds" : name;
-    const auto wasRecorded = [&](const char* side) { return has(kind, side); };
-    for (const char* side : {"_before", "_after"}) {
-        if (!has("seconds", side) || has(name, side) || (!wasRecorded("_before") && !wasRecorded("_after")))
-            continue;
-        throw Failure(
-            fmt::format("The limit on '{}' cannot be checked, as a run has no such figure for stage {}", name,
-                        stageLabel(textOf(stages.at(row, "stage")))));
+Failure noSuchFigure(const Gate& gate, const std::string& where = {}) {
+    return Failure(fmt::format("The limit on '{}' cannot be checked, as a run has no such figure{}",
+                               gate.column, where));
+}
+
+/// The metric that a gate names. Throws Failure if neither run has it.
+Metric metricOf(const RunDiff& diff, const Gate& gate) {
+    const std::vector<Metric> metrics = diff.metrics();
+    auto found = std::ranges::find(metrics, gate.column, &Metric::name);
+    if (found == metrics.end()) found = std::ranges::find(metrics, gate.column, &Metric::otherName);
+    if (found == metrics.end()) throw noSuchFigure(gate);
+    return *found;
+}
+
+/// The stages in which the metric should be known, as one of the runs measured its topic there.
+KeySet stagesThatNeed(const RunDiff& diff, const Metric& metric) {
+    KeySet stages;
+    for (const Scope* scope : {&diff.before, &diff.after}) {
+        for (const auto& [stage, topics] : scope->topicsByStage()) {
+            if (!metric.topic || topics.contains(metric.topic)) stages.emplace(stage);
+        }
     }
+    return stages;
 }
 
 /// A sentence on the rows behind a stage's growth; empty if none grew.
-std::string rowsThatGrew(const RunDiff& diff, const std::string& stage, const Gated& where) {
+std::string rowsThatGrew(const RunDiff& diff, const std::string& stage, Metric metric) {
+    if (metric.view.empty()) {
+        // The process time has no rows of its own, so it is explained by a part of it.
+        const std::vector<Metric>& parts = diff.after.run->metrics;
+        const auto part =
+            std::ranges::find(parts, Unit::Seconds, [](const Metric& one) { return one.column.unit; });
+        if (part == parts.end()) return {};
+        metric = *part;
+    }
     const Table table = RunDiff{Scope::of(diff.before.run, {stage}), Scope::of(diff.after.run, {stage}),
                                 diff.sourcesBefore, diff.sourcesAfter}
-                            .table(where.view);
-    const std::size_t change = table.column(std::string(where.figure) + "_change");
+                            .table(metric.view);
+    // Where rows hold one another, as callers do, only their own figures tell them apart.
+    const std::string name = std::string(metric.viewColumn) + "_change";
+    const std::size_t change = table.column(table.findColumn("self_" + name) ? "self_" + name : name);
     std::vector<std::string> entries;
     for (const RowIndex row : sortedRows(table, {change, true})) {
         if (numberOf(table.at(row, change)) <= 0 || entries.size() == 3) break;
@@ -97,11 +103,49 @@ std::string rowsThatGrew(const RunDiff& diff, const std::string& stage, const Ga
     return entries.empty() ? "" : " Grew most: " + joined(entries, ", ") + ".";
 }
 
+void check(const RunDiff& diff, const Table& stages, const Gate& gate, std::vector<std::string>& sentences) {
+    const Metric metric = metricOf(diff, gate);
+    const std::string& name = metric.name();
+    if (!stages.findColumn(name + "_before")) throw noSuchFigure(gate);
+    const KeySet needed = stagesThatNeed(diff, metric);
+    bool inBefore = false;
+    bool inAfter = false;
+    for (RowIndex row = 0; row < stages.rowCount(); ++row) {
+        const std::string stage(textOf(stages.at(row, "stage")));
+        const std::string_view judged = textOf(stages.at(row, "verdict"));
+        const Cell& before = stages.at(row, name + "_before");
+        const Cell& after = stages.at(row, name + "_after");
+        const bool isUnknown =
+            (isAbsent(before) && judged != verdict::added) || (isAbsent(after) && judged != verdict::gone);
+        if (isUnknown && needed.contains(stage))
+            throw noSuchFigure(gate, fmt::format(" for stage {}", stageLabel(stage)));
+        inBefore = inBefore || !isAbsent(before);
+        inAfter = inAfter || !isAbsent(after);
+
+        const bool noisy =
+            (metric.column.unit == Unit::Seconds || metric.column.sampled) && judged == verdict::unconfirmed;
+        const double growth = numberOf(after) - numberOf(before);
+        if (growth <= metric.noiseFloor ||
+            100 * growth <= std::max(gate.percent, noisy ? noisePercent : 0) * numberOf(before))
+            continue;
+        const Cell& percent = stages.at(row, name + "_percent");
+        sentences.push_back(fmt::format(
+            "Stage {}: {} grew from {} to {}{}, past the limit of {}%.{}", stageLabel(stage), gate.column,
+            isAbsent(before) ? "nothing" : formatCell(before, metric.column),
+            formatCell(after, metric.column),
+            isAbsent(percent) ? ""
+                              : " (" + formatCell(percent, {.unit = Unit::Percent, .change = true}) + ")",
+            gate.percent, rowsThatGrew(diff, stage, metric)));
+    }
+    if (!inBefore || !inAfter) throw noSuchFigure(gate);
+}
+
 }  // namespace
 
 std::vector<std::string> Gate::columns() {
-    const auto names = std::views::keys(gated);
-    return {names.begin(), names.end()};
+    std::vector<std::string> names;
+    for (const Metric& metric : declaredMetrics()) names.push_back(metric.name());
+    return names;
 }
 
 Gate Gate::parse(std::string_view text) {
@@ -109,8 +153,8 @@ Gate Gate::parse(std::string_view text) {
     const auto pieces = split(text, '=');
     Gate gate{std::string(pieces.front())};
     const auto [end, error] = std::from_chars(pieces.back().begin(), pieces.back().end(), gate.percent);
-    if (pieces.size() == 2 && gated.contains(gate.column) && error == std::errc() && end == text.end() &&
-        std::isfinite(gate.percent) && gate.percent >= 0) {
+    if (pieces.size() == 2 && std::ranges::count(columns(), gate.column) > 0 && error == std::errc() &&
+        end == text.end() && std::isfinite(gate.percent) && gate.percent >= 0) {
         return gate;
     }
     throw UsageError("--fail-over takes COLUMN=PERCENT, as in calls=10, for the columns " +
@@ -125,39 +169,7 @@ std::vector<std::string> limitsPassed(const RunDiff& diff, const std::vector<Gat
     const Table stages = diff.table("stages");
     refuseLostStages(diff, stages, mayBeGone);
     std::vector<std::string> sentences;
-    for (const Gate& gate : gates) {
-        // Runs with no Daf calls at all are traces, whose calls are their I/O calls.
-        const std::string name =
-            gate.column == "calls" && !stages.findColumn("calls_before") ? "io_calls" : gate.column;
-        const auto beforeColumn = stages.findColumn(name + "_before");
-        bool inBefore = false;
-        bool inAfter = false;
-        for (RowIndex row = 0; beforeColumn && row < stages.rowCount(); ++row) {
-            refuseUnknown(stages, row, name);
-            const Column& column = stages.columns()[*beforeColumn];
-            const Cell& before = stages.at(row, *beforeColumn);
-            const Cell& after = stages.at(row, name + "_after");
-            inBefore = inBefore || !isAbsent(before);
-            inAfter = inAfter || !isAbsent(after);
-            const bool noisy =
-                column.unit == Unit::Seconds && textOf(stages.at(row, "verdict")) == verdict::unconfirmed;
-            const double growth = numberOf(after) - numberOf(before);
-            if (growth <= gated.at(name).floor ||
-                100 * growth <= std::max(gate.percent, noisy ? noisePercent : 0) * numberOf(before))
-                continue;
-            const std::string stage(textOf(stages.at(row, "stage")));
-            const Cell& percent = stages.at(row, name + "_percent");
-            sentences.push_back(fmt::format(
-                "Stage {}: {} grew from {} to {}{}, past the limit of {}%.{}", stageLabel(stage), gate.column,
-                isAbsent(before) ? "nothing" : formatCell(before, column), formatCell(after, column),
-                isAbsent(percent) ? ""
-                                  : " (" + formatCell(percent, {.unit = Unit::Percent, .change = true}) + ")",
-                gate.percent, rowsThatGrew(diff, stage, gated.at(name))));
-        }
-        if (!inBefore || !inAfter)
-            throw Failure(
-                fmt::format("The limit on '{}' cannot be checked, as a run has no such figure", gate.column));
-    }
+    for (const Gate& gate : gates) check(diff, stages, gate, sentences);
     return sentences;
 }
 

@@ -1,3 +1,4 @@
+// The limits of `diff --fail-over`.
 #pragma once
 
 #include "model/compare/run_diff.h"

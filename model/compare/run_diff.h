@@ -1,6 +1,7 @@
+// Compares any view of two runs, and gives each row a verdict.
 #pragma once
 
-#include "model/run/views.h"
+#include "model/queries/views.h"
 #include "model/source/sources.h"
 
 namespace stagescope {
@@ -12,9 +13,12 @@ struct RunDiff {
     SourcesPtr sourcesBefore;
     SourcesPtr sourcesAfter;
 
-    /// Each figure of the view before, after and as a change, with a `verdict`; the largest change in time
+    /// Each figure of the view before, after and as a change, with a `verdict`; the largest change
     /// comes first. A row that is in the later run has its key there. Throws UsageError.
     [[nodiscard]] Table table(std::string_view view) const;
+
+    /// Those of either run, and those that any run has.
+    [[nodiscard]] std::vector<Metric> metrics() const;
 
     /// Whether either side lacks figures of the stage, through gaps or unticked processes. With no stage, of
     /// any that is selected.
@@ -23,10 +27,6 @@ struct RunDiff {
 
 /// The views that can be compared and that either run has figures for.
 std::vector<const View*> diffableViews(const Run& before, const Run& after);
-
-/// Starting Python varies by this much, so a stage whose process time changed less is judged by its time in
-/// Daf.
-inline constexpr double slightSeconds = 0.25;
 
 namespace verdict {
 inline constexpr std::string_view added = "new";

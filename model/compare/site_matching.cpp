@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/daffodil/spelling.h"
+#include "model/run/spelling.h"
 
 namespace stagescope {
 namespace {
@@ -17,11 +17,15 @@ struct Call {
 
 using Calls = std::vector<Call*>;
 
-std::map<std::string_view, std::vector<Call>> callsByModule(const daffodil::Profile& profile) {
+std::map<std::string_view, std::vector<Call>> callsByModule(const Table& sites) {
     std::map<std::string_view, std::vector<Call>> modules;
-    for (const auto& row : profile.merged->sites) {
-        const auto [module, line] = daffodil::parseSite(profile.name(row.site));
-        modules[module].push_back({line, profile.name(row.method), row.calls, profile.name(row.site)});
+    const auto calls = sites.findColumn("calls");
+    for (RowIndex row = 0; row < sites.rowCount(); ++row) {
+        const auto names = keyNames(sites.key(row));
+        const auto [module, line] = parseSite(names[0]);
+        modules[module].push_back({line, names[1],
+                                   calls ? static_cast<std::int64_t>(numberOf(sites.at(row, *calls))) : 0,
+                                   names[0]});
     }
     for (auto& [module, calls] : modules) {
         std::sort(calls.begin(), calls.end(), [](const Call& a, const Call& b) {
@@ -114,8 +118,10 @@ private:
             const int score = likeness(*before[i], *after[j]);
             if (score > 0 && at(i, j) == at(i + 1, j + 1) + score) {
                 pair(*before[i++], *after[j++], bySource);
+            } else if (at(i, j) == at(i + 1, j)) {
+                ++i;  // the best pairing does without this call of the baseline
             } else {
-                ++(at(i, j) == at(i + 1, j) ? i : j);
+                ++j;
             }
         }
     }
@@ -129,8 +135,8 @@ bool hasManifestFor(const Run& run, std::string_view module) {
 
 }  // namespace
 
-SiteMatches matchSites(const daffodil::Profile& before, Sources& sourcesBefore,
-                       const daffodil::Profile& after, Sources& sourcesAfter) {
+SiteMatches matchSites(const Table& before, Sources& sourcesBefore, const Table& after,
+                       Sources& sourcesAfter) {
     Matcher matcher;
     auto modulesAfter = callsByModule(after);
     for (auto& [module, calls] : callsByModule(before)) {

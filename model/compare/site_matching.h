@@ -1,3 +1,4 @@
+// Follows lines of code from a baseline to a later run.
 #pragma once
 
 #include "model/source/sources.h"
@@ -13,7 +14,8 @@ struct SiteMatch {
 /// By rowKey({site before, method}).
 using SiteMatches = std::map<std::string, SiteMatch, std::less<>>;
 
-SiteMatches matchSites(const daffodil::Profile& before, Sources& sourcesBefore,
-                       const daffodil::Profile& after, Sources& sourcesAfter);
+/// The keys of both tables are a site and a name. Equal figures in a `calls` column help to match them.
+SiteMatches matchSites(const Table& before, Sources& sourcesBefore, const Table& after,
+                       Sources& sourcesAfter);
 
 }  // namespace stagescope

@@ -12,7 +12,7 @@ namespace {
 
 /// The view with no rows, for its columns.
 Table shapeOf(const View& view, const RunPtr& run) {
-    return view.build({.run = run, .profile = daffodil::Profile::of({}, run->names, {})});
+    return view.build({.run = run});
 }
 
 bool isMetric(const Column& column) {
@@ -20,11 +20,12 @@ bool isMetric(const Column& column) {
 }
 
 Column chosenMetric(const View& view, const RunPtr& run, const StageComparison& comparison) {
-    const std::string_view name = comparison.metric.empty() ? view.metric : comparison.metric;
-    if (name.empty()) {
+    const std::string name = comparison.metric.empty() ? leadingMetricOf(view, run) : comparison.metric;
+    if (view.leading.empty()) {
         throw UsageError(
             fmt::format("The rows of '{}' each belong to one stage; use 'show {}'.", view.name, view.name));
     }
+    if (name.empty()) throw Failure(fmt::format("The run has no {}", view.needs->noun));
     std::vector<std::string> names;
     for (const Column& column : metricsOf(view, run)) {
         names.push_back(column.name);
@@ -55,12 +56,11 @@ std::vector<StageFigures> figuresOf(const Scope& scope, const StageComparison& c
                                     const Column& metric) {
     std::vector<Scope> scopes = scope.allStages().eachStage();
     if (!comparison.stages.empty()) {
+        std::map<std::string, Scope> waiting;
+        for (const Scope& one : scopes) waiting.emplace(*one.selection.stage, one);
         std::vector<Scope> chosen;
         for (const std::string& stage : comparison.stages) {
-            const auto isIt = [&](const Scope& one) { return one.selection.stage == stage; };
-            if (std::none_of(chosen.begin(), chosen.end(), isIt)) {
-                std::copy_if(scopes.begin(), scopes.end(), std::back_inserter(chosen), isIt);
-            }
+            if (auto found = waiting.extract(stage)) chosen.push_back(std::move(found.mapped()));
         }
         scopes = std::move(chosen);
     }
@@ -90,11 +90,12 @@ void addStageColumns(std::vector<Column>& columns, const std::vector<StageFigure
         while (!taken.insert(name).second) name.insert(0, "stage:");
         columns.push_back(
             {.name = name,
-             .title = label,
+             .title = metric.sampled ? "≈ " + label : label,
              .unit = unit,
              .meaning = fmt::format("{} in stage {}{}. A dash means that the row is absent from it.",
                                     metric.title, label, asShare ? ", as a part of its total" : ""),
              .bar = true,
+             .sampled = metric.sampled,
              .stage = figures.stage});
     }
     if (stages.size() != 2) return;
@@ -109,11 +110,34 @@ void addStageColumns(std::vector<Column>& columns, const std::vector<StageFigure
     columns.push_back({"ratio", "Ratio", Unit::Ratio, fmt::format("{} divided by {}.", second, first)});
 }
 
+/// Only the stages that have the row take room, so many stages with rows of their own cost no more than they
+/// hold.
 struct ComparedRow {
-    std::string_view key;
-    std::vector<Cell> cells;
+    const Table* source = nullptr;  // of the first stage that has it
+    RowIndex row = 0;
+    std::vector<std::pair<std::size_t, Cell>> figures;  // with the places of their stages
     double weight = 0;
+
+    [[nodiscard]] Cell ofStage(std::size_t stage) const {
+        const auto found = std::ranges::find(figures, stage, &std::pair<std::size_t, Cell>::first);
+        return found == figures.end() ? Cell() : found->second;
+    }
 };
+
+std::vector<ComparedRow> rowsOf(const std::vector<StageFigures>& stages) {
+    std::vector<ComparedRow> rows;
+    TextMap<std::size_t> places;
+    for (std::size_t stage = 0; stage < stages.size(); ++stage) {
+        const Table& source = stages[stage].rows;
+        for (RowIndex row = 0; row < source.rowCount(); ++row) {
+            const auto [place, isNew] = places.try_emplace(source.key(row), rows.size());
+            if (isNew) rows.push_back({&source, row});
+            ComparedRow& compared = rows[place->second];
+            compared.weight += numberOf(compared.figures.emplace_back(stage, stages[stage].at(row)).second);
+        }
+    }
+    return rows;
+}
 
 }  // namespace
 
@@ -121,6 +145,14 @@ std::vector<Column> metricsOf(const View& view, const RunPtr& run) {
     std::vector<Column> columns = shapeOf(view, run).columns();
     std::erase_if(columns, std::not_fn(isMetric));
     return columns;
+}
+
+std::string leadingMetricOf(const View& view, const RunPtr& run) {
+    if (view.leading.empty()) return {};
+    const Table shape = shapeOf(view, run);
+    const auto found = std::ranges::find_if(
+        view.leading, [&](const std::string& name) { return shape.findColumn(name).has_value(); });
+    return found == view.leading.end() ? "" : *found;
 }
 
 Table compareStages(const Scope& scope, const StageComparison& comparison) {
@@ -134,36 +166,35 @@ Table compareStages(const Scope& scope, const StageComparison& comparison) {
     const std::size_t keyCount = columns.size();
     addStageColumns(columns, stages, metric, comparison.asShare);
 
-    std::vector<ComparedRow> rows;
-    tsl::robin_map<std::string_view, std::size_t> places;
-    for (std::size_t stage = 0; stage < stages.size(); ++stage) {
-        const Table& source = stages[stage].rows;
-        for (RowIndex row = 0; row < source.rowCount(); ++row) {
-            const auto [place, isNew] = places.try_emplace(source.key(row), rows.size());
-            if (isNew) rows.push_back({source.key(row), std::vector<Cell>(columns.size())});
-            ComparedRow& compared = rows[place->second];
-            for (std::size_t i = 0; i < keyCount; ++i) compared.cells[i] = source.at(row, i);
-            compared.weight += numberOf(compared.cells[keyCount + stage] = stages[stage].at(row));
-        }
-    }
+    std::vector<ComparedRow> rows = rowsOf(stages);
     if (shape.defaultSort.column) {
-        std::stable_sort(rows.begin(), rows.end(),
-                         [](const auto& a, const auto& b) { return a.weight > b.weight; });
+        // In a tree, a row must come after its parent.
+        std::ranges::stable_sort(rows, {}, [](const ComparedRow& one) {
+            return std::pair(one.source->depth(one.row), -one.weight);
+        });
     }
 
-    Table table(std::move(columns));
+    Table table = Table::sparse(std::move(columns), keyCount);
     table.linkView = shape.linkView;
     table.whyEmpty = stages.empty() ? "No process of these stages is ticked." : shape.whyEmpty;
-    for (auto& [key, cells, weight] : rows) {
-        if (stages.size() == 2) {
-            const Cell& first = cells[keyCount];
-            const Cell& second = cells[keyCount + 1];
-            // For a figure that adds up, an absent row contributed nothing; a mean has no such stand-in.
-            if (metric.additive || (!isAbsent(first) && !isAbsent(second)))
-                cells[keyCount + 2] = difference(first, second);
-            cells[keyCount + 3] = isAbsent(second) ? Cell() : quotient(numberOf(second), numberOf(first));
-        }
-        table.addRow(key, cells);
+    TextMap<RowIndex> parents;
+    std::vector<Cell> keys(keyCount);
+    for (const ComparedRow& compared : rows) {
+        const Table& source = *compared.source;
+        for (std::size_t i = 0; i < keyCount; ++i) keys[i] = source.at(compared.row, i);
+        const auto parent = source.parent(compared.row);
+        const RowIndex row =
+            table.addRow(source.key(compared.row), keys,
+                         parent ? std::optional(parents.at(source.key(*parent))) : std::nullopt);
+        if (view.isTree) parents[source.key(compared.row)] = row;
+        for (const auto& [stage, figure] : compared.figures) table.addCell(keyCount + stage, figure);
+        if (stages.size() != 2) continue;
+        const Cell first = compared.ofStage(0);
+        const Cell second = compared.ofStage(1);
+        // For a figure that adds up, an absent row contributed nothing; a mean has no such stand-in.
+        if (metric.additive || (!isAbsent(first) && !isAbsent(second)))
+            table.addCell(keyCount + 2, difference(first, second));
+        if (!isAbsent(second)) table.addCell(keyCount + 3, quotient(numberOf(second), numberOf(first)));
     }
     return table;
 }

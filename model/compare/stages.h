@@ -1,6 +1,7 @@
+// Puts the stages of one run side by side.
 #pragma once
 
-#include "model/run/views.h"
+#include "model/queries/views.h"
 
 namespace stagescope {
 
@@ -13,6 +14,9 @@ struct StageComparison {
 
 /// The columns of a view that can be compared.
 std::vector<Column> metricsOf(const View& view, const RunPtr& run);
+
+/// The one that a comparison starts with; empty if the run has none.
+std::string leadingMetricOf(const View& view, const RunPtr& run);
 
 /// A row for each row of the view and a column for each stage, absent where the stage lacks the row. Two
 /// stages also get their difference and ratio. The scope's own stage is ignored. Throws UsageError.

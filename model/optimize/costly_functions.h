@@ -1,3 +1,4 @@
+// Chooses from a run the functions that are worth rewriting.
 #pragma once
 
 #include "model/optimize/code/module.h"

@@ -1,3 +1,4 @@
+// The work of `stagescope optimize` and of the window's preview.
 #pragma once
 
 #include "model/optimize/rewrites/plan.h"
@@ -5,7 +6,6 @@
 #include "model/optimize/write_files.h"
 #include "model/run/run.h"
 
-// The work of `stagescope optimize` and of the window's preview.
 namespace stagescope::optimize {
 
 struct Request {

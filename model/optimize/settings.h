@@ -1,3 +1,4 @@
+// Reads optimizations.yaml.
 #pragma once
 
 #include <map>

@@ -1,3 +1,4 @@
+// Writes rewritten files, all of them or none.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// The lock by which recorders that share a folder take turns.
 #pragma once
 
 #include "model/table/files.h"

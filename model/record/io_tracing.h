@@ -1,3 +1,4 @@
+// Sets a command up to be traced by DFTracer.
 #pragma once
 
 #include "model/record/staging.h"

@@ -1,3 +1,4 @@
+// Guesses which Pythons a command will start.
 #pragma once
 
 #include <QDir>

@@ -6,13 +6,13 @@
 
 #include "model/base/problem.h"
 #include "model/base/text.h"
-#include "model/daffodil/spelling.h"
-#include "model/io/assembler.h"
 #include "model/record/io_tracing.h"
 #include "model/record/scratch_folder.h"
 #include "model/record/stage_slot.h"
 #include "model/record/supervisor.h"
 #include "model/run/bundled.h"
+#include "model/run/manifest.h"
+#include "model/run/spelling.h"
 #include "model/source/lines.h"
 
 namespace stagescope {
@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 
 /// Valid UTF-8 that Python does not break into lines, spelled as a profile will hold it.
 std::string storedStage(const std::string& name) {
-    QString text = QString::fromStdString(daffodil::asStoredName(name));
+    QString text = QString::fromStdString(asStoredName(name));
     for (QChar& c : text) {
         if (c != '\t' && (c.category() == QChar::Other_Control || c == QChar::LineSeparator ||
                           c == QChar::ParagraphSeparator))
@@ -101,7 +101,7 @@ std::string pythonPathWith(Path hook, const Path& scratch) {
     if (!inherited || !*inherited) return path;
     for (const std::string_view entry : split(inherited, ':')) {
         // If this recording runs inside another, the outer hook must not be installed as well.
-        const bool isHook = entry.ends_with("/hook") && entry.find(io::recorderMark) != std::string::npos;
+        const bool isHook = entry.ends_with("/hook") && entry.find(recorderMark) != std::string::npos;
         if (!isHook) path.append(":").append(entry);
     }
     return path;

@@ -1,3 +1,4 @@
+// The work of `stagescope record`.
 #pragma once
 
 #include "model/table/files.h"

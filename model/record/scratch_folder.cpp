@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "model/base/problem.h"
-#include "model/io/assembler.h"
+#include "model/run/manifest.h"
 
 namespace stagescope {
 
@@ -12,7 +12,7 @@ ScratchFolder::ScratchFolder() {
     Path parent = std::filesystem::absolute(wanted && *wanted ? wanted : "/tmp");
     // Links in here stand in for paths that PYTHONPATH or LD_PRELOAD cannot spell.
     if (parent.native().find_first_of(" :") != std::string::npos) parent = "/tmp";
-    std::string name = parent / std::string(io::recorderMark).append("XXXXXX");
+    std::string name = parent / std::string(recorderMark).append("XXXXXX");
     if (!mkdtemp(name.data())) throw Failure(parent, "cannot hold a temporary folder: " + systemError());
     path_ = name;
 }

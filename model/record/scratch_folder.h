@@ -1,3 +1,4 @@
+// The folder through which recorded processes talk to the recorder.
 #pragma once
 
 #include "model/table/files.h"

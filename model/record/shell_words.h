@@ -1,3 +1,4 @@
+// Splits a shell command into words without running it.
 #pragma once
 
 #include <QStringList>

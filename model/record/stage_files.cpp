@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "model/base/problem.h"
-#include "model/daffodil/reader.h"
+#include "model/import/daffodil/importer.h"
+#include "model/import/daffodil/reader.h"
 #include "model/record/staging.h"
-#include "model/run/find_files.h"
+#include "model/trace/trace_file.h"
 
 namespace stagescope {
 namespace {
@@ -16,7 +17,7 @@ std::set<std::string> stagesOf(const Path& profile) try {
     const daffodil::Part part =
         daffodil::readProfile(readText(profile, daffodil::maxProfileBytes), profile, names);
     std::set<std::string> stages;
-    for (const daffodil::Process& process : part.totals.processes) stages.emplace(names[process.stage]);
+    for (const daffodil::ProcessRow& process : part.totals.processes) stages.emplace(names[process.stage]);
     return stages;
 } catch (const Failure&) {
     return {};
@@ -37,7 +38,7 @@ StageFiles StageFiles::find(const Path& folder, const Manifest& manifest, const 
     for (const Path& file : entriesOf(folder)) {
         if (manifest.leftovers.contains(file.filename())) continue;
         if (trace::hasTraceName(file) && listed.contains(file.filename())) found.files.push_back(file);
-        if (!hasProfileName(file)) continue;
+        if (!daffodil::hasProfileName(file)) continue;
         const std::set<std::string> stages = stagesOf(file);
         if (stages.empty() ? !listed.contains(file.filename()) : !stages.contains(stage)) continue;
         found.files.push_back(file);

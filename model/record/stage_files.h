@@ -1,3 +1,4 @@
+// Finds the files that replacing a stage must remove.
 #pragma once
 
 #include "model/run/manifest.h"

@@ -10,9 +10,10 @@
 
 #include "model/base/problem.h"
 #include "model/base/text.h"
+#include "model/import/daffodil/importer.h"
 #include "model/record/stage_files.h"
-#include "model/run/find_files.h"
 #include "model/table/units.h"
+#include "model/trace/trace_file.h"
 
 namespace stagescope {
 namespace {
@@ -33,7 +34,7 @@ std::string spelledName(const Path& file) {
 /// Names do repeat: in a container, each run has the same pids.
 std::string freeName(const Path& file, const Path& folder, const std::set<std::string>& taken) {
     const std::string wanted = spelledName(file);
-    const std::size_t extension = wanted.rfind(hasProfileName(file) ? ".md" : ".pfw");
+    const std::size_t extension = wanted.rfind(daffodil::hasProfileName(file) ? ".md" : ".pfw");
     std::string name = wanted;
     for (int number = 2; taken.contains(name) || fs::exists(fs::symlink_status(folder / name)); ++number)
         name = std::string(wanted).insert(std::min(extension, wanted.size()), fmt::format("-{}", number));
@@ -159,7 +160,7 @@ void StageSlot::save(const Staging::Contents& contents, int exitCode,
         replaces_ ? namesToReplace(manifest, !contents.profiles.empty()) : std::vector<std::string>();
     try {
         for (const std::string& name : moveIn(staged, manifest)) {
-            (hasProfileName(name) ? *recording_.profiles : recording_.traces).push_back(name);
+            (daffodil::hasProfileName(name) ? *recording_.profiles : recording_.traces).push_back(name);
             manifest.leftovers.erase(name);
         }
         manifest.leftovers.insert(oldNames.begin(), oldNames.end());
@@ -210,7 +211,7 @@ void StageSlot::removeLeftovers() try {
     const std::size_t removed = std::erase_if(manifest.leftovers, [&](const std::string& name) {
         // Whatever a manifest says, only profiles and traces are ours to delete.
         const Path file = folder_ / name;
-        if (!hasProfileName(file) && !trace::hasTraceName(file)) return true;
+        if (!daffodil::hasProfileName(file) && !trace::hasTraceName(file)) return true;
         if (unlink(file.c_str()) == 0 || errno == ENOENT) return true;
         const std::string cause = systemError();
         remarks_.push_back(file.native() + ": is no part of the run, but cannot be deleted: " + cause + ".");

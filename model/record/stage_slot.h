@@ -1,3 +1,4 @@
+// Adds a recording to a run folder, or replaces one, without ever losing the old.
 #pragma once
 
 #include "model/record/record.h"

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "model/base/problem.h"
-#include "model/io/assembler.h"
+#include "model/import/daffodil/importer.h"
 #include "model/record/trace_packing.h"
-#include "model/run/find_files.h"
+#include "model/run/manifest.h"
 
 namespace stagescope {
 namespace {
@@ -29,7 +29,7 @@ std::vector<Path> entriesStartingWith(const Path& folder, const std::string& sta
 }
 
 std::vector<Path> stagingFoldersOf(const Path& runFolder) {
-    return entriesStartingWith(runFolder, std::string(prefix).append(io::recorderMark));
+    return entriesStartingWith(runFolder, std::string(prefix).append(recorderMark));
 }
 
 }  // namespace
@@ -70,7 +70,8 @@ Staging::Contents Staging::close() const {
     Contents contents{.lostFigures = !fs::exists(path() / intactFile)};
     moveFile(profileFolder(), closed);
     contents.profiles = entriesOf(closed);
-    std::erase_if(contents.profiles, std::not_fn(hasProfileName));  // the drafts of killed processes
+    std::erase_if(contents.profiles,
+                  std::not_fn(daffodil::hasProfileName));  // the drafts of killed processes
     packTraces(traceFolder());
     contents.traces = entriesOf(traceFolder());
     // A process that was killed as it made its trace has lost no more than the call in progress.

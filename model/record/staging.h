@@ -1,3 +1,4 @@
+// Where a recording's files wait until they are part of the run.
 #pragma once
 
 #include <optional>

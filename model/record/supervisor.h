@@ -1,3 +1,4 @@
+// Runs the recorded command and passes signals on to it.
 #pragma once
 
 #include <csignal>

@@ -1,3 +1,4 @@
+// Compresses traces once their command has ended.
 #pragma once
 
 #include "model/table/files.h"

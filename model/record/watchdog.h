@@ -1,3 +1,4 @@
+// Keeps the recorder's signal handler from making a process unkillable.
 #pragma once
 
 #include <sys/types.h>

@@ -1,8 +1,8 @@
+// Files from resources/ are compiled into the program, so it needs nothing beside it.
 #pragma once
 
 #include "model/table/files.h"
 
-// Files from resources/ are compiled into the program, so it needs nothing beside it.
 namespace stagescope {
 
 /// The contents of a file of resources/.

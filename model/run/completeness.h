@@ -1,3 +1,4 @@
+// Decides whether a run has all of its figures.
 #pragma once
 
 #include "model/run/run.h"

@@ -1,11 +1,7 @@
 #include "model/run/elapsed.h"
 
-#include <QDateTime>
-
 #include <algorithm>
 #include <cmath>
-
-#include "model/daffodil/process_tables.h"
 
 namespace stagescope {
 namespace {
@@ -17,15 +13,8 @@ struct Span {
     double slack = 0;
 };
 
-struct StageSpans {
-    std::vector<Span> profiled;
-    std::vector<std::string> profiledKeys;
-    io::Profile traces;
-    KeySet tracedKeys;
-};
-
 /// A process that can have outlasted all the others, as a parent does its workers, gives the exact answer.
-std::optional<Span> spanOfProfiles(const std::vector<Span>& processes) {
+std::optional<Span> spanOfStated(const std::vector<Span>& processes) {
     const Span& longest = *std::ranges::max_element(processes, {}, &Span::seconds);
     if (processes.size() == 1) return longest;
     if (!std::ranges::all_of(processes, [](const Span& one) { return one.start.has_value(); })) return {};
@@ -36,21 +25,25 @@ std::optional<Span> spanOfProfiles(const std::vector<Span>& processes) {
     return mayEnclose ? longest : Span{first, last - first, longest.slack};
 }
 
-std::optional<Span> spanOf(const StageSpans& stage) {
-    if (stage.traces.slices.empty()) return spanOfProfiles(stage.profiled);
-    io::Interval interval = stage.traces.span();
-    if (const auto& range = stage.traces.interval)
-        interval = {std::max(interval.begin, range->begin), std::min(interval.end, range->end)};
-    Span traced{.seconds = interval.seconds()};
-    if (io::isCalendarTime(interval.begin)) traced.start = static_cast<double>(interval.begin) / 1e9;
-    if (stage.profiled.empty() || stage.traces.interval) return traced;
+std::optional<Span> spanOf(const std::vector<const Process*>& stage, const std::optional<Interval>& range) {
+    std::vector<Span> stated;
+    std::optional<TimeAxis> clock;
+    bool allClocked = true;
+    for (const Process* process : stage) {
+        if (const auto& life = process->stated) stated.push_back({life->start, life->seconds, 1});
+        if (process->clocked) (clock ? *clock : clock.emplace()).cover(*process->clocked);
+        allClocked = allClocked && process->clocked;
+    }
+    if (!clock) return stated.empty() ? std::nullopt : spanOfStated(stated);
+    const Interval interval = range ? clock->span().within(*range) : clock->span();
+    Span clocked{.seconds = interval.seconds()};
+    if (isCalendarTime(interval.begin)) clocked.start = inSeconds(interval.begin);
+    if (stated.empty() || range) return clocked;
 
-    // Traces have exact times, but may cover only some of the processes, or only part of one's life.
-    const bool allTraced = std::ranges::all_of(
-        stage.profiledKeys, [&](const auto& key) { return stage.tracedKeys.contains(key); });
-    const auto profiled = allTraced ? *std::ranges::max_element(stage.profiled, {}, &Span::seconds)
-                                    : spanOfProfiles(stage.profiled);
-    return profiled && profiled->seconds > traced.seconds ? *profiled : traced;
+    // Timed events are exact, but may cover only some of the processes, or only part of one's life.
+    const auto other =
+        allClocked ? *std::ranges::max_element(stated, {}, &Span::seconds) : spanOfStated(stated);
+    return other && other->seconds > clocked.seconds ? *other : clocked;
 }
 
 /// Stages that can have run one after another are taken to have done so.
@@ -72,37 +65,35 @@ double unionOf(const std::vector<Span>& stagesInOrder) {
 }  // namespace
 
 Elapsed Elapsed::of(const Scope& scope) {
-    const Names& names = scope.run->names;
-    std::map<std::string_view, StageSpans> stages;
-    std::map<NameId, std::optional<double>> starts;  // parsing a local time is slow
-    for (const daffodil::Process& process : scope.profile.byStage->processes) {
-        const auto [start, isNew] = starts.try_emplace(process.started);
-        if (isNew) {
-            const QDateTime time =
-                QDateTime::fromString(QString::fromUtf8(names[process.started]), Qt::ISODate);
-            if (time.isValid()) start->second = static_cast<double>(time.toSecsSinceEpoch());
-        }
-        StageSpans& stage = stages[names[process.stage]];
-        stage.profiled.push_back({start->second, process.seconds, 1});
-        if (!scope.io.slices.empty()) stage.profiledKeys.push_back(processKey(process, names));
-    }
-    for (const io::Profile::Slice& slice : scope.io.slices) {
-        StageSpans& stage = stages[slice.part->stage];
-        stage.traces.interval = scope.io.interval;
-        stage.traces.slices.push_back(slice);
-        stage.tracedKeys.insert(slice.part->processKeys.begin(), slice.part->processKeys.end());
-    }
+    std::map<std::string_view, std::vector<const Process*>> stages;
+    for (const Process* process : scope.processes) stages[process->stage].push_back(process);
 
     Elapsed elapsed;
     std::vector<Span> spans;
     for (const std::string& name : scope.run->stages) {
-        const auto span = stages.contains(name) ? spanOf(stages[name]) : std::nullopt;
+        const auto span =
+            stages.contains(name) ? spanOf(stages[name], scope.selection.interval) : std::nullopt;
         if (!span) continue;
         elapsed.ofStages[name] = span->seconds;
         spans.push_back(*span);
     }
     if (!spans.empty() && spans.size() == stages.size()) elapsed.total = unionOf(spans);
     return elapsed;
+}
+
+std::optional<double> processSecondsOf(std::span<const Process* const> processes,
+                                       const std::optional<Interval>& range) {
+    std::optional<double> sum;
+    for (const Process* process : processes) {
+        if (process->stated) {
+            addTo(sum, process->stated->seconds);
+        } else if (process->clocked) {
+            addTo(sum, (range ? process->clocked->within(*range) : *process->clocked).seconds());
+        } else {
+            return {};
+        }
+    }
+    return sum;
 }
 
 }  // namespace stagescope

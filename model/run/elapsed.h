@@ -1,8 +1,8 @@
+// The time that passed, as against the process time, which adds up parallel processes.
 #pragma once
 
 #include "model/run/scope.h"
 
-// The time that passed, as against the process time, which adds up parallel processes.
 namespace stagescope {
 
 struct Elapsed {
@@ -15,5 +15,9 @@ struct Elapsed {
 
     static Elapsed of(const Scope& scope);
 };
+
+/// None unless the life of each is known.
+std::optional<double> processSecondsOf(std::span<const Process* const> processes,
+                                       const std::optional<Interval>& range);
 
 }  // namespace stagescope

@@ -1,3 +1,4 @@
+// stagescope.json, in which `record` says what a run folder should hold.
 #pragma once
 
 #include <map>
@@ -6,7 +7,6 @@
 
 #include "model/table/files.h"
 
-// stagescope.json, in which `record` says what a run folder should hold.
 namespace stagescope {
 
 /// A hash of each line of a source file.
@@ -41,6 +41,9 @@ struct Manifest {
 };
 
 inline constexpr std::string_view manifestName = "stagescope.json";
+
+/// Scratch files of `stagescope record` have this in their paths.
+inline constexpr std::string_view recorderMark = "stagescope-record-";
 
 /// Empty if the folder has no manifest. Throws Failure for one that is damaged or of a later version.
 Manifest readManifest(const Path& folder);

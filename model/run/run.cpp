@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "model/base/text.h"
-#include "model/daffodil/spelling.h"
+#include "model/run/spelling.h"
 #include "model/table/units.h"
 
 namespace stagescope {
@@ -11,6 +11,16 @@ namespace stagescope {
 FileStamp FileStamp::of(const Path& file) {
     std::error_code ignored;
     return {std::filesystem::file_size(file, ignored), std::filesystem::last_write_time(file, ignored)};
+}
+
+std::vector<Metric> Run::metricsOf(const Topic& topic) const {
+    std::vector<Metric> found = metrics;
+    std::erase_if(found, [&](const Metric& metric) { return metric.topic != &topic; });
+    return found;
+}
+
+void Run::addStage(const std::string& stage) {
+    if (std::ranges::find(stages, stage) == stages.end()) stages.push_back(stage);
 }
 
 std::string Run::title() const {
@@ -30,7 +40,7 @@ std::size_t Run::problemCount(Severity severity) const {
 }
 
 std::string Run::findStage(std::string_view name) const {
-    std::string stored = daffodil::asStoredName(name);
+    std::string stored = asStoredName(name);
     if (std::find(stages.begin(), stages.end(), stored) != stages.end()) return stored;
     std::vector<std::string> labels;
     for (const std::string& stage : stages) {

@@ -1,12 +1,14 @@
+// A run: the processes, stages, metrics and problems of some files, whatever their kind.
 #pragma once
 
+#include <any>
 #include <chrono>
-#include <variant>
 
 #include "model/base/problem.h"
-#include "model/daffodil/profile.h"
-#include "model/io/profile.h"
+#include "model/run/caveats.h"
+#include "model/run/figures.h"
 #include "model/run/manifest.h"
+#include "model/run/process.h"
 
 namespace stagescope {
 
@@ -17,15 +19,6 @@ struct FileStamp {
 
     static FileStamp of(const Path& file);
     bool operator==(const FileStamp&) const = default;
-};
-
-/// What one file gave, kept so that a reload reads only what has changed.
-struct FileReading {
-    FileStamp stamp;
-    std::chrono::steady_clock::time_point changedAt;
-    daffodil::PartPtr part;  // while a file is pending, its earlier figures
-    std::optional<Problem> problem;
-    bool pending = false;
 };
 
 /// A folder's manifest, by the folder's canonical path.
@@ -41,18 +34,27 @@ struct Run {
     bool hasUnreadFolders = false;                                 // which a recursive load would read
     std::vector<std::shared_ptr<const UnpackedArchive>> archives;  // kept, as traces are read again
     Names names;
-    std::vector<daffodil::PartPtr> parts;  // each process is in exactly one
-    std::vector<daffodil::ProcessEntry> processes;
-    std::vector<std::string> stages;  // in the order they started
-    std::vector<io::Part> traces;
-    io::Interval traceSpan;
-    std::size_t processCount = 0;  // of profiles and traces together
-    daffodil::Caveats caveats;
-    std::vector<Recording> recordings;  // with the paths of their files made absolute
+    std::vector<Process> processes;
+    std::vector<std::string> stages;                              // in the order they started
+    std::vector<Metric> metrics;                                  // beyond those that any run has
+    std::vector<std::shared_ptr<const ImportedFigures>> figures;  // of each importer that found any
+    Interval clockedSpan;                                         // of the processes that have timed events
+    Caveats caveats;
+    std::vector<Recording> recordings;                     // with the paths of their files made absolute
+    std::map<std::string, Path, std::less<>> sourceFiles;  // by module, where a call stack names the file
     std::vector<Problem> problems;
 
-    std::map<Path, FileReading> readings;
-    std::map<Path, FileStamp> watched;  // all that could change the run, as it was before loading
+    // For reloading.
+    std::map<Path, FileStamp> watched;           // all that could change the run, as it was before loading
+    std::map<std::string_view, std::any> memos;  // of each importer
+    std::optional<std::chrono::steady_clock::time_point>
+        settlesAt;  // when a pending file must be judged again
+
+    [[nodiscard]] bool has(const Topic& topic) const { return !metricsOf(topic).empty(); }
+    [[nodiscard]] std::vector<Metric> metricsOf(const Topic& topic) const;
+
+    /// Appends it, unless it is there.
+    void addStage(const std::string& stage);
 
     /// The name of the folder or file, without the path to it.
     [[nodiscard]] std::string title() const;

@@ -2,52 +2,35 @@
 
 #include <algorithm>
 
-#include "model/daffodil/process_tables.h"
-#include "model/io/nesting.h"
-
 namespace stagescope {
 namespace {
 
-/// The finest figures there are belong to one stage of one part.
-std::set<std::pair<const daffodil::Part*, NameId>> groupsOf(const Run& run, const KeySet& processKeys) {
-    std::set<std::pair<const daffodil::Part*, NameId>> groups;
-    for (const auto& entry : run.processes) {
-        if (!processKeys.empty() && processKeys.contains(processKey(*entry.process, run.names))) {
-            groups.emplace(entry.part, entry.process->stage);
-        }
+/// The keys with those of all the processes that cannot be parted from them.
+KeySet withWholeGroups(const Run& run, KeySet keys) {
+    if (keys.empty()) return keys;
+    std::set<std::size_t> groups;
+    for (const Process& process : run.processes) {
+        if (process.group && keys.contains(process.key)) groups.insert(*process.group);
     }
-    return groups;
-}
-
-io::Profile tracesIn(const Run& run, const Selection& selection, Progress* progress) {
-    io::Profile profile{.interval = selection.interval};
-    for (const io::Part& part : run.traces) {
-        io::Profile::Slice slice{&part, part.trace->totals};
-        for (const std::string& key : part.processKeys)
-            slice.counts.push_back(!selection.unticked.contains(key));
-        if ((selection.stage && part.stage != *selection.stage) ||
-            std::count(slice.counts.begin(), slice.counts.end(), true) == 0)
-            continue;
-        if (selection.interval) {
-            slice.totals = std::make_shared<const io::Totals>(
-                addUp(part.catalogue(), part.trace->calls(progress), selection.interval));
-        }
-        profile.slices.push_back(std::move(slice));
+    for (const Process& process : run.processes) {
+        if (process.group && groups.contains(*process.group)) keys.insert(process.key);
     }
-    return profile;
+    return keys;
 }
 
 }  // namespace
 
 Scope Scope::of(RunPtr run, Selection selection, Progress* progress) {
-    const Names& names = run->names;
-    const auto leftOut = groupsOf(*run, selection.unticked);
-    auto totals = daffodil::combineByStage(run->parts, [&](const daffodil::Part& part, NameId stage) {
-        return (!selection.stage || names[stage] == *selection.stage) && !leftOut.contains({&part, stage});
-    });
-    auto profile = daffodil::Profile::of(std::move(totals), names, run->caveats);
-    auto traces = tracesIn(*run, selection, progress);
-    return {std::move(run), std::move(selection), std::move(profile), std::move(traces)};
+    Scope scope{std::move(run), std::move(selection)};
+    Selection whole = scope.selection;
+    whole.unticked = withWholeGroups(*scope.run, whole.unticked);
+    for (const Process& process : scope.run->processes) {
+        if ((!whole.stage || process.stage == *whole.stage) && !whole.unticked.contains(process.key))
+            scope.processes.push_back(&process);
+    }
+    for (const auto& imported : scope.run->figures)
+        scope.figures.push_back(imported->select(*scope.run, whole, progress));
+    return scope;
 }
 
 Scope Scope::allStages() const {
@@ -55,36 +38,47 @@ Scope Scope::allStages() const {
 }
 
 std::vector<Scope> Scope::eachStage() const {
-    std::map<std::string_view, daffodil::Profile> profiles;
-    for (const daffodil::Profile& stage : profile.eachStage())
-        profiles[stage.name(stage.stages.front())] = stage;
+    std::map<std::string, Scope> byStage;
+    for (const Process* process : processes) byStage[process->stage].processes.push_back(process);
+    for (const SelectedFiguresPtr& selected : figures) {
+        for (const auto& [stage, ofStage] : selected->eachStage()) byStage[stage].figures.push_back(ofStage);
+    }
     std::vector<Scope> scopes;
     for (const std::string& stage : run->stages) {
-        io::Profile traces = io.ofStage(stage);
-        const bool profiled = profiles.contains(stage);
-        if (!profiled && traces.slices.empty()) continue;
-        scopes.push_back({run,
-                          {stage, selection.unticked, selection.interval},
-                          profiled ? profiles[stage] : daffodil::Profile::of({}, run->names, {}),
-                          std::move(traces)});
+        if (!byStage.contains(stage)) continue;
+        Scope& scope = scopes.emplace_back(std::move(byStage[stage]));
+        scope.run = run;
+        scope.selection = {stage, selection.unticked, selection.interval};
     }
     return scopes;
 }
 
-std::size_t Scope::processCount() const {
-    if (io.slices.empty()) return profile.byStage->processes.size();
-    KeySet keys;
-    for (const auto& process : profile.byStage->processes) keys.insert(processKey(process, run->names));
-    io.forEachProcess([&](const io::Part& part, io::Id process) { keys.insert(part.processKeys[process]); });
-    return keys.size();
+const Costs& Scope::costs() const {
+    return lazyCosts->get([&] {
+        Costs all;
+        for (const SelectedFiguresPtr& selected : figures) selected->addCostsTo(all);
+        return all;
+    });
+}
+
+bool Scope::has(Caveat caveat) const {
+    return std::ranges::any_of(run->caveats, [&](const auto& entry) {
+        const auto isOfStage = [&](const Process* process) {
+            return process->stage == run->names[entry.first];
+        };
+        return entry.second == caveat && std::ranges::any_of(processes, isOfStage);
+    });
+}
+
+std::map<std::string_view, std::set<const Topic*>> Scope::topicsByStage() const {
+    std::map<std::string_view, std::set<const Topic*>> stages;
+    for (const Process* process : processes)
+        stages[process->stage].insert(process->topics.begin(), process->topics.end());
+    return stages;
 }
 
 KeySet withTicks(const Run& run, KeySet unticked, KeySet keys, bool ticked) {
-    const auto groups = groupsOf(run, keys);
-    for (const auto& entry : run.processes) {
-        if (groups.contains({entry.part, entry.process->stage}))
-            keys.insert(processKey(*entry.process, run.names));
-    }
+    keys = withWholeGroups(run, std::move(keys));
     if (ticked) {
         std::erase_if(unticked, [&](const std::string& key) { return keys.contains(key); });
     } else {

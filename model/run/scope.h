@@ -1,26 +1,18 @@
+// A run narrowed to a selection: what every view is built from.
 #pragma once
 
+#include "model/base/lazy.h"
 #include "model/run/run.h"
-#include "model/table/arrange.h"
 
 namespace stagescope {
 
-/// Which part of a run the user is looking at.
-struct Selection {
-    std::optional<std::string> stage;      // none adds the stages together
-    KeySet unticked;                       // keys of the processes view
-    std::optional<io::Interval> interval;  // narrows traces only: a profile has no times of day
-
-    bool operator==(const Selection&) const = default;
-};
-
-/// A run narrowed to a selection, with its figures added up. Making one reads no file, except that an
-/// interval needs the traces' calls.
+/// Making one adds up the figures, but reads no file unless there is an interval.
 struct Scope {
     RunPtr run;
     Selection selection;
-    daffodil::Profile profile;
-    io::Profile io;
+    std::vector<const Process*> processes;
+    std::vector<SelectedFiguresPtr> figures;
+    std::shared_ptr<Lazy<Costs>> lazyCosts = std::make_shared<Lazy<Costs>>();
 
     static Scope of(RunPtr run, Selection selection = {}, Progress* progress = nullptr);
 
@@ -30,8 +22,23 @@ struct Scope {
     /// A scope for each stage that has a process in this one, in the order they started.
     [[nodiscard]] std::vector<Scope> eachStage() const;
 
-    /// Of its profiles and traces together.
-    [[nodiscard]] std::size_t processCount() const;
+    /// Those of every importer together. They are gathered on the first call.
+    [[nodiscard]] const Costs& costs() const;
+
+    /// Whether one of its stages has it.
+    [[nodiscard]] bool has(Caveat caveat) const;
+
+    /// For each of its stages, what was measured of any process.
+    [[nodiscard]] std::map<std::string_view, std::set<const Topic*>> topicsByStage() const;
+
+    /// The figures of one importer; null if there are none.
+    template <class Figures>
+    [[nodiscard]] const Figures* find() const {
+        for (const SelectedFiguresPtr& candidate : figures) {
+            if (const auto* found = dynamic_cast<const Figures*>(candidate.get())) return found;
+        }
+        return nullptr;
+    }
 };
 
 using ScopePtr = std::shared_ptr<const Scope>;

@@ -1,3 +1,4 @@
+// Chooses the Python that parses a source file.
 #pragma once
 
 #include "model/table/files.h"

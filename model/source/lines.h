@@ -1,3 +1,4 @@
+// Splits source files into lines, and follows lines across edits.
 #pragma once
 
 #include <optional>

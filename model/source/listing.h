@@ -1,3 +1,4 @@
+// Puts a run's figures beside the lines of a source file.
 #pragma once
 
 #include "model/source/sources.h"
@@ -6,21 +7,16 @@ namespace stagescope {
 
 /// A source file with the run's figures on its lines.
 struct Listing {
-    struct Cost {
-        double seconds = 0;
-        std::int64_t calls = 0;
-        std::int64_t tables = 0;
-    };
-
     SourceFilePtr source;
-    std::map<int, Cost> costs;  // by line of the file as it is now
-    std::vector<int> hotLines;  // costliest first
-    std::optional<int> line;    // of the site asked for; none if it has been edited away
+    std::vector<Column> columns;               // the first says how hot a line is
+    std::map<int, std::vector<Cell>> figures;  // by line of the file as it is now
+    std::vector<int> hotLines;                 // costliest first
+    std::optional<int> line;                   // of the site asked for; none if it has been edited away
     std::string function;
 };
 
 /// A site with no line, which is a module's name, gets the module's costliest line.
-Listing listingOf(Sources& sources, const daffodil::Profile& profile, std::string_view site);
+Listing listingOf(Sources& sources, const Scope& scope, std::string_view site);
 
 /// The user's editor command as a program and its arguments, with {file} and {line} filled in after it has
 /// been split, so that no name can add an argument. Throws UsageError for a command that is unsafe or empty.

@@ -1,3 +1,4 @@
+// Searches folders for the file of a module.
 #pragma once
 
 #include "model/table/files.h"

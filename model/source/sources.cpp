@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "model/daffodil/spelling.h"
+#include "model/run/spelling.h"
 #include "model/source/interpreter.h"
 #include "model/source/locate.h"
 
@@ -34,7 +34,7 @@ std::string SourceFile::functionOf(int recordedLine) const {
 }
 
 std::string pythonVersionOf(const Run& run) {
-    return run.processes.empty() ? "" : std::string(run.names[run.processes.front().process->python]);
+    return run.processes.empty() ? "" : run.processes.front().python;
 }
 
 Sources::Sources(RunPtr run, SourceHints hints, std::optional<std::string> stage)
@@ -54,6 +54,7 @@ SourcesPtr Sources::ofStage(const std::optional<std::string>& stage) {
 }
 
 SourceFilePtr Sources::find(std::string_view module) {
+    Progress::stopIfCancelled();
     const std::lock_guard lock(mutex_);
     SourceFilePtr& known = found_[std::string(module)];
     if (known && (!known->hasText() || known->stamp == FileStamp::of(known->file))) return known;
@@ -114,6 +115,11 @@ std::vector<Path> Sources::candidates(const std::string& module) {
     for (const auto& [other, file] : hints_.chosen) roots.push_back(importRootOf(file, other));
     if (auto files = candidatesUnder(roots, module); !files.empty()) return files;
 
+    if (const auto named = run_->sourceFiles.find(module); named != run_->sourceFiles.end()) {
+        const Path& file = named->second;
+        if (file.is_absolute() && file.extension() == ".py" && is_regular_file(file, ignored))
+            return {resolved(file)};
+    }
     std::vector<Path> files = candidatesUnder({run_->folder().parent_path(), "."}, module);
     for (const RecordedSource* version : recordedVersions(module)) {
         if (version->file.extension() != ".py" || !is_regular_file(version->file, ignored)) continue;
@@ -126,22 +132,25 @@ std::vector<Path> Sources::candidates(const std::string& module) {
 /// A method called by name is named on the line that Python reports for the call, or for an old Python, a
 /// little below it. Aliases make a few misses normal.
 bool Sources::fitsProfile(const SourceFile& source) {
-    if (callsByModule_.empty()) {
-        std::set<std::pair<NameId, NameId>> calls;
-        for (const auto& part : run_->parts) {
-            for (const auto& row : part->totals.sites) calls.emplace(row.site, row.method);
-        }
-        for (const auto& [site, method] : calls) {
-            const auto [module, line] = daffodil::parseSite(run_->names[site]);
-            callsByModule_[module].emplace(line, run_->names[method]);
+    if (!linesByModule_) {
+        const Scope whole = Scope::of(run_);
+        const Costs& costs = whole.costs();
+        linesByModule_.emplace();
+        for (const auto& [caller, frame] : costs.paths()) {
+            const Costs::Frame& called = costs.frames()[frame];
+            const bool isMethod = called.kind == Costs::FrameKind::TableMethod && caller != Costs::none;
+            const Costs::Frame& place = isMethod ? costs.frameOf(caller) : called;
+            if (isMethod || place.line > 0)
+                (*linesByModule_)[std::string(place.module)].emplace(place.line,
+                                                                     isMethod ? called.function : "");
         }
     }
     const auto lines = sourceLines(source.text);
     int named = 0;
     int misses = 0;
-    for (const auto& [line, method] : callsByModule_[source.module]) {
+    for (const auto& [line, method] : (*linesByModule_)[source.module]) {
         if (line < 1 || line > std::ssize(lines)) return false;
-        if (method.starts_with("__")) continue;
+        if (method.empty() || method.starts_with("__")) continue;
         ++named;
         if (lines[line - 1].find(method) == std::string_view::npos) ++misses;
     }
@@ -208,14 +217,6 @@ SourceFile Sources::choose(const std::string& module) {
                            [&](const SourceFile& fits) { return fits.file == file; });
     });
     return several;
-}
-
-daffodil::SiteGrouping byFunction(const SourcesPtr& sources) {
-    return [sources](std::string_view site) {
-        const auto [module, line] = daffodil::parseSite(site);
-        const std::string function = sources->find(module)->functionOf(line);
-        return fmt::format("{} ({})", function.empty() ? "unknown function" : function, module);
-    };
 }
 
 }  // namespace stagescope

@@ -1,9 +1,9 @@
+// Finds and caches the source files of a run, and judges whether they are what ran.
 #pragma once
 
 #include <mutex>
 
-#include "model/daffodil/call_tables.h"
-#include "model/run/run.h"
+#include "model/run/scope.h"
 #include "model/source/lines.h"
 #include "model/source/syntax.h"
 
@@ -81,13 +81,11 @@ private:
     std::mutex mutex_;
     std::map<std::string, SourceFilePtr, std::less<>> found_;
     std::map<Path, std::vector<Path>> filesUnder_;
-    std::map<std::string_view, std::set<std::pair<int, std::string_view>>> callsByModule_;
+    /// The lines that the run names in each module, with the table methods that each called.
+    std::optional<std::map<std::string, std::set<std::pair<int, std::string>>, std::less<>>> linesByModule_;
 };
 
 using SourcesPtr = std::shared_ptr<Sources>;
-
-/// Groups call sites by "function (module)".
-daffodil::SiteGrouping byFunction(const SourcesPtr& sources);
 
 /// Such as "3.12.4"; empty if the run does not say.
 std::string pythonVersionOf(const Run& run);

@@ -1,3 +1,4 @@
+// Python's syntax trees, fetched from a real interpreter.
 #pragma once
 
 #include <deque>

@@ -1,3 +1,4 @@
+// Sorts, filters and narrows tables.
 #pragma once
 
 #include <set>

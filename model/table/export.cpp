@@ -133,7 +133,8 @@ Table withTreeColumns(const Table& tree) {
     columns.insert(columns.end(), {{.name = "depth", .unit = Unit::Id}, {.name = "parent", .key = true}});
     Table table(std::move(columns));
     for (RowIndex row = 0; row < tree.rowCount(); ++row) {
-        std::vector<Cell> cells(&tree.at(row, 0), &tree.at(row, 0) + tree.columns().size());
+        std::vector<Cell> cells(tree.columns().size());
+        tree.forEachCell(row, [&](std::size_t column, const Cell& cell) { cells[column] = cell; });
         const auto parent = tree.parent(row);
         cells.insert(cells.end(), {std::int64_t{tree.depth(row)}, parent ? Cell(tree.key(*parent)) : Cell()});
         table.addRow(tree.key(row), cells);

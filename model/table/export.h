@@ -1,3 +1,4 @@
+// Writes a table as text, Markdown, CSV or JSON.
 #pragma once
 
 #include <string>

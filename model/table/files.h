@@ -1,3 +1,4 @@
+// Reads files within a limit, and saves them atomically.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Joins two tables by their keys.
 #pragma once
 
 #include <set>

@@ -1,3 +1,4 @@
+// Keeps users' text from being read as Markdown.
 #pragma once
 
 #include <string>

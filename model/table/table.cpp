@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "model/base/problem.h"
+#include "model/base/progress.h"
 #include "model/base/text.h"
 
 namespace stagescope {
@@ -20,6 +21,11 @@ double numberOf(const Cell& cell) {
 std::string_view textOf(const Cell& cell) {
     const auto* text = std::get_if<std::string_view>(&cell);
     return text ? *text : "";
+}
+
+Cell cellOf(const std::optional<double>& sum, Unit unit) {
+    if (!sum) return {};
+    return unit == Unit::Count || unit == Unit::Bytes ? Cell(std::int64_t{std::llround(*sum)}) : Cell(*sum);
 }
 
 Cell quotient(double part, double whole) {
@@ -47,7 +53,9 @@ std::vector<std::string_view> keyNames(std::string_view key) {
 }
 
 RowIndex Table::addRow(std::string_view key, std::span<const Cell> cells, std::optional<RowIndex> parent) {
-    assert(cells.size() <= columns_.size());
+    assert(cells.size() <= denseWidth_);
+    constexpr std::size_t rowsBetweenChecks = 1024;
+    if (rows_.size() % rowsBetweenChecks == 0) Progress::stopIfCancelled();
     Row row{.key = text_.keep(key)};
     if (parent) {
         row.parent = *parent;
@@ -59,13 +67,39 @@ RowIndex Table::addRow(std::string_view key, std::span<const Cell> cells, std::o
         const auto* text = std::get_if<std::string_view>(&cell);
         cells_.push_back(text ? Cell(text_.keep(*text)) : cell);
     }
-    cells_.resize(rows_.size() * columns_.size());
+    cells_.resize(rows_.size() * denseWidth_);
+    if (denseWidth_ < columns_.size()) sparseEnds_.push_back(sparseCells_.size());
     return rowCount() - 1;
+}
+
+Table Table::sparse(std::vector<Column> columns, std::size_t denseWidth) {
+    Table table(std::move(columns));
+    table.denseWidth_ = denseWidth;
+    return table;
+}
+
+void Table::addCell(std::size_t column, const Cell& figure) {
+    assert(column >= denseWidth_ && column < columns_.size());
+    sparseCells_.emplace_back(column, figure);
+    sparseEnds_.back() = sparseCells_.size();
+}
+
+std::span<const Table::SparseCell> Table::sparseCellsOf(RowIndex row) const {
+    if (sparseEnds_.empty()) return {};
+    const std::size_t begin = row == 0 ? 0 : sparseEnds_[row - 1];
+    return std::span(sparseCells_).subspan(begin, sparseEnds_[row] - begin);
+}
+
+const Cell& Table::sparseAt(RowIndex row, std::size_t column) const {
+    static const Cell absent;
+    const std::span<const SparseCell> cells = sparseCellsOf(row);
+    const auto found = std::ranges::lower_bound(cells, column, {}, &SparseCell::first);
+    return found != cells.end() && found->first == column ? found->second : absent;
 }
 
 void Table::reserve(std::size_t rows) {
     rows_.reserve(rows);
-    cells_.reserve(rows * columns_.size());
+    cells_.reserve(rows * denseWidth_);
 }
 
 std::optional<std::size_t> Table::findColumn(std::string_view name) const {

@@ -1,3 +1,4 @@
+// The table of typed cells that every page, command and export is made from.
 #pragma once
 
 #include <array>
@@ -44,6 +45,7 @@ struct Column {
     bool bar = false;                  // drawn with a bar behind the figure
     bool change = false;               // a difference: shown with its sign
     bool detail = false;               // only in CSV and JSON
+    bool sampled = false;              // an estimate from samples, rather than an exact figure
     std::optional<std::string> stage;  // the stage that the whole column is about
 
     std::span<const std::string_view> bands = bandNames;
@@ -63,6 +65,9 @@ double numberOf(const Cell& cell);
 
 /// The cell's text; empty if it is absent or a number.
 std::string_view textOf(const Cell& cell);
+
+/// A sum in the type that its unit has, or an absent cell.
+Cell cellOf(const std::optional<double>& sum, Unit unit);
 
 /// part / whole, absent where the whole is zero.
 Cell quotient(double part, double whole);
@@ -86,9 +91,24 @@ struct Sort {
 /// What every page, command and export shows. Built once, then shared as a TablePtr.
 class Table {
 public:
-    explicit Table(std::vector<Column> columns) : columns_(std::move(columns)) {}
+    explicit Table(std::vector<Column> columns)
+        : columns_(std::move(columns)), denseWidth_(columns_.size()) {}
+
+    /// For columns that are mostly absent: those from `denseWidth` on take room only where addCell() fills
+    /// them.
+    static Table sparse(std::vector<Column> columns, std::size_t denseWidth);
+
+    /// Gives the last row a figure in a sparse column. Add them from left to right.
+    void addCell(std::size_t column, const Cell& figure);
+
+    /// Calls visit(column, cell) for the cells of a row that take room.
+    void forEachCell(RowIndex row, const auto& visit) const {
+        for (std::size_t i = 0; i < denseWidth_; ++i) visit(i, at(row, i));
+        for (const auto& [column, cell] : sparseCellsOf(row)) visit(column, cell);
+    }
 
     /// Copies the key and any text. Cells left off the end are absent. A parent precedes its children.
+    /// Throws Cancelled, so that building a table stops when it is overtaken.
     RowIndex addRow(std::string_view key, std::span<const Cell> cells, std::optional<RowIndex> parent = {});
     RowIndex addRow(std::string_view key, std::initializer_list<Cell> cells,
                     std::optional<RowIndex> parent = {}) {
@@ -111,7 +131,7 @@ public:
 
     /// Text cells end in a NUL.
     [[nodiscard]] const Cell& at(RowIndex row, std::size_t column) const {
-        return cells_[row * columns_.size() + column];
+        return column < denseWidth_ ? cells_[row * denseWidth_ + column] : sparseAt(row, column);
     }
     [[nodiscard]] const Cell& at(RowIndex row, std::string_view name) const { return at(row, column(name)); }
 
@@ -129,9 +149,17 @@ private:
         bool hasChildren = false;
     };
 
+    using SparseCell = std::pair<std::size_t, Cell>;
+
+    [[nodiscard]] std::span<const SparseCell> sparseCellsOf(RowIndex row) const;
+    [[nodiscard]] const Cell& sparseAt(RowIndex row, std::size_t column) const;
+
     std::vector<Column> columns_;
+    std::size_t denseWidth_;
     std::vector<Row> rows_;
     std::vector<Cell> cells_;
+    std::vector<SparseCell> sparseCells_;
+    std::vector<std::size_t> sparseEnds_;  // of each row's cells, in a sparse table
     TextStore text_;
     bool isTree_ = false;
 };

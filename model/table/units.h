@@ -1,3 +1,4 @@
+// Spells figures for people, with units.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// Turns events into Arrow record batches.
 #pragma once
 
 #include "model/trace/c/stagescope_trace.h"

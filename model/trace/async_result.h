@@ -1,3 +1,4 @@
+// A coroutine type for those who await the trace reader.
 #pragma once
 
 #include <coroutine>

@@ -1,3 +1,4 @@
+// Writes and reads cache files.
 #pragma once
 
 #include <cstring>

@@ -1,3 +1,4 @@
+// Where cache files are kept, and when they are dropped.
 #pragma once
 
 #include <memory>

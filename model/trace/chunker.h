@@ -1,3 +1,4 @@
+// Cuts a trace's text into chunks of whole lines.
 #pragma once
 
 #include <mutex>

@@ -1,3 +1,4 @@
+// One parsed line of a trace, and its parser.
 #pragma once
 
 #include <array>

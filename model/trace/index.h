@@ -1,3 +1,4 @@
+// The index that lets a trace be entered anywhere.
 #pragma once
 
 #include "model/base/problem.h"

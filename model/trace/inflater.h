@@ -1,3 +1,4 @@
+// Unpacks gzip from any checkpoint.
 #pragma once
 
 #include <memory>

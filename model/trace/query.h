@@ -1,3 +1,4 @@
+// A filter on events, in the language that docs/trace-reader.md describes.
 #pragma once
 
 #include <deque>

@@ -1,3 +1,4 @@
+// The functions that a query can call.
 #pragma once
 
 #include <forward_list>

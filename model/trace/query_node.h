@@ -1,3 +1,4 @@
+// The syntax tree of a query.
 #pragma once
 
 #include "model/trace/event.h"

@@ -1,3 +1,4 @@
+// The patterns behind a query's `like` and `~`.
 #pragma once
 
 #include <memory>

@@ -1,3 +1,4 @@
+// Cuts the text of a query into tokens.
 #pragma once
 
 #include "model/trace/event.h"

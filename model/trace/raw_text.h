@@ -1,3 +1,4 @@
+// Mends the records in which DFTracer wrote text without escaping it.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// The trace reader's public face in C++.
 #pragma once
 
 #include "model/trace/stream.h"

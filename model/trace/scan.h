@@ -1,3 +1,4 @@
+// Visits the chunks of a range in parallel, and delivers them in order.
 #pragma once
 
 #include <functional>

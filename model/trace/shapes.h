@@ -1,3 +1,4 @@
+// A fast path for trace lines that look like earlier ones.
 #pragma once
 
 #include "model/base/text_store.h"
@@ -8,6 +9,11 @@ namespace stagescope::trace {
 /// The shapes of the lines that simdjson has already accepted. A trace repeats a few shapes millions of
 /// times, and a line of a known shape is read several times faster by checking its keys and lifting out its
 /// values. Only compact lines of integers and plain ASCII text are taken; all else is left to simdjson.
+///
+/// A shape is a line with its values taken out. `{"ts":5,"name":"read"}` has three steps: `{"ts":` and an
+/// integer, `,"name":"` and a text, `"}` and the end. The steps of all shapes form a tree, in which `next`
+/// leads on along one shape and `alternative` to another that differs from here. read() walks it, comparing
+/// each step's text eight bytes at a time.
 class Shapes {
 public:
     /// False, with `event` in no useful state, unless the line has a known shape. It must be padded.

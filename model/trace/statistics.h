@@ -1,3 +1,4 @@
+// Summaries of each chunk's fields, by which a query skips chunks.
 #pragma once
 
 #include <limits>

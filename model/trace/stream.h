@@ -1,3 +1,4 @@
+// Reads a range of a trace piece by piece.
 #pragma once
 
 #include <coroutine>

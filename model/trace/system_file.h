@@ -1,3 +1,4 @@
+// An open file that several threads can read at once.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// One trace file with its index, which is built when first needed.
 #pragma once
 
 #include "model/trace/chunker.h"

@@ -1,3 +1,4 @@
+// Keeps forks and signal handlers away from DFTracer's locks.
 #pragma once
 
 // DFTracer holds a lock while it logs a call. Another call that finds it taken hangs in a forked child, and

@@ -1,3 +1,4 @@
+// The file that DFTracer writes to, made safe from the traced program.
 #pragma once
 
 #include <stdio.h>

@@ -1,9 +1,8 @@
 import sys
 
 import pytest
-from program import SAMPLE, SHARED, needs_shared, profiled, rows, stagescope, write
+from program import SAMPLE, TUNING, profiled, rows, stagescope, write
 
-BALLOTS = SHARED / "profiles/ballots"
 HABITS = {
     "ballots.tabulate:10": "group-once",
     "ballots.report:11": "key-lookup",
@@ -13,13 +12,12 @@ HABITS = {
 
 
 def ballots_advice(version, with_source, tmp_path):
-    source = BALLOTS / version / "src" if with_source else tmp_path
-    found = rows("advise", BALLOTS / version / "profile_run", "--source", source)
+    source = TUNING / version / "src" if with_source else tmp_path
+    found = rows("advise", TUNING / version / "profile_run", "--source", source)
     assert [row["seconds"] for row in found] == sorted((row["seconds"] for row in found), reverse=True)
     return {row["site"]: row for row in found}
 
 
-@needs_shared
 @pytest.mark.parametrize("with_source", [True, False])
 def test_the_habits_of_ballots_are_found_until_they_are_fixed(tmp_path, with_source):
     before, after = (ballots_advice(version, with_source, tmp_path) for version in ("before", "after"))

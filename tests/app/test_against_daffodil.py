@@ -5,7 +5,7 @@ import re
 import pytest
 from daffodil.lib import daf_profile
 from markdown_it import MarkdownIt
-from program import SAMPLE, SHARED, needs_shared, profiled, python, rows, stagescope, total_calls, write
+from program import SAMPLE, TUNING, profiled, python, rows, stagescope, total_calls, write
 
 BUSY = """
     import sys
@@ -125,33 +125,40 @@ def test_forks_that_dump_are_an_upper_bound(tmp_path):
     assert [row["status"] for row in rows("show", "stages", tmp_path)] == ["upper bound"]
 
 
-@needs_shared
+@pytest.mark.parametrize("version", ["before", "after"])
+def test_they_agree_on_a_whole_pipeline(version, tmp_path):
+    assert_agrees([TUNING / version / "profile_run"], tmp_path)
+
+
+def test_they_agree_on_threads_and_groups(tmp_path):
+    script = """
+        import threading
+        from daffodil.daf import Daf
+        def group():
+            table = Daf(cols=["g", "v"], lol=[[i % 5, i] for i in range(200)])
+            for part in table.groupby("g").values():
+                part.col("v")
+        threads = [threading.Thread(target=group) for _ in range(4)]
+        [thread.start() for thread in threads], [thread.join() for thread in threads]
+    """
+    profiled(tmp_path / "run", "s", write(tmp_path / "threads.py", script))
+    assert_agrees([tmp_path / "run"], tmp_path)
+
+
 @pytest.mark.parametrize(
-    "name",
-    [
-        "ballots/before/profile_run",
-        "ballots/after/profile_run",
-        "odd/tiny",
-        "odd/pipe",
-        "odd/unicode",
-        "odd/no_calls",
-        "odd/long_sites",
-        "odd/long_sites2",
-        "odd/groups",
-        "odd/threads",
-        "odd/spawn_nodump",
-    ],
+    ("encoding", "line_end"), [("utf-8-sig", "\n"), ("utf-8", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")]
 )
-def test_they_agree_on_the_shared_profiles(name, tmp_path):
-    assert_agrees([SHARED / "profiles" / name], tmp_path)
+def test_profiles_that_an_editor_saved_give_the_same_report(run, tmp_path, encoding, line_end):
+    for file in run.iterdir():
+        (tmp_path / file.name).write_text(file.read_text(), encoding=encoding, newline=line_end)
+    assert stagescope("combine", tmp_path).stdout == stagescope("combine", run).stdout
 
 
-@needs_shared
-def test_the_odd_shared_folders():
-    odd = SHARED / "profiles/odd"
-    for name in ("bom", "crlf", "utf16", "with_outputs", "docs_recipe", "empty_stage"):
-        assert total_calls(odd / name) == total_calls(*(odd / name).glob("*.md")) == 14, name
-    for name in ("truncated", "zero_bytes", "bad_number"):
-        assert re.search(r"_vm_1\.md:\d+: ", stagescope("combine", odd / name, code=1).stderr)
-    assert "(none)" in stagescope("show", "stages", odd / "empty_stage").stdout
-    assert "upper bound" in stagescope("combine", odd / "fork_dump").stdout
+@pytest.mark.parametrize(
+    "damage",
+    [lambda text: text[: len(text) // 2], lambda text: "", lambda text: text.replace("1500", "15o0")],
+)
+def test_a_damaged_profile_is_named_with_its_line(run, tmp_path, damage):
+    file = next(run.glob("*load*"))
+    (tmp_path / file.name).write_text(damage(file.read_text()))
+    assert re.search(re.escape(file.name) + r":\d+: ", stagescope("combine", tmp_path, code=1).stderr)

@@ -3,7 +3,7 @@ import shutil
 import sys
 
 import pytest
-from program import SAMPLE, SHARED, needs_shared, rows, stagescope, write
+from program import SAMPLE, TUNING, rows, stagescope, write
 
 BEFORE = """
 from daffodil.daf import Daf
@@ -118,18 +118,14 @@ def test_time_with_equal_counts_must_pass_the_noise(factor, code, tmp_path):
     assert "Unconfirmed" in summary and "slower" not in summary.lower()
 
 
-@needs_shared
 @pytest.mark.parametrize("with_sources", [True, False])
-def test_the_shared_tuning_pass(with_sources, tmp_path):
-    ballots = SHARED / "profiles/ballots"
+def test_a_tuning_pass_by_hand(with_sources, tmp_path):
     before, after, repeat = (
-        shutil.copytree(ballots / name, tmp_path / str(n))
+        shutil.copytree(TUNING / name, tmp_path / str(n))
         for n, name in enumerate(["before/profile_run", "after/profile_run", "before/repeat"])
     )
     sources = (
-        ["--source", ballots / "after/src", "--baseline-source", ballots / "before/src"]
-        if with_sources
-        else []
+        ["--source", TUNING / "after/src", "--baseline-source", TUNING / "before/src"] if with_sources else []
     )
     sites = pairs(before, after, *sources, cwd=tmp_path)
     for module, was, now, method in [

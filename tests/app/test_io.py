@@ -1,10 +1,12 @@
+import collections
+import json
 import os
+import random
 import shutil
 import sys
 from pathlib import Path
 
-import pytest
-from program import SHARED, needs_shared, rows, stagescope, write
+from program import rows, stagescope, write
 from tracing import traced
 
 
@@ -79,22 +81,32 @@ def test_the_summary_cache_is_never_trusted_when_stale_or_damaged(tmp_path):
     assert by("name", "show", "io-calls", trace)["write"]["calls"] == 6
 
 
-@needs_shared
-@pytest.mark.parametrize(
-    ("folder", "stage", "calls", "name", "figures"),
-    [
-        ("dlio-8-ranks", "trace", 18_023, "pread", (7200, 117_265_568_800, 126.564016)),
-        ("cm1-48-ranks", "cm1-DEFAULT", 283_945, "write", (112_353, 721_730_328, 5.845964)),
-    ],
-)
-def test_the_shared_totals(folder, stage, calls, name, figures):
-    table = rows("show", "io-calls", SHARED / "traces" / folder, "--stage", stage)
-    assert sum(row["calls"] for row in table) == calls
-    assert [(row["calls"], row["bytes"], row["seconds"]) for row in table if row["name"] == name] == [figures]
-    assert sum(row["bytes"] for row in rows("show", "io-files", SHARED / "traces" / folder)) == sum(
-        row["bytes"] for row in table
-    )
-    assert sum(row["calls"] for row in rows("show", "io-calls", SHARED / "traces/trailing-commas")) == 704
+def test_the_totals_of_many_ranks_equal_a_plain_count_of_their_events(tmp_path):
+    dice = random.Random(1)
+    expected = collections.defaultdict(lambda: [0, 0, 0])
+    for rank in range(1, 25):
+        lines = ["["]
+        for number in range(300):
+            name, size, micros = dice.choice(["pread", "write"]), dice.randrange(2**33), dice.randrange(900)
+            event = {
+                "name": name,
+                "cat": "POSIX",
+                "pid": rank,
+                "tid": rank,
+                "ts": 1000 * number,
+                "dur": micros,
+            }
+            arguments = {"fname": f"/data/{number % 7}", "ret": size}
+            # Old releases end each line with a comma.
+            lines.append(json.dumps({**event, "ph": "X", "args": arguments}) + "," * (rank % 2))
+            for place, amount in enumerate((1, size, micros)):
+                expected[name][place] += amount
+        write(tmp_path / f"job-{rank}.pfw", "\n".join(lines) + "\n")
+    calls = rows("show", "io-calls", tmp_path)
+    assert {r["name"]: [r["calls"], r["bytes"], round(r["seconds"] * 1e6)] for r in calls} == expected
+    assert sum(row["bytes"] for row in rows("show", "io-files", tmp_path)) == sum(r["bytes"] for r in calls)
+    files = rows("trace", "info", tmp_path)
+    assert [(file["lines"], file["unreadable"], file["status"]) for file in files] == [(301, 0, "whole")] * 24
 
 
 def test_files_of_one_relative_name_in_two_folders_are_told_apart(tmp_path):

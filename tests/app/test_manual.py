@@ -25,7 +25,7 @@ def run_in_shell(blocks, folder):
     assert result.returncode == 0 and "+ stagescope" in result.stderr, result.stderr
 
 
-@pytest.mark.parametrize("page", ["commands", "advice", "recording", "traces"])
+@pytest.mark.parametrize("page", ["commands", "advice", "recording", "stacks", "traces"])
 def test_its_commands_run_in_a_copy_of_the_sample(tmp_path, page):
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.DOTALL)
     stagescope("sample", tmp_path / "sample")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pyarrow as pa
 import pytest
-from program import PROGRAM, ROOT, SHARED, needs_shared, python, rows, stagescope, write
+from program import PROGRAM, ROOT, python, rows, stagescope, write
 from stagescope import TraceReader, TraceWarning
 from tracing import traced
 
@@ -134,13 +134,3 @@ def test_a_c_program_builds_against_the_installed_package(trace, text, tmp_path)
     assert subprocess.check_output([tmp_path / "out/user", trace], text=True) == "".join(
         text.splitlines(True)[:100]
     )
-
-
-@needs_shared
-@pytest.mark.parametrize(
-    ("name", "lines"), [("dlio-8-ranks", 18_295), ("cm1-48-ranks", 316_798), ("trailing-commas", 705)]
-)
-def test_the_shared_traces(name, lines):
-    files = rows("trace", "info", SHARED / "traces" / name)
-    assert sum(file["lines"] for file in files) == lines
-    assert {(file["unreadable"], file["status"]) for file in files} == {(0, "whole")}

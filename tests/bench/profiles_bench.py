@@ -16,11 +16,11 @@ from timing import heading, measure, report
 METHODS = [name for name in vars(Daf) if name.startswith(("select_", "to_", "from_"))][:30]
 
 
-def worker_text(stage, dice):
+def worker_text(stage, dice, package="pipeline"):
     """About 100 KB in Daffodil's own layout, with marks where a worker's pid and timings go."""
     lines = dice.sample(range(420), 330)
     calls = [
-        (f"pipeline.step{n % 12}:{n}", METHODS[n % len(METHODS)], dice.randrange(1, 5000)) for n in lines
+        (f"{package}.step{n % 12}:{n}", METHODS[n % len(METHODS)], dice.randrange(1, 5000)) for n in lines
     ]
     totals = {method: sum(n for _, m, n in calls if m == method) for _, method, _ in calls}
     timing = "@" * 20
@@ -80,6 +80,41 @@ def combining(scratch):
     report("`combine`, 10,000 files", large, "Ours on 1,000", ratio)
 
 
+def comparing(scratch):
+    """No two stages share a call site, so nearly all the cells of the comparison are absent."""
+    dice = random.Random(1)
+    results = {}
+    for stages in (20, 200):
+        folder = scratch / f"{stages}-stages"
+        folder.mkdir()
+        for number in range(stages):
+            text = f"{0.01:20}".join(worker_text(f"stage{number}", dice, f"package{number}"))
+            (folder / f"daffodil_profile_stage{number}_node_1.md").write_text(text.replace("PIDPIDPID", "1"))
+        results[stages] = measure(PROGRAM, "compare", "sites", folder, "--top", 30)
+    few, many = results[20], results[200]
+    ratio = f"{many.seconds / few.seconds:.1f}× the time, {many.mebibytes / few.mebibytes:.1f}× the memory"
+    report("`compare sites`, 200 stages", many, f"Ours on 20: {few}", ratio)
+
+
+def call_stacks(scratch):
+    dice = random.Random(1)
+    frames = [{"name": f"f{n // 5}", "file": f"/app/m{n // 50}.py", "line": n % 50 + 1} for n in range(5000)]
+    stacks = [[0]]
+    while len(stacks) < 50_000:
+        stacks.append([*dice.choice(stacks[len(stacks) // 2 :]), dice.randrange(len(frames))])
+    samples = dice.choices(stacks, k=500_000)
+    profile = {"type": "sampled", "unit": "seconds", "samples": samples, "weights": [0.01] * len(samples)}
+    file = scratch / "job.speedscope.json"
+    file.write_text(json.dumps({"shared": {"frames": frames}, "profiles": [profile]}, separators=(",", ":")))
+    ours = measure(PROGRAM, "show", "functions", file, "--top", 30)
+    peer = measure(sys.executable, "-c", "import json, sys; json.load(open(sys.argv[1]))", file)
+    ratio = (
+        f"{peer.seconds / ours.seconds:.1f}× the speed, {ours.mebibytes / peer.mebibytes:.2f} of the memory"
+    )
+    work = f"`show functions`, 500,000 samples in {file.stat().st_size // 10**6} MB"
+    report(work, ours, f"Python's `json.load` alone: {peer}", ratio)
+
+
 def million_rows():
     output = subprocess.check_output([ROOT / "build/tests/table_bench", "--benchmark_format=json"])
     results = {entry["name"].split("/")[0]: entry for entry in json.loads(output)["benchmarks"]}
@@ -95,5 +130,6 @@ def million_rows():
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        combining(Path(scratch))
+        for work in (combining, comparing, call_stacks):
+            work(Path(scratch))
     million_rows()

@@ -10,10 +10,10 @@
 
 #include <random>
 
-#include "model/daffodil/call_tables.h"
-#include "views/plain_text.h"
-#include "views/session.h"
-#include "views/table_panel.h"
+#include "model/import/daffodil/call_tables.h"
+#include "views/session/session.h"
+#include "views/table/table_panel.h"
+#include "views/widgets/plain_text.h"
 
 using namespace stagescope;
 

@@ -1,11 +1,11 @@
 #include <cstdlib>
 
 #include "model/base/problem.h"
-#include "model/daffodil/creation_tables.h"
-#include "model/daffodil/process_tables.h"
-#include "model/daffodil/reader.h"
-#include "model/daffodil/report.h"
-#include "model/daffodil/writer.h"
+#include "model/import/daffodil/creation_tables.h"
+#include "model/import/daffodil/process_tables.h"
+#include "model/import/daffodil/reader.h"
+#include "model/import/daffodil/report.h"
+#include "model/import/daffodil/writer.h"
 #include "model/table/export.h"
 
 using namespace stagescope;

@@ -7,7 +7,7 @@
 #include <map>
 
 #include "model/base/text.h"
-#include "model/run/load.h"
+#include "model/import/load.h"
 #include "model/table/units.h"
 
 namespace stagescope::testing {

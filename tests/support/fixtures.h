@@ -1,8 +1,11 @@
+// Small profiles, and ways to read tables, for the C++ tests.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "model/import/daffodil/figures.h"
+#include "model/import/dftracer/figures.h"
 #include "model/run/scope.h"
 
 namespace stagescope::testing {

@@ -7,14 +7,10 @@ import sys
 import textwrap
 from pathlib import Path
 
-import pytest
-
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("STAGESCOPE", str(ROOT / "build/stagescope"))
 SAMPLE = ROOT / "resources/sample/profile_run"
-SHARED = ROOT.parent / "shared"
-
-needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the shared test files are not here")
+TUNING = ROOT / "tests/data/tuning"
 
 
 def stagescope(*arguments, code=0, env=None, **options):

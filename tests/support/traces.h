@@ -1,3 +1,4 @@
+// Makes trace files for the C++ tests.
 #pragma once
 
 #include <random>

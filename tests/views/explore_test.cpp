@@ -11,7 +11,7 @@
 #include <QToolTip>
 
 #include "tests/views/window_fixture.h"
-#include "views/plain_text.h"
+#include "views/widgets/plain_text.h"
 
 namespace stagescope::testing {
 namespace {

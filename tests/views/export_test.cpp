@@ -6,7 +6,7 @@
 #include <QTextBrowser>
 #include <QTimer>
 
-#include "model/compare/run_report.h"
+#include "model/report/run_report.h"
 #include "tests/views/window_fixture.h"
 
 namespace stagescope::testing {
@@ -24,7 +24,7 @@ TEST_F(Window, TheReportCoversTheWholeRunUnlessToldOtherwise) {
                 ::testing::AllOf(HasSubstr("Counted calls: 1,453."), HasSubstr("__init__")));
     press(Qt::Key_Return);
     answerFileDialog(folder.path / "report.md");
-    EXPECT_EQ(folder.read("report.md"), runReport(scopeOf({folder.path}), {}));
+    EXPECT_EQ(folder.read("report.md"), reportFile(scopeOf({folder.path}), {}));
 
     trigger("exportReport");
     click(find("selectionOnly"), {8, 8});
@@ -53,7 +53,7 @@ TEST_F(Window, ExportsTheCurrentTableAsItIsShown) {
     EXPECT_THAT(folder.read("t.md"), HasSubstr("| `__init__`   |   151 | 350 ms |"));
     trigger("exportCombined");
     answerFileDialog(folder.path / "combined.md");
-    EXPECT_EQ(scopeOf({folder.path / "combined.md"}).profile.calls(), 1453);
+    EXPECT_EQ(daffodil::profileOf(scopeOf({folder.path / "combined.md"})).calls(), 1453);
 }
 
 TEST_F(Window, ExportsAPlot) {

@@ -5,8 +5,8 @@
 #include "model/base/text.h"
 #include "tests/support/traces.h"
 #include "tests/views/window_fixture.h"
-#include "views/plain_text.h"
-#include "views/timeline_panel.h"
+#include "views/plot/timeline_panel.h"
+#include "views/widgets/plain_text.h"
 
 namespace stagescope::testing {
 namespace {

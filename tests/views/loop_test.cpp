@@ -9,8 +9,8 @@
 
 #include "model/base/text.h"
 #include "tests/views/window_fixture.h"
-#include "views/plain_text.h"
-#include "views/source/code_view.h"
+#include "views/source/code_listing.h"
+#include "views/widgets/plain_text.h"
 
 namespace stagescope::testing {
 namespace {
@@ -29,7 +29,7 @@ main()
 
 class Loop : public Window {
 protected:
-    CodeView* code() { return static_cast<CodeView*>(find("source")->findChild<QPlainTextEdit*>()); }
+    CodeListing* code() { return static_cast<CodeListing*>(find("source")->findChild<QPlainTextEdit*>()); }
 
     void typeStage(const QString& name, const QString& command) {
         trigger("record");

@@ -1,6 +1,6 @@
 #include <QPushButton>
 
-#include "model/daffodil/caveats.h"
+#include "model/run/caveats.h"
 #include "tests/support/traces.h"
 #include "tests/views/window_fixture.h"
 
@@ -38,10 +38,9 @@ TEST_F(Problems, OneClickOpensAFolderThatHasOnlySubfolders) {
 }
 
 TEST_F(Problems, AnUpperBoundIsMarkedWhateverElseIsWrong) {
-    using daffodil::Caveat;
     for (const Caveat other : {Caveat::Failed, Caveat::Partial, Caveat::Incomplete}) {
-        folder.write("daffodil_profile_1.md", std::string(markOf(other)) + " s\n" +
-                                                  std::string(markOf(Caveat::UpperBound)) + " s\n" +
+        folder.write("daffodil_profile_1.md", std::string(daffodil::markOf(other)) + " s\n" +
+                                                  std::string(daffodil::markOf(Caveat::UpperBound)) + " s\n" +
                                                   ProfileText{"s", 1, {{"a:1", "append", 100}}}.text());
         open(folder.path);
         EXPECT_THAT(labels("totals"), HasSubstr("Calls\n≤ 100"));

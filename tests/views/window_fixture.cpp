@@ -11,8 +11,8 @@
 #include <QTabBar>
 #include <QTest>
 
-#include "views/plain_text.h"
-#include "views/theme.h"
+#include "views/widgets/plain_text.h"
+#include "views/widgets/theme.h"
 
 namespace stagescope::testing {
 namespace {

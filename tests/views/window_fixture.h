@@ -1,3 +1,4 @@
+// The fixture of the window's tests.
 #pragma once
 
 #include <gmock/gmock.h>

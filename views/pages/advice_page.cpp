@@ -5,11 +5,10 @@
 #include <QTextEdit>
 
 #include "model/advice/advise.h"
-#include "model/daffodil/spelling.h"
-#include "model/run/views.h"
-#include "views/plain_text.h"
-#include "views/source/rewrite_dialog.h"
-#include "views/theme.h"
+#include "model/run/spelling.h"
+#include "views/dialogs/rewrite_dialog.h"
+#include "views/widgets/plain_text.h"
+#include "views/widgets/theme.h"
 
 namespace stagescope {
 
@@ -24,8 +23,8 @@ public:
     void explain(const advice::Explanation& explanation) {
         QString html =
             "<p><b>" + qtText(explanation.heading).toHtmlEscaped() + "</b></p><table cellpadding=3>";
-        for (const auto& [title, body] : explanation.parts) {
-            const bool isCode = title == "Cheaper" || title == "Setting";
+        for (const auto& [title, body, kind] : explanation.items) {
+            const bool isCode = kind != advice::Explanation::Item::Kind::Prose;
             const QString font =
                 isCode ? "font-family: '" + theme::fixedFont().families().join("', '") + "'" : "";
             html += QString(
@@ -43,8 +42,8 @@ private:
     QTextEdit* text_;
 };
 
-AdvicePage::AdvicePage(Session& session)
-    : Page(session, "advice", "Advice"),
+AdvicePage::AdvicePage(Session& session, const PageKind& kind)
+    : Page(session, kind),
       rewrite_(new QPushButton("Preview rewrites…")),
       finding_(new FindingPane),
       source_(new SourcePane(session)) {
@@ -59,11 +58,10 @@ AdvicePage::AdvicePage(Session& session)
 }
 
 void AdvicePage::fill() {
-    rewrite_->setVisible(hasProfiles(*session().scope()->run));
-    source_->setVisible(hasProfiles(*session().scope()->run));
-    mainTable()->load(withScope([sources = session().sources()](const Scope& scope) {
-        return advice::adviceTable(scope, *sources);
-    }));
+    rewrite_->setVisible(session().scope()->run->has(topics::tableCalls));
+    source_->setVisible(session().scope()->run->has(topics::tableCalls));
+    mainTable()->load(withScope(
+        [advice = session().advice()](const Scope&) { return topRows(advice(), advice().rowCount()); }));
 }
 
 void AdvicePage::fillDetails(const std::string& /*key*/) {
@@ -72,15 +70,14 @@ void AdvicePage::fillDetails(const std::string& /*key*/) {
     const std::string site(textOf(findings.at(row, "site")));
     finding_->setTitle("Finding: " + qtText(textOf(findings.at(row, "rule"))));
     finding_->explain(advice::explanationOf(findings, row));
-    if (daffodil::parseSite(site).line == 0)
-        return source_->clear("A trace does not say which line made a call.");
+    if (parseSite(site).line == 0) return source_->clear("A trace does not say which line made a call.");
     source_->showSite(site);
 }
 
 void AdvicePage::previewRewrites() {
     auto* dialog = new RewriteDialog(session().scope(), session().sources(), this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &RewriteDialog::applied, this, &AdvicePage::refill);
+    connect(dialog, &RewriteDialog::applied, &session(), &Session::readSourcesAgain);
     connect(dialog, &QDialog::accepted, this, [this] { emit session().linkFollowed("record", {}); });
     dialog->open();
 }

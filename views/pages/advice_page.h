@@ -1,6 +1,7 @@
+// The Advice page: findings above, the selected one and its source below.
 #pragma once
 
-#include "views/page.h"
+#include "views/pages/page.h"
 #include "views/source/source_pane.h"
 
 namespace stagescope {
@@ -9,7 +10,7 @@ class FindingPane;
 
 class AdvicePage : public Page {
 public:
-    explicit AdvicePage(Session& session);
+    AdvicePage(Session& session, const PageKind& kind);
 
 protected:
     void fill() override;

@@ -9,8 +9,8 @@
 
 #include "model/compare/stages.h"
 #include "model/table/units.h"
-#include "views/plain_text.h"
-#include "views/theme.h"
+#include "views/widgets/plain_text.h"
+#include "views/widgets/theme.h"
 
 namespace stagescope {
 namespace {
@@ -25,8 +25,8 @@ std::string chosen(const QComboBox* box) {
 
 }  // namespace
 
-ComparePage::ComparePage(Session& session)
-    : Page(session, "compare", "Compare"),
+ComparePage::ComparePage(Session& session, const PageKind& kind)
+    : Page(session, kind),
       rows_(new QComboBox),
       metric_(new QComboBox),
       asShare_(new QCheckBox("As a s&hare of the stage")),
@@ -98,7 +98,7 @@ void ComparePage::listMetrics() {
         metric_->addItem(qtText(column.title), qtText(column.name));
         metric_->setItemData(metric_->count() - 1, column.additive, additiveRole);
     }
-    metric_->setCurrentIndex(metric_->findData(qtText(view.metric)));
+    metric_->setCurrentIndex(metric_->findData(qtText(leadingMetricOf(view, listedRun_))));
 }
 
 void ComparePage::fill() {
@@ -108,7 +108,7 @@ void ComparePage::fill() {
         const QVariant view = rows_->currentData();
         rows_->clear();
         for (const View& candidate : allViews()) {
-            if (!candidate.metric.empty() && candidate.appliesTo(*listedRun_))
+            if (!candidate.leading.empty() && candidate.appliesTo(*listedRun_))
                 rows_->addItem(qtText(candidate.title), qtText(candidate.name));
         }
         rows_->setCurrentIndex(std::max(0, rows_->findData(view)));

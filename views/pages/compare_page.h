@@ -1,6 +1,7 @@
+// The Compare page: any view with a column for each stage.
 #pragma once
 
-#include "views/page.h"
+#include "views/pages/page.h"
 
 class QCheckBox;
 class QComboBox;
@@ -10,7 +11,7 @@ namespace stagescope {
 
 class ComparePage : public Page {
 public:
-    explicit ComparePage(Session& session);
+    ComparePage(Session& session, const PageKind& kind);
 
     [[nodiscard]] bool applies() const override {
         return Page::applies() && !session().scope()->run->stages.empty();

@@ -6,13 +6,13 @@
 #include <QVBoxLayout>
 
 #include "model/base/text.h"
-#include "model/compare/diff_report.h"
-#include "views/plain_text.h"
+#include "model/report/diff_report.h"
+#include "views/widgets/plain_text.h"
 
 namespace stagescope {
 
-DiffPage::DiffPage(Session& session)
-    : Page(session, "diff", "Diff"),
+DiffPage::DiffPage(Session& session, const PageKind& kind)
+    : Page(session, kind),
       summary_(plainLabel()),
       view_(new QComboBox),
       stages_(makeLinkTable("stages", "Stages")),
@@ -26,7 +26,7 @@ DiffPage::DiffPage(Session& session)
     view_->setAccessibleName("Rows to compare");
     view_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     connect(view_, &QComboBox::activated, this, &DiffPage::refill);
-    makeMainTable("Largest changes in time")->addControl(view_);
+    makeMainTable("Largest changes")->addControl(view_);
     setDetails({source_});
     setBody(split(Qt::Vertical, {{stages_, 5}, {mainTable(), 9}, {source_, 6}}));
     static_cast<QVBoxLayout*>(layout())->insertWidget(0, summary_);
@@ -46,7 +46,7 @@ void DiffPage::fill() {
     listViews();
     const auto diff = session().diff();
     const std::string view = view_->currentData().toString().toStdString();
-    source_->setVisible(view == "sites" || view == "tables");
+    source_->setVisible(!findView(view).lines.view.empty());
     const Run& before = *session().baseline();
     const Run& after = *session().scope()->run;
     const auto nameOf = [&](const Run& run) {

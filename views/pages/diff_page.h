@@ -1,6 +1,7 @@
+// The Diff page: the run beside its baseline.
 #pragma once
 
-#include "views/page.h"
+#include "views/pages/page.h"
 #include "views/source/source_pane.h"
 
 class QComboBox;
@@ -9,7 +10,7 @@ namespace stagescope {
 
 class DiffPage : public Page {
 public:
-    explicit DiffPage(Session& session);
+    DiffPage(Session& session, const PageKind& kind);
 
     [[nodiscard]] bool applies() const override { return session().baseline() != nullptr; }
 

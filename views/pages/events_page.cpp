@@ -7,9 +7,9 @@
 #include <QVBoxLayout>
 
 #include "model/base/text.h"
-#include "model/run/views.h"
-#include "views/plain_text.h"
-#include "views/table_view.h"
+#include "model/import/dftracer/figures.h"
+#include "views/table/table_grid.h"
+#include "views/widgets/plain_text.h"
 
 namespace stagescope {
 
@@ -35,8 +35,8 @@ public:
     QTableView* view;
 };
 
-EventsPage::EventsPage(Session& session)
-    : Page(session, "events", "Events"),
+EventsPage::EventsPage(Session& session, const PageKind& kind)
+    : Page(session, kind),
       model_(new EventsModel(this)),
       list_(new EventList(model_)),
       fields_(new TablePanel(session, "fields", "Fields")),
@@ -64,12 +64,8 @@ EventsPage::EventsPage(Session& session)
     });
 }
 
-bool EventsPage::applies() const {
-    return Page::applies() && hasTraces(*session().scope()->run);
-}
-
 void EventsPage::reveal(const std::string& key) {
-    focus_ = io::Focus::ofKey(key);
+    focus_ = dftracer::Focus::ofKey(key);
     query_->setText(qtText(key.substr(std::min(key.size(), focus_.key().size()))));
     refill();
 }
@@ -85,25 +81,27 @@ void EventsPage::fail(const QString& sentence) {
 }
 
 void EventsPage::fill() {
-    const QString subject = focus_ == io::Focus() ? QString() : ": " + qtText(focus_.describe());
+    const QString subject = focus_ == dftracer::Focus() ? QString() : ": " + qtText(focus_.describe());
     const std::string query = query_->text().toStdString();
-    showAll_->setVisible(focus_ != io::Focus());
+    showAll_->setVisible(focus_ != dftracer::Focus());
     list_->setTitle("Events" + subject);
-    job_.start([scope = session().scope(), focus = focus_,
-                query](Progress& progress) { return io::findEvents(scope->io, focus, query, progress); },
-               [this, subject, scope = session().scope()](std::vector<io::EventPlace> places) {
-                   const auto count = std::ssize(places);
-                   if (count == 0) return fail("No event matches.");
-                   model_->setEvents(scope, std::move(places));
-                   const std::string cut =
-                       count > model_->rowCount()
-                           ? ", of which the first " + withThousands(model_->rowCount()) + " are listed"
-                           : "";
-                   list_->setTitle(qtText(counted(count, "event") + cut) + subject);
-                   list_->showContent();
-                   list_->view->setCurrentIndex(model_->index(0, 0));
-               },
-               [this](const QString& sentence) { fail(sentence); });
+    job_.start(
+        [scope = session().scope(), focus = focus_, query](Progress& progress) {
+            return dftracer::findEvents(dftracer::tracesOf(*scope), focus, query, progress);
+        },
+        [this, subject, scope = session().scope()](std::vector<dftracer::EventPlace> places) {
+            const auto count = std::ssize(places);
+            if (count == 0) return fail("No event matches.");
+            model_->setEvents(scope, std::move(places));
+            const std::string cut =
+                count > model_->rowCount()
+                    ? ", of which the first " + withThousands(model_->rowCount()) + " are listed"
+                    : "";
+            list_->setTitle(qtText(counted(count, "event") + cut) + subject);
+            list_->showContent();
+            list_->view->setCurrentIndex(model_->index(0, 0));
+        },
+        [this](const QString& sentence) { fail(sentence); });
     try {
         trace::Query::parse(query);
     } catch (const trace::QueryError& error) {

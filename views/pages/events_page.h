@@ -1,7 +1,8 @@
+// The Events page: single events of the traces, narrowed by a query.
 #pragma once
 
-#include "views/events_model.h"
-#include "views/page.h"
+#include "views/pages/page.h"
+#include "views/table/events_model.h"
 
 class QLineEdit;
 
@@ -11,11 +12,9 @@ class EventList;
 
 class EventsPage : public Page {
 public:
-    explicit EventsPage(Session& session);
+    EventsPage(Session& session, const PageKind& kind);
 
-    [[nodiscard]] bool applies() const override;
-
-    /// The key is that of an io::Focus, and then any query.
+    /// The key is that of an dftracer::Focus, and then any query.
     void reveal(const std::string& key) override;
     [[nodiscard]] std::optional<std::string> currentKey() const override;
     [[nodiscard]] std::function<Table()> listToExport() const override { return model_->wholeTable(); }
@@ -31,7 +30,7 @@ private:
     TablePanel* fields_;
     QLineEdit* query_;
     QPushButton* showAll_;
-    io::Focus focus_;
+    dftracer::Focus focus_;
     Job job_;
 };
 

@@ -4,7 +4,9 @@
 #include <QPushButton>
 #include <QSplitter>
 
-#include "views/plain_text.h"
+#include "model/import/dftracer/call_tables.h"
+#include "model/import/dftracer/figures.h"
+#include "views/widgets/plain_text.h"
 
 namespace stagescope {
 namespace {
@@ -14,15 +16,14 @@ const std::vector<std::string> ofFiles = {"file", "calls", "seconds", "bytes"};
 
 }  // namespace
 
-IoPage::IoPage(Session& session, const QString& view, const QString& title, const QString& heading,
-               Field field)
-    : Page(session, view, title), field_(field) {
+IoPage::IoPage(Session& session, const PageKind& kind, const QString& heading, Field field)
+    : Page(session, kind), field_(field) {
     makeMainTable(heading)->addControl(
         makeEventsButton([this](const std::string& key) { return focusOf(key); }));
 }
 
-io::Focus IoPage::focusOf(const std::string& key) const {
-    io::Focus focus;
+dftracer::Focus IoPage::focusOf(const std::string& key) const {
+    dftracer::Focus focus;
     focus.*field_ = key;
     return focus;
 }
@@ -30,9 +31,9 @@ io::Focus IoPage::focusOf(const std::string& key) const {
 TablePanel* IoPage::addTable(const QString& name, const QString& title, Detail build,
                              const std::vector<std::string>& columns) {
     TablePanel* table = makeLinkTable(name, title);
-    fillers_.emplace_back([=, this](const io::Focus& focus) {
+    fillers_.emplace_back([=, this](const dftracer::Focus& focus) {
         table->load(withScope([=](const Scope& scope) {
-            Table narrowed = withColumns(build(scope.io, focus), columns);
+            Table narrowed = withColumns(build(dftracer::tracesOf(scope), focus), columns);
             if (!narrowed.defaultSort.column) narrowed.sortByDefault("seconds");
             return narrowed;
         }));
@@ -44,29 +45,29 @@ TablePanel* IoPage::addTable(const QString& name, const QString& title, Detail b
 
 PlotPanel* IoPage::addPlot(const QString& name, const QString& title, Detail build) {
     PlotPanel* plot = makePlot(name, title, {.horizontal = true, .logarithmic = true, .valueTitle = "Calls"});
-    fillers_.emplace_back([=, this](const io::Focus& focus) {
-        plot->load(withScope([=](const Scope& scope) { return build(scope.io, focus); }));
+    fillers_.emplace_back([=, this](const dftracer::Focus& focus) {
+        plot->load(withScope([=](const Scope& scope) { return build(dftracer::tracesOf(scope), focus); }));
     });
     panes_.push_back(plot);
     setDetails(panes_);
     return plot;
 }
 
-Page* IoPage::calls(Session& session) {
-    auto* page = new IoPage(session, "io-calls", "I/O calls", "Traced calls", &io::Focus::operation);
+Page* IoPage::calls(Session& session, const PageKind& kind) {
+    auto* page = new IoPage(session, kind, "Traced calls", &dftracer::Focus::operation);
     page->setBody(page->split(
         Qt::Vertical,
         {{page->mainTable(), 1},
          {page->split(Qt::Horizontal,
-                      {{page->addTable("files", "Files", io::filesTable, ofFiles), 2},
-                       {page->addPlot("durations", "Calls by duration", io::durationHistogram), 1},
-                       {page->addPlot("sizes", "Calls by size", io::sizeHistogram), 1}}),
+                      {{page->addTable("files", "Files", dftracer::filesTable, ofFiles), 2},
+                       {page->addPlot("durations", "Calls by duration", dftracer::durationHistogram), 1},
+                       {page->addPlot("sizes", "Calls by size", dftracer::sizeHistogram), 1}}),
           1}}));
     return page;
 }
 
-Page* IoPage::files(Session& session) {
-    auto* page = new IoPage(session, "io-files", "Files", "Files", &io::Focus::file);
+Page* IoPage::files(Session& session, const PageKind& kind) {
+    auto* page = new IoPage(session, kind, "Files", &dftracer::Focus::file);
     page->grouping_ = new QComboBox;
     page->grouping_->setObjectName("grouping");
     page->grouping_->setAccessibleName("Grouping");
@@ -78,30 +79,29 @@ Page* IoPage::files(Session& session) {
         {{page->mainTable(), 3},
          {page->split(
               Qt::Horizontal,
-              {{page->addTable("operations", "Operations on it", io::callsTable, ofCalls), 1},
-               {page->addTable("processes", "Processes that used it", io::processesTable,
+              {{page->addTable("operations", "Operations on it", dftracer::callsTable, ofCalls), 1},
+               {page->addTable("processes", "Processes that used it", dftracer::processesTable,
                                {"pid", "stage", "io_calls", "io_seconds", "bytes_read", "bytes_written"}),
                 1}}),
           2}}));
     return page;
 }
 
-Page* IoPage::callers(Session& session) {
-    auto* page = new IoPage(session, "io-callers", "Callers", "The program's functions that made I/O calls",
-                            &io::Focus::caller);
+Page* IoPage::callers(Session& session, const PageKind& kind) {
+    auto* page =
+        new IoPage(session, kind, "The program's functions that made I/O calls", &dftracer::Focus::caller);
     page->setBody(page->split(
         Qt::Vertical,
         {{page->mainTable(), 1},
          {page->split(Qt::Horizontal,
-                      {{page->addTable("operations", "Its I/O calls", io::callsTable, ofCalls), 2},
-                       {page->addTable("files", "Its files", io::filesTable, ofFiles), 3}}),
+                      {{page->addTable("operations", "Its I/O calls", dftracer::callsTable, ofCalls), 2},
+                       {page->addTable("files", "Its files", dftracer::filesTable, ofFiles), 3}}),
           1}}));
     return page;
 }
 
-Page* IoPage::sizes(Session& session) {
-    auto* page =
-        new IoPage(session, "io-sizes", "I/O sizes", "Reads and writes by their size", &io::Focus::sizeBand);
+Page* IoPage::sizes(Session& session, const PageKind& kind) {
+    auto* page = new IoPage(session, kind, "Reads and writes by their size", &dftracer::Focus::sizeBand);
     page->overallPlot_ =
         page->makePlot("sizes", "Calls by size", {.logarithmic = true, .valueTitle = "Calls"});
     // The bands are in order of size, and the first is often empty.
@@ -115,21 +115,20 @@ Page* IoPage::sizes(Session& session) {
     connect(page->overallPlot_, &PlotPanel::barClicked, page->mainTable(), &TablePanel::reveal);
     page->setBody(page->split(
         Qt::Vertical, {{page->mainTable(), 1},
-                       {page->split(Qt::Horizontal,
-                                    {{page->addTable("operations", "Calls of this size", io::callsInSizeBand,
-                                                     {"name", "calls", "seconds", "bytes"}),
-                                      1},
-                                     {page->overallPlot_, 2}}),
+                       {page->split(Qt::Horizontal, {{page->addTable("operations", "Calls of this size",
+                                                                     dftracer::callsInSizeBand,
+                                                                     {"name", "calls", "seconds", "bytes"}),
+                                                      1},
+                                                     {page->overallPlot_, 2}}),
                         1}}));
     return page;
 }
 
 void IoPage::fill() {
-    const bool asTree = grouping_ && grouping_->currentIndex() == 1;
-    mainTable()->load(asTree ? withScope([](const Scope& scope) { return io::fileTreeTable(scope.io); })
-                             : ofView(objectName().toStdString()));
+    mainTable()->load(ofGrouping(grouping_ && grouping_->currentIndex() == 1 ? "folder" : ""));
     if (overallPlot_)
-        overallPlot_->load(withScope([](const Scope& scope) { return io::sizeHistogram(scope.io, {}); }));
+        overallPlot_->load(withScope(
+            [](const Scope& scope) { return dftracer::sizeHistogram(dftracer::tracesOf(scope), {}); }));
 }
 
 void IoPage::fillDetails(const std::string& key) {

@@ -2,13 +2,13 @@
 
 #include <QSplitter>
 
-#include "model/daffodil/creation_tables.h"
-#include "views/plain_text.h"
+#include "model/import/daffodil/creation_tables.h"
+#include "views/widgets/plain_text.h"
 
 namespace stagescope {
 
-MethodsPage::MethodsPage(Session& session)
-    : Page(session, "methods", "Methods"),
+MethodsPage::MethodsPage(Session& session, const PageKind& kind)
+    : Page(session, kind),
       histogram_(makePlot("histogram", "Rows at the call",
                           {.categoryTitle = "Rows in the table", .valueTitle = "Calls"})),
       sites_(makeLinkTable("callSites", "Call sites")),

@@ -1,12 +1,13 @@
+// The Methods page: Daf methods, with the sites and sizes of the selected one.
 #pragma once
 
-#include "views/page.h"
+#include "views/pages/page.h"
 
 namespace stagescope {
 
 class MethodsPage : public Page {
 public:
-    explicit MethodsPage(Session& session);
+    MethodsPage(Session& session, const PageKind& kind);
 
 protected:
     void fill() override;

@@ -1,6 +1,7 @@
+// The Overview page, from which every figure leads to another page.
 #pragma once
 
-#include "views/page.h"
+#include "views/pages/page.h"
 
 namespace stagescope {
 
@@ -8,25 +9,17 @@ class TotalsStrip;
 
 class OverviewPage : public Page {
 public:
-    explicit OverviewPage(Session& session);
+    OverviewPage(Session& session, const PageKind& kind);
 
 protected:
     void fill() override;
 
 private:
-    void fillStages();
-    void fillTop(TablePanel* panel, bool wanted, std::string_view view,
-                 const std::vector<std::string>& columns);
-
     TotalsStrip* totals_;
     PlotPanel* stagePlot_;
     TablePanel* stages_;
     TablePanel* advice_;
-    TablePanel* methods_;
-    TablePanel* sites_;
-    TablePanel* creationLines_;
-    TablePanel* ioCalls_;
-    TablePanel* files_;
+    std::vector<TablePanel*> tops_;  // one for each of topLists()
 };
 
 }  // namespace stagescope

@@ -3,12 +3,12 @@
 #include <QLabel>
 #include <QLayout>
 
-#include "views/plain_text.h"
+#include "views/widgets/plain_text.h"
 
 namespace stagescope {
 
-ProblemsPage::ProblemsPage(Session& session)
-    : Page(session, "problems", "Problems"), sentence_(plainLabel()) {
+ProblemsPage::ProblemsPage(Session& session, const PageKind& kind)
+    : Page(session, kind), sentence_(plainLabel()) {
     setBody(makeMainTable("Problems met while reading the run"));
     sentence_->setWordWrap(true);
     sentence_->setMargin(6);

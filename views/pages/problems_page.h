@@ -1,6 +1,7 @@
+// The Problems page: what was left out, and why.
 #pragma once
 
-#include "views/page.h"
+#include "views/pages/page.h"
 
 class QLabel;
 
@@ -8,7 +9,7 @@ namespace stagescope {
 
 class ProblemsPage : public Page {
 public:
-    explicit ProblemsPage(Session& session);
+    ProblemsPage(Session& session, const PageKind& kind);
 
     [[nodiscard]] bool applies() const override {
         return Page::applies() && !session().scope()->run->problems.empty();

@@ -4,7 +4,7 @@
 
 namespace stagescope {
 
-ProcessesPage::ProcessesPage(Session& session) : Page(session, "processes", "Processes") {
+ProcessesPage::ProcessesPage(Session& session, const PageKind& kind) : Page(session, kind) {
     setBody(makeMainTable("Processes: untick one to take it out of every page"));
     for (const bool ticked : {true, false}) {
         auto* button = new QPushButton(ticked ? "&Tick all shown" : "&Untick all shown");
@@ -12,10 +12,11 @@ ProcessesPage::ProcessesPage(Session& session) : Page(session, "processes", "Pro
         connect(button, &QPushButton::clicked, this, [this, ticked] { tickShown(ticked); });
         mainTable()->addControl(button);
     }
-    QPushButton* events = makeEventsButton([](const std::string& key) { return io::Focus{.process = key}; });
+    QPushButton* events =
+        makeEventsButton([](const std::string& key) { return dftracer::Focus{.process = key}; });
     mainTable()->addControl(events);
     connect(&session, &Session::scopeChanged, this, [events, &session] {
-        events->setVisible(session.scope() && !session.scope()->run->traces.empty());
+        events->setVisible(session.scope() && session.scope()->run->has(topics::io));
     });
     connect(mainTable()->model(), &TableModel::tickToggled, this, &ProcessesPage::toggle);
     connect(&session, &Session::selectionChanged, this,

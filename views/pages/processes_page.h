@@ -1,12 +1,13 @@
+// The Processes page, where processes are ticked and unticked.
 #pragma once
 
-#include "views/page.h"
+#include "views/pages/page.h"
 
 namespace stagescope {
 
 class ProcessesPage : public Page {
 public:
-    explicit ProcessesPage(Session& session);
+    ProcessesPage(Session& session, const PageKind& kind);
 
 protected:
     void fill() override;

@@ -11,10 +11,10 @@
 #include <QSettings>
 #include <QSplitter>
 
-#include "model/run/find_files.h"
-#include "views/plain_text.h"
+#include "model/import/find_files.h"
 #include "views/record/stage_list.h"
-#include "views/theme.h"
+#include "views/widgets/plain_text.h"
+#include "views/widgets/theme.h"
 
 namespace stagescope {
 namespace {
@@ -55,8 +55,8 @@ bool isFitBaseline(const Path& folder) {
 
 }  // namespace
 
-RecordPage::RecordPage(Session& session)
-    : Page(session, "record", "Record"),
+RecordPage::RecordPage(Session& session, const PageKind& kind)
+    : Page(session, kind),
       folder_(new QLineEdit(QSettings().value("record/folder", QDir::currentPath()).toString())),
       browse_(new QPushButton("&Browse…")),
       stages_(new StageList),

@@ -1,6 +1,7 @@
+// The Record page, which runs a pipeline's stages.
 #pragma once
 
-#include "views/page.h"
+#include "views/pages/page.h"
 #include "views/record/stage_runner.h"
 
 class QCheckBox;
@@ -15,7 +16,7 @@ class StageList;
 /// Records a pipeline. Each recording gets a new folder, and the one before becomes its baseline.
 class RecordPage : public Page {
 public:
-    explicit RecordPage(Session& session);
+    RecordPage(Session& session, const PageKind& kind);
     ~RecordPage() override;
 
     [[nodiscard]] bool applies() const override { return true; }

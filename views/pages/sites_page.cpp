@@ -3,13 +3,13 @@
 #include <QComboBox>
 #include <QSplitter>
 
-#include "model/daffodil/creation_tables.h"
-#include "views/plain_text.h"
+#include "model/import/daffodil/creation_tables.h"
+#include "views/widgets/plain_text.h"
 
 namespace stagescope {
 
-SitesPage::SitesPage(Session& session)
-    : Page(session, "sites", "Call sites"),
+SitesPage::SitesPage(Session& session, const PageKind& kind)
+    : Page(session, kind),
       grouping_(new QComboBox),
       stages_(makeLinkTable("byStage", "By stage")),
       tablesMade_(makeLinkTable("tablesMade", "Tables made here")),
@@ -32,8 +32,7 @@ daffodil::SiteGrouping SitesPage::grouping() const {
 }
 
 void SitesPage::fill() {
-    mainTable()->load(grouping_->currentIndex() == 0 ? ofView("sites")
-                                                     : ofProfile(daffodil::groupedSitesTable, grouping()));
+    mainTable()->load(ofGrouping(std::array{"", "module", "function"}.at(grouping_->currentIndex())));
 }
 
 void SitesPage::fillDetails(const std::string& key) {

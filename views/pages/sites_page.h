@@ -1,6 +1,8 @@
+// The Call sites page: lines that call Daf, beside their source.
 #pragma once
 
-#include "views/page.h"
+#include "model/queries/table_views.h"
+#include "views/pages/page.h"
 #include "views/source/source_pane.h"
 
 class QComboBox;
@@ -9,7 +11,7 @@ namespace stagescope {
 
 class SitesPage : public Page {
 public:
-    explicit SitesPage(Session& session);
+    SitesPage(Session& session, const PageKind& kind);
 
 protected:
     void fill() override;

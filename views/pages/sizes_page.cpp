@@ -4,15 +4,15 @@
 #include <QComboBox>
 #include <QSplitter>
 
-#include "model/daffodil/creation_tables.h"
-#include "views/plain_text.h"
+#include "model/import/daffodil/creation_tables.h"
+#include "views/widgets/plain_text.h"
 
 namespace stagescope {
 
 using daffodil::Dimension;
 
-SizesPage::SizesPage(Session& session)
-    : Page(session, "sizes", "Sizes"),
+SizesPage::SizesPage(Session& session, const PageKind& kind)
+    : Page(session, kind),
       byRows_(
           makePlot("byRows", "Tables by their most rows", {.categoryTitle = "Rows", .valueTitle = "Tables"})),
       byColumns_(makePlot("byColumns", "Tables by their most columns",

@@ -1,6 +1,7 @@
+// The Sizes page: tables by size band and stage.
 #pragma once
 
-#include "views/page.h"
+#include "views/pages/page.h"
 
 class QComboBox;
 
@@ -8,7 +9,7 @@ namespace stagescope {
 
 class SizesPage : public Page {
 public:
-    explicit SizesPage(Session& session);
+    SizesPage(Session& session, const PageKind& kind);
 
     void reveal(const std::string& band) override;
 

@@ -2,13 +2,13 @@
 
 #include <QSplitter>
 
-#include "model/daffodil/creation_tables.h"
-#include "views/plain_text.h"
+#include "model/import/daffodil/creation_tables.h"
+#include "views/widgets/plain_text.h"
 
 namespace stagescope {
 
-TablesPage::TablesPage(Session& session)
-    : Page(session, "tables", "Tables"),
+TablesPage::TablesPage(Session& session, const PageKind& kind)
+    : Page(session, kind),
       ops_(makeLinkTable("ops", "Operations")),
       rows_(makePlot("byRows", "Its tables by rows", {})),
       columns_(makePlot("byColumns", "Its tables by columns", {})),

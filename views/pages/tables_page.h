@@ -1,13 +1,14 @@
+// The Tables page: creation lines, and the operations on their tables.
 #pragma once
 
-#include "views/page.h"
+#include "views/pages/page.h"
 #include "views/source/source_pane.h"
 
 namespace stagescope {
 
 class TablesPage : public Page {
 public:
-    explicit TablesPage(Session& session);
+    TablesPage(Session& session, const PageKind& kind);
 
 protected:
     void fill() override;

@@ -1,22 +1,18 @@
+// The Timeline page: I/O over time.
 #pragma once
 
-#include "model/run/views.h"
-#include "views/page.h"
-#include "views/timeline_panel.h"
+#include "views/pages/page.h"
+#include "views/plot/timeline_panel.h"
 
 namespace stagescope {
 
 class TimelinePage : public Page {
 public:
-    explicit TimelinePage(Session& session)
-        : Page(session, "timeline", "Timeline"), timeline_(new TimelinePanel(session)) {
+    TimelinePage(Session& session, const PageKind& kind)
+        : Page(session, kind), timeline_(new TimelinePanel(session)) {
         setBody(timeline_);
         setFocusProxy(timeline_);
         connect(&session, &Session::runChanged, timeline_, &TimelinePanel::showAll);
-    }
-
-    [[nodiscard]] bool applies() const override {
-        return Page::applies() && hasTraces(*session().scope()->run);
     }
 
 protected:

@@ -1,3 +1,4 @@
+// The editable list of stages on the Record page.
 #pragma once
 
 #include <QTableWidget>

@@ -1,3 +1,4 @@
+// Runs the stages of the Record page.
 #pragma once
 
 #include <QProcess>

@@ -6,7 +6,7 @@
 #include <QStandardPaths>
 
 #include "model/source/listing.h"
-#include "views/plain_text.h"
+#include "views/widgets/plain_text.h"
 
 namespace stagescope {
 namespace {

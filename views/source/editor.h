@@ -1,3 +1,4 @@
+// Opens a line in the user's own editor.
 #pragma once
 
 #include "model/table/files.h"

@@ -3,7 +3,7 @@
 #include <QRegularExpression>
 #include <QWidget>
 
-#include "views/theme.h"
+#include "views/widgets/theme.h"
 
 namespace stagescope {
 namespace {

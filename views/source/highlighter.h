@@ -1,3 +1,4 @@
+// Syntax colouring.
 #pragma once
 
 #include <QSyntaxHighlighter>

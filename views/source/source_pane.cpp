@@ -9,10 +9,10 @@
 
 #include "model/advice/advise.h"
 #include "model/source/locate.h"
-#include "views/plain_text.h"
-#include "views/session.h"
-#include "views/source/code_view.h"
+#include "views/session/session.h"
+#include "views/source/code_listing.h"
 #include "views/source/editor.h"
+#include "views/widgets/plain_text.h"
 
 namespace stagescope {
 
@@ -25,7 +25,7 @@ QString headingFor(bool ofBaseline) {
 }  // namespace
 
 SourcePane::SourcePane(Session& session)
-    : Pane("source", "Source"), session_(session), code_(new CodeView), note_(plainLabel()) {
+    : Pane("source", "Source"), session_(session), code_(new CodeListing), note_(plainLabel()) {
     setContent(code_);
     note_->setWordWrap(true);
     note_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Maximum);
@@ -69,15 +69,15 @@ void SourcePane::showSite(const std::string& site, bool ofBaseline) {
     site_ = site;
     ofBaseline_ = ofBaseline;
     job_.start(
-        [=, scope = session_.scope(), sources = session_.sources(), diff = session_.diff()](Progress&) {
+        [=, scope = session_.scope(), sources = session_.sources(), diff = session_.diff(),
+         findings = session_.advice()](Progress&) {
             std::map<int, QString> marks;
             if (ofBaseline) {
                 const RunDiff both = diff();
-                return std::pair(listingOf(*both.sourcesBefore, both.before.profile, site), marks);
+                return std::pair(listingOf(*both.sourcesBefore, both.before, site), marks);
             }
-            const Listing listing = listingOf(*sources, scope->profile, site);
-            for (const auto& [line, gist] :
-                 advice::marksIn(*listing.source, advice::adviceTable(*scope, *sources)))
+            const Listing listing = listingOf(*sources, *scope, site);
+            for (const auto& [line, gist] : advice::marksIn(*listing.source, findings()))
                 marks[line] = qtText(gist);
             return std::pair(listing, marks);
         },

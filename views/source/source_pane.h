@@ -1,14 +1,15 @@
+// The pane that shows the code behind a selected row.
 #pragma once
 
 #include "model/source/listing.h"
-#include "views/job.h"
-#include "views/pane.h"
+#include "views/session/job.h"
+#include "views/widgets/pane.h"
 
 class QToolButton;
 
 namespace stagescope {
 
-class CodeView;
+class CodeListing;
 class Session;
 
 /// The code of a call site or a creation line, and how sure we are that it is the code that ran.
@@ -30,7 +31,7 @@ private:
     void askForFile();
 
     Session& session_;
-    CodeView* code_;
+    CodeListing* code_;
     QLabel* note_;
     QList<QToolButton*> codeButtons_;
     QToolButton* locate_ = nullptr;

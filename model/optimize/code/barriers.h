@@ -1,11 +1,11 @@
-#pragma once
-
-#include "model/optimize/code/module.h"
-
 // Decides whether code is harmless: whether it can neither change a row that a table has nor run other code.
 // Only what is listed here as harmless is; all else is a barrier. The lists hold for plain data, so the
 // values that the code takes from outside are its *inputs*, and daf_shortcuts.py checks them when the program
 // runs.
+#pragma once
+
+#include "model/optimize/code/module.h"
+
 namespace stagescope::optimize {
 
 struct Review {

@@ -1,3 +1,4 @@
+// Changes to the text of a source file, which leave the rest of it as it was.
 #pragma once
 
 #include "model/optimize/code/module.h"

@@ -1,8 +1,8 @@
+// What imported names stand for. sys.path is not known here, so nothing may be right only if these are.
 #pragma once
 
 #include "model/optimize/code/module.h"
 
-// What imported names stand for. sys.path is not known here, so nothing may be right only if these are.
 namespace stagescope::optimize {
 
 /// The dotted name behind a name or an attribute of one, such as "daffodil.daf.Daf.from_csv". That of a

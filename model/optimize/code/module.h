@@ -1,3 +1,4 @@
+// A Python file with its syntax tree and its variables.
 #pragma once
 
 #include "model/optimize/code/scopes.h"

@@ -1,3 +1,4 @@
+// Finds the containers that a loop may change without touching any table.
 #pragma once
 
 #include "model/optimize/code/module.h"

@@ -1,3 +1,4 @@
+// Finds and parses the files that `optimize` was given.
 #pragma once
 
 #include "model/base/progress.h"

@@ -1,8 +1,8 @@
+// How code uses a row, such as the parameter of a lambda that is given to select_where.
 #pragma once
 
 #include "model/optimize/code/module.h"
 
-// How code uses a row, such as the parameter of a lambda that is given to select_where.
 namespace stagescope::optimize {
 
 /// The first parameter of a lambda that can be called with a row alone; otherwise a node of no kind.

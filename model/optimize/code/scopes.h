@@ -1,3 +1,4 @@
+// Resolves each name of a module to its variable, by Python's rules of scope.
 #pragma once
 
 #include <algorithm>

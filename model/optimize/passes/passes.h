@@ -1,3 +1,4 @@
+// The passes that simplify generated code, such as folding constants and unrolling loops.
 #pragma once
 
 #include "model/optimize/code/edits.h"

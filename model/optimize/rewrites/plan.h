@@ -1,3 +1,4 @@
+// Gathers the edits of one module, and the reasons for the places that were left.
 #pragma once
 
 #include "model/optimize/code/edits.h"

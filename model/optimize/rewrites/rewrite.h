@@ -1,3 +1,4 @@
+// The one list of rewrites, and what each has to work with.
 #pragma once
 
 #include "model/optimize/code/project.h"

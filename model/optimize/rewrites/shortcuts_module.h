@@ -1,9 +1,9 @@
+// Where daf_shortcuts.py goes in the user's tree, and how each module imports it.
 #pragma once
 
 #include "model/optimize/code/edits.h"
 #include "model/optimize/code/project.h"
 
-// Where daf_shortcuts.py goes in the user's tree, and how each module imports it.
 namespace stagescope::optimize {
 
 inline const std::string shortcutsName = "daf_shortcuts";

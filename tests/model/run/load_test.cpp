@@ -1,11 +1,11 @@
-#include "model/run/load.h"
+#include "model/import/load.h"
 
 #include <gmock/gmock.h>
 
 #include <random>
 
-#include "model/compare/run_report.h"
-#include "model/daffodil/writer.h"
+#include "model/import/daffodil/writer.h"
+#include "model/report/run_report.h"
 #include "tests/support/fixtures.h"
 
 namespace stagescope::testing {
@@ -23,10 +23,12 @@ protected:
     }
 
     Path combined(const std::string& name, const std::vector<Path>& files) {
-        return folder.write(name, daffodil::writeProfile(scopeOf(files).profile));
+        return folder.write(name, daffodil::writeProfile(daffodil::profileOf(scopeOf(files))));
     }
 
-    static std::int64_t calls(const std::vector<Path>& paths) { return scopeOf(paths).profile.calls(); }
+    static std::int64_t calls(const std::vector<Path>& paths) {
+        return daffodil::profileOf(scopeOf(paths)).calls();
+    }
 
     TemporaryFolder folder;
 };
@@ -41,7 +43,7 @@ TEST_F(Load, CountsEachProcessOnce) {
     EXPECT_EQ(calls({c12, c23, p1}), 1110);
     EXPECT_EQ(calls({c23, c12, c34}), 11110);
     EXPECT_EQ(calls({c12, c23, combined("123.md", {p1, p2, p3})}), 1110);
-    EXPECT_EQ(scopeOf({c12, p1, p2}).run->parts.size(), 2);
+    EXPECT_EQ(scopeOf({c12, p1, p2}).run->processes.size(), 2);
     EXPECT_THAT(
         failureOf([&] { calls({c12, c23}); }),
         ::testing::AllOf(HasSubstr("12.md"), HasSubstr("23.md"), HasSubstr("counts each process once")));
@@ -60,9 +62,9 @@ TEST_F(Load, ADamagedFileAddsNothingAndIsInTheNotes) {
     const std::string text = ProfileText{"extra", 99, {{"a:1", "append", 7}}}.text();
     folder.write("daffodil_profile_cut.md", text.substr(0, text.size() - 8));
     const Scope scope = scopeOf({folder.path});
-    EXPECT_EQ(scope.profile.calls(), 1453);
+    EXPECT_EQ(daffodil::profileOf(scope).calls(), 1453);
     EXPECT_THAT(scope.run->stages, ::testing::ElementsAre("read", "count"));
-    EXPECT_THAT(runReport(scope, {}), HasSubstr("# Notes\n\n- daffodil_profile_cut.md:"));
+    EXPECT_THAT(reportFile(scope, {}), HasSubstr("# Notes\n\n- daffodil_profile_cut.md:"));
 }
 
 TEST_F(Load, ExplainsAFolderWithNothingToRead) {
@@ -91,7 +93,7 @@ TEST_F(Load, ForksAreAnUpperBoundEvenAfterCombining) {
     ProfileText{"mp", 1, {inherited}}.writeTo(folder);
     ProfileText{"mp", 2, {inherited, {"a:2", "append", 10}}}.writeTo(folder);
     for (const Path& path : {folder.path, combined("out/combined.md", {folder.path})}) {
-        EXPECT_THAT(runReport(scopeOf({path}), {}), HasSubstr("stage mp are an upper bound"));
+        EXPECT_THAT(reportFile(scopeOf({path}), {}), HasSubstr("stage mp are an upper bound"));
     }
 }
 

@@ -3,8 +3,10 @@
 #include <gmock/gmock.h>
 
 #include "model/base/text.h"
-#include "model/daffodil/writer.h"
-#include "model/run/views.h"
+#include "model/import/daffodil/writer.h"
+#include "model/queries/overview.h"
+#include "model/queries/run_views.h"
+#include "model/queries/views.h"
 #include "tests/support/fixtures.h"
 
 namespace stagescope::testing {
@@ -22,7 +24,8 @@ protected:
     }
 
     Path combined(const std::vector<Path>& parts) {
-        return folder.write(fmt::format("{}.md", ++files), daffodil::writeProfile(scopeOf(parts).profile));
+        return folder.write(fmt::format("{}.md", ++files),
+                            daffodil::writeProfile(daffodil::profileOf(scopeOf(parts))));
     }
 
     static std::string counts(const std::vector<Path>& paths) {
@@ -77,7 +80,7 @@ TEST_F(Processes, NamesakesSurviveCombiningAndUnticking) {
     EXPECT_EQ(counts({combined({workers[0], workers[1]}), combined({workers[2], workers[3]})}), "4 | 400");
 
     const Table rows = findView("processes").build(scopeOf(workers));
-    EXPECT_EQ(scopeOf(workers, {.unticked = {std::string(rows.key(0))}}).profile.calls(), 300);
+    EXPECT_EQ(daffodil::profileOf(scopeOf(workers, {.unticked = {std::string(rows.key(0))}})).calls(), 300);
 }
 
 TEST_F(Processes, NamesakesInAFileThatDaffodilCombinedAreReadWithAWarning) {
@@ -97,7 +100,7 @@ TEST_F(Processes, AParentThatOutlastsItsWorkersGivesTheExactElapsedTime) {
     process("many", 10, 3.1);
     process("many", 11, 4.5);
     EXPECT_THAT(elapsed(), ElementsAre("7.2 s", "5.0 s", "all 12.2 s"));
-    EXPECT_THAT(linesOf(elapsedTimesTable(scopeOf({folder.path})), {"stage", "other_seconds"}),
+    EXPECT_THAT(linesOf(elapsedTimes(scopeOf({folder.path})), {"stage", "other_seconds"}),
                 ElementsAre("one | 7.2 s", "many | 5.0 s"));
 }
 

@@ -1,10 +1,10 @@
-#include "model/run/views.h"
+#include "model/queries/views.h"
 
 #include <gmock/gmock.h>
 
 #include "model/base/text.h"
 #include "model/compare/stages.h"
-#include "model/daffodil/writer.h"
+#include "model/import/daffodil/writer.h"
 #include "tests/support/fixtures.h"
 
 namespace stagescope::testing {
@@ -49,11 +49,12 @@ TEST_F(Views, SelectingReadsNoFileAgain) {
     std::filesystem::remove_all(folder.path);
     const Table processes = findView("processes").build(scope);
     const Selection selection{"count", withTicks(*scope.run, {}, {std::string(processes.key(0))}, false)};
-    EXPECT_EQ(Scope::of(scope.run, selection).profile.calls(), 150);
+    EXPECT_EQ(daffodil::profileOf(Scope::of(scope.run, selection)).calls(), 150);
 }
 
 TEST_F(Views, ACombinedFileKnowsTimeInDafOnlyForAStageOfOneProcess) {
-    const Scope combined = scopeOf({folder.write("c.md", daffodil::writeProfile(scope.profile))});
+    const Scope combined =
+        scopeOf({folder.write("c.md", daffodil::writeProfile(daffodil::profileOf(scope)))});
     const Table processes = findView("processes").build(combined);
     EXPECT_THAT(linesOf(processes, {"pid", "daf_seconds"}), ElementsAre("11 | –", "10 | 1.8 s", "12 | –"));
     EXPECT_EQ(withTicks(*combined.run, {}, {std::string(processes.key(0))}, false).size(), 2);
@@ -68,6 +69,36 @@ TEST_F(Views, ComparisonTellsAbsentFromZero) {
               "select_where | 98.2%");
     EXPECT_THAT(failureOf([&] { compareStages(scope, {"methods", "max_rows", true}); }),
                 HasSubstr("does not add up"));
+}
+
+TEST_F(Views, AComparisonKeepsOnlyTheCellsThatItHas) {
+    constexpr int stages = 40;
+    const TemporaryFolder many;
+    for (int i = 0; i < stages; ++i) {
+        const std::string name = "s" + std::to_string(i);
+        ProfileText{name, i, {{name + ":1", "append", i + 1}}}.writeTo(many);
+    }
+    const Table table = compareStages(scopeOf({many.path}), {"sites", "calls"});
+    int cells = 0;
+    for (RowIndex row = 0; row < table.rowCount(); ++row)
+        table.forEachCell(row, [&](auto, const Cell&) { ++cells; });
+    EXPECT_EQ(cells, stages * 3);  // a site, a method and one figure
+    EXPECT_EQ(linesOf(table, {"site", "s0", "s39"}).front(), "s39:1 | – | 40");
+}
+
+TEST_F(Views, ABuildThatIsOvertakenStops) {
+    const TemporaryFolder large;
+    ProfileText profile;
+    for (int line = 1; line <= 5000; ++line)
+        profile.calls.push_back({"etl:" + std::to_string(line), "append"});
+    profile.writeTo(large);
+    const Scope manySites = scopeOf({large.path});
+    Progress progress;
+    const Progress::Watch watch(progress);
+    EXPECT_EQ(findView("sites").build(manySites).rowCount(), 5000);
+    progress.cancel();
+    EXPECT_THROW(findView("sites").build(manySites), Cancelled);
+    EXPECT_THROW(compareStages(manySites, {"sites"}), Cancelled);
 }
 
 TEST_F(Views, AStageMayBeNamedLikeAColumn) {

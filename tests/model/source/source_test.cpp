@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "model/run/load.h"
+#include "model/import/load.h"
 #include "model/source/listing.h"
 #include "tests/support/fixtures.h"
 
@@ -19,7 +19,7 @@ protected:
         folder.write("run/daffodil_profile_s.md", ProfileText{"s", 1, {{site, "append", 7}}}.text());
         const Scope scope = scopeOf({folder.path / "run"});
         Sources sources(scope.run, hints);
-        return listingOf(sources, scope.profile, site);
+        return listingOf(sources, scope, site);
     }
 
     TemporaryFolder folder;
@@ -34,7 +34,7 @@ TEST_F(Source, FindsModulesPackagesAndScripts) {
         EXPECT_EQ(found.source->file, std::filesystem::canonical(folder.path / file));
         EXPECT_EQ(found.source->match, Match::Unverified);
         EXPECT_EQ(found.function, "Job.run");
-        EXPECT_EQ(found.costs.at(3).calls, 7);
+        EXPECT_EQ(found.figures.at(3).at(1), Cell(std::int64_t{7}));
     }
 }
 

@@ -1,0 +1,51 @@
+// `stagescope combine`.
+#include "app/commands/commands.h"
+#include "app/terminal.h"
+#include "model/import/daffodil/figures.h"
+#include "model/import/daffodil/writer.h"
+#include "model/report/run_report.h"
+
+namespace stagescope {
+namespace {
+
+struct Options {
+    InputOptions input;
+    Path report;
+    Path data;
+    std::optional<std::size_t> top;
+    bool compareStages = false;
+};
+
+int run(const Options& options) {
+    const Scope scope = scopeForCommand(options.input);
+    const std::string report =
+        reportFile(scope, {options.top.value_or(ReportOptions().top), options.compareStages});
+    if (!options.data.empty() && !scope.run->has(topics::tableCalls))
+        throw Failure("--data combines Daffodil profiles, and the run has none");
+    std::vector<Output> outputs;
+    if (!options.report.empty()) outputs.push_back({options.report, report});
+    if (!options.data.empty())
+        outputs.push_back({options.data, daffodil::writeProfile(daffodil::profileOf(scope))});
+    saveFiles(outputs, scope.run->inputs);
+    if (options.report.empty()) print(report + "\n");
+    return Done;
+}
+
+}  // namespace
+
+Command combineCommand() {
+    const auto options = std::make_shared<Options>();
+    return {
+        .name = "combine",
+        .help = "Add profiles together and write the report",
+        .arguments = together(
+            {inputArguments(options->input),
+             {{"-o,--output", "FILE", &options->report, "Write the report to FILE instead of printing it"},
+              {"--data", "FILE", &options->data, "Also write the combined tables to FILE"},
+              {"--top", "N", &options->top, "The most rows in each table of the report (30)"},
+              {"--compare-stages", "", &options->compareStages,
+               "Add the stages side by side to the report"}}}),
+        .run = [options] { return run(*options); }};
+}
+
+}  // namespace stagescope

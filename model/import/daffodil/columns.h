@@ -1,0 +1,50 @@
+// The columns that Daffodil's tables share.
+#pragma once
+
+#include "model/run/columns.h"
+
+// Columns that several tables have, so that each has one name and one meaning everywhere.
+namespace stagescope::daffodil::columns {
+
+using namespace stagescope::columns;
+
+inline const Column method{"method", "Method", Unit::Text, "The Daf method that was called.", true};
+inline const Column site{"site", "Call site", Unit::Text, "The module and line that made the call.", true};
+inline const Column createdAt{"created_at", "Created at", Unit::Text,
+                              "The module and line that made the tables.", true};
+inline const Column how{
+    "how", "How", Unit::Text,
+    "The method that made them. For tables made before profiling, the line is their first use.", true};
+inline const Column band{"band", "Size", Unit::Band,
+                         "A size band: more than the band before, up to this bound.", true};
+
+inline const Column calls{
+    .name = "calls",
+    .title = "Calls",
+    .unit = Unit::Count,
+    .meaning = "Calls made by the program. Calls that Daf makes inside them are not counted.",
+    .additive = true};
+inline const Column seconds{
+    .name = "seconds",
+    .title = "Time",
+    .unit = Unit::Seconds,
+    .meaning = "Time inside the calls, callbacks included and the profiler's overhead not.",
+    .additive = true,
+    .bar = true};
+inline const Column share{"share", "Share", Unit::Share,
+                          "Its part of all the time in Daf in the chosen stages."};
+inline const Column mean{"mean_seconds", "Mean", Unit::Seconds, "Time divided by calls."};
+inline const Column tables{.name = "tables",
+                           .title = "Tables",
+                           .unit = Unit::Count,
+                           .meaning = "How many tables were made.",
+                           .additive = true};
+
+inline const Column inDaf{.name = "daf_seconds",
+                          .title = "Time in Daf",
+                          .unit = Unit::Seconds,
+                          .meaning = "Time inside calls to Daf. Threads can make it exceed the process time.",
+                          .additive = true,
+                          .bar = true};
+
+}  // namespace stagescope::daffodil::columns

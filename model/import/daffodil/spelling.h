@@ -1,0 +1,21 @@
+// How Daffodil, and Python under it, spell things.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/import/daffodil/totals.h"
+#include "model/run/spelling.h"
+
+namespace stagescope::daffodil {
+
+/// round(value, decimals)
+double pythonRound(double value, int decimals);
+
+/// The first band where twice the running count reaches the total; none if all are empty.
+std::optional<std::size_t> medianBand(const Bands& bands);
+
+/// The method whose calls make the tables that have this `how`.
+std::string_view methodOfHow(std::string_view how);
+
+}  // namespace stagescope::daffodil

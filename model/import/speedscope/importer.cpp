@@ -1,0 +1,114 @@
+#include "model/import/speedscope/importer.h"
+
+#include <QCryptographicHash>
+#include <QRegularExpression>
+
+#include <fstream>
+
+#include "model/import/speedscope/reader.h"
+#include "model/run/spelling.h"
+
+namespace stagescope::speedscope {
+namespace {
+
+bool hasUsualName(const Path& file) {
+    return file.native().ends_with(".speedscope.json") || file.native().ends_with(".speedscope.json.gz");
+}
+
+/// Its writers put the address of the schema at the start.
+bool namesTheSchema(const Path& file) {
+    std::error_code ignored;
+    if (!is_regular_file(file, ignored)) return false;
+    std::string start(4096, '\0');
+    std::ifstream(file).read(start.data(), std::ssize(start));
+    return start.find("speedscope.app") != std::string::npos;
+}
+
+std::string stageOfName(const Path& file) {
+    static const QRegularExpression endings(R"((\.speedscope)?(\.json)?(\.gz)?$)");
+    return asStoredName(QString::fromStdString(file.filename()).remove(endings).toStdString());
+}
+
+struct ReadFile {
+    FileStamp stamp;
+    QByteArray digest;
+    Content content;
+};
+using ReadFiles = std::map<Path, ReadFile>;
+
+ReadFile readIfChanged(const Path& file, const ReadFiles* earlier) {
+    const FileStamp stamp = FileStamp::of(file);
+    if (earlier && earlier->contains(file) && earlier->at(file).stamp == stamp) return earlier->at(file);
+    const std::string json = readText(file, maxFileBytes);
+    return {stamp, QCryptographicHash::hash(json, QCryptographicHash::Sha256),
+            readContent(json, file, stageOfName(file))};
+}
+
+ReadFiles readAll(Loading& loading) {
+    ReadFiles files;
+    loading.progress.expect(loading.files.size());
+    for (const Path& file : loading.files) {
+        try {
+            files[file] = readIfChanged(file, std::any_cast<ReadFiles>(&loading.memo));
+        } catch (const Failure& failure) {
+            loading.run.problems.emplace_back(failure.problem()).action = "None of its figures are used";
+            loading.run.inputs.push_back(file);
+        }
+        loading.progress.advance(1);
+    }
+    return files;
+}
+
+void load(Loading& loading) {
+    Run& run = loading.run;
+    const ReadFiles files = readAll(loading);
+    const bool hasOriginals = !run.figures.empty() || std::ranges::any_of(files, [](const auto& file) {
+        return !file.second.content.isOurExport;
+    });
+    std::map<QByteArray, Path> counted;
+    std::map<std::string, int> uses;  // of each file name
+    std::map<std::string, bool> isSampled;
+    std::vector<ProcessStacks> processes;
+    for (const Path& path : loading.files) {
+        if (!files.contains(path)) continue;
+        const ReadFile& file = files.at(path);
+        if (file.content.isOurExport && hasOriginals) {
+            run.problems.push_back(
+                {Severity::Note, path, 0, "is an export, beside figures that it may repeat", "Left out"});
+            continue;
+        }
+        run.inputs.push_back(path);
+        if (const auto [first, isNew] = counted.try_emplace(file.digest, path); !isNew) {
+            run.problems.push_back(
+                {Severity::Note, path, 0, "is a copy of " + first->second.filename().string(), "Left out"});
+            continue;
+        }
+        std::string source = QString::fromStdString(path.filename()).toStdString();
+        if (const int use = ++uses[source]; use > 1) source += " (" + std::to_string(use) + ")";
+        for (const ProcessStacks& process : file.content.processes)
+            processes.emplace_back(process).source = source;
+        for (const auto& [metric, sampled] : file.content.isSampled) isSampled[metric] |= sampled;
+    }
+    std::vector<Metric> metrics;
+    for (const Metric& metric : importer().metrics) {
+        if (isSampled.contains(metric.name()))
+            metrics.push_back(isSampled[metric.name()] ? metric.asSampled() : metric);
+    }
+    addStacks(run, processes, metrics);
+    loading.memo = files;
+}
+
+}  // namespace
+
+const Importer& importer() {
+    static const Importer stacks{
+        .files = "call stacks (*.speedscope.json)",
+        .patterns = "*.json *.speedscope.json.gz",
+        .metrics = {metrics::stackSeconds(), metrics::stackBytes(), metrics::samples()},
+        .hasUsualName = hasUsualName,
+        .recognises = namesTheSchema,
+        .load = load};
+    return stacks;
+}
+
+}  // namespace stagescope::speedscope

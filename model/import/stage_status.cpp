@@ -1,0 +1,103 @@
+#include "model/import/stage_status.h"
+
+#include <fmt/core.h>
+
+#include "model/run/completeness.h"
+#include "model/table/units.h"
+
+namespace stagescope {
+namespace {
+
+class StatusWriter {
+public:
+    explicit StatusWriter(Run& run) : run_(run) {}
+
+    void addEnding(const Recording& recording, bool wholeFolder) {
+        const std::string& stage = recording.stage;
+        const bool hasFigures = std::count(run_.stages.begin(), run_.stages.end(), stage) > 0;
+        if (!hasFigures && !wholeFolder) return;
+        if (!recording.exitCode) {
+            explain(stage, Caveat::Partial, "is still being recorded, or its recorder was killed",
+                    "Its figures are partial");
+        } else if (recording.exitCode != 0) {
+            explain(stage, Caveat::Failed, "failed with " + recording.ending(),
+                    hasFigures ? "Its figures cover the work done until then" : "It left no figures");
+        } else if (recording.lostFigures) {
+            explain(stage, Caveat::Incomplete, "lacks the figures of a process that could not save them",
+                    "Record it again");
+        } else if (recording.profiles ? recording.profiles->empty() && recording.traces.empty()
+                                      : !hasFigures) {
+            explain(stage, Caveat::Incomplete, "was recorded, but its command left no profile",
+                    "Its work is not counted");
+        }
+    }
+
+    void explainMarks(const std::string& stage) {
+        if (has(stage, Caveat::Failed))
+            explain(stage, Caveat::Failed, "failed", "Its figures cover the work done until then");
+        if (has(stage, Caveat::Partial)) {
+            explain(stage, Caveat::Partial, "is partial: a process was killed or is still running",
+                    "That process's last snapshot is counted");
+        }
+        if (has(stage, Caveat::Incomplete)) {
+            explain(stage, Caveat::Incomplete,
+                    "is incomplete: files were missing or damaged when it was combined",
+                    "Their figures are not counted");
+        }
+        if (has(stage, Caveat::UpperBound)) {
+            run_.problems.push_back({Severity::Warning,
+                                     {},
+                                     0,
+                                     fmt::format("The totals of stage {} are an upper bound: forked workers "
+                                                 "repeated their parent's calls",
+                                                 stageLabel(stage)),
+                                     "The files cannot give the true figures; record the stage with "
+                                     "'stagescope record' to count each call once",
+                                     false,
+                                     stage});
+        }
+    }
+
+    /// Gaps in files have their own problems. The mark shows them in the stage's status and in a combined
+    /// file.
+    void markOtherGaps(const std::string& stage) {
+        if (!has(stage, Caveat::Failed) && !has(stage, Caveat::Partial) && !gapsOf(run_, stage).empty())
+            run_.caveats.emplace(run_.names.intern(stage), Caveat::Incomplete);
+    }
+
+private:
+    bool has(const std::string& stage, Caveat caveat) {
+        return run_.caveats.contains({run_.names.intern(stage), caveat});
+    }
+
+    /// Only the first cause of each caveat is given.
+    void explain(const std::string& stage, Caveat caveat, const std::string& cause,
+                 const std::string& action) {
+        const NameId name = run_.names.intern(stage);
+        run_.caveats.emplace(name, caveat);
+        if (!explained_.emplace(name, caveat).second) return;
+        run_.problems.push_back({Severity::Warning,
+                                 {},
+                                 0,
+                                 fmt::format("Stage {} {}", stageLabel(stage), cause),
+                                 action,
+                                 true,
+                                 stage});
+    }
+
+    Run& run_;
+    Caveats explained_;
+};
+
+}  // namespace
+
+void noteStageStatus(Run& run, bool wholeFolder) {
+    StatusWriter writer(run);
+    for (const Recording& recording : run.recordings) writer.addEnding(recording, wholeFolder);
+    for (const std::string& stage : run.stages) {
+        writer.explainMarks(stage);
+        writer.markOtherGaps(stage);
+    }
+}
+
+}  // namespace stagescope

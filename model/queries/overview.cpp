@@ -1,0 +1,201 @@
+#include "model/queries/overview.h"
+
+#include "model/base/text.h"
+#include "model/import/daffodil/figures.h"
+#include "model/import/dftracer/figures.h"
+#include "model/queries/run_views.h"
+#include "model/queries/views.h"
+#include "model/run/columns.h"
+#include "model/table/units.h"
+
+namespace stagescope {
+namespace {
+
+struct Choice {
+    std::string_view column;
+    std::string_view page;
+    const Topic* needs = nullptr;
+    const Topic* givesWayTo = nullptr;
+    bool isRepeatedByForks = false;
+
+    [[nodiscard]] bool isShown(const Run& run, const Table& table) const {
+        return table.findColumn(column) && (!needs || run.has(*needs)) &&
+               (!givesWayTo || !run.has(*givesWayTo));
+    }
+};
+
+const Topic* const calls = &topics::tableCalls;
+const Topic* const io = &topics::io;
+const Topic* const stacks = &topics::stacks;
+
+const std::vector<Choice> headlineChoices = {
+    {.column = "elapsed_seconds", .page = "timeline", .needs = io},
+    {.column = "elapsed_seconds", .page = "processes", .givesWayTo = io},
+    {.column = "seconds", .page = "processes", .givesWayTo = io, .isRepeatedByForks = true},
+    {.column = "stack_seconds", .page = "functions", .needs = stacks},
+    {.column = "stack_bytes", .page = "functions", .needs = stacks},
+    {.column = "samples", .page = "functions", .needs = stacks},
+    {.column = "daf_seconds", .page = "methods", .needs = calls, .isRepeatedByForks = true},
+    {.column = "daf_share", .page = "processes", .givesWayTo = io},
+    {.column = "calls", .page = "sites", .needs = calls, .isRepeatedByForks = true},
+    {.column = "tables", .page = "tables", .needs = calls, .givesWayTo = io, .isRepeatedByForks = true},
+    {.column = "io_seconds", .page = "io-calls", .needs = io},
+    {.column = "stages", .page = "compare", .givesWayTo = io},
+    {.column = "processes", .page = "processes"},
+    {.column = "hosts", .page = "processes", .needs = io},
+    {.column = "files", .page = "io-files", .needs = io},
+    {.column = "bytes_read", .page = "io-sizes", .needs = io},
+    {.column = "bytes_written", .page = "io-sizes", .needs = io},
+    {.column = "bandwidth", .page = "timeline", .needs = io},
+    {.column = "metadata_share", .page = "io-calls", .needs = io}};
+
+const std::vector<Choice> stageChoices = {{"elapsed_seconds"},
+                                          {"processes"},
+                                          {"seconds"},
+                                          {"stack_seconds"},
+                                          {"stack_bytes"},
+                                          {"samples"},
+                                          {"daf_seconds"},
+                                          {"io_seconds"},
+                                          {"bytes_read"},
+                                          {"bytes_written"},
+                                          {.column = "daf_share", .givesWayTo = io},
+                                          {.column = "calls", .givesWayTo = io}};
+
+std::vector<Metric> partsOfProcessTime(const Run& run) {
+    std::vector<Metric> parts = run.metrics;
+    std::erase_if(parts, [](const Metric& metric) { return metric.where.empty(); });
+    return parts;
+}
+
+/// A sum leaves out the stages in which it was not measured.
+std::string_view boundOf(const Scope& scope, const Choice& choice, const Column& column) {
+    const auto lacksIt = [&](const auto& stage) { return !stage.second.contains(choice.needs); };
+    if (choice.isRepeatedByForks && scope.has(Caveat::UpperBound)) return "≤ ";
+    return choice.needs && column.additive && std::ranges::any_of(scope.topicsByStage(), lacksIt) ? "≥ " : "";
+}
+
+}  // namespace
+
+std::vector<Headline> headlinesOf(const Scope& scope) {
+    const Table totals = totalsTable(scope);
+    std::vector<Headline> headlines;
+    for (const Choice& choice : headlineChoices) {
+        if (!choice.isShown(*scope.run, totals)) continue;
+        const Column& column = totals.columns()[totals.column(choice.column)];
+        const Cell& cell = totals.at(0, choice.column);
+        headlines.push_back(
+            {column,
+             std::string(isAbsent(cell) ? "" : boundOf(scope, choice, column)) + formatCell(cell, column),
+             choice.page});
+    }
+    return headlines;
+}
+
+Table stageSummary(const Scope& scope) {
+    const Table all = findView("stages").build(scope);
+    std::vector<std::string> columns = {"stage"};
+    if (!scope.run->caveats.empty()) columns.emplace_back("status");
+    for (const Choice& choice : stageChoices) {
+        if (choice.isShown(*scope.run, all)) columns.emplace_back(choice.column);
+    }
+    return withColumns(all, columns);
+}
+
+bool elapsedTimesStack(const Run& run) {
+    return partsOfProcessTime(run).size() == 1 && run.has(topics::tableCalls);
+}
+
+Table elapsedTimes(const Scope& scope) {
+    const Table all = findView("stages").build(scope);
+    const std::vector<Metric> parts = partsOfProcessTime(*scope.run);
+    const bool stack = elapsedTimesStack(*scope.run);
+    // Samples alone do not say how long a stage took, so their own sum is plotted.
+    if (parts.empty() && !scope.run->metrics.empty())
+        return withColumns(all, {"stage", scope.run->metrics.front().name()});
+
+    const std::string meaning = "The elapsed time, in the share that this has of the process time.";
+    std::vector<Column> heading = {columns::stage};
+    for (const Metric& part : parts)
+        heading.push_back({part.name(), "Share " + std::string(part.where), Unit::Seconds, meaning});
+    heading.push_back(stack ? Column{"other_seconds", "The rest", Unit::Seconds, meaning} : columns::elapsed);
+    Table table(heading);
+    table.whyEmpty = all.whyEmpty;
+    for (RowIndex row = 0; row < all.rowCount(); ++row) {
+        const Cell& elapsed = all.at(row, "elapsed_seconds");
+        std::vector<Cell> cells = {all.key(row)};
+        for (const Metric& part : parts) {
+            const Cell& seconds = all.at(row, part.name());
+            const Cell share = quotient(numberOf(seconds), numberOf(all.at(row, "seconds")));
+            const bool isKnown = !isAbsent(seconds) && !isAbsent(share) && !isAbsent(elapsed);
+            // Threads can make a part exceed the whole.
+            cells.push_back(isKnown ? Cell(std::min(1.0, numberOf(share)) * numberOf(elapsed)) : Cell());
+        }
+        cells.push_back(stack && !isAbsent(elapsed) ? difference(cells.back(), elapsed) : elapsed);
+        table.addRow(all.key(row), cells);
+    }
+    return table;
+}
+
+bool TopList::isShownFor(const Run& run) const {
+    return findView(view).appliesTo(run) &&
+           std::ranges::none_of(givesWayTo, [&](const Topic* topic) { return run.has(*topic); });
+}
+
+Table TopList::build(const Scope& scope, std::string_view filter, std::size_t count) const {
+    const Table all = findView(view).build(scope);
+    RowOrder rows = filteredRows(all, sortedRows(all, all.defaultSort), filter);
+    rows.resize(std::min(rows.size(), count));
+    std::vector<std::string> present = columns;
+    std::erase_if(present, [&](const std::string& name) { return !all.findColumn(name); });
+    Table top = withColumns(subtable(all, rows), present);
+    if (all.rowCount() > 0) top.whyEmpty = "No row matches the filter.";
+    return top;
+}
+
+const std::vector<TopList>& topLists() {
+    static const std::vector<TopList> lists = {
+        {"topLines",
+         "Top lines",
+         "lines",
+         {"site", "function", "self_seconds", "self_bytes", "self_samples"}},
+        {"topFunctions",
+         "Top functions",
+         "functions",
+         {"function", "module", "self_seconds", "self_bytes", "self_samples"},
+         {calls, io}},
+        {"topMethods", "Top methods", "methods", {"method", "calls", "seconds"}},
+        {"topSites", "Top call sites", "sites", {"site", "method", "seconds"}},
+        {"topTables", "Top creation lines", "tables", {"created_at", "how", "seconds"}, {io, stacks}},
+        {"topIoCalls", "Top traced calls", "io-calls", {"name", "calls", "self_seconds", "bytes"}, {calls}},
+        {"topFiles", "Top files", "io-files", {"file", "seconds", "bytes"}}};
+    return lists;
+}
+
+std::string_view firstPageOf(const Run& run) {
+    const auto first =
+        std::ranges::find_if(topLists(), [&](const TopList& list) { return list.isShownFor(run); });
+    return first == topLists().end() ? "processes" : first->view;
+}
+
+std::string summaryLine(const Scope& scope) {
+    const Run& run = *scope.run;
+    const auto& stage = scope.selection.stage;
+    const bool isWhole = scope.processes.size() == run.processes.size();
+    std::vector<std::string> parts = {
+        run.title(),
+        stage ? "stage " + std::string(stageLabel(*stage)) : counted(std::ssize(run.stages), "stage"),
+        (isWhole ? "" : withThousands(std::ssize(scope.processes)) + " of ") +
+            counted(std::ssize(run.processes), "process")};
+    if (const daffodil::Profile& profile = daffodil::profileOf(scope); !profile.stages.empty())
+        parts.push_back((scope.has(Caveat::UpperBound) ? "at most " : "") + counted(profile.calls(), "call"));
+    const dftracer::Traces& traces = dftracer::tracesOf(scope);
+    std::int64_t traced = 0;
+    traces.forEachHistogram([&](const dftracer::StagedTrace&, const dftracer::Histograms& histograms) {
+        for (const std::int64_t inBand : histograms.durations) traced += inBand;
+    });
+    if (!traces.slices.empty()) parts.push_back(counted(traced, "traced call"));
+    return joined(parts, " · ");
+}
+
+}  // namespace stagescope

@@ -1,0 +1,35 @@
+#include "model/queries/views.h"
+
+#include "model/base/text.h"
+#include "model/queries/run_views.h"
+#include "model/queries/stack_views.h"
+#include "model/queries/table_views.h"
+#include "model/queries/trace_views.h"
+
+namespace stagescope {
+
+const std::vector<View>& allViews() {
+    static const std::vector<View> views = {
+        stagesView(),  processesView(), functionsView(),     linesView(),   stacksView(),
+        methodsView(), sitesView(),     creationLinesView(), opsView(),     tableSizesView(),
+        ioCallsView(), ioFilesView(),   ioCallersView(),     ioSizesView(), problemsView()};
+    return views;
+}
+
+const View& findView(std::string_view name) {
+    for (const View& view : allViews()) {
+        if (view.name == name) return view;
+    }
+    throw UsageError("There is no view " + excerpt(name) + "; the views are " +
+                     listed(viewNames(), allViews().size()) + ".");
+}
+
+std::vector<std::string> viewNames(bool (*wanted)(const View&)) {
+    std::vector<std::string> names;
+    for (const View& view : allViews()) {
+        if (!wanted || wanted(view)) names.emplace_back(view.name);
+    }
+    return names;
+}
+
+}  // namespace stagescope

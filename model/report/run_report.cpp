@@ -1,0 +1,114 @@
+#include "model/report/run_report.h"
+
+#include <fmt/core.h>
+
+#include "model/base/text.h"
+#include "model/compare/stages.h"
+#include "model/document/render.h"
+#include "model/import/daffodil/figures.h"
+#include "model/import/daffodil/report.h"
+#include "model/import/dftracer/figures.h"
+#include "model/import/dftracer/process_tables.h"
+#include "model/table/units.h"
+
+namespace stagescope {
+namespace {
+
+void addCoverage(Document& document, const Scope& scope) {
+    const auto covered = std::ssize(scope.processes);
+    const auto all = std::ssize(scope.run->processes);
+    if (covered < all) {
+        Text text = {{"This report covers part of the run: "}};
+        if (const auto& stage = scope.selection.stage)
+            text.insert(text.end(),
+                        {{"stage "}, {std::string(stageLabel(*stage)), Span::Style::Name}, {", "}});
+        text.push_back({fmt::format("{} of its {}.", withThousands(covered), counted(all, "process"))});
+        document.blocks.emplace_back(Document::Paragraph{text});
+    }
+    if (const auto& interval = scope.selection.interval) {
+        const std::int64_t origin = scope.run->clockedSpan.begin;
+        document.addParagraph(
+            fmt::format("Its I/O figures are of the calls that start from {:.6f} s to {:.6f} s into the run.",
+                        inSeconds(interval->begin - origin), inSeconds(interval->end - origin)));
+    }
+}
+
+void addSection(Document& document, std::string_view title, const Table& table, std::size_t top) {
+    document.addHeading(2, title);
+    document.addTable(topRows(table, top));
+    if (table.rowCount() > top)
+        document.addParagraph(counted(table.rowCount() - top, "more row") + " not shown.");
+}
+
+void addViews(Document& document, const Scope& scope, const Topic& topic, std::size_t top) {
+    for (const View& view : allViews()) {
+        if (view.needs == &topic && !view.isTree) addSection(document, view.title, view.build(scope), top);
+    }
+}
+
+void addIo(Document& document, const Scope& scope, std::size_t top) {
+    const dftracer::Traces& traces = dftracer::tracesOf(scope);
+    document.addHeading(1, "I/O");
+    document.addTable(
+        withColumns(totalsTable(traces), {"elapsed_seconds", "processes", "hosts", "files", "bytes_read",
+                                          "bytes_written", "bandwidth", "io_seconds", "metadata_share"}));
+    // People compare reports from release to release, so the heading is the one that they always had.
+    addSection(document, "Stages", withTitle(stagesTable(traces, scope.run->stages), "seconds", "Wall time"),
+               top);
+    addSection(document, "Processes", withTitle(processesTable(traces), "seconds", "Wall time"), top);
+    addViews(document, scope, topics::io, top);
+}
+
+void addStageComparison(Document& document, const Scope& scope, std::size_t top) {
+    StageComparison comparison;
+    if (scope.selection.stage) comparison.stages = {*scope.selection.stage};
+    document.addHeading(1, "Stages compared", true);
+    document.addParagraph("A dash means that the row is absent from the stage.");
+    for (const auto& [view, heading] :
+         {std::pair("methods", "Time by method"), std::pair("sizes", "Tables by rows"),
+          std::pair("io-calls", "Time by I/O call"), std::pair("functions", "Own cost by function")}) {
+        if (!findView(view).appliesTo(*scope.run)) continue;
+        comparison.view = view;
+        document.addHeading(2, heading);
+        document.addTable(topRows(compareStages(scope, comparison), top));
+    }
+}
+
+void addNotes(Document& document, const Run& run) {
+    Document::List notes;
+    for (Problem problem : run.problems) {
+        // A report gets passed on, so it names files without the path to them.
+        const Path folder = run.paths.size() > 1 ? problem.file.parent_path().filename() : Path();
+        if (!problem.file.empty()) problem.file = folder / problem.file.filename();
+        notes.items.push_back({{problem.sentence()}});
+    }
+    document.addHeading(1, "Notes", true);
+    document.blocks.emplace_back(std::move(notes));
+}
+
+}  // namespace
+
+Document runReport(const Scope& scope, const ReportOptions& options) {
+    const Run& run = *scope.run;
+    Document document;
+    if (run.has(topics::tableCalls)) document.addHeading(1, daffodil::reportTitle);
+    addCoverage(document, scope);
+    if (run.has(topics::tableCalls))
+        document.blocks.emplace_back(
+            Document::ReadyMarkdown{reportBody(daffodil::profileOf(scope), options.top)});
+    if (run.has(topics::io)) addIo(document, scope, options.top);
+    if (run.has(topics::stacks)) {
+        document.addHeading(1, "Call stacks");
+        addViews(document, scope, topics::stacks, options.top);
+    }
+    if (options.compareStages) addStageComparison(document, scope, options.top);
+    if (!run.problems.empty()) addNotes(document, run);
+    return document;
+}
+
+std::string reportFile(const Scope& scope, const ReportOptions& options) {
+    // Daffodil's report ends in a blank line.
+    return asMarkdown(runReport(scope, options)) + (scope.run->problems.empty() ? "\n" : "");
+}
+
+}  // namespace stagescope

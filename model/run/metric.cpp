@@ -1,0 +1,54 @@
+#include "model/run/metric.h"
+
+#include "model/run/columns.h"
+
+namespace stagescope {
+namespace {
+
+Metric ofStacks(Column column, double noiseFloor, std::string_view viewColumn, std::string_view marginTitle) {
+    column.additive = column.bar = true;
+    return {.column = std::move(column),
+            .topic = &topics::stacks,
+            .noiseFloor = noiseFloor,
+            .view = "lines",
+            .viewColumn = viewColumn,
+            .marginTitle = marginTitle};
+}
+
+}  // namespace
+
+Metric Metric::asSampled() const {
+    Metric metric = *this;
+    metric.column.sampled = true;
+    metric.column.title += " (sampled)";
+    return metric;
+}
+
+const std::vector<Metric>& metrics::ofAnyRun() {
+    static const std::vector<Metric> all = {{.column = columns::processTime, .noiseFloor = slightSeconds},
+                                            {.column = columns::elapsed, .noiseFloor = slightSeconds}};
+    return all;
+}
+
+const Metric& metrics::stackSeconds() {
+    static const Metric metric = ofStacks({"stack_seconds", "Time in code", Unit::Seconds,
+                                           "The time that the call stacks account for, added over threads."},
+                                          slightSeconds, "seconds", "Time");
+    return metric;
+}
+
+const Metric& metrics::stackBytes() {
+    static const Metric metric =
+        ofStacks({"stack_bytes", "Bytes in code", Unit::Bytes, "The bytes that the call stacks account for."},
+                 slightBytes, "bytes", "Bytes");
+    return metric;
+}
+
+const Metric& metrics::samples() {
+    static const Metric metric = ofStacks({"samples", "Samples", Unit::Decimal,
+                                           "The weight of the call stacks, where their file gives no unit."},
+                                          slightCalls, "samples", "Samples");
+    return metric;
+}
+
+}  // namespace stagescope

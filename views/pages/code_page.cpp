@@ -1,0 +1,23 @@
+#include "views/pages/code_page.h"
+
+#include <QSplitter>
+
+namespace stagescope {
+
+CodePage::CodePage(Session& session, const PageKind& kind)
+    : Page(session, kind), source_(new SourcePane(session)) {
+    setDetails({source_});
+    setBody(split(Qt::Vertical, {{makeMainTable(kind.title), 1}, {source_, 1}}));
+}
+
+void CodePage::fill() {
+    mainTable()->load(ofView(objectName().toStdString()));
+}
+
+void CodePage::fillDetails(const std::string& /*key*/) {
+    const std::string site(textOf(mainTable()->arrangement().table->at(*mainTable()->currentRow(), "site")));
+    if (site.empty()) return source_->clear("The profile does not say where this code is.");
+    source_->showSite(site);
+}
+
+}  // namespace stagescope

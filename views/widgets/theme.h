@@ -1,0 +1,27 @@
+// Light and dark palettes, and the colours that mean something.
+#pragma once
+
+#include <QColor>
+#include <QFont>
+#include <QIcon>
+#include <QPalette>
+
+namespace stagescope::theme {
+
+/// "system", "light" or "dark". Qt 6.4 has no colour schemes, so a theme is a palette.
+void apply(const QString& name);
+QString current();
+
+bool isDark(const QPalette& palette);
+
+// Colour means cost or stage and nothing else. The hues stay apart for colour-blind readers.
+QColor cost();
+QColor saving();
+QColor written();
+QColor stage(std::size_t position);
+
+QFont fixedFont();
+QColor faded(QColor colour, double opacity);
+QIcon swatch(const QColor& colour);
+
+}  // namespace stagescope::theme
