@@ -102,6 +102,7 @@ class Index:
 
     def __init__(self, inputs: Callable[[], object]) -> None:
         self._inputs = inputs
+        self._daf_class = _daf_class()
         self._rows_scanned = 0
         self._next_check = _FEWEST_ROWS_SCANNED
         self._trusted: bool | None = None
@@ -122,7 +123,9 @@ class Index:
     def keyed(self, table: Table) -> Table:
         """The table, with the index of its keyfield extended after an `append` rather than built again."""
         daf: Any = table
-        is_stale = _is_ordinary(daf, "append") and not daf._kd and type(daf.keyfield) is str
+        if type(daf) is not self._daf_class or getattr(daf, "_kd", True):
+            return table
+        is_stale = _is_ordinary(daf, "append") and type(daf.keyfield) is str
         if is_stale and daf.keyfield in daf.hd and self._pays(len(daf.lol) // 4):
             self._about(daf, None, _Keys).restore(daf)
         return table
@@ -300,7 +303,8 @@ def _read_narrow(columns: list[str], source: Any, keyfield: Any = "", sep: Any =
             header = next(lines)
             if "" in columns + header or len(set(header)) < len(header) or not wanted < set(header):
                 return None
-            if 2 * len(wanted) > len(header):  # too little would be saved
+            # Too little would be saved; but a tiny file is quicker to finish than to open again.
+            if 2 * len(wanted) > len(header) and os.path.getsize(source) > 8000:
                 return None
             places = [at for at, column in enumerate(header) if column in wanted]
             rows = [line and [line[at] for at in places] for line in lines]

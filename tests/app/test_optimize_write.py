@@ -140,3 +140,23 @@ def test_a_file_that_may_be_run_in_several_ways_still_runs_in_each(tmp_path, ini
     job.write_text(job.read_text() + "\n\ndef later(a, b):\n    return a.join(b, how='left')\n")
     stagescope("optimize", target, *WRITE, cwd=tmp_path / folder)
     assert (job.read_text().count("daf_shortcuts.join"), job.read_text().count("__package__")) == (2, 1)
+
+
+@pytest.mark.parametrize("target", [".", "steps"])
+@pytest.mark.parametrize(
+    "load",
+    [
+        "import runpy\njob = runpy.run_path('steps/job.py')['job']",
+        "import importlib.util as u\nspec = u.spec_from_file_location('job', 'steps/job.py')\n"
+        "module = u.module_from_spec(spec)\nspec.loader.exec_module(module)\njob = module.job",
+        "exec(open('steps/job.py').read())",
+    ],
+)
+def test_a_file_that_is_loaded_by_its_path_is_left_with_the_reason(tmp_path, load, target):
+    write(tmp_path / "steps/job.py", JOB)
+    write(tmp_path / "main.py", load + "\nprint(job())\n")
+    assert (
+        "loads files by their path"
+        in stagescope("optimize", target, *WRITE, "--reasons", cwd=tmp_path).stderr
+    )
+    assert python("main.py", cwd=tmp_path) == "20\n"

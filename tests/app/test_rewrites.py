@@ -50,6 +50,12 @@ NEAR_MISSES = {
     "print(Daf.from_csv('wide.csv', noheader=True).select_cols(SUMS))": "options other than keyfield",
     "print(two.from_csv('wide.csv').select_cols(SUMS))": "not sure to be Daf's from_csv",
     "for row in t:\n    row['k'] in one.keys() or one.append(row)": "test 'in' on the table itself",
+    "for k in two:\n    k in one or one.append([k])": "if one is a table, annotate it",
+    "return t.join(two(), how='left')": "an argument runs code",
+    "return t.join(two['x'], how='left')": "an argument runs code",
+    "return t.groupsum_daf(two.key, reduce_cols=SUMS)": "an argument runs code",
+    "return [t.select_where(lambda r, g=f(): r['g'] == g) for f in two]": "an argument runs code",
+    "return (t\n    .copy()\n    .join(one, how='left'))": "a later step of a chain",
     "daf_shortcuts = 1\nreturn t.join(one, how='left')": "daf_shortcuts means something else",
 }
 
@@ -82,10 +88,45 @@ def test_a_rewrite_keeps_the_users_names_quotes_and_layout(tmp_path):
         """
         daf_index = daf_shortcuts.Index(lambda: (one, t))
         for county in one.col("k"):  # each
-            here = daf_index.where_equal(t,
-                lambda ballot: ballot['g'] == county
+            here = daf_index.where_equal(
+                t, lambda ballot: ballot['g'] == county
             )
         return daf_shortcuts.join(here, two, how="left")
+        """
+    ).replace("import Daf\n", "import Daf\nimport daf_shortcuts\n")
+    assert rewritten(tmp_path, source, "--enable", "all")[0] == expected
+
+
+def test_calls_of_several_lines_stay_readable(tmp_path):
+    source = program(
+        """
+        mine = Daf.from_csv(two)
+        joined = mine.join(
+            two(),
+            how="left",
+        )
+        return (
+            t.select_where(lambda r: r["v"])  # not the blanks
+            # Finance asked for this one.
+            .select_where(lambda r: r["g"] != "a")
+            .join(one, how="left")
+        )
+        """
+    )
+    expected = program(
+        """
+        mine = Daf.from_csv(two)
+        joined = daf_shortcuts.join(
+            mine,
+            two(),
+            how="left",
+        )
+        return (
+            daf_shortcuts.where(t, lambda r: r["v"],  # not the blanks
+            # Finance asked for this one.
+                lambda r: r["g"] != "a")
+            .join(one, how="left")
+        )
         """
     ).replace("import Daf\n", "import Daf\nimport daf_shortcuts\n")
     assert rewritten(tmp_path, source, "--enable", "all")[0] == expected

@@ -33,18 +33,6 @@ bool hasCompanion(const Module& module, const Node& call) {
                        });
 }
 
-/// The edits that make the test of `outer` one more argument of the filter that it is called on; none if a
-/// comment or a bracket is in the way.
-Change appendingTest(const Module& module, const Node& outer) {
-    const Node& inner = receiverOf(outer);
-    const std::string& source = module.syntax->source;
-    const std::size_t dot = source.find('.', inner.end);
-    const std::size_t testEnd = inner.child("args").end;
-    if (testEnd + 1 != inner.end || !isBlank(module, inner.end, dot) || outer.begin != inner.begin) return {};
-    return {{testEnd, inner.end, dot == inner.end ? ", " : ","},
-            {dot, openingBracketOf(module, outer) + 1, ""}};
-}
-
 }  // namespace
 
 void planFilters(const Workbench& bench) {
@@ -63,9 +51,11 @@ void planFilters(const Workbench& bench) {
         }
     }
     // A later test is made before the earlier ones run, so it must have no defaults to evaluate.
-    const auto joinsInner = [&](const Node& call) {
-        return plain.contains(&call) && plain.contains(&receiverOf(call)) &&
-               !call.child("args").child("args").child("defaults") && !appendingTest(module, call).empty();
+    const std::function<bool(const Node&)> joinsInner = [&](const Node& call) {
+        const Node& inner = receiverOf(call);
+        return plain.contains(&call) && plain.contains(&inner) &&
+               !call.child("args").child("args").child("defaults") && !appendingTest(module, call).empty() &&
+               (whyNotAsFunction(module, inner).empty() || joinsInner(inner));
     };
     for (const Node* call : calls) {
         if (!plain.contains(call)) continue;
@@ -74,9 +64,8 @@ void planFilters(const Workbench& bench) {
             continue;
         }
         const bool isEquality = !joinsInner(callOn(*call)) && isPureEquality(module, *call);
-        bench.plan.take(
-            module, *call, "the filter no longer makes an object for each row",
-            passingReceiver(module, *call, shortcutsName + (isEquality ? ".where_equal" : ".where")));
+        bench.plan.takeAsFunction(module, *call, "the filter no longer makes an object for each row",
+                                  shortcutsName + (isEquality ? ".where_equal" : ".where"));
     }
 }
 

@@ -42,8 +42,8 @@ void planGroupSums(const Workbench& bench) {
                              "no other sum here has the same key; bundle_entity_vars_strategy: aggressive "
                              "takes those too");
         } else {
-            bench.plan.take(module, *call, "the sums are made without copying each row",
-                            passingReceiver(module, *call, shortcutsName + ".groupsum_daf"));
+            bench.plan.takeAsFunction(module, *call, "the sums are made without copying each row",
+                                      shortcutsName + ".groupsum_daf");
         }
     }
 }

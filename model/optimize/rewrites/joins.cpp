@@ -35,8 +35,8 @@ void planJoins(const Workbench& bench) {
         } else if (argumentCount(*call) != 2 || !call->child("args") || hasUnpackedArguments(*call)) {
             bench.plan.leave(module, *call, "it has arguments other than a table and 'how'");
         } else {
-            bench.plan.take(module, *call, "the join makes one lookup for each row",
-                            passingReceiver(module, *call, shortcutsName + ".join"));
+            bench.plan.takeAsFunction(module, *call, "the join makes one lookup for each row",
+                                      shortcutsName + ".join");
         }
     }
 }

@@ -62,11 +62,17 @@ public:
     void planKeyLookups() {
         for (const Node& table : module_.syntax->nodes) {
             const bool listsKeys = methodOf(callOn(table)) == "keys" && callOn(table).field == "comparators";
-            if (!table.is("Name") || !(listsKeys || isKeyLookupIn(table))) continue;
+            if (!table.is("Name")) continue;
+            const bool isUncertain = !isKeyLookupIn(table) && isTestedForMembers(table) && mayBeATable(table);
+            if (!listsKeys && !isUncertain && !isKeyLookupIn(table)) continue;
             const Nodes loops = loopsAround(module_, table);
             if (loops.empty() || !appendsTo(module_.scopes.of(table), *loops.front()) ||
                 !plan_.offers(module_, table))
                 continue;
+            if (isUncertain) {
+                plan_.leave(module_, table, "if " + table["id"] + " is a table, annotate it as Daf");
+                continue;
+            }
             if (listsKeys) {
                 plan_.leave(module_, table,
                             "keys() lists every key each time; test 'in' on the table itself");
@@ -86,8 +92,9 @@ public:
 private:
     [[nodiscard]] std::string whyNotAnEquality(const Node& call) const {
         if (std::string why = whyNotAPlainFilter(module_, call); !why.empty()) return why;
-        return equalityOf(module_, call.child("args")) ? ""
-                                                       : "its test does not start with row[column] == value";
+        if (!equalityOf(module_, call.child("args")))
+            return "its test does not start with row[column] == value";
+        return whyNotAsFunction(module_, call);
     }
 
     /// As a function does that finds the rows of one key, and is called for many.
@@ -120,10 +127,23 @@ private:
         plan_.take(module_, call, "the scans of the loop share an index", change);
     }
 
+    static bool isTestedForMembers(const Node& node) {
+        const std::string& operators = (*node.parent)["ops"];
+        return node.field == "comparators" && (operators == "In" || operators == "NotIn");
+    }
+
+    /// A parameter of no stated type, in a module that uses Daffodil.
+    [[nodiscard]] bool mayBeATable(const Node& name) const {
+        const auto isBare = [](const Node* binding) {
+            return binding->is("arg") && !binding->child("annotation");
+        };
+        return std::ranges::any_of(module_.scopes.of(name).bindings, isBare) &&
+               module_.syntax->source.find("daffodil") != std::string::npos;
+    }
+
     [[nodiscard]] bool isKeyLookupIn(const Node& table) const {
         if (methodOf(callOn(table)) == "select_record") return true;
-        const std::string& operators = (*table.parent)["ops"];
-        if (table.field != "comparators" || (operators != "In" && operators != "NotIn")) return false;
+        if (!isTestedForMembers(table)) return false;
         // Lists and sets are tested in this way too.
         const Variable& variable = module_.scopes.of(table);
         return std::ranges::any_of(variable.bindings, [&](const Node* binding) {

@@ -277,7 +277,9 @@ void planNarrowReads(const Workbench& bench) {
             why = reader ? prepare(*reader, bench.plan) : whyOptionsForbid(call);
         }
         if (why.empty()) {
-            bench.plan.take(module, call, "only the columns " + replaced(columns, "\n", " ") + " are read",
+            bench.plan.take(module, call,
+                            "only the columns " + replaced(columns, "\n", " ") +
+                                " are read, if the file has twice as many",
                             throughReadCols(module, call, columns));
         } else {
             bench.plan.leave(module, call, why);

@@ -5,20 +5,6 @@
 #include <algorithm>
 
 namespace stagescope::optimize {
-namespace {
-
-/// The first `wanted` from `at` on, past space, comments and closing brackets; and the end of the last such
-/// bracket.
-std::pair<std::size_t, std::size_t> findAfter(const std::string& source, std::size_t at, char wanted) {
-    std::size_t end = at;
-    for (; source.at(at) != wanted; ++at) {
-        if (source[at] == '#') at = source.find_first_of("\r\n", at);
-        if (source.at(at) == ')') end = at + 1;
-    }
-    return {at, end};
-}
-
-}  // namespace
 
 std::string Remark::sentence(const Path& base) const {
     const std::string place =
@@ -64,6 +50,13 @@ void Plan::take(const Module& module, const Node& place, const std::string& summ
     if (!summary.empty()) remarks_.emplace_back(&place, remarkOn(module, place, summary, true));
 }
 
+void Plan::takeAsFunction(const Module& module, const Node& call, const std::string& summary,
+                          const std::string& function) {
+    const std::string why = whyNotAsFunction(module, call);
+    if (!why.empty()) return leave(module, call, why);
+    take(module, call, summary, passingReceiver(module, call, function));
+}
+
 std::string Plan::textOf(const Module& module) {
     if (!entries_.contains(&module)) return module.syntax->source;
     // In a chain of calls the new names all go in at its start, and the outermost must come first.
@@ -88,30 +81,6 @@ std::vector<Remark> Plan::remarks() const {
     }
     std::ranges::sort(remarks);
     return remarks;
-}
-
-bool isBlank(const Module& module, std::size_t begin, std::size_t end) {
-    return module.syntax->source.find_first_not_of(" \t\r\n\\", begin) >= end;
-}
-
-std::size_t openingBracketOf(const Module& module, const Node& call) {
-    return findAfter(module.syntax->source, call.child("func").end, '(').first;
-}
-
-Change passingReceiver(const Module& module, const Node& call, const std::string& function) {
-    const std::string& source = module.syntax->source;
-    const auto [dot, receiverEnd] = findAfter(source, receiverOf(call).end, '.');
-    const std::size_t arguments = openingBracketOf(module, call) + 1;
-    const bool endsLine = source[arguments] == '\n' || source[arguments] == '\r';
-    Change change = {{call.begin, call.begin, function + "("}};
-    if (dot == receiverEnd) {
-        change.push_back({dot, arguments, endsLine ? "," : ", "});
-    } else {
-        // The method starts a line of its own, which the arguments take over.
-        const std::size_t next = endsLine ? source.find_first_not_of(" \t\r\n", arguments) : arguments;
-        change.insert(change.end(), {{receiverEnd, receiverEnd, ","}, {dot, next, ""}});
-    }
-    return change;
 }
 
 }  // namespace stagescope::optimize

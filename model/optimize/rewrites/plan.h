@@ -1,7 +1,7 @@
 // Gathers the edits of one module, and the reasons for the places that were left.
 #pragma once
 
-#include "model/optimize/code/edits.h"
+#include "model/optimize/rewrites/call_form.h"
 #include "model/optimize/rewrites/shortcuts_module.h"
 
 namespace stagescope::optimize {
@@ -41,6 +41,10 @@ public:
     void leave(const Module& module, const Node& place, const std::string& why);
     void take(const Module& module, const Node& place, const std::string& summary, const Change& change);
 
+    /// Turns a method's call into one of `function`, or else leaves it with the reason.
+    void takeAsFunction(const Module& module, const Node& call, const std::string& summary,
+                        const std::string& function);
+
     [[nodiscard]] bool hasTaken(const Node& place) const { return taken_.contains(&place); }
 
     /// The module's text after its edits and the import that they need.
@@ -67,14 +71,5 @@ private:
     std::set<const Node*> taken_;
     std::vector<std::pair<const Node*, Remark>> remarks_;
 };
-
-/// Turns `receiver.method(arguments)` into `function(receiver, arguments)`. The call must have arguments.
-Change passingReceiver(const Module& module, const Node& call, const std::string& function);
-
-/// The place of the bracket that opens a call's arguments.
-std::size_t openingBracketOf(const Module& module, const Node& call);
-
-/// Whether only space, and no comment or bracket, lies between two places of the source.
-bool isBlank(const Module& module, std::size_t begin, std::size_t end);
 
 }  // namespace stagescope::optimize

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <fstream>
 
@@ -28,6 +30,26 @@ std::string originOf(const Node& statement) {
     if (statement.is("Import")) return statement.child("names")["name"];
     return std::string(statement["level"].empty() ? 0 : std::stoi(statement["level"]), '.') +
            statement["module"];
+}
+
+bool loadsByPath(const std::string& source) {
+    static const QRegularExpression loader(
+        R"(\b(spec_from_file_location|run_path|SourceFileLoader|load_source)\b|\bexec\(.*\b(compile|read|read_text)\()");
+    return loader.match(QString::fromStdString(source)).hasMatch();
+}
+
+/// The text of each Python file in the folder above.
+std::vector<std::string> scriptsAbove(const Path& folder) {
+    std::vector<std::string> scripts;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder.parent_path(), error), end; !error && entry != end;
+         entry.increment(error)) {
+        std::error_code ignored;
+        if (entry->path().extension() != ".py" || !entry->is_regular_file(ignored)) continue;
+        std::ifstream script(entry->path());
+        scripts.emplace_back(std::istreambuf_iterator<char>(script), std::istreambuf_iterator<char>());
+    }
+    return scripts;
 }
 
 /// Whether it does more than define things, and so may be meant to be run rather than imported.
@@ -61,6 +83,15 @@ std::set<std::string> namesImportedIn(const Project& project) {
     return imported;
 }
 
+/// The folders of the files that run other files by their path. Those need not be able to import a neighbour.
+std::set<Path> foldersOfLoadersIn(const Project& project) {
+    std::set<Path> folders;
+    for (const ModulePtr& module : project.modules()) {
+        if (loadsByPath(module->syntax->source)) folders.insert(module->file.parent_path());
+    }
+    return folders;
+}
+
 /// Whether nothing suggests that code is run from the folder above, where this one would be a package.
 bool isTopOfProject(const Path& folder) {
     std::error_code error;
@@ -71,11 +102,8 @@ bool isTopOfProject(const Path& folder) {
     if (isMarked(folder)) return true;
     if (isMarked(folder.parent_path()) || folder.parent_path() == fs::current_path()) return false;
     const std::string package = folder.filename();
-    for (fs::directory_iterator entry(folder.parent_path(), error), end; !error && entry != end;
-         entry.increment(error)) {
-        if (entry->path().extension() != ".py") continue;
-        std::ifstream script(entry->path());
-        for (std::string line; std::getline(script, line);) {
+    for (const std::string& script : scriptsAbove(folder)) {
+        for (const std::string_view line : sourceLines(script)) {
             for (const std::string& start :
                  {"from " + package + ".", "from " + package + " ", "import " + package + "."}) {
                 if (trimmed(line).starts_with(start)) return false;
@@ -226,6 +254,20 @@ ShortcutsHome ShortcutsHomes::choose(const Module& module) {
     return besideUnmodelled(module);
 }
 
+bool ShortcutsHomes::mayBeLoadedByPath(const Path& folder) {
+    if (!loaders_) loaders_ = foldersOfLoadersIn(project_);
+    if (loaders_->size() > loaders_->count(folder)) return true;
+    if (project_.mayWriteIn(folder.parent_path())) return false;
+    // The user named this very folder, so its loader is not among the project's files.
+    const auto [above, isNew] = isLoadedFromAbove_.try_emplace(folder);
+    if (isNew) {
+        above->second = std::ranges::any_of(scriptsAbove(folder), [&](const std::string& script) {
+            return script.find(folder.filename()) != std::string::npos && loadsByPath(script);
+        });
+    }
+    return above->second;
+}
+
 /// The module imports no neighbour, which would have shown how to import the shortcuts.
 ShortcutsHome ShortcutsHomes::besideUnmodelled(const Module& module) {
     if (!imported_) imported_ = namesImportedIn(project_);
@@ -233,6 +275,10 @@ ShortcutsHome ShortcutsHomes::besideUnmodelled(const Module& module) {
     const std::string stem = module.file.stem();
     const bool hasInit = fs::exists(folder / "__init__.py");
     const bool isImportedFromPackage = imported_->contains(folder.filename().string() + "." + stem);
+    if (!isImportedFromPackage && !imported_->contains(stem) && mayBeLoadedByPath(folder))
+        return {
+            .obstacle =
+                "code in another folder loads files by their path, so this one may not find its neighbours"};
     Path home = folder;
     std::string code;
     if ((isImportedFromPackage || stem == "__init__") && !imported_->contains(stem) &&

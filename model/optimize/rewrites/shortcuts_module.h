@@ -28,10 +28,13 @@ public:
 private:
     ShortcutsHome choose(const Module& module);
     ShortcutsHome besideUnmodelled(const Module& module);
+    bool mayBeLoadedByPath(const Path& folder);
 
     const Project& project_;
     std::map<const Module*, ShortcutsHome> homes_;
     std::optional<std::set<std::string>> imported_;
+    std::optional<std::set<Path>> loaders_;
+    std::map<Path, bool> isLoadedFromAbove_;
 };
 
 }  // namespace stagescope::optimize
