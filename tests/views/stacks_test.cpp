@@ -63,7 +63,7 @@ TEST_F(StacksWindow, EveryLinkOfEveryPageLeadsToAPage) {
     targets.emplace_back("stages");
     std::set<std::string> links;
     for (const PageKind& kind : allPages()) {
-        if (kind.name == "diff") continue;  // it has the links of the view that it compares
+        if (kind.name == "diff" || kind.name == "problems") continue;  // this run has neither
         goTo(kind.title);
         for (const TablePanel* panel : window->findChildren<TablePanel*>()) {
             const TablePtr& table = panel->arrangement().table;

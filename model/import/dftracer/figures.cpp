@@ -30,7 +30,12 @@ public:
                                                            .kind = Costs::FrameKind::Library}));
             };
             const Costs::Id caller = cost.caller == none ? Costs::none : below(Costs::none, cost.caller);
-            costs.add(columns::ioSeconds.name, below(caller, cost.operation), inSeconds(cost.figures.time));
+            const Costs::Id path = below(caller, cost.operation);
+            const Figures& figures = cost.figures;
+            costs.add(columns::ioSeconds.name, path, inSeconds(figures.time));
+            if (figures.uncounted == 0)
+                costs.add(columns::ioCalls.name, path, static_cast<double>(figures.calls));
+            if (figures.bytes > 0) costs.add(columns::bytes.name, path, static_cast<double>(figures.bytes));
         });
     }
 

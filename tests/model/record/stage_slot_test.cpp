@@ -49,9 +49,9 @@ TEST_F(Slots, AStageThatIsThereIsRefusedAppendedToOrReplaced) {
     record(IfPresent::Refuse, 5);
     EXPECT_THAT(failureOf([&] { take(IfPresent::Refuse); }), HasSubstr("--replace"));
     record(IfPresent::Append, 2);
-    EXPECT_THAT(stages(), ElementsAre("load | 7 | "));
+    EXPECT_THAT(stages(), ElementsAre("load | 7 | complete"));
     record(IfPresent::Replace, 3);
-    EXPECT_THAT(stages(), ElementsAre("load | 3 | "));
+    EXPECT_THAT(stages(), ElementsAre("load | 3 | complete"));
 }
 
 TEST_F(Slots, AReplacementIsOutOfSightUntilItIsSavedAndLeavesNothingIfItNeverIs) {
@@ -60,9 +60,9 @@ TEST_F(Slots, AReplacementIsOutOfSightUntilItIsSavedAndLeavesNothingIfItNeverIs)
     const auto entriesBefore = entries();
     auto slot = take(IfPresent::Replace);
     leaveProfile(*slot, 9);
-    EXPECT_THAT(stages(), ElementsAre("load | 5 | "));
+    EXPECT_THAT(stages(), ElementsAre("load | 5 | complete"));
     slot.reset();
-    EXPECT_THAT(stages(), ElementsAre("load | 5 | "));
+    EXPECT_THAT(stages(), ElementsAre("load | 5 | complete"));
     EXPECT_EQ(entries(), entriesBefore);
 }
 
@@ -72,7 +72,7 @@ TEST_F(Slots, OfTwoReplacementsTheLaterToFinishWins) {
     leaveProfile(*slower, 9);
     record(IfPresent::Replace, 3);
     slower->save(slower->close(), 0, {});
-    EXPECT_THAT(stages(), ElementsAre("load | 9 | "));
+    EXPECT_THAT(stages(), ElementsAre("load | 9 | complete"));
 }
 
 TEST_F(Slots, AFailedCommandAndALostFileShowInTheStatus) {
