@@ -95,8 +95,7 @@ Result rewrite(const Request& request, Progress& progress) {
         result.shortcutsFiles.push_back(file);
         if (fs::exists(file)) continue;
         result.files.push_back({file, std::nullopt, shortcutsText()});
-        result.remarks.push_back(
-            {file, 0, "", "is new; ship it with your code, and have any loader of plug-ins pass over it"});
+        result.remarks.push_back({file, 0, "", "is new; ship it with your code"});
     }
     const std::vector<Remark> remarks = plan.remarks();
     result.remarks.insert(result.remarks.end(), remarks.begin(), remarks.end());

@@ -127,3 +127,20 @@ def test_a_contract_names_the_columns_of_a_table_that_escapes(tmp_path, monkeypa
     for path in ("t or 'wide.csv'", "f'{t}wide.csv'", "t + 'wide.csv'", "Path('wide.csv').with_name(t)"):
         source = "from pathlib import Path\n" + program(f"table = Daf.from_csv({path})\nreturn table\n")
         assert rewritten(tmp_path, source)[0] == source
+
+
+@pytest.mark.parametrize("columns", ["config.COLS", "[*config.COLS]", "[*OWN]"])
+@pytest.mark.parametrize("read", ["Daf.from_csv(path())", "load()"])
+def test_columns_that_finding_the_path_may_change_are_not_read_early(tmp_path, columns, read):
+    write(tmp_path / "config.py", "COLS = ['a']")
+    source = "from daffodil.daf import Daf\nimport config\nOWN = ['a']\n"
+    source += "def path():\n    config.COLS = ['b']\n    OWN.append('b')\n    return 'wide.csv'\n"
+    source += f"def load():\n    return Daf.from_csv(path())\nprint({read}.select_cols({columns}))\n"
+    assert "other code may use any column" in reasons(tmp_path, source)
+
+
+def test_a_reader_with_a_line_for_each_argument_keeps_that_layout(tmp_path):
+    source = "from daffodil.daf import Daf\ndef load(\n    path,\n):\n    return Daf.from_csv(\n        path,\n    )\n"
+    after, _ = rewritten(tmp_path, source + "load('wide.csv').col('a')\n", "--enable", "all")
+    assert "def load(\n    path,\n    *,\n    only_cols=None,\n):" in after
+    assert "read_cols(\n        only_cols,\n        Daf.from_csv,\n        path,\n    )" in after

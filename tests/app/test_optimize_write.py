@@ -160,3 +160,19 @@ def test_a_file_that_is_loaded_by_its_path_is_left_with_the_reason(tmp_path, loa
         in stagescope("optimize", target, *WRITE, "--reasons", cwd=tmp_path).stderr
     )
     assert python("main.py", cwd=tmp_path) == "20\n"
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "[m.name for m in pkgutil.iter_modules(['steps'])]",
+        "[n[:-3] for n in os.listdir('steps') if n[0] != '_']",
+    ],
+)
+def test_a_folder_of_plug_ins_gets_no_new_module(tmp_path, names):
+    write(tmp_path / "steps/job.py", JOB)
+    write(tmp_path / "steps/__init__.py", "")
+    loop = f"for name in {names}:\n    print(importlib.import_module('steps.' + name).job())\n"
+    write(tmp_path / "main.py", "import importlib, os, pkgutil\n" + loop)
+    assert "loader of plug-ins" in stagescope("optimize", tmp_path, *WRITE, "--reasons").stderr
+    assert python("main.py", cwd=tmp_path) == "20\n"

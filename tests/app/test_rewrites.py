@@ -44,7 +44,7 @@ NEAR_MISSES = {
     "return t.join(one, how='inner')": "not sure to be a left join",
     "return t.join(one, how=two)": "not sure to be a left join",
     "return t.join(one, how='left', tag_other=True)": "arguments other than a table and 'how'",
-    "return t.groupsum_daf('g')": "arguments other than a column and reduce_cols=",
+    "return t.groupsum_daf('g')": "just a column, by position, and reduce_cols=",
     "return Daf.from_csv('wide.csv')": "callers that may use any column",
     "print([row.get('style') for row in Daf.from_csv('wide.csv')])": "other code may use any column",
     "print(Daf.from_csv('wide.csv', noheader=True).select_cols(SUMS))": "options other than keyfield",
@@ -130,6 +130,13 @@ def test_calls_of_several_lines_stay_readable(tmp_path):
         """
     ).replace("import Daf\n", "import Daf\nimport daf_shortcuts\n")
     assert rewritten(tmp_path, source, "--enable", "all")[0] == expected
+
+
+@pytest.mark.parametrize("gap", ["", "\n    "])
+def test_joining_filters_leaves_no_stray_space(tmp_path, gap):
+    chain = f"t.select_where(lambda r: r['v']){gap}.select_where(\n    lambda r: r['g']\n)"
+    after, _ = rewritten(tmp_path, program(f"return (\n{chain})\n"), "--enable", "all")
+    assert "select_where" not in after and " \n" not in after
 
 
 def test_other_files_do_not_change_what_is_rewritten(tmp_path):

@@ -151,10 +151,11 @@ private:
         return isTable || isOwn(module_, receiver, code_);
     }
 
-    static std::string describeKind(const Node& node) {
+    [[nodiscard]] std::string describeKind(const Node& node) const {
         if (node.isAny({"With", "AsyncWith"})) return "the 'with' block";
         if (node.isAny({"Yield", "YieldFrom"})) return "the 'yield'";
-        return node.is("Await") ? "the 'await'" : "the code";
+        if (node.is("Await")) return "the 'await'";
+        return node.line > 0 && node.line == node.endLine ? shown(node) : "the code";
     }
 
     [[nodiscard]] std::string shown(const Node& node) const {

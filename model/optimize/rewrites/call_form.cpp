@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/base/text.h"
 #include "model/optimize/code/imports.h"
 
 namespace stagescope::optimize {
@@ -48,22 +49,22 @@ bool isSurelyATable(const Module& module, const Node& value) {
     });
 }
 
-/// Puts a table of one word, such as `self.rows`, with arguments that start on the line below the bracket.
-Change movingReceiverDown(const Module& module, const Node& call, const std::string& function) {
-    const std::string& source = module.syntax->source;
-    const std::size_t bracket = openingBracketOf(module, call);
-    const std::size_t first = source.find_first_not_of(" \t\r\n", bracket + 1);
-    const std::size_t last = source.find_last_not_of(" \t\r\n", call.end - 2);
-    const bool hasALineEach = source[last] == ',' || source.find_first_of("\r\n", first) < last;
-    const std::string between = hasALineEach ? source.substr(bracket + 1, first - bracket - 1) : " ";
-    return {{call.begin, bracket, function}, {first, first, module.text(receiverOf(call)) + "," + between}};
-}
+}  // namespace
 
 bool isDottedName(const Node& node) {
     return node.is("Name") || (node.is("Attribute") && isDottedName(node.child("value")));
 }
 
-}  // namespace
+Change withLeadingArguments(const Module& module, const Node& call, const std::string& function,
+                            const std::vector<std::string>& arguments) {
+    const std::string& source = module.syntax->source;
+    const std::size_t bracket = openingBracketOf(module, call);
+    const std::size_t first = source.find_first_not_of(" \t\r\n", bracket + 1);
+    const std::size_t last = source.find_last_not_of(" \t\r\n", call.end - 2);
+    const bool hasALineEach = source[last] == ',' || source.find_first_of("\r\n", first) < last;
+    const std::string comma = "," + (hasALineEach ? source.substr(bracket + 1, first - bracket - 1) : " ");
+    return {{call.begin, bracket, function}, {first, first, joined(arguments, comma) + comma}};
+}
 
 bool isBlank(const Module& module, std::size_t begin, std::size_t end) {
     return module.syntax->source.find_first_not_of(" \t\r\n\\", begin) >= end;
@@ -94,7 +95,7 @@ Change passingReceiver(const Module& module, const Node& call, const std::string
     const std::size_t next = endsLine ? source.find_first_not_of(" \t\r\n", arguments) : arguments;
     if (endsLine && isDottedName(receiver) && call.begin == receiver.begin && dot == receiver.end &&
         source[next] != '#')
-        return movingReceiverDown(module, call, function);
+        return withLeadingArguments(module, call, function, {module.text(receiver)});
     Change change = {{call.begin, call.begin, function + "("}};
     if (dot == receiverEnd) {
         change.push_back({dot, arguments, endsLine ? "," : ", "});
@@ -111,8 +112,11 @@ Change appendingTest(const Module& module, const Node& outer) {
     const auto [dot, innerEnd] = findAfter(source, inner.end, '.');
     const std::size_t testEnd = inner.child("args").end;
     if (testEnd + 1 != inner.end || innerEnd != inner.end) return {};
-    return {{testEnd, inner.end, dot == inner.end ? ", " : ","},
-            {dot, openingBracketOf(module, outer) + 1, stepIn(source, dot)}};
+    const std::size_t arguments = openingBracketOf(module, outer) + 1;
+    const bool endsLine = source[arguments] == '\n' || source[arguments] == '\r';
+    if (dot == inner.end) return {{testEnd, arguments, endsLine ? "," : ", "}};
+    const std::size_t next = endsLine ? source.find_first_not_of(" \t\r\n", arguments) : arguments;
+    return {{testEnd, inner.end, ","}, {dot, next, stepIn(source, dot)}};
 }
 
 }  // namespace stagescope::optimize

@@ -12,6 +12,14 @@ std::string whyNotAsFunction(const Module& module, const Node& call);
 /// The call must have arguments.
 Change passingReceiver(const Module& module, const Node& call, const std::string& function);
 
+/// For a call whose arguments start on the line below its bracket: calls `function` instead, with these in
+/// front, laid out as the others are.
+Change withLeadingArguments(const Module& module, const Node& call, const std::string& function,
+                            const std::vector<std::string>& arguments);
+
+/// Such as `self.rows`.
+bool isDottedName(const Node& node);
+
 /// The edits that make the test of a filter one more argument of the filter that it is called on; none if a
 /// bracket is in the way.
 Change appendingTest(const Module& module, const Node& outer);

@@ -36,7 +36,7 @@ void planGroupSums(const Workbench& bench) {
         const bool repeatsOneKey = !keyVaries && (!loops.empty() || sums[subjectOf(*call)] > 1);
         if (argumentCount(*call) != 2 || !call->child("args") || !keywordArgument(*call, "reduce_cols") ||
             hasUnpackedArguments(*call)) {
-            bench.plan.leave(module, *call, "it has arguments other than a column and reduce_cols=");
+            bench.plan.leave(module, *call, "it is not given just a column, by position, and reduce_cols=");
         } else if (!repeatsOneKey && !bench.settings.aggressive) {
             bench.plan.leave(module, *call,
                              "no other sum here has the same key; bundle_entity_vars_strategy: aggressive "

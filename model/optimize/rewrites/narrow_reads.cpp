@@ -97,14 +97,25 @@ const Node& onlyUseOf(const Module& module, const Node& read) {
     return isReplaced || (isPrivate && table.loads.size() == 1) ? callOn(*first) : noNode();
 }
 
-/// Whether evaluating it a little earlier gives the same, and runs no code.
-bool isSteady(const Module& module, const Node& value, const Node& read) {
+/// Whether working out the path and the options calls any of the program's code.
+bool argumentsRunCode(const Module& module, const Node& read) {
+    return anyIn(read, [&](const Node& node) {
+        if (!node.is("Call") || &node == &read) return false;
+        const std::string callee = importedName(module, node.child("func"));
+        return !callee.starts_with("os.") && !callee.starts_with("pathlib.");
+    });
+}
+
+/// Whether evaluating it a little earlier gives the same, and runs no code. If `codeRuns` meanwhile, it may
+/// change any list and any variable of another module.
+bool isSteady(const Module& module, const Node& value, const Node& read, bool codeRuns) {
+    if (codeRuns && value.isAny({"Starred", "Attribute"})) return false;
     if (value.isAny({"List", "Tuple", "Starred"})) {
         const bool unpacksUnknown =
             value.is("Starred") && value.child("value").is("Name") &&
             !module.scopes.of(value.child("value")).onlyValue().isAny({"List", "Tuple"});
         return !unpacksUnknown && std::ranges::all_of(value.children, [&](const Node* item) {
-            return isSteady(module, *item, read);
+            return isSteady(module, *item, read, codeRuns);
         });
     }
     if (value.is("Attribute"))
@@ -117,10 +128,13 @@ bool isSteady(const Module& module, const Node& value, const Node& read) {
 }
 
 /// The text of the columns that the table's only use names; empty if there is no such use.
-std::string columnsSelected(const Module& module, const Node& read) {
+std::string columnsSelected(const Module& module, const Node& read, const std::optional<Reader>& reader) {
+    const bool codeRuns =
+        argumentsRunCode(module, read) || (reader && argumentsRunCode(*reader->module, *reader->read));
     const Node& use = onlyUseOf(module, read);
     const Node& columns = use.child("args");
-    if (argumentCount(use) != 1 || !columns || columns.is("Starred") || !isSteady(module, columns, read))
+    if (argumentCount(use) != 1 || !columns || columns.is("Starred") ||
+        !isSteady(module, columns, read, codeRuns))
         return {};
     if (methodOf(use) == "col" || methodOf(use) == "col_to_la") return "[" + module.text(columns) + "]";
     return methodOf(use) == "select_cols" ? module.text(columns) : "";
@@ -207,8 +221,12 @@ std::string columnsOfContract(const Workbench& bench, const Node& call, const st
 
 Change throughReadCols(const Module& module, const Node& call, const std::string& columns) {
     const std::size_t bracket = openingBracketOf(module, call);
-    const bool endsLine =
-        std::string_view("\r\n").find(module.syntax->source[bracket + 1]) != std::string_view::npos;
+    const std::string& source = module.syntax->source;
+    const std::size_t first = source.find_first_not_of(" \t\r\n", bracket + 1);
+    const bool endsLine = source[bracket + 1] == '\n' || source[bracket + 1] == '\r';
+    if (endsLine && source[first] != '#' && isDottedName(call.child("func")) && argumentCount(call) > 0)
+        return withLeadingArguments(module, call, shortcutsName + ".read_cols",
+                                    {columns, module.text(call.child("func"))});
     return {{call.begin, call.begin, fmt::format("{}.read_cols({}, ", shortcutsName, columns)},
             {bracket, bracket + 1,
              argumentCount(call) == 0 ? ""
@@ -241,9 +259,14 @@ std::string prepare(const Reader& reader, Plan& plan) {
         parameterName +
         (isAnnotated ? fmt::format(": {} = None", quoted("list[str] | None", usualQuote(module))) : "=None");
     Change change = throughReadCols(module, *reader.read, parameterName);
+    // Where each parameter has a line of its own, so do the new ones.
+    const bool hasALineEach =
+        !signature.children.empty() && source[end] == ',' && source.find('\n', end) < next;
+    const std::string comma =
+        hasALineEach ? ",\n" + Layout(module).indentOf(*reader.function->list("body").back()) : ", ";
     change.push_back({end, end,
-                      std::string(signature.children.empty() ? "" : ", ") +
-                          (signature.child("kwonlyargs") ? "" : "*, ") + parameter});
+                      (signature.children.empty() ? "" : comma) +
+                          (signature.child("kwonlyargs") ? "" : "*" + comma) + parameter});
     plan.take(module, *reader.read, "its callers can name the columns to read", change);
     return {};
 }
@@ -262,7 +285,7 @@ void planNarrowReads(const Workbench& bench) {
         const Node& function = scopeOf(call);
         const bool isInReader =
             function.isFunction() && Reader::of(module, function) && call.parent->is("Return");
-        std::string columns = columnsSelected(module, call);
+        std::string columns = columnsSelected(module, call, reader);
         if (columns.empty() && !isInReader) columns = columnsOfContract(bench, call, reader);
         std::string why;
         if (!reader && !readsCsv(module, call)) {

@@ -38,6 +38,15 @@ bool loadsByPath(const std::string& source) {
     return loader.match(QString::fromStdString(source)).hasMatch();
 }
 
+bool importsWholeFolders(const std::string& source) {
+    static const QRegularExpression listsModules(R"(\b(iter_modules|walk_packages)\b)");
+    static const QRegularExpression listsFiles(R"(\b(listdir|scandir|iterdir|r?glob)\()");
+    static const QRegularExpression importsByName(
+        R"(\b(import_module|__import__|spec_from_file_location|run_path)\()");
+    const QString text = QString::fromStdString(source);
+    return text.contains(listsModules) || (text.contains(listsFiles) && text.contains(importsByName));
+}
+
 /// The text of each Python file in the folder above.
 std::vector<std::string> scriptsAbove(const Path& folder) {
     std::vector<std::string> scripts;
@@ -183,7 +192,25 @@ const ShortcutsHome& ShortcutsHomes::of(const Module& module) {
     if (isNew) home->second = choose(module);
     if (isNew && home->second.obstacle.empty())
         home->second.obstacle = whyFolderWillNotDo(home->second.file.parent_path());
+    if (isNew && home->second.obstacle.empty() && isFolderOfPlugIns(home->second.file.parent_path()))
+        home->second.obstacle =
+            "a loader of plug-ins may import every module of its folder, and would meet the new one";
     return home->second;
+}
+
+bool ShortcutsHomes::isFolderOfPlugIns(const Path& folder) {
+    if (!plugInLoaders_) {
+        plugInLoaders_ = project_.modules();
+        std::erase_if(*plugInLoaders_,
+                      [](const ModulePtr& one) { return !importsWholeFolders(one->syntax->source); });
+    }
+    const QRegularExpression namesFolder(
+        "\\b" + QRegularExpression::escape(QString::fromStdString(folder.filename())) + "\\b");
+    return !fs::exists(shortcutsIn(folder)) &&
+           std::ranges::any_of(*plugInLoaders_, [&](const ModulePtr& loader) {
+               return loader->file == folder / "__init__.py" ||
+                      QString::fromStdString(loader->syntax->source).contains(namesFolder);
+           });
 }
 
 ShortcutsHome ShortcutsHomes::choose(const Module& module) {

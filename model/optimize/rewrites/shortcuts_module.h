@@ -28,12 +28,14 @@ public:
 private:
     ShortcutsHome choose(const Module& module);
     ShortcutsHome besideUnmodelled(const Module& module);
+    bool isFolderOfPlugIns(const Path& folder);
     bool mayBeLoadedByPath(const Path& folder);
 
     const Project& project_;
     std::map<const Module*, ShortcutsHome> homes_;
     std::optional<std::set<std::string>> imported_;
     std::optional<std::set<Path>> loaders_;
+    std::optional<std::vector<ModulePtr>> plugInLoaders_;
     std::map<Path, bool> isLoadedFromAbove_;
 };
 
