@@ -29,7 +29,7 @@ Arguments inputArguments(InputOptions& input, bool required) {
     Arguments arguments = readingArguments(input);
     arguments.push_back({.name = "PATH",
                          .target = &input.paths,
-                         .help = "Profiles and traces, or folders or archives that hold them",
+                         .help = "Profiles, traces and call stacks, or folders or archives that hold them",
                          .required = required});
     return arguments;
 }

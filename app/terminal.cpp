@@ -103,7 +103,8 @@ void printTable(const Table& table, const PrintOptions& options) {
     const RowOrder rows = rowsToPrint(table, options);
     print(exportTable(table, rows, options.format));
     if (rows.empty() && options.format == Format::Text && options.top != 0U) {
-        complain(table.rowCount() == 0 ? table.whyEmpty : "No row matches the filter.");
+        const std::string why = table.rowCount() == 0 ? table.whyEmpty : "No row matches the filter.";
+        if (!why.empty()) complain(why);
     }
 }
 

@@ -42,8 +42,12 @@ int run(const Options& options) {
     input.skipDamaged = input.skipDamaged || view.name == "problems";
     const Scope scope = scopeForCommand(input, options.stage);
     const SourcesPtr sources = sourcesOf(scope.run, options.sources)->ofStage(scope.selection.stage);
-    if (!view.appliesTo(*scope.run)) complain(fmt::format("The run has no {}.", view.needs->noun));
-    printTable(grouping ? grouping->build(scope, sources) : view.build(scope), options.print);
+    Table table = grouping ? grouping->build(scope, sources) : view.build(scope);
+    if (!view.appliesTo(*scope.run)) {
+        complain(fmt::format("The run has no {}.", view.needs->noun));
+        table.whyEmpty.clear();
+    }
+    printTable(table, options.print);
     return Done;
 }
 

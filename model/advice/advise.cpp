@@ -78,6 +78,8 @@ double wallSecondsOf(const Scope& stage) {
 
 Table adviceTable(const Scope& scope, Sources& sources, bool all) {
     Table table = emptyTable();
+    if (!scope.run->has(topics::tableCalls) && !scope.run->has(topics::io))
+        table.whyEmpty = "Advice is on table calls and I/O traces, and the run has neither.";
     for (const Scope& stage : scope.eachStage()) {
         Progress::stopIfCancelled();
         const double least =

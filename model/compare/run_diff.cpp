@@ -209,7 +209,7 @@ private:
         if (!pair.before) return verdict::added;
         if (!pair.after) return verdict::gone;
         const Figure& judged = judgedFigure(pair);
-        if (rowsAreStages_ && (unevenStages_.contains(after_.key(*pair.after)) || !isInBoth(pair, judged)))
+        if (!isInBoth(pair, judged) || (rowsAreStages_ && unevenStages_.contains(after_.key(*pair.after))))
             return verdict::incomplete;
         const std::optional<double> counts = recount(pair);
         const double change = growth(pair, judged);

@@ -57,6 +57,12 @@ struct Folder {
             return hasUsualName(file) || file.filename() == manifestName;
         });
     }
+
+    [[nodiscard]] bool holdsMoreThanSupplements() const {
+        return std::any_of(files.begin(), files.end(), [](const Path& file) {
+            return hasUsualName(file) ? !importerOf(file).isSupplement : file.filename() == manifestName;
+        });
+    }
 };
 
 struct Below {
@@ -123,11 +129,12 @@ public:
         bool holdsAny = addFolder(top, true);
         const Below below = foldersBelow(top);
         if (!below.isWhole) noteLimit(path);
+        const bool needsSupplements = !top.holdsMoreThanSupplements();
         std::vector<std::string> holders;
         for (const Folder& folder : below.folders) {
             if (recursive_) {
                 holdsAny = addFolder(folder, false) || holdsAny;
-            } else if (folder.holdsRunFiles()) {
+            } else if (needsSupplements ? folder.holdsRunFiles() : folder.holdsMoreThanSupplements()) {
                 found.unreadFolders.push_back(folder.path);
                 holders.push_back(folder.path.lexically_relative(path));
             }

@@ -84,6 +84,8 @@ std::vector<Headline> headlinesOf(const Scope& scope) {
         if (!choice.isShown(*scope.run, totals)) continue;
         const Column& column = totals.columns()[totals.column(choice.column)];
         const Cell& cell = totals.at(0, choice.column);
+        // Samples alone never say how long a process ran.
+        if (isAbsent(cell) && !choice.needs && !scope.run->has(*calls) && !scope.run->has(*io)) continue;
         headlines.push_back(
             {column,
              std::string(isAbsent(cell) ? "" : boundOf(scope, choice, column)) + formatCell(cell, column),
@@ -155,14 +157,11 @@ Table TopList::build(const Scope& scope, std::string_view filter, std::size_t co
 
 const std::vector<TopList>& topLists() {
     static const std::vector<TopList> lists = {
-        {"topLines",
-         "Top lines",
-         "lines",
-         {"site", "function", "self_seconds", "self_bytes", "self_samples"}},
+        {"topLines", "Top lines", "lines", {"site", "self_seconds", "self_bytes", "self_samples"}},
         {"topFunctions",
          "Top functions",
          "functions",
-         {"function", "module", "self_seconds", "self_bytes", "self_samples"},
+         {"function", "self_seconds", "self_bytes", "self_samples"},
          {calls, io}},
         {"topMethods", "Top methods", "methods", {"method", "calls", "seconds"}},
         {"topSites", "Top call sites", "sites", {"site", "method", "seconds"}},

@@ -29,7 +29,7 @@ public:
                                .sampled = metric.column.sampled};
             Column self = whole;
             self.name = "self_" + name;
-            self.title = "Self" + mark;
+            self.title = (metrics.size() > 1 ? "Self: " + std::string(metric.marginTitle) : "Self") + mark;
             self.meaning = selfMeaning;
             self.additive = true;
             heading.insert(heading.end(), {whole, self});
@@ -145,19 +145,33 @@ Table functions(const Scope& scope) {
     return std::move(table).sortedBy("self_", "functions");
 }
 
+bool isNameless(std::string_view function) {
+    return function.ends_with('>') && function != "<module>";
+}
+
+/// "load" for "load.<locals>.<lambda>".
+std::string_view functionAround(std::string_view function) {
+    return function.substr(0, function.find(".<locals>.<"));
+}
+
 Table lines(const Scope& scope) {
     CostTable table(
         scope, {{"site", "Line", Unit::Text, "A line of your own code.", true}, functionColumn},
         "On the line and in the libraries that it calls, but not in other lines of your own code.");
     const FrameGroups groups(scope.costs(), [](const Costs::Frame& frame) {
-        return frame.kind == Costs::FrameKind::OwnCode ? rowKey({frame.site(), frame.function})
-                                                       : std::string();
+        return frame.kind == Costs::FrameKind::OwnCode ? frame.site() : std::string();
     });
-    const auto sums = groups.sums(scope.costs(), table.metrics);
-    for (Id group = 0; group < sums.size(); ++group) {
-        const auto names = keyNames(groups.key(group));
-        table.add(groups.key(group), {names[0], names[1]}, sums[group]);
+    // A lambda or a comprehension is part of its line, which is named after the function around it.
+    std::map<Id, std::string_view> functions;
+    for (Id frame = 0; frame < groups.ofFrame.size(); ++frame) {
+        const std::string_view function = functionAround(scope.costs().frames()[frame].function);
+        std::string_view& known = functions[groups.ofFrame[frame]];
+        if (known.empty() || isNameless(known)) known = function.empty() ? known : function;
     }
+    const auto sums = groups.sums(scope.costs(), table.metrics);
+    for (Id group = 0; group < sums.size(); ++group)
+        table.add(rowKey({groups.key(group), functions[group]}), {groups.key(group), functions[group]},
+                  sums[group]);
     Table built = std::move(table).sortedBy("self_", "lines");
     built.whyEmpty = "No call stack has a line of your own code.";
     return built;

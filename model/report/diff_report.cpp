@@ -114,7 +114,7 @@ std::vector<std::string> diffSummary(const RunDiff& diff) {
         {verdict::faster, "Faster"},
         {verdict::slower, "Slower"},
         {verdict::recounted, "Other counts in about the same time"},
-        {verdict::unconfirmed, "Unconfirmed, as times vary from run to run and no count bears it out"},
+        {verdict::unconfirmed, "Unconfirmed, as such figures vary from run to run and no count bears it out"},
         {verdict::incomplete, "Not comparable, as figures are missing"},
         {verdict::same, "The same"},
         {verdict::added, "New stages"},

@@ -29,6 +29,10 @@ struct Importer {
     std::string_view patterns;    // for a file dialog, as in "*.pfw *.pfw.gz"
     std::vector<Metric> metrics;  // all that its files can have
 
+    /// Its files are often kept near a run without being part of it, so a subfolder of them is no gap in a
+    /// run that has other kinds.
+    bool isSupplement = false;
+
     bool (*hasUsualName)(const Path& file) = nullptr;
 
     /// For a file with another name that the user gave. It may look inside.

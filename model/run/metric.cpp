@@ -20,7 +20,7 @@ Metric ofStacks(Column column, double noiseFloor, std::string_view viewColumn, s
 Metric Metric::asSampled() const {
     Metric metric = *this;
     metric.column.sampled = true;
-    metric.column.title += " (sampled)";
+    if (name() != metrics::samples().name()) metric.column.title += " (sampled)";
     return metric;
 }
 

@@ -45,11 +45,13 @@ public:
             {columns::stage, columns::pid, {"file", "File", Unit::Text, "The file its figures come from."}});
         table.sortByDefault(metrics_.front().name());
         table.linkView = "processes";
-        for (const Listed* process : processes_) {
-            const ProcessStacks& stacks = process->stacks;
-            table.addRow(process->key,
+        std::map<std::string, std::vector<const Listed*>> byKey;
+        for (const Listed* process : processes_) byKey[process->key].push_back(process);
+        for (const auto& [key, sameProcess] : byKey) {
+            const ProcessStacks& stacks = sameProcess.front()->stacks;
+            table.addRow(key,
                          withFigures({stacks.stage, stacks.pid ? Cell(*stacks.pid) : Cell(), stacks.source},
-                                     {process}));
+                                     sameProcess));
         }
         return table;
     }
@@ -103,13 +105,17 @@ public:
     }
 };
 
-/// Stacks with no pid are those of the stage's first process, which is the one that a sampler starts.
+/// A sampler is seldom run at the same time as a profiler, so its pids need not be among the stage's. Its
+/// stacks then go with the processes that are listed, in turn, rather than adding to their number.
 Process& processOf(Run& run, const ProcessStacks& stacks, std::size_t listedByOthers) {
+    Process* best = nullptr;
+    const auto fit = [&](const Process& process) {
+        return std::pair(stacks.pid == process.pid, !process.topics.contains(&topics::stacks));
+    };
     for (Process& process : std::span(run.processes).first(listedByOthers)) {
-        if (process.stage == stacks.stage && (!stacks.pid || stacks.pid == process.pid) &&
-            !process.topics.contains(&topics::stacks))
-            return process;
+        if (process.stage == stacks.stage && (!best || fit(process) > fit(*best))) best = &process;
     }
+    if (best) return *best;
     Process process{.key = rowKey({stacks.stage, stacks.source, std::to_string(stacks.pid.value_or(0))}),
                     .stage = stacks.stage,
                     .pid = stacks.pid};
@@ -128,6 +134,8 @@ void addStacks(Run& run, const std::vector<ProcessStacks>& processes, const std:
         process.topics.insert(&topics::stacks);
         figures->processes.push_back({stacks, process.key});
         run.addStage(stacks.stage);
+        for (const Caveat caveat : stacks.caveats)
+            run.caveats.emplace(run.names.intern(stacks.stage), caveat);
         for (const Costs::Frame& frame : stacks.costs->frames()) {
             if (!frame.file.empty()) run.sourceFiles.try_emplace(std::string(frame.module), frame.file);
         }

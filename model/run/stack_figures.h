@@ -12,6 +12,7 @@ struct ProcessStacks {
     std::optional<std::int64_t> pid;
     std::optional<double> seconds;  // how long it ran
     std::shared_ptr<const Costs> costs;
+    std::set<Caveat> caveats;
 };
 
 /// Adds the processes to the run, with the metrics of their costs. One that another importer has listed

@@ -40,7 +40,9 @@ Grid readableGrid(const Table& table, const RowOrder& rows, std::string (*protec
             const std::string text = formatCell(table.at(row, i), column);
             line.push_back(column.isText() ? protect(text) : text);
         }
-        for (int level = 0; level < table.depth(row); ++level) line.front().insert(0, indent);
+        constexpr int deepestIndent = 30;  // or deep recursion would pad every row
+        for (int level = 0; level < std::min<int>(table.depth(row), deepestIndent); ++level)
+            line.front().insert(0, indent);
     }
     return grid;
 }

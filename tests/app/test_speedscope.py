@@ -55,6 +55,14 @@ def py_spy(output, *arguments):
     return output
 
 
+def pyinstrument(output, script):
+    # If a sample falls before the script starts, pyinstrument writes that one alone.
+    for _ in range(20):
+        python("-m", "pyinstrument", "-r", "speedscope", "-o", output, script.name, cwd=script.parent)
+        if f'"{script.name}"' in output.read_text():
+            break
+
+
 def by(key, *arguments):
     return {row[key]: row for row in rows(*arguments)}
 
@@ -132,11 +140,11 @@ def test_py_spys_subprocesses_are_processes_and_their_command_lines_are_not_show
 
 def test_a_file_of_pyinstrument_gives_its_duration(project, tmp_path):
     file = tmp_path / "job.speedscope.json"
-    python("-m", "pyinstrument", "-r", "speedscope", "-o", file, project / "job.py")
+    pyinstrument(file, project / "job.py")
     events = json.loads(file.read_text())["profiles"][0]["events"]
     [stage] = rows("show", "stages", tmp_path)
     assert stage["stack_seconds"] == pytest.approx(events[-1]["at"] - events[0]["at"])
-    assert stage["elapsed_seconds"] == pytest.approx(stage["stack_seconds"])
+    assert stage["elapsed_seconds"] >= stage["stack_seconds"] - 1e-9
     functions = by("function", "show", "functions", tmp_path)
     assert functions["descend"]["seconds"] + functions["churn"]["seconds"] <= stage["stack_seconds"] + 1e-9
     assert functions["descend"]["seconds"] >= functions["sleep"]["seconds"] > 0
@@ -333,3 +341,57 @@ def test_a_cut_file_makes_its_run_incomplete(tmp_path):
     assert "b.speedscope.json:1: is not whole JSON" in stagescope("show", "lines", good.parent, code=1).stderr
     gate = ["--skip-damaged", "--fail-over", "stack_seconds=10"]
     assert "incomplete" in stagescope("diff", good, good.parent, *gate, code=1).stderr
+
+
+def test_workers_sampled_in_another_execution_do_not_add_to_a_stages_processes(tmp_path):
+    run = shutil.copytree(SAMPLE, tmp_path / "run")
+    file = sampled(run / "load.speedscope.json", {"main@app:1": 2})
+    data = json.loads(file.read_text())
+    data["profiles"] = [data["profiles"][0] | {"name": f"Process {pid} Thread 1"} for pid in (1, 2, 3)]
+    file.write_text(json.dumps(data))
+    load = by("stage", "show", "stages", run)["load"]
+    assert load.items() >= (by("stage", "show", "stages", SAMPLE)["load"] | {"stack_seconds": 6}).items()
+    assert by("stage", "show", "processes", run)["load"]["stack_seconds"] == 6
+
+
+def test_pyinstrument_names_the_same_code_alike_wherever_it_is_checked_out(tmp_path):
+    method = "    def run(self):\n        time.sleep(0.02)\n"
+    for checkout in (tmp_path / "one", tmp_path / "two"):
+        write(checkout / "tools/util.py", f"import time\nclass A:\n{method}class B:\n{method}")
+        write(checkout / "main.py", "from tools import util\nutil.A().run()\nutil.B().run()\n")
+        pyinstrument(checkout / "s.json", checkout / "main.py")
+        names = {(row["module"], row["function"]) for row in rows("show", "functions", checkout / "s.json")}
+        assert names >= {("tools.util", "run"), ("tools.util", "run #2"), ("main.py", "<module>")}
+
+
+def test_native_code_and_lambdas_are_part_of_the_line_that_calls_them(tmp_path):
+    file = sampled(
+        tmp_path / "s.json", {"start@libc:0 f@app:3 f.<locals>.<lambda>@app:3 wait4@libc:0": 2, "f@app:3": 1}
+    )
+    file.write_text(file.read_text().replace("libc.py", "libc.so.6"))
+    assert [(row["site"], row["function"], row["self_seconds"]) for row in rows("show", "lines", file)] == [
+        ("app.py:3", "f", 3)
+    ]
+
+
+def test_rows_that_were_weighed_in_other_units_get_no_verdict(tmp_path):
+    before = sampled(tmp_path / "a/job.speedscope.json", {"main@app:1": 9})
+    after = sampled(tmp_path / "b/job.speedscope.json", {"main@app:1": 9}, "none")
+    for view in ("stages", "lines", "functions", "stacks"):
+        assert [row["verdict"] for row in rows("diff", before, after, "--view", view)] == ["incomplete"]
+
+
+def test_an_export_keeps_every_stage_and_its_status(tmp_path):
+    run = tmp_path / "run"
+    program = "from daffodil.daf import Daf; Daf(); exit(3)"
+    stagescope("record", "--dir", run, "--stage", "s", "--", sys.executable, "-c", program, code=3)
+    traced(run, "io")
+    stagescope("export", run, "-o", tmp_path / "out.json", "--metric", "daf_seconds")
+    stages = by("stage", "show", "stages", tmp_path / "out.json")
+    assert (stages["s"]["status"], stages["io"]["stack_seconds"]) == ("failed", None)
+
+
+def test_a_subfolder_of_stacks_is_no_gap_in_a_run_of_profiles(tmp_path):
+    run = shutil.copytree(SAMPLE, tmp_path / "run", ignore=shutil.ignore_patterns("*.json"))
+    sampled(run / "stacks/load.speedscope.json", {"main@app:1": 2})
+    assert stagescope("diff", run, run, "--fail-over", "calls=0").stderr == ""

@@ -3,6 +3,7 @@
 #include <QRegularExpression>
 
 #include <filesystem>
+#include <set>
 
 #include "model/base/text.h"
 
@@ -33,6 +34,28 @@ std::string moduleOf(const Path& file, const Path& script, const Path& root) {
     return file.stem() == "__init__" ? file.parent_path().filename() : file.filename();
 }
 
+/// Where imports start. pyinstrument names the script as it was typed, and other files by their whole paths.
+Path rootOf(const Path& script, const std::vector<FileFrame>& frames) {
+    Path folder = script.parent_path();
+    if (script.is_relative()) {
+        std::optional<Path> common;
+        for (const FileFrame& frame : frames) {
+            if (!frame.isOwnCode() || !frame.file.starts_with('/')) continue;
+            if (!common) common = Path(frame.file).parent_path();
+            while (!frame.file.starts_with((*common / "").native())) common = common->parent_path();
+        }
+        if (common) folder = *common;
+        std::error_code ignored;
+        for (Path above = folder; above.is_absolute() && above.has_relative_path();
+             above = above.parent_path()) {
+            if (!exists(above / script.filename(), ignored)) continue;
+            folder = above;
+            break;
+        }
+    }
+    return script.stem() == "__main__" ? folder.parent_path() : folder;
+}
+
 }  // namespace
 
 bool FileFrame::isLabel() const {
@@ -41,7 +64,9 @@ bool FileFrame::isLabel() const {
 }
 
 bool FileFrame::isOwnCode() const {
-    return !file.empty() && !file.starts_with('<') && pathInLibrary(file).empty();
+    static const QRegularExpression native(R"(\.(so[.\d]*|dylib|dll|pyd|c|cc|cpp|h|S)$)");
+    return !file.empty() && !file.starts_with('<') && pathInLibrary(file).empty() &&
+           !QString::fromStdString(file).contains(native);
 }
 
 Costs::Frame FileFrame::asFrame() const {
@@ -51,8 +76,7 @@ Costs::Frame FileFrame::asFrame() const {
 
 void nameModules(std::vector<FileFrame>& frames, std::optional<std::size_t> script) {
     const Path scriptFile = script ? frames[*script].file : "";
-    const Path folder = scriptFile.parent_path();
-    const Path root = scriptFile.stem() == "__main__" ? folder.parent_path() : folder;
+    const Path root = rootOf(scriptFile, frames);
     std::map<std::string, std::string> modules;  // by file
     std::map<std::string, int> files;            // by module
     for (const FileFrame& frame : frames) {
@@ -63,7 +87,19 @@ void nameModules(std::vector<FileFrame>& frames, std::optional<std::size_t> scri
         if (!frame.module.empty()) continue;
         // Two files of one name must not be added together.
         const bool isShared = files[modules[frame.file]] > 1 && frame.isOwnCode();
-        frame.module = isShared ? dotted(Path(frame.file).relative_path()) : modules[frame.file];
+        const Path file = frame.file;
+        frame.module =
+            isShared ? dotted(file.parent_path().filename() / file.filename()) : modules[frame.file];
+    }
+}
+
+void numberNamesakes(std::vector<FileFrame>& frames) {
+    std::map<std::pair<std::string, std::string>, std::set<int>> starts;
+    for (const FileFrame& frame : frames) starts[{frame.file, frame.function}].insert(frame.line);
+    for (FileFrame& frame : frames) {
+        const std::set<int>& lines = starts[{frame.file, frame.function}];
+        if (const auto earlier = std::distance(lines.begin(), lines.find(frame.line)); earlier > 0)
+            frame.function += " #" + std::to_string(earlier + 1);
     }
 }
 

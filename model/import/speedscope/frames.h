@@ -25,4 +25,7 @@ struct FileFrame {
 /// folder is where imports start.
 void nameModules(std::vector<FileFrame>& frames, std::optional<std::size_t> script);
 
+/// For frames whose lines are where their functions start: calls the second `run` of a file "run #2".
+void numberNamesakes(std::vector<FileFrame>& frames);
+
 }  // namespace stagescope::speedscope

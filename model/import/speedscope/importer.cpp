@@ -105,6 +105,7 @@ const Importer& importer() {
         .files = "call stacks (*.speedscope.json)",
         .patterns = "*.json *.speedscope.json.gz",
         .metrics = {metrics::stackSeconds(), metrics::stackBytes(), metrics::samples()},
+        .isSupplement = true,
         .hasUsualName = hasUsualName,
         .recognises = namesTheSchema,
         .load = load};

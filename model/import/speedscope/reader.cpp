@@ -69,6 +69,7 @@ public:
             readProfile(profiles[i].toObject());
         }
         nameModules(frames_, script_);
+        if (samplesAsEvents_) numberNamesakes(frames_);
         for (const auto& [identity, draft] : drafts_) content_.processes.push_back(finished(draft));
         std::ranges::stable_sort(content_.processes, {},
                                  [&](const ProcessStacks& process) { return stageOrder_[process.stage]; });
@@ -121,6 +122,11 @@ private:
             content_.isOurExport ? profile["sampled"].toBool() : isSampled || samplesAsEvents_;
         content_.isSampled[scale->metric->name()] |= isEstimate;
         Draft& draft = draftOf(profile);
+        for (const Caveat caveat : allCaveats) {
+            const QString word = QString::fromStdString(statusOf({{NameId(), caveat}}));
+            if (content_.isOurExport && profile["status"].toString().contains(word))
+                draft.process.caveats.insert(caveat);
+        }
         // A sampler may leave out the time in which nothing ran, so its samples do not say how long that was.
         draft.hasClock = draft.hasClock && !isSampled && scale->metric == &metrics::stackSeconds();
         if (isSampled) {
@@ -195,7 +201,8 @@ private:
         }
         if (!stack.empty())
             refuse("events", "end before " + excerpt(frames_[stack.back().frame].function) + " is closed");
-        const double seconds = (now - first) * scale.factor;
+        const double stated = profile["endValue"].toDouble() - profile["startValue"].toDouble();
+        const double seconds = std::max(now - first, stated) * scale.factor;
         if (!std::isfinite(seconds)) refuse("events", "span more time than a number can hold");
         draft.process.seconds = std::max(draft.process.seconds.value_or(0), seconds);
     }
@@ -239,6 +246,7 @@ private:
 }  // namespace
 
 Content readContent(const std::string& json, const Path& file, const std::string& stage) {
+    if (json.empty()) throw Failure(file, "is empty, as a profiler leaves it when its program fails");
     QJsonParseError error{};
     const QJsonDocument document =
         QJsonDocument::fromJson(QByteArray::fromRawData(json.data(), std::ssize(json)), &error);

@@ -57,6 +57,8 @@ QJsonObject profileOf(const Scope& stage, const Metric& metric, Costs& shared) {
         weights.append(*amounts[path]);
     }
     const Unit unit = metric.column.unit;
+    const auto name = stage.run->names.find(*stage.selection.stage);
+    const std::string status = statusOf(name ? caveatsOfStage(stage.run->caveats, *name) : Caveats());
     return {{"type", "sampled"},
             {"name", QString::fromUtf8(*stage.selection.stage)},
             {"unit", unit == Unit::Seconds ? "seconds"
@@ -66,6 +68,7 @@ QJsonObject profileOf(const Scope& stage, const Metric& metric, Costs& shared) {
             {"endValue", costs.total(metric.name()).value_or(0)},
             {"samples", samples},
             {"weights", weights},
+            {"status", QString::fromStdString(status)},
             {"sampled", metric.column.sampled}};
 }
 
@@ -76,7 +79,8 @@ std::string writeFile(const Scope& scope, const std::string& metric) {
     Costs shared;
     QJsonArray profiles;
     for (const Scope& stage : scope.eachStage()) {
-        if (stage.costs().total(chosen.name())) profiles.append(profileOf(stage, chosen, shared));
+        // A stage without the metric gets an empty profile, so that it is seen to be missing.
+        profiles.append(profileOf(stage, chosen, shared));
     }
     QJsonArray frames;
     for (const Costs::Frame& frame : shared.frames()) frames.append(asJson(frame));
