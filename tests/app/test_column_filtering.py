@@ -144,3 +144,12 @@ def test_a_reader_with_a_line_for_each_argument_keeps_that_layout(tmp_path):
     after, _ = rewritten(tmp_path, source + "load('wide.csv').col('a')\n", "--enable", "all")
     assert "def load(\n    path,\n    *,\n    only_cols=None,\n):" in after
     assert "read_cols(\n        only_cols,\n        Daf.from_csv,\n        path,\n    )" in after
+
+
+def test_a_mocked_open_is_used_as_daffodil_uses_it(tmp_path):
+    before = program("return Daf.from_csv(t).select_cols(['a'])\n")
+    after, _ = rewritten(tmp_path, before, "--enable", "all")
+    file = str(write(tmp_path / "wide.csv", "a,b,c\n1,2,3\n"))
+    jobs = [loaded(source)["job"] for source in (before, after)]
+    with mock.patch("builtins.open", mock.mock_open(read_data="a,b,c\n7,8,9\n" * 3)):
+        assert outcome(jobs[1], file, None, None) == outcome(jobs[0], file, None, None)

@@ -176,3 +176,16 @@ def test_a_folder_of_plug_ins_gets_no_new_module(tmp_path, names):
     write(tmp_path / "main.py", "import importlib, os, pkgutil\n" + loop)
     assert "loader of plug-ins" in stagescope("optimize", tmp_path, *WRITE, "--reasons").stderr
     assert python("main.py", cwd=tmp_path) == "20\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("setup.py", "setup(py_modules=[{}])"), ("pyproject.toml", "py-modules = [{}]")]
+)
+def test_a_list_of_modules_to_install_must_name_the_new_one(tmp_path, name, text):
+    job = write(tmp_path / "job.py", JOB)
+    write(tmp_path / name, text.format("'job'"))
+    assert f"{name} lists the modules" in stagescope("optimize", tmp_path, *WRITE, "--reasons").stderr
+    assert "daf_shortcuts" not in job.read_text()
+    write(tmp_path / name, text.format("'job', 'daf_shortcuts'"))
+    stagescope("optimize", tmp_path, *WRITE)
+    assert "daf_shortcuts" in job.read_text()

@@ -3,6 +3,7 @@
 import gc
 import io
 import sys
+import textwrap
 import weakref
 
 import daf_shortcuts
@@ -56,6 +57,8 @@ NEAR_MISSES = {
     "return t.groupsum_daf(two.key, reduce_cols=SUMS)": "an argument runs code",
     "return [t.select_where(lambda r, g=f(): r['g'] == g) for f in two]": "an argument runs code",
     "return (t\n    .copy()\n    .join(one, how='left'))": "a later step of a chain",
+    "print(Daf.from_csv('wide.csv').col('a', unique=True))": "col() is given more than the columns",
+    "return [t.select_by_dict({'g': g}) for g in two]": "only select_where has a shortcut",
     "daf_shortcuts = 1\nreturn t.join(one, how='left')": "daf_shortcuts means something else",
 }
 
@@ -123,7 +126,7 @@ def test_calls_of_several_lines_stay_readable(tmp_path):
         )
         return (
             daf_shortcuts.where(t, lambda r: r["v"],  # not the blanks
-            # Finance asked for this one.
+                # Finance asked for this one.
                 lambda r: r["g"] != "a")
             .join(one, how="left")
         )
@@ -137,6 +140,13 @@ def test_joining_filters_leaves_no_stray_space(tmp_path, gap):
     chain = f"t.select_where(lambda r: r['v']){gap}.select_where(\n    lambda r: r['g']\n)"
     after, _ = rewritten(tmp_path, program(f"return (\n{chain})\n"), "--enable", "all")
     assert "select_where" not in after and " \n" not in after
+
+
+def test_the_name_of_a_caught_error_does_not_stop_an_index(tmp_path):
+    handler = "except KeyError as error:\n    print(error)\n"
+    loop = "try:\n    print(len(t.select_where(lambda r: r['g'] == g)))\n" + handler
+    source = program("for g in two:\n" + textwrap.indent(loop, "    ") + "try:\n    pass\n" + handler)
+    assert "Index(lambda: (two, t))" in rewritten(tmp_path, source, "--enable", "all")[0]
 
 
 def test_other_files_do_not_change_what_is_rewritten(tmp_path):

@@ -99,7 +99,10 @@ private:
         };
         if (variable.bindings.empty() || std::ranges::any_of(variable.bindings, isCode))
             return stopAt(name, name["id"] + " is not plain data");
-        const auto isInside = [&](const Node* binding) { return code_.contains(*binding); };
+        // The name of a caught error is unbound again when its handler ends.
+        const auto isInside = [&](const Node* binding) {
+            return code_.contains(*binding) || (binding->is("ExceptHandler") && !binding->contains(code_));
+        };
         if (variable.shared || !std::ranges::all_of(variable.bindings, isInside)) addInput(name["id"]);
     }
 

@@ -26,6 +26,20 @@ std::string stepIn(const std::string& source, std::size_t dot) {
     return source[before] == '\n' || source[before] == '\r' ? "    " : "";
 }
 
+/// The edits that let an argument take the place of a method at the start of a line, from `dot` to
+/// `argument`. The comments above it move in with it.
+Change inPlaceOfMethod(const std::string& source, std::size_t receiverEnd, std::size_t dot,
+                       std::size_t argument) {
+    const std::string step = stepIn(source, dot);
+    Change change;
+    for (std::size_t end = source.find('\n', receiverEnd); end < dot; end = source.find('\n', end + 1)) {
+        const std::size_t first = source.find_first_not_of(" \t", end + 1);
+        if (source[first] == '#') change.push_back({first, first, step});
+    }
+    change.push_back({dot, argument, step});
+    return change;
+}
+
 /// Whether working it out runs none of the program's code.
 bool isInert(const Module& module, const Node& value) {
     const auto areInert = [&](const Nodes& values) {
@@ -82,7 +96,8 @@ std::string whyNotAsFunction(const Module& module, const Node& call) {
     const bool argumentsAreInert = std::ranges::all_of(
         call.children, [&](const Node* child) { return child->field == "func" || isInert(module, *child); });
     if (!argumentsAreInert && !isSurelyATable(module, receiver))
-        return "an argument runs code, which would then run even if there is no table; put it in a variable";
+        return "an argument runs code, and a shortcut would run it before finding that the table is None; "
+               "put it in a variable";
     return {};
 }
 
@@ -101,7 +116,8 @@ Change passingReceiver(const Module& module, const Node& call, const std::string
         change.push_back({dot, arguments, endsLine ? "," : ", "});
     } else {
         // The method starts a line of its own, which the arguments take over.
-        change.insert(change.end(), {{receiverEnd, receiverEnd, ","}, {dot, next, stepIn(source, dot)}});
+        change.push_back({receiverEnd, receiverEnd, ","});
+        std::ranges::copy(inPlaceOfMethod(source, receiverEnd, dot, next), std::back_inserter(change));
     }
     return change;
 }
@@ -116,7 +132,9 @@ Change appendingTest(const Module& module, const Node& outer) {
     const bool endsLine = source[arguments] == '\n' || source[arguments] == '\r';
     if (dot == inner.end) return {{testEnd, arguments, endsLine ? "," : ", "}};
     const std::size_t next = endsLine ? source.find_first_not_of(" \t\r\n", arguments) : arguments;
-    return {{testEnd, inner.end, ","}, {dot, next, stepIn(source, dot)}};
+    Change change = inPlaceOfMethod(source, inner.end, dot, next);
+    change.push_back({testEnd, inner.end, ","});
+    return change;
 }
 
 }  // namespace stagescope::optimize

@@ -51,10 +51,19 @@ public:
                 plan_.leave(module_, *call, why);
             } else if (!loopsAround(module_, *call).empty()) {
                 planRepeatedScan(*call);
-            } else if (scans[subjectOf(*call)] > 1 || looksUpAnArgument(*call)) {
+            } else if (scans[subjectOf(*call)] > 1 || looksUpAnArgument(*call) ||
+                       isComprehension(scopeOf(*call))) {
                 takePlainScan(*call, "");
             } else {
                 plan_.leave(module_, *call, "nothing here repeats the scan");
+            }
+        }
+        for (const char* method : {"select_by_dict", "select_first_row_by_dict"}) {
+            for (const Node* call : bench_.callsOf(method)) {
+                if (!loopsAround(module_, *call).empty())
+                    plan_.leave(module_, *call,
+                                "only select_where has a shortcut; a keyfield or one groupby would spare "
+                                "these scans");
             }
         }
     }

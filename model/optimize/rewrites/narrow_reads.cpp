@@ -127,6 +127,10 @@ bool isSteady(const Module& module, const Node& value, const Node& read, bool co
                                             : !variable.bindings.empty();
 }
 
+bool isSelection(const Node& call) {
+    return methodOf(call) == "select_cols" || methodOf(call) == "col" || methodOf(call) == "col_to_la";
+}
+
 /// The text of the columns that the table's only use names; empty if there is no such use.
 std::string columnsSelected(const Module& module, const Node& read, const std::optional<Reader>& reader) {
     const bool codeRuns =
@@ -292,6 +296,13 @@ void planNarrowReads(const Workbench& bench) {
             why = "it is not sure to be Daf's from_csv";
         } else if (isInReader && isDirect) {
             why = "the function returns the table to callers that may use any column";
+        } else if (const Node& use = onlyUseOf(module, call);
+                   columns.empty() && argumentCount(use) > 1 && isSelection(use)) {
+            why = methodOf(use) + "() is given more than the columns";
+        } else if (columns.empty() && assignedName(*call.parent) && mayCatchErrors(*call.parent)) {
+            why =
+                "after an error in this try or with block, other code may use any column; call select_cols "
+                "in the same statement";
         } else if (columns.empty()) {
             why =
                 "other code may use any column; call select_cols on the table at once, with only a list of "
@@ -301,8 +312,8 @@ void planNarrowReads(const Workbench& bench) {
         }
         if (why.empty()) {
             bench.plan.take(module, call,
-                            "only the columns " + replaced(columns, "\n", " ") +
-                                " are read, if the file has twice as many",
+                            "the read is narrowed to " + replaced(columns, "\n", " ") +
+                                ", where that saves half the columns",
                             throughReadCols(module, call, columns));
         } else {
             bench.plan.leave(module, call, why);

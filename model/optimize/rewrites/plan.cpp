@@ -80,6 +80,8 @@ std::vector<Remark> Plan::remarks() const {
         if (remark.applied || !hasTaken(*place)) remarks.push_back(remark);
     }
     std::ranges::sort(remarks);
+    const auto isRepeat = [](const Remark& a, const Remark& b) { return !a.applied && a == b; };
+    remarks.erase(std::unique(remarks.begin(), remarks.end(), isRepeat), remarks.end());
     return remarks;
 }
 

@@ -172,6 +172,15 @@ std::string whyFolderWillNotDo(const Path& folder) {
                    ".py in its folder differs from this version's; delete it to have it written again";
     }
     if (fs::exists(folder / "__init__.py", ignored)) return {};
+    for (const Path& project : {folder, folder.parent_path()}) {
+        for (const char* name : {"setup.py", "setup.cfg", "pyproject.toml"}) {
+            if (!fs::is_regular_file(project / name, ignored)) continue;
+            const std::string text = replaced(readBytes(project / name, maxSourceBytes), "-", "_");
+            if (text.find("py_modules") != std::string::npos && text.find(shortcutsName) == std::string::npos)
+                return fmt::format("{} lists the modules to install; add {} to that list first", name,
+                                   shortcutsName);
+        }
+    }
     for (const std::string name : {"array", "csv", "signal", "types", "typing", "weakref"}) {
         if (fs::exists(folder / (name + ".py"), ignored))
             return fmt::format("{}.py in its folder hides a module of the standard library that {} needs",
