@@ -27,6 +27,7 @@ if(STAGESCOPE_TRACE_ONLY)
 endif()
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core)
+add_subdirectory(recorder)
 add_subdirectory(resources)
 add_subdirectory(model)
 

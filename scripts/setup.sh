@@ -6,8 +6,8 @@ venv=$root/build/venv
 
 build_packages=(g++ cmake ninja-build ccache mold qt6-base-dev qt6-qpa-plugins libarchive-dev libqcustomplot-dev
     libcli11-dev libfmt-dev robin-map-dev libgit2-dev libyaml-cpp-dev libisal-dev libre2-dev libsimdjson-dev zlib1g-dev
-    pkg-config python3 fonts-dejavu-core)
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3-venv python3-dev locales
+    pkg-config python3 python3-dev fonts-dejavu-core)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3-venv locales
     dpkg-dev file libpython3.11-testsuite strace)
 
 install_packages() {
@@ -23,10 +23,15 @@ install_packages() {
 } >&2
 
 install_python_tools() {
-    local wanted=$root/tests/requirements.txt
+    local wanted=$root/tests/requirements.txt version
     cmp -s "$wanted" "$venv/requirements.txt" && return 0
     /usr/bin/python3 -m venv "$venv"
     "$venv/bin/pip" install --quiet --disable-pip-version-check -r "$wanted"
+    # Releases without a profiler of their own, which the recorder must work with too.
+    for version in 0.5.13 0.6.0; do
+        "$venv/bin/pip" install --quiet --disable-pip-version-check --no-deps --upgrade \
+            --target "$venv/old-daffodil/$version" "daffodil==$version"
+    done
     cp "$wanted" "$venv/requirements.txt"
 } >&2
 

@@ -3,6 +3,7 @@
 #include "app/terminal.h"
 #include "model/import/daffodil/figures.h"
 #include "model/import/daffodil/writer.h"
+#include "model/import/recording/merge.h"
 #include "model/report/run_report.h"
 
 namespace stagescope {
@@ -20,12 +21,16 @@ int run(const Options& options) {
     const Scope scope = scopeForCommand(options.input);
     const std::string report =
         reportFile(scope, {options.top.value_or(ReportOptions().top), options.compareStages});
-    if (!options.data.empty() && !scope.run->has(topics::tableCalls))
-        throw Failure("--data combines Daffodil profiles, and the run has none");
+    const bool hasProfiles = scope.run->has(topics::tableCalls);
+    const bool hasRecordings = scope.run->has(topics::recordings);
+    if (!options.data.empty() && !hasProfiles && !hasRecordings)
+        throw Failure("--data combines Daffodil profiles and recordings, and the run has none");
     std::vector<Output> outputs;
     if (!options.report.empty()) outputs.push_back({options.report, report});
-    if (!options.data.empty())
+    if (!options.data.empty() && hasProfiles)
         outputs.push_back({options.data, daffodil::writeProfile(daffodil::profileOf(scope))});
+    if (!options.data.empty() && hasRecordings)
+        outputs.push_back(recording::mergedBeside(options.data, scope));
     saveFiles(outputs, scope.run->inputs);
     if (options.report.empty()) print(report + "\n");
     return Done;
@@ -41,7 +46,8 @@ Command combineCommand() {
         .arguments = together(
             {inputArguments(options->input),
              {{"-o,--output", "FILE", &options->report, "Write the report to FILE instead of printing it"},
-              {"--data", "FILE", &options->data, "Also write the combined tables to FILE"},
+              {"--data", "FILE", &options->data,
+               "Also write the combined tables to FILE, and any recordings beside it"},
               {"--top", "N", &options->top, "The most rows in each table of the report (30)"},
               {"--compare-stages", "", &options->compareStages,
                "Add the stages side by side to the report"}}}),

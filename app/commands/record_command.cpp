@@ -44,10 +44,11 @@ int run(const Options& options) {
 Command recordCommand() {
     const auto options = std::make_shared<Options>();
     return {.name = "record",
-            .help = "Profile the command that follows '--' as one stage",
+            .help = "Record the command that follows '--'",
             .arguments =
                 {{"--dir", "DIR", &options->request.folder, "The run's folder; made if missing", {}, true},
-                 {"--stage", "STAGE", &options->request.stage, "The stage's name", {}, true},
+                 {"--stage", "STAGE", &options->request.stage,
+                  "The stage's name; without it, each Python command is a stage"},
                  {"--io", "", &options->request.traceIo,
                   "Also trace file I/O, with the DFTracer of the command's Python"},
                  {"--append", "", &options->append, "Add to the stage if it is there already"},
@@ -60,7 +61,7 @@ Command recordCommand() {
                 "The command comes last, after '--', as in:\nstagescope record --dir profile_run --stage "
                 "load -- python load.py",
             .afterDashes = &options->request.command,
-            .usage = "stagescope record --dir DIR --stage STAGE -- COMMAND..."};
+            .usage = "stagescope record --dir DIR [--stage STAGE] -- COMMAND..."};
 }
 
 }  // namespace stagescope

@@ -160,7 +160,8 @@ private:
                                         .title = isPercentOnly ? column.title + " %" : "%",
                                         .unit = Unit::Percent,
                                         .meaning = "The change as a percentage of the row's baseline.",
-                                        .change = true}});
+                                        .change = true,
+                                        .detail = column.detail && column.sampled}});
     }
 
     [[nodiscard]] Cell was(const RowPair& pair, const Figure& figure) const {
@@ -186,7 +187,8 @@ private:
     [[nodiscard]] std::optional<double> recount(const RowPair& pair) const {
         std::optional<double> largest;
         for (const Figure& figure : figures_) {
-            if (figure.column.unit != Unit::Seconds && !figure.column.sampled && isInBoth(pair, figure))
+            const Column& column = figure.column;
+            if (column.unit != Unit::Seconds && !column.sampled && !column.varies && isInBoth(pair, figure))
                 largest = std::max(largest.value_or(0), std::abs(growth(pair, figure)) /
                                                             std::max(1.0, numberOf(was(pair, figure))));
         }

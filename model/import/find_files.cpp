@@ -159,7 +159,12 @@ private:
         for (const Path& file : folder.files) {
             const bool isUsual = hasUsualName(file);
             const Importer* owner = isUsual ? nullptr : mayOwn(file);
-            if (withUsualNames.contains(owner)) {
+            // Files that were combined together are passed over together.
+            const auto hasCompanion = [&](const Importer* importer) {
+                return owner && importer->companionOf &&
+                       std::ranges::count(folder.files, importer->companionOf(file)) > 0;
+            };
+            if (withUsualNames.contains(owner) || std::ranges::any_of(withUsualNames, hasCompanion)) {
                 found.passedOver.push_back(file);
             } else if (isUsual || (owner && holdsFigures(*owner, file, isTop))) {
                 addFile(file);
@@ -232,6 +237,11 @@ FoundFiles findRunFiles(const std::vector<Path>& paths, bool recursive) {
             finder.addTree(path);
         } else {
             finder.addFile(path);
+            for (const Importer* importer : importers()) {
+                std::error_code ignored;
+                const Path companion = importer->companionOf ? importer->companionOf(path) : Path();
+                if (fs::is_regular_file(companion, ignored)) finder.addFile(companion);
+            }
         }
     }
     // What one path passed over, another may have named.

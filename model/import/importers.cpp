@@ -4,13 +4,14 @@
 
 #include "model/import/daffodil/importer.h"
 #include "model/import/dftracer/importer.h"
+#include "model/import/recording/importer.h"
 #include "model/import/speedscope/importer.h"
 
 namespace stagescope {
 
 const std::vector<const Importer*>& importers() {
     static const std::vector<const Importer*> all = {&daffodil::importer(), &dftracer::importer(),
-                                                     &speedscope::importer()};
+                                                     &recording::importer(), &speedscope::importer()};
     return all;
 }
 
@@ -29,11 +30,10 @@ bool hasUsualName(const Path& file) {
 }
 
 std::vector<Metric> declaredMetrics() {
-    std::vector<Metric> all;
-    for (const Importer* importer : importers())
-        all.insert(all.end(), importer->metrics.begin(), importer->metrics.end());
-    all.insert(all.end(), metrics::ofAnyRun().begin(), metrics::ofAnyRun().end());
-    return all;
+    Run run;
+    for (const Importer* importer : importers()) run.addMetrics(importer->metrics);
+    run.addMetrics(metrics::ofAnyRun());
+    return run.metrics;
 }
 
 }  // namespace stagescope

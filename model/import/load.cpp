@@ -14,22 +14,24 @@
 namespace stagescope {
 namespace {
 
-/// A timed event gives a start to the microsecond, and a profile only to the second. Without any, the order
-/// is the one that the importers gave.
+/// A timed event or a recording gives a start to the microsecond, and a profile only to the second. Without
+/// any, the order is the one that the importers gave.
 void orderStages(Run& run) {
-    if (run.clockedSpan == Interval()) return;
-    std::map<std::string, std::int64_t> stated;
-    std::map<std::string, Interval> clocked;
+    std::map<std::string, double> stated;
+    std::map<std::string, double> exact;
+    const auto note = [](std::map<std::string, double>& starts, const Process& process, double start) {
+        double& first = starts.try_emplace(process.stage, start).first->second;
+        first = std::min(first, start);
+    };
     for (const Process& process : run.processes) {
-        if (process.clocked) clocked[process.stage].cover(*process.clocked);
-        if (!process.stated || !process.stated->start) continue;
-        std::int64_t& first = stated.try_emplace(process.stage, *process.stated->start).first->second;
-        first = std::min(first, *process.stated->start);
+        if (process.clocked) note(exact, process, inSeconds(process.clocked->begin));
+        if (process.stated && process.stated->exactStart) note(exact, process, *process.stated->exactStart);
+        if (process.stated && process.stated->start)
+            note(stated, process, static_cast<double>(*process.stated->start));
     }
+    if (exact.empty()) return;
     std::ranges::stable_sort(run.stages, {}, [&](const std::string& stage) {
-        constexpr std::int64_t perSecond = 1'000'000'000;
-        if (clocked.contains(stage)) return std::pair(clocked[stage].begin / perSecond, clocked[stage].begin);
-        return std::pair(stated[stage], std::int64_t{0});
+        return exact.contains(stage) ? exact[stage] : stated[stage];
     });
 }
 
@@ -59,6 +61,7 @@ private:
     void read(const FoundFiles& found, Progress& progress) {
         run_->problems = found.problems;
         readManifests(found);
+        run_->moduleRenames = renameNamesakes(run_->recordings);
         std::map<const Importer*, std::vector<Path>> files;
         for (const Path& file : found.files) {
             if (isLeftover(file)) {

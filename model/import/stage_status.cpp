@@ -75,7 +75,7 @@ private:
                  const std::string& action) {
         const NameId name = run_.names.intern(stage);
         run_.caveats.emplace(name, caveat);
-        if (!explained_.emplace(name, caveat).second) return;
+        if (!run_.explainedCaveats.emplace(name, caveat).second) return;
         run_.problems.push_back({Severity::Warning,
                                  {},
                                  0,
@@ -86,7 +86,6 @@ private:
     }
 
     Run& run_;
-    Caveats explained_;
 };
 
 }  // namespace

@@ -60,6 +60,11 @@ void noteMissingFiles(Run& run, const FoundFiles& found, const Manifests& manife
             }
             for (const std::string& name : recording.profiles.value_or(std::vector<std::string>())) {
                 if (isThere(folder / name)) continue;
+                const auto isNamed = [&](const Process& process) {
+                    return !process.id.empty() && process.topics.contains(&topics::recordings) &&
+                           name.ends_with(process.id + ".recording.json");
+                };
+                if (std::ranges::any_of(run.processes, isNamed)) continue;
                 // It may have been renamed, or added into a combined file. Its name ends in its pid.
                 const std::string stem = Path(name).stem();
                 if (!elsewhere.extract({recording.stage, stem.substr(stem.rfind('_') + 1)}))

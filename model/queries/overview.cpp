@@ -28,11 +28,15 @@ const Topic* const calls = &topics::tableCalls;
 const Topic* const io = &topics::io;
 const Topic* const stacks = &topics::stacks;
 
+const Topic* const recorded = &topics::recordings;
+
 const std::vector<Choice> headlineChoices = {
     {.column = "elapsed_seconds", .page = "timeline", .needs = io},
     {.column = "elapsed_seconds", .page = "processes", .givesWayTo = io},
     {.column = "seconds", .page = "processes", .givesWayTo = io, .isRepeatedByForks = true},
-    {.column = "stack_seconds", .page = "functions", .needs = stacks},
+    {.column = "cpu_seconds", .page = "lines", .needs = recorded},
+    {.column = "peak_bytes", .page = "memory", .needs = recorded},
+    {.column = "stack_seconds", .page = "functions", .needs = stacks, .givesWayTo = recorded},
     {.column = "stack_bytes", .page = "functions", .needs = stacks},
     {.column = "samples", .page = "functions", .needs = stacks},
     {.column = "daf_seconds", .page = "methods", .needs = calls, .isRepeatedByForks = true},
@@ -52,7 +56,9 @@ const std::vector<Choice> headlineChoices = {
 const std::vector<Choice> stageChoices = {{"elapsed_seconds"},
                                           {"processes"},
                                           {"seconds"},
-                                          {"stack_seconds"},
+                                          {"cpu_seconds"},
+                                          {"peak_bytes"},
+                                          {.column = "stack_seconds", .givesWayTo = recorded},
                                           {"stack_bytes"},
                                           {"samples"},
                                           {"daf_seconds"},
@@ -113,7 +119,7 @@ Table elapsedTimes(const Scope& scope) {
     const std::vector<Metric> parts = partsOfProcessTime(*scope.run);
     const bool stack = elapsedTimesStack(*scope.run);
     // Samples alone do not say how long a stage took, so their own sum is plotted.
-    if (parts.empty() && !scope.run->metrics.empty())
+    if (parts.empty() && !scope.run->metrics.empty() && !scope.run->has(*recorded))
         return withColumns(all, {"stage", scope.run->metrics.front().name()});
 
     const std::string meaning = "The elapsed time, in the share that this has of the process time.";

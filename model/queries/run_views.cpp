@@ -10,17 +10,32 @@
 namespace stagescope {
 namespace {
 
-/// The columns of every importer, side by side.
+/// The columns of every importer, side by side. An overhead that was measured replaces one that was reckoned.
 Table ofAllImporters(const Scope& scope, Table (SelectedFigures::*part)() const,
                      const std::vector<std::string>& order = {}) {
     Table table = (*scope.figures.front().*part)();
     for (const SelectedFiguresPtr& figures : std::span(scope.figures).subspan(1))
-        table = joinTables(table, (*figures.*part)(), {}, order);
+        table = joinTables(table, (*figures.*part)(), {"overhead_seconds"}, order);
     return table;
 }
 
 // Each importer knows only its own processes, so these columns are made from the run's list of them.
 const std::set<std::string> ofProcessList = {"processes", "seconds", "status", "elapsed_seconds"};
+
+/// Daffodil's profiles know nothing of the processes that made no call.
+Table withSharesOfAllProcesses(Table table) {
+    if (!table.findColumn("daf_share")) return table;
+    Table shares(
+        {table.columns()[table.column("daf_share")], table.columns()[table.column("other_seconds")]});
+    for (RowIndex row = 0; row < table.rowCount(); ++row) {
+        const Cell& inDaf = table.at(row, "daf_seconds");
+        const Cell& all = table.at(row, "seconds");
+        if (isAbsent(inDaf) || isAbsent(all)) continue;
+        shares.addRow(table.key(row), {quotient(numberOf(inDaf), numberOf(all)),
+                                       std::max(0.0, numberOf(all) - numberOf(inDaf))});
+    }
+    return joinTables(table, shares, {"daf_share", "other_seconds"});
+}
 
 Table stages(const Scope& scope) {
     const Run& run = *scope.run;
@@ -38,8 +53,8 @@ Table stages(const Scope& scope) {
                     statusOf(name ? caveatsOfStage(run.caveats, *name) : Caveats()),
                     seconds != elapsed.ofStages.end() ? Cell(seconds->second) : Cell()});
     }
-    return joinTables(ofAllImporters(scope, &SelectedFigures::stages, run.stages), common, ofProcessList,
-                      run.stages);
+    return withSharesOfAllProcesses(joinTables(ofAllImporters(scope, &SelectedFigures::stages, run.stages),
+                                               common, ofProcessList, run.stages));
 }
 
 /// Unticked processes are listed too: this is where they are ticked again.
@@ -100,7 +115,8 @@ Table totalsTable(const Scope& scope) {
     common.addRow("", {std::ssize(scope.processes),
                        cellOf(processSecondsOf(scope.processes, scope.selection.interval), Unit::Seconds),
                        std::ssize(scope.topicsByStage()), cellOf(Elapsed::of(scope).total, Unit::Seconds)});
-    return joinTables(ofAllImporters(scope, &SelectedFigures::totals), common, ofProcessList);
+    return withSharesOfAllProcesses(
+        joinTables(ofAllImporters(scope, &SelectedFigures::totals), common, ofProcessList));
 }
 
 }  // namespace stagescope

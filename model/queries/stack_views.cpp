@@ -20,7 +20,7 @@ public:
         : metrics(scope.run->metricsOf(topics::stacks)), table_({}) {
         for (const Metric& metric : metrics) {
             const std::string name(metric.viewColumn);
-            const std::string mark = metric.column.sampled ? " (sampled)" : "";
+            const std::string mark = metric.column.sampled && !metric.column.detail ? " (sampled)" : "";
             const Column whole{.name = name,
                                .title = std::string(metric.marginTitle) + mark,
                                .unit = metric.column.unit,
@@ -29,9 +29,11 @@ public:
                                .sampled = metric.column.sampled};
             Column self = whole;
             self.name = "self_" + name;
-            self.title = (metrics.size() > 1 ? "Self: " + std::string(metric.marginTitle) : "Self") + mark;
+            self.title =
+                (&metric != &metrics.front() ? "Self: " + std::string(metric.marginTitle) : "Self") + mark;
             self.meaning = selfMeaning;
             self.additive = true;
+            self.detail = metric.column.detail;
             heading.insert(heading.end(), {whole, self});
         }
         heading.push_back({.name = "measured",
@@ -245,6 +247,8 @@ View ofStacks(std::string_view name, std::string_view title, Table (*build)(cons
         view.leading.push_back(leadingPrefix + column);
         view.diffed.insert(view.diffed.end(), {column, "self_" + column});
     }
+    const std::string raised(metrics::raisedBytes().viewColumn);
+    view.diffed.insert(view.diffed.end(), {raised, "self_" + raised});
     return view;
 }
 

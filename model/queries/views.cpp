@@ -1,6 +1,7 @@
 #include "model/queries/views.h"
 
 #include "model/base/text.h"
+#include "model/queries/recording_views.h"
 #include "model/queries/run_views.h"
 #include "model/queries/stack_views.h"
 #include "model/queries/table_views.h"
@@ -10,8 +11,8 @@ namespace stagescope {
 
 const std::vector<View>& allViews() {
     static const std::vector<View> views = {
-        stagesView(),  processesView(), functionsView(),     linesView(),   stacksView(),
-        methodsView(), sitesView(),     creationLinesView(), opsView(),     tableSizesView(),
+        stagesView(),  processesView(), functionsView(),     linesView(),   stacksView(),     methodsView(),
+        sitesView(),   callsView(),     creationLinesView(), opsView(),     tableSizesView(), memoryView(),
         ioCallsView(), ioFilesView(),   ioCallersView(),     ioSizesView(), problemsView()};
     return views;
 }

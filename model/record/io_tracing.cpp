@@ -1,7 +1,6 @@
 #include "model/record/io_tracing.h"
 
 #include <fmt/core.h>
-#include <sys/statvfs.h>
 
 #include <QProcess>
 #include <QRegularExpression>
@@ -60,11 +59,6 @@ Path unlessTooOld(const Path& library) {
     throw Failure(library, fmt::format("is DFTracer {}, and --io needs 2.1 or later, as 2.0 aborts forked "
                                        "processes; run 'pip install --upgrade dftracer'",
                                        version.isEmpty() ? "2.0 or older" : version.toStdString()));
-}
-
-bool allowsLibraries(const Path& folder) {
-    struct statvfs mount{};
-    return statvfs(folder.c_str(), &mount) == 0 && (mount.f_flag & ST_NOEXEC) == 0;
 }
 
 /// Into the run's folder if it can be, as other hosts can reach that.

@@ -13,7 +13,7 @@
 #include "model/run/bundled.h"
 #include "model/run/manifest.h"
 #include "model/run/spelling.h"
-#include "model/source/lines.h"
+#include "model/table/units.h"
 
 namespace stagescope {
 namespace {
@@ -35,31 +35,6 @@ std::string scratchText(const Path& scratch, const char* name) {
     return fs::exists(scratch / name) ? readBytes(scratch / name, 1U << 30U) : "";
 }
 
-std::map<std::string, RecordedSource> fingerprints(const Path& scratch, const Path& folder,
-                                                   fs::file_time_type started) {
-    const std::string reported = scratchText(scratch, "sources");
-    const auto fields = split(reported, '\0');
-    std::map<std::string, std::set<Path>> files;
-    std::error_code error;
-    for (std::size_t i = 0; i + 1 < fields.size(); i += 2)
-        files[std::string(fields[i])].insert(fs::weakly_canonical(fields[i + 1], error));
-    std::map<std::string, RecordedSource> sources;
-    for (const auto& [module, paths] : files) {
-        // Two files of one name, or one that was edited meanwhile, cannot be vouched for.
-        const Path& file = *paths.begin();
-        if (paths.size() > 1 || !fs::is_regular_file(file, error) ||
-            fs::last_write_time(file, error) > started)
-            continue;
-        try {
-            sources[module] = {file.lexically_relative(folder),
-                               fingerprintOf(readBytes(file, maxSourceBytes))};
-        } catch (const Failure&) {
-            continue;  // the source view says that it has no fingerprint
-        }
-    }
-    return sources;
-}
-
 /// What the processes said went wrong, each once.
 std::vector<std::string> reportedErrors(const Path& scratch) {
     const std::string reported = scratchText(scratch, "errors");
@@ -76,7 +51,7 @@ std::vector<std::string> lossesOf(const Staging::Contents& contents, const Path&
                                   bool expectsTraces) {
     std::vector<std::string> losses = reportedErrors(scratch);
     if (losses.empty() && contents.lostFigures) losses.emplace_back("a process could not save its figures");
-    if (losses.empty() && contents.profiles.empty() && fs::exists(scratch / "first"))
+    if (losses.empty() && contents.profiles.empty() && fs::exists(scratch / "python"))
         losses.emplace_back("the program ended before it could be saved");
     // A program that is not Python may be one that DFTracer cannot follow.
     if (expectsTraces && contents.traces.empty() && fs::exists(scratch / "python"))
@@ -84,11 +59,17 @@ std::vector<std::string> lossesOf(const Staging::Contents& contents, const Path&
     return losses;
 }
 
-std::string whyNoProfile(const Path& scratch, const std::vector<std::string>& losses) {
+std::string whyNoProfile(const std::vector<std::string>& losses) {
     if (!losses.empty()) return listed(losses, 3);
-    if (fs::exists(scratch / "python")) return "the program never imported daffodil.daf";
     return "the command started no Python 3, or one that ignores PYTHONPATH (-I, -E or -S, or a cleared "
            "environment)";
+}
+
+/// Into the run's folder if it can be, as other hosts can reach that. Returns the folder for PYTHONPATH.
+Path unpackRecorder(const Staging& staging, const Path& scratch) {
+    const Path folder = allowsLibraries(staging.path()) ? staging.recorderFolder() : scratch / "recorder";
+    unpackBundled("recorder", folder);
+    return folder / "stagescope_recorder" / "hook";
 }
 
 std::string pythonPathWith(Path hook, const Path& scratch) {
@@ -107,13 +88,26 @@ std::string pythonPathWith(Path hook, const Path& scratch) {
     return path;
 }
 
-Environment environmentFor(const StageSlot& slot, const std::string& stage, const Path& scratch) {
-    return {{"PYTHONPATH", pythonPathWith(slot.staging().hookFolder(), scratch)},
+/// The names are those of recorder/stagescope_recorder/_settings.py.
+Environment environmentFor(const StageSlot& slot, const std::optional<std::string>& stage,
+                           const Path& scratch) {
+    return {{"PYTHONPATH", pythonPathWith(unpackRecorder(slot.staging(), scratch), scratch)},
             {"DAFFODIL_PROFILE", "0"},  // Daffodil's own mode would print a report and write a second file
             {"STAGESCOPE_RECORD_DIR", slot.profileFolder()},
-            {"STAGESCOPE_RECORD_STAGE", stage},
+            {"STAGESCOPE_RECORD_STAGE", stage ? "=" + *stage : ""},
+            {"STAGESCOPE_PARENT_STAGE", ""},
             {"STAGESCOPE_RECORD_STAGING", slot.staging().path()},
             {"STAGESCOPE_RECORD_SCRATCH", scratch}};
+}
+
+/// Returns whether there is any.
+bool remarkOnGaps(const std::vector<RecordedStage>& stages, std::vector<std::string>& remarks) {
+    const std::size_t before = remarks.size();
+    for (const RecordedStage& stage : stages) {
+        for (const std::string& cause : stage.gaps)
+            remarks.push_back(fmt::format("Stage {} lacks figures: {}.", stageLabel(stage.name), cause));
+    }
+    return remarks.size() > before;
 }
 
 }  // namespace
@@ -123,15 +117,16 @@ RecordResult record(const RecordRequest& request) {
     Supervisor supervisor;
     const ScratchFolder scratchFolder;
     const Path& scratch = scratchFolder.path();
-    const std::string stage = storedStage(request.stage);
+    const std::string stage = storedStage(request.stage.value_or(Path(request.command.front()).filename()));
     std::vector<std::string> remarks;
-    StageSlot slot(request.folder, {.id = scratch.filename(), .stage = stage}, request.ifPresent, remarks);
-    unpackBundled("python/hook", slot.staging().hookFolder());
-    Environment environment = environmentFor(slot, stage, scratch);
+    StageSlot slot(request.folder, {.id = scratch.filename(), .stage = stage}, request.ifPresent, remarks,
+                   request.stage.has_value());
+    Environment environment =
+        environmentFor(slot, request.stage ? std::optional(stage) : std::nullopt, scratch);
     if (request.traceIo) environment.merge(tracingEnvironment(dftracer, slot.staging(), stage, scratch));
 
     const auto started = std::chrono::file_clock::now();
-    const Supervisor::Ending ending = supervisor.run(request.command, environment, scratch);
+    const Supervisor::Ending ending = supervisor.run(request.command, environment);
     if (!ending.whyNotRun.empty()) remarks.push_back(ending.whyNotRun);
     if (ending.leftProcesses) {
         slot.staging().leaveLibrary();
@@ -143,20 +138,21 @@ RecordResult record(const RecordRequest& request) {
     bool saved = false;
     bool whole = false;
     try {
-        Staging::Contents contents = slot.close();
+        const Staging::Contents contents = slot.close();
         const auto losses = lossesOf(contents, scratch, request.traceIo && ending.exitCode == 0);
-        contents.lostFigures = !losses.empty();
         whole = losses.empty();
         if (ending.whyNotRun.empty() && contents.profiles.empty()) {
             remarks.push_back(fmt::format("No profile was written{}: {}.",
                                           contents.traces.empty() ? "" : ", only I/O traces",
-                                          whyNoProfile(scratch, losses)));
+                                          whyNoProfile(losses)));
         } else if (!whole) {
             remarks.push_back("Some figures may be missing: " + listed(losses, 3) + ".");
         }
         const bool hasFigures = !contents.profiles.empty() || !contents.traces.empty();
-        if (!slot.replaces() || (ending.exitCode == 0 && hasFigures && whole)) {
-            slot.save(contents, ending.exitCode, fingerprints(scratch, slot.folder(), started));
+        const std::vector<RecordedStage> stages = sortIntoStages(contents, stage, slot.folder(), started);
+        const bool hasGaps = remarkOnGaps(stages, remarks);
+        if (!slot.replaces() || (ending.exitCode == 0 && hasFigures && whole && !hasGaps)) {
+            slot.save(stages, ending.exitCode, !whole);
             saved = true;
         }
     } catch (const std::exception& error) {

@@ -1,6 +1,8 @@
 // The work of `stagescope record`.
 #pragma once
 
+#include <optional>
+
 #include "model/table/files.h"
 
 namespace stagescope {
@@ -9,7 +11,7 @@ struct RecordRequest {
     enum class IfPresent { Refuse, Append, Replace };
 
     Path folder;
-    std::string stage;
+    std::optional<std::string> stage;  // with none, each Python command is a stage
     std::vector<std::string> command;
     IfPresent ifPresent = IfPresent::Refuse;
     bool traceIo = false;

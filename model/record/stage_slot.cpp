@@ -20,6 +20,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool isRunFile(const Path& file) {
+    return hasProfileOrRecordingName(file) || trace::hasTraceName(file);
+}
+
 void refuseShared(const StageFiles& stage) {
     if (stage.shared.empty()) return;
     throw Failure(stage.shared,
@@ -34,7 +38,9 @@ std::string spelledName(const Path& file) {
 /// Names do repeat: in a container, each run has the same pids.
 std::string freeName(const Path& file, const Path& folder, const std::set<std::string>& taken) {
     const std::string wanted = spelledName(file);
-    const std::size_t extension = wanted.rfind(daffodil::hasProfileName(file) ? ".md" : ".pfw");
+    const std::size_t extension = wanted.rfind(trace::hasTraceName(file)        ? ".pfw"
+                                               : daffodil::hasProfileName(file) ? ".md"
+                                                                                : ".recording");
     std::string name = wanted;
     for (int number = 2; taken.contains(name) || fs::exists(fs::symlink_status(folder / name)); ++number)
         name = std::string(wanted).insert(std::min(extension, wanted.size()), fmt::format("-{}", number));
@@ -52,8 +58,8 @@ void flushToDisk(const Path& file) {
 }  // namespace
 
 StageSlot::StageSlot(const Path& folder, Recording recording, RecordRequest::IfPresent ifPresent,
-                     std::vector<std::string>& remarks)
-    : recording_(std::move(recording)), remarks_(remarks) {
+                     std::vector<std::string>& remarks, bool isNamed)
+    : recording_(std::move(recording)), ifPresent_(ifPresent), isNamed_(isNamed), remarks_(remarks) {
     std::error_code error;
     fs::create_directories(folder, error);
     if (error) throw Failure(folder, "cannot be created: " + error.message());
@@ -64,7 +70,7 @@ StageSlot::StageSlot(const Path& folder, Recording recording, RecordRequest::IfP
     staging_.emplace(folder_, recording_.id, recording_.stage);
     removeLeftovers();
     Manifest manifest = readManifest(folder_);
-    takePlace(manifest, ifPresent);
+    takePlace(manifest);
 
     // These cannot be put back unasked: how their stage ended was lost, and newer figures may be in its
     // place.
@@ -88,7 +94,7 @@ StageSlot::~StageSlot() {
 }
 
 /// A recording that is in sight and one that would delete it never run together; the second is refused.
-void StageSlot::takePlace(Manifest& manifest, RecordRequest::IfPresent ifPresent) {
+void StageSlot::takePlace(Manifest& manifest) {
     using IfPresent = RecordRequest::IfPresent;
     const std::string label = excerpt(stageLabel(recording_.stage));
     bool beingRecorded = false;
@@ -103,16 +109,22 @@ void StageSlot::takePlace(Manifest& manifest, RecordRequest::IfPresent ifPresent
             beingRecorded = true;
         }
     }
-    if (ifPresent == IfPresent::Append && beingReplaced)
+    if (ifPresent_ == IfPresent::Append && beingReplaced)
         throw Failure(folder_, fmt::format("stage {} is being replaced; append when that has ended", label));
-    if (ifPresent == IfPresent::Replace && beingRecorded)
+    if (ifPresent_ == IfPresent::Replace && beingRecorded)
         throw Failure(folder_,
                       fmt::format("stage {} is being recorded; replace it when that has ended", label));
 
-    if (ifPresent != IfPresent::Append) {
-        const StageFiles stage = StageFiles::find(folder_, manifest, recording_.stage);
-        const bool isPresent = beingRecorded || beingReplaced || !stage.files.empty();
-        if (isPresent && ifPresent == IfPresent::Refuse) {
+    if (ifPresent_ != IfPresent::Append) {
+        const StageFiles stage = StageFiles::find(folder_, manifest, {recording_.stage});
+        const bool mayHoldOne = !isNamed_ && std::ranges::any_of(entriesOf(folder_), isRunFile);
+        const bool isPresent = beingRecorded || beingReplaced || !stage.files.empty() || mayHoldOne;
+        if (mayHoldOne && ifPresent_ == IfPresent::Refuse) {
+            throw Failure(folder_,
+                          "already holds stages; give --append to add to them, or --replace to replace those "
+                          "that run again");
+        }
+        if (isPresent && ifPresent_ == IfPresent::Refuse) {
             throw Failure(
                 folder_,
                 fmt::format("already holds stage {}; give --append to add to it or --replace to replace it",
@@ -140,34 +152,46 @@ Staging::Contents StageSlot::close() {
     return contents;
 }
 
-void StageSlot::save(const Staging::Contents& contents, int exitCode,
-                     std::map<std::string, RecordedSource> sources) {
-    recording_.exitCode = exitCode;
-    recording_.sources = std::move(sources);
-    recording_.lostFigures = contents.lostFigures;
-    recording_.profiles.emplace();
-    std::vector<Path> staged = contents.traces;
-    if (replaces_) {
-        staged.insert(staged.end(), contents.profiles.begin(), contents.profiles.end());
-        for (const Path& file : staged) flushToDisk(file);
-    } else {
-        for (const Path& profile : contents.profiles) recording_.profiles->push_back(profile.filename());
+void StageSlot::save(const std::vector<RecordedStage>& stages, int exitCode, bool lostFigures) {
+    std::vector<Path> staged;
+    for (const RecordedStage& stage : stages) {
+        staged.insert(staged.end(), stage.traces.begin(), stage.traces.end());
+        if (replaces_) staged.insert(staged.end(), stage.profiles.begin(), stage.profiles.end());
     }
+    for (std::size_t i = 0; replaces_ && i < staged.size(); ++i) flushToDisk(staged[i]);
 
     const FileLock lock(folder_);
     Manifest manifest = readManifest(folder_);
     const std::vector<std::string> oldNames =
-        replaces_ ? namesToReplace(manifest, !contents.profiles.empty()) : std::vector<std::string>();
+        replaces_ ? namesToReplace(manifest, stages) : std::vector<std::string>();
+    remarkOnAdditions(manifest, stages);
     try {
-        for (const std::string& name : moveIn(staged, manifest)) {
-            (daffodil::hasProfileName(name) ? *recording_.profiles : recording_.traces).push_back(name);
-            manifest.leftovers.erase(name);
-        }
+        const std::vector<std::string> names = moveIn(staged, manifest);
+        std::map<Path, std::string> newNames;
+        for (std::size_t i = 0; i < names.size(); ++i)
+            manifest.leftovers.erase(newNames[staged[i]] = names[i]);
         manifest.leftovers.insert(oldNames.begin(), oldNames.end());
         std::erase_if(manifest.recordings, [&](const Recording& other) {
-            return replaces_ ? other.stage == recording_.stage : other.id == recording_.id;
+            return replaces_ ? std::ranges::count(stages, other.stage, &RecordedStage::name) > 0
+                             : other.id == recording_.id;
         });
-        manifest.recordings.push_back(recording_);
+        const bool anyFailed = std::ranges::any_of(stages, &RecordedStage::hasFailed);
+        for (const RecordedStage& stage : stages) {
+            const bool isCommands = &stage == &stages.front();
+            const bool hasNothingToSay =
+                stage.profiles.empty() && stage.traces.empty() && (exitCode == 0 || anyFailed);
+            if (isCommands && !isNamed_ && stages.size() > 1 && hasNothingToSay) continue;
+            Recording entry{.id = recording_.id,
+                            .stage = stage.name,
+                            .exitCode = isCommands || stage.hasFailed ? exitCode : 0,
+                            .sources = stage.sources,
+                            .lostFigures = lostFigures};
+            entry.profiles.emplace();
+            for (const Path& file : stage.profiles)
+                entry.profiles->push_back(replaces_ ? newNames[file] : file.filename().string());
+            for (const Path& file : stage.traces) entry.traces.push_back(newNames[file]);
+            manifest.recordings.push_back(std::move(entry));
+        }
         writeManifest(folder_, manifest);  // the switch
     } catch (const std::exception&) {
         removeLeftovers();
@@ -176,12 +200,30 @@ void StageSlot::save(const Staging::Contents& contents, int exitCode,
     removeLeftovers();
 }
 
-/// The stage as it is now, which another recorder may have replaced since we began.
-std::vector<std::string> StageSlot::namesToReplace(const Manifest& manifest, bool withProfiles) const {
-    const StageFiles stage = StageFiles::find(folder_, manifest, recording_.stage);
+/// A stage that the program names itself cannot be refused beforehand.
+void StageSlot::remarkOnAdditions(const Manifest& manifest, const std::vector<RecordedStage>& stages) {
+    if (ifPresent_ == RecordRequest::IfPresent::Append || replaces_) return;
+    for (const RecordedStage& stage : stages) {
+        const auto isEarlier = [&](const Recording& other) {
+            return other.stage == stage.name && other.id != recording_.id;
+        };
+        if (std::ranges::any_of(manifest.recordings, isEarlier))
+            remarks_.push_back(fmt::format("Stage {} was in the folder already, and has been added to.",
+                                           excerpt(stageLabel(stage.name))));
+    }
+}
+
+/// The stages as they are now, which another recorder may have replaced since we began.
+std::vector<std::string> StageSlot::namesToReplace(const Manifest& manifest,
+                                                   const std::vector<RecordedStage>& stages) const {
+    std::set<std::string> wanted;
+    for (const RecordedStage& stage : stages) wanted.insert(stage.name);
+    const StageFiles stage = StageFiles::find(folder_, manifest, wanted);
     refuseShared(stage);
     // Under --io, even a command that never reached the pipeline leaves a trace.
-    if (stage.hasProfiles && !withProfiles) throw Failure("Traces alone do not replace a stage's profiles");
+    if (stage.hasProfiles &&
+        std::ranges::all_of(stages, [](const RecordedStage& one) { return one.profiles.empty(); }))
+        throw Failure("Traces alone do not replace a stage's profiles");
     std::vector<std::string> names;
     for (const Path& file : stage.files) {
         names.push_back(spelledName(file));
@@ -211,7 +253,7 @@ void StageSlot::removeLeftovers() try {
     const std::size_t removed = std::erase_if(manifest.leftovers, [&](const std::string& name) {
         // Whatever a manifest says, only profiles and traces are ours to delete.
         const Path file = folder_ / name;
-        if (!daffodil::hasProfileName(file) && !trace::hasTraceName(file)) return true;
+        if (!isRunFile(file)) return true;
         if (unlink(file.c_str()) == 0 || errno == ENOENT) return true;
         const std::string cause = systemError();
         remarks_.push_back(file.native() + ": is no part of the run, but cannot be deleted: " + cause + ".");

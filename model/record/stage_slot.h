@@ -2,8 +2,7 @@
 #pragma once
 
 #include "model/record/record.h"
-#include "model/record/staging.h"
-#include "model/run/manifest.h"
+#include "model/record/recorded_stages.h"
 
 namespace stagescope {
 
@@ -15,8 +14,9 @@ class StageSlot {
 public:
     /// Clears what killed recorders left. Throws Failure if the stage cannot be recorded as requested.
     /// `remarks` gets a sentence for each thing in the folder that the user has to see to.
+    /// Unless `isNamed`, the stages are not known yet, and `recording.stage` only stands for the command.
     StageSlot(const Path& folder, Recording recording, RecordRequest::IfPresent ifPresent,
-              std::vector<std::string>& remarks);
+              std::vector<std::string>& remarks, bool isNamed = true);
     StageSlot(const StageSlot&) = delete;
     StageSlot& operator=(const StageSlot&) = delete;
     ~StageSlot();
@@ -33,16 +33,20 @@ public:
     Staging::Contents close();
 
     /// Makes the recording part of the run. If it throws, a stage that was to be replaced is as it was.
-    void save(const Staging::Contents& contents, int exitCode, std::map<std::string, RecordedSource> sources);
+    void save(const std::vector<RecordedStage>& stages, int exitCode, bool lostFigures);
 
 private:
-    void takePlace(Manifest& manifest, RecordRequest::IfPresent ifPresent);
-    [[nodiscard]] std::vector<std::string> namesToReplace(const Manifest& manifest, bool withProfiles) const;
+    void takePlace(Manifest& manifest);
+    [[nodiscard]] std::vector<std::string> namesToReplace(const Manifest& manifest,
+                                                          const std::vector<RecordedStage>& stages) const;
+    void remarkOnAdditions(const Manifest& manifest, const std::vector<RecordedStage>& stages);
     std::vector<std::string> moveIn(const std::vector<Path>& files, Manifest& manifest) const;
     void removeLeftovers();
 
     Path folder_;
     Recording recording_;
+    RecordRequest::IfPresent ifPresent_;
+    bool isNamed_;
     std::vector<std::string>& remarks_;
     std::optional<Staging> staging_;
     bool replaces_ = false;

@@ -1,9 +1,11 @@
 #include "model/record/staging.h"
 
+#include <sys/statvfs.h>
+
 #include <algorithm>
 
 #include "model/base/problem.h"
-#include "model/import/daffodil/importer.h"
+#include "model/record/stage_files.h"
 #include "model/record/trace_packing.h"
 #include "model/run/manifest.h"
 
@@ -44,6 +46,11 @@ std::vector<Path> entriesOf(const Path& folder) {
     return entries;
 }
 
+bool allowsLibraries(const Path& folder) {
+    struct statvfs mount{};
+    return statvfs(folder.c_str(), &mount) == 0 && (mount.f_flag & ST_NOEXEC) == 0;
+}
+
 void moveFile(const Path& from, const Path& to) {
     std::error_code error;
     fs::rename(from, to, error);
@@ -71,7 +78,7 @@ Staging::Contents Staging::close() const {
     moveFile(profileFolder(), closed);
     contents.profiles = entriesOf(closed);
     std::erase_if(contents.profiles,
-                  std::not_fn(daffodil::hasProfileName));  // the drafts of killed processes
+                  std::not_fn(hasProfileOrRecordingName));  // the drafts of killed processes
     packTraces(traceFolder());
     contents.traces = entriesOf(traceFolder());
     // A process that was killed as it made its trace has lost no more than the call in progress.

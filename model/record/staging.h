@@ -8,14 +8,14 @@
 namespace stagescope {
 
 /// A recording's own hidden folder inside the run folder, where every host that can write profiles can reach
-/// it. It is locked while its recorder lives. The hook's side of it is in _stagescope/scratch.py.
+/// it. It is locked while its recorder lives. The other side of it is in recorder/native/saving.cpp.
 class Staging {
 public:
     /// Hold the run folder's lock, or another recorder may take the new folder for a dead one.
     Staging(const Path& runFolder, const std::string& id, const std::string& stage);
 
     [[nodiscard]] const Path& path() const { return folder_.path; }
-    [[nodiscard]] Path hookFolder() const { return path() / "hook"; }
+    [[nodiscard]] Path recorderFolder() const { return path() / "recorder"; }
     [[nodiscard]] Path traceFolder() const { return path() / "traces"; }
     [[nodiscard]] Path libraryFolder() const { return path() / "preload"; }
 
@@ -27,7 +27,7 @@ public:
     [[nodiscard]] Path profileFolder() const { return path() / "profiles"; }
 
     struct Contents {
-        std::vector<Path> profiles;
+        std::vector<Path> profiles;  // with the recorder's own files
         std::vector<Path> traces;
         bool lostFigures = false;
     };
@@ -54,6 +54,9 @@ private:
 
 /// In the order of their names. Throws Failure.
 std::vector<Path> entriesOf(const Path& folder);
+
+/// Whether its file system lets a shared library be loaded from it.
+bool allowsLibraries(const Path& folder);
 
 /// Throws Failure.
 void moveFile(const Path& from, const Path& to);

@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "model/base/problem.h"
-#include "model/record/watchdog.h"
+#include "model/record/group_witness.h"
 
 namespace stagescope {
 namespace {
@@ -55,6 +55,15 @@ bool hasEnded(pid_t child, int& status) {
     return ended != 0;
 }
 
+/// A sender that signalled us and then the group has left the signal pending here a second time.
+void takeRepeat(int number) {
+    constexpr timespec noWait{};
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    sigtimedwait(&only, nullptr, &noWait);
+}
+
 }  // namespace
 
 Supervisor::Supervisor() {
@@ -67,35 +76,38 @@ Supervisor::Supervisor() {
     pthread_sigmask(SIG_BLOCK, &blocked, &originalMask_);
 }
 
-Supervisor::Ending Supervisor::run(const std::vector<std::string>& command, const Environment& additions,
-                                   const Path& scratch) {
+Supervisor::Ending Supervisor::run(const std::vector<std::string>& command, const Environment& additions) {
     // Adopting the command's orphans shows whether any outlives it, unless a shell left us children of its
     // own.
     const bool adopts = !hasLiveChildren() && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
+    std::optional<GroupWitness> witness(std::in_place);
     pid_t child = 0;
     if (const int error = spawn(child, command, additions, originalMask_)) {
         return {error == ENOENT ? 127 : 126,
                 command.front() + ": cannot be run: " + std::generic_category().message(error) + "."};
     }
-    Watchdog watchdog(scratch);
     int status = 0;
     while (!hasEnded(child, status)) {
-        constexpr timespec tick{0, 250'000'000};
         siginfo_t received{};
-        const int number = sigtimedwait(&awaited_, &received, &tick);
-        // What the terminal sends, such as Ctrl-C, has reached the command already.
-        if (number > 0 && number != SIGCHLD && received.si_code != SI_KERNEL && received.si_pid != child)
+        const int number = sigwaitinfo(&awaited_, &received);
+        if (number <= 0 || number == SIGCHLD) continue;
+        // What went to the whole group, as Ctrl-C does, has reached the command already.
+        const bool hasReachedIt = witness->alsoGot(number) && getpgid(child) == getpgrp();
+        if (!hasReachedIt && received.si_pid != child) {
             kill(child, number);
-        watchdog.patrol();
+        } else if (hasReachedIt) {
+            takeRepeat(number);
+        }
     }
-    const auto leftProcesses = [&] { return adopts && status == 0 && hasLiveChildren(); };
+    witness.reset();
     // A fork server, or workers that got the same signal, end a moment after their parent.
+    const auto leftProcesses = [&] { return adopts && hasLiveChildren(); };
     for (const auto deadline = std::chrono::steady_clock::now() + 2s;
-         (watchdog.patrol() || leftProcesses()) && std::chrono::steady_clock::now() < deadline;) {
+         leftProcesses() && std::chrono::steady_clock::now() < deadline;) {
         std::this_thread::sleep_for(10ms);
     }
-    if (WIFEXITED(status)) return {.exitCode = WEXITSTATUS(status), .leftProcesses = leftProcesses()};
-    return {watchdog.killed(child) ? -SIGTERM : -WTERMSIG(status)};
+    if (!WIFEXITED(status)) return {-WTERMSIG(status)};
+    return {.exitCode = WEXITSTATUS(status), .leftProcesses = status == 0 && leftProcesses()};
 }
 
 }  // namespace stagescope

@@ -23,7 +23,7 @@ public:
     };
 
     /// `additions` go on top of our own environment.
-    Ending run(const std::vector<std::string>& command, const Environment& additions, const Path& scratch);
+    Ending run(const std::vector<std::string>& command, const Environment& additions);
 
 private:
     sigset_t awaited_{};

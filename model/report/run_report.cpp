@@ -101,6 +101,14 @@ Document runReport(const Scope& scope, const ReportOptions& options) {
         document.addHeading(1, "Call stacks");
         addViews(document, scope, topics::stacks, options.top);
     }
+    if (run.has(topics::recordings)) {
+        document.addHeading(1, "Recording");
+        addSection(document, "Stages",
+                   withColumns(findView("stages").build(scope),
+                               {"stage", "elapsed_seconds", "cpu_seconds", "peak_bytes"}),
+                   options.top);
+        addViews(document, scope, topics::recordings, options.top);
+    }
     if (options.compareStages) addStageComparison(document, scope, options.top);
     if (!run.problems.empty()) addNotes(document, run);
     return document;

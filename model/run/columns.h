@@ -23,14 +23,14 @@ inline const Column processTime{
         "Each process's time from start to end, added up. Parallel ones make it exceed the elapsed time.",
     .additive = true,
     .bar = true};
-inline const Column elapsed{
-    .name = "elapsed_seconds",
-    .title = "Elapsed",
-    .unit = Unit::Seconds,
-    .meaning =
-        "From the start of a stage's first process to the end of its last. Profiles give starts in whole "
-        "seconds, so with several processes it can be up to a second out.",
-    .bar = true};
+inline const Column elapsed{.name = "elapsed_seconds",
+                            .title = "Elapsed",
+                            .unit = Unit::Seconds,
+                            .meaning =
+                                "From the start of a stage's first process to the end of its last. "
+                                "Daffodil's own profiler gives starts in whole "
+                                "seconds, so with several processes it can be up to a second out.",
+                            .bar = true};
 inline const Column status{
     "status", "Status", Unit::Text,
     "Failed: the command ended in error. Partial: a process left only a snapshot. Incomplete: files are "

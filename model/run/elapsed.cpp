@@ -30,7 +30,9 @@ std::optional<Span> spanOf(const std::vector<const Process*>& stage, const std::
     std::optional<TimeAxis> clock;
     bool allClocked = true;
     for (const Process* process : stage) {
-        if (const auto& life = process->stated) stated.push_back({life->start, life->seconds, 1});
+        if (const auto& life = process->stated)
+            stated.push_back(life->exactStart ? Span{life->exactStart, life->seconds, 0}
+                                              : Span{life->start, life->seconds, 1});
         if (process->clocked) (clock ? *clock : clock.emplace()).cover(*process->clocked);
         allClocked = allClocked && process->clocked;
     }

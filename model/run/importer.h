@@ -43,6 +43,9 @@ struct Importer {
     bool (*mayHaveName)(const Path& file) = nullptr;
     bool (*holdsFigures)(const Path& file) = nullptr;
 
+    /// If it is set: the file that belongs with one which the user named, and is read too if it is there.
+    Path (*companionOf)(const Path& file) = nullptr;
+
     /// Adds processes, stages, metrics, figures and problems to the run. A damaged file is a problem; Failure
     /// is for files that cannot be used together.
     void (*load)(Loading& loading) = nullptr;

@@ -44,6 +44,28 @@ const Metric& metrics::stackBytes() {
     return metric;
 }
 
+const Metric& metrics::waitingSeconds() {
+    static const Metric metric =
+        ofStacks({.name = "waiting_seconds",
+                  .title = "Waiting",
+                  .unit = Unit::Seconds,
+                  .meaning = "Time that threads spent asleep, in I/O or waiting for a lock.",
+                  .detail = true},
+                 slightSeconds, "waiting_seconds", "Waiting");
+    return metric;
+}
+
+const Metric& metrics::raisedBytes() {
+    static const Metric metric =
+        ofStacks({.name = "raised_bytes",
+                  .title = "Peak raised",
+                  .unit = Unit::Bytes,
+                  .meaning = "By how much each process's peak memory rose while it ran, added up.",
+                  .detail = true},
+                 5 * slightBytes, "raised_bytes", "Peak raised");
+    return metric;
+}
+
 const Metric& metrics::samples() {
     static const Metric metric = ofStacks({"samples", "Samples", Unit::Decimal,
                                            "The weight of the call stacks, where their file gives no unit."},

@@ -15,6 +15,7 @@ namespace topics {
 inline constexpr Topic tableCalls{"Daffodil profiles", false};
 inline constexpr Topic io{"traces"};
 inline constexpr Topic stacks{"call stacks"};
+inline constexpr Topic recordings{"recordings of Stagescope's own"};
 }  // namespace topics
 
 struct Metric {
@@ -45,6 +46,8 @@ const std::vector<Metric>& ofAnyRun();
 const Metric& stackSeconds();
 const Metric& stackBytes();
 const Metric& samples();
+const Metric& waitingSeconds();
+const Metric& raisedBytes();
 
 }  // namespace metrics
 

@@ -16,9 +16,11 @@ struct Process {
     struct Life {
         std::optional<std::int64_t> start;
         double seconds = 0;
+        std::optional<double> exactStart;
     };
 
     std::string key;  // of its row in the processes view
+    std::string id;   // that the recorder gave it, if it did
     std::string stage;
     std::string host;
     std::optional<std::int64_t> pid;

@@ -19,6 +19,13 @@ std::vector<Metric> Run::metricsOf(const Topic& topic) const {
     return found;
 }
 
+void Run::addMetrics(const std::vector<Metric>& more) {
+    for (const Metric& metric : more) {
+        if (std::ranges::find(metrics, metric.name(), &Metric::name) == metrics.end())
+            metrics.push_back(metric);
+    }
+}
+
 void Run::addStage(const std::string& stage) {
     if (std::ranges::find(stages, stage) == stages.end()) stages.push_back(stage);
 }

@@ -8,6 +8,7 @@
 #include "model/run/caveats.h"
 #include "model/run/figures.h"
 #include "model/run/manifest.h"
+#include "model/run/module_renames.h"
 #include "model/run/process.h"
 
 namespace stagescope {
@@ -40,8 +41,10 @@ struct Run {
     std::vector<std::shared_ptr<const ImportedFigures>> figures;  // of each importer that found any
     Interval clockedSpan;                                         // of the processes that have timed events
     Caveats caveats;
+    Caveats explainedCaveats;                              // those whose cause is among the problems
     std::vector<Recording> recordings;                     // with the paths of their files made absolute
     std::map<std::string, Path, std::less<>> sourceFiles;  // by module, where a call stack names the file
+    ModuleRenames moduleRenames;
     std::vector<Problem> problems;
 
     // For reloading.
@@ -52,6 +55,9 @@ struct Run {
 
     [[nodiscard]] bool has(const Topic& topic) const { return !metricsOf(topic).empty(); }
     [[nodiscard]] std::vector<Metric> metricsOf(const Topic& topic) const;
+
+    /// Those of a name that it has already are passed over.
+    void addMetrics(const std::vector<Metric>& more);
 
     /// Appends it, unless it is there.
     void addStage(const std::string& stage);

@@ -129,7 +129,16 @@ void addStacks(Run& run, const std::vector<ProcessStacks>& processes, const std:
     if (processes.empty()) return;
     const auto figures = std::make_shared<ImportedStacks>();
     const std::size_t listedByOthers = run.processes.size();
+    std::set<std::string> sampledByOthers;
+    for (const Process& process : run.processes) {
+        if (process.topics.contains(&topics::stacks)) sampledByOthers.insert(process.stage);
+    }
     for (const ProcessStacks& stacks : processes) {
+        if (sampledByOthers.contains(stacks.stage)) {
+            run.problems.push_back({Severity::Note, stacks.source, 0,
+                                    "is of a stage whose stacks were recorded too", "Left out"});
+            continue;
+        }
         Process& process = processOf(run, stacks, listedByOthers);
         process.topics.insert(&topics::stacks);
         figures->processes.push_back({stacks, process.key});
@@ -140,7 +149,8 @@ void addStacks(Run& run, const std::vector<ProcessStacks>& processes, const std:
             if (!frame.file.empty()) run.sourceFiles.try_emplace(std::string(frame.module), frame.file);
         }
     }
-    run.metrics.insert(run.metrics.end(), metrics.begin(), metrics.end());
+    if (figures->processes.empty()) return;
+    run.addMetrics(metrics);
     run.figures.push_back(figures);
 }
 

@@ -16,7 +16,9 @@ using LineSums = std::map<int, double>;
 /// Those that cover most come first: call stacks, then times, then counts.
 std::vector<Metric> metricsOfLines(const Run& run) {
     std::vector<Metric> metrics = run.metrics;
-    std::erase_if(metrics, [](const Metric& metric) { return metric.marginTitle.empty(); });
+    std::erase_if(metrics, [](const Metric& metric) {
+        return metric.marginTitle.empty() || (metric.column.detail && metric.column.sampled);
+    });
     std::ranges::stable_sort(metrics, {}, [](const Metric& metric) {
         return std::pair(metric.topic != &topics::stacks, metric.column.unit != Unit::Seconds);
     });

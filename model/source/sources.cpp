@@ -7,6 +7,7 @@
 #include "model/run/spelling.h"
 #include "model/source/interpreter.h"
 #include "model/source/locate.h"
+#include "model/source/source_files.h"
 
 namespace stagescope {
 namespace {
@@ -57,7 +58,7 @@ SourceFilePtr Sources::find(std::string_view module) {
     Progress::stopIfCancelled();
     const std::lock_guard lock(mutex_);
     SourceFilePtr& known = found_[std::string(module)];
-    if (known && (!known->hasText() || known->stamp == FileStamp::of(known->file))) return known;
+    if (known && (!known->hasText() || known->stamp == FileStamp::of(fileOnDisk(known->file)))) return known;
     SourceFile source = choose(std::string(module));
     try {
         if (source.hasText()) {
@@ -117,12 +118,13 @@ std::vector<Path> Sources::candidates(const std::string& module) {
 
     if (const auto named = run_->sourceFiles.find(module); named != run_->sourceFiles.end()) {
         const Path& file = named->second;
-        if (file.is_absolute() && file.extension() == ".py" && is_regular_file(file, ignored))
+        if (file.is_absolute() && file.extension() == ".py" && !fileOnDisk(file).empty() &&
+            recordedVersions(module).empty())
             return {resolved(file)};
     }
     std::vector<Path> files = candidatesUnder({run_->folder().parent_path(), "."}, module);
     for (const RecordedSource* version : recordedVersions(module)) {
-        if (version->file.extension() != ".py" || !is_regular_file(version->file, ignored)) continue;
+        if (version->file.extension() != ".py" || fileOnDisk(version->file).empty()) continue;
         std::erase(files, resolved(version->file));
         files.insert(files.begin(), resolved(version->file));
     }
@@ -158,9 +160,9 @@ bool Sources::fitsProfile(const SourceFile& source) {
 }
 
 SourceFile Sources::examine(const std::string& module, const Path& file) {
-    SourceFile source{.module = module, .file = file, .stamp = FileStamp::of(file)};
+    SourceFile source{.module = module, .file = file, .stamp = FileStamp::of(fileOnDisk(file))};
     try {
-        source.text = readBytes(file, maxSourceBytes);
+        source.text = readSource(file);
     } catch (const Failure& failure) {
         source.note = failure.what();
         return source;

@@ -39,6 +39,11 @@ struct SourceFile {
     [[nodiscard]] bool hasText() const { return match >= Match::Doubtful; }
     [[nodiscard]] bool isTrusted() const { return match >= Match::Unverified; }
 
+    /// As UTF-8, whatever coding the file declares.
+    [[nodiscard]] const std::string& textToShow() const {
+        return syntax && !syntax->isUtf8 ? syntax->decoded : text;
+    }
+
     /// Where a line that the profile names is in `text`; none if it has been edited away.
     [[nodiscard]] std::optional<int> lineNow(int recordedLine) const;
 

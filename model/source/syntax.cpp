@@ -40,6 +40,7 @@ SyntaxPtr treeOf(const QJsonObject& answer, std::string source) {
     auto syntax = std::make_shared<Syntax>();
     syntax->source = std::move(source);
     syntax->isUtf8 = answer["utf8"].toBool();
+    syntax->decoded = answer["decoded"].toString().toStdString();
     for (const auto& comment : answer["comments"].toArray()) {
         syntax->comments[comment[0].toInt()] = comment[1].toString().toStdString();
     }

@@ -44,6 +44,7 @@ struct Syntax {
     std::deque<Node> nodes;
     std::map<int, std::string> comments;  // by line
     bool isUtf8 = true;                   // if not, only the nodes' lines are right
+    std::string decoded;                  // the source as UTF-8, if it is not
 
     [[nodiscard]] const Node& module() const { return nodes.front(); }
     [[nodiscard]] std::string text(const Node& node) const {

@@ -46,6 +46,7 @@ struct Column {
     bool change = false;               // a difference: shown with its sign
     bool detail = false;               // only in CSV and JSON
     bool sampled = false;              // an estimate from samples, rather than an exact figure
+    bool varies = false;               // it differs from run to run, as a time does
     std::optional<std::string> stage;  // the stage that the whole column is about
 
     std::span<const std::string_view> bands = bandNames;

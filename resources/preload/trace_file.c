@@ -45,8 +45,8 @@ static bool writeAll(int descriptor, const char* bytes, size_t size) {
     return true;
 }
 
-/// Writes the path of a file in the folder that `variable` names. The names are those of the hook's
-/// scratch.py.
+/// Writes the path of a file in the folder that `variable` names. The names are those of
+/// recorder/native/saving.cpp.
 static bool findIn(const char* variable, const char* name, char path[PATH_MAX]) {
     const char* folder = getenv(variable);
     if (!folder || strlen(folder) + strlen(name) >= PATH_MAX) return false;

@@ -49,7 +49,7 @@ def where_equal(table: Table, test: Test) -> Table:
     daf: Any = table
     if not _is_ordinary(daf, "select_where"):
         return daf.select_where(test)  # type: ignore[no-any-return]
-    if _is_square(daf, daf.lol) and _is_plain(_captured(test), len(daf.lol) + 200):
+    if _is_square(daf, daf.lol) and _is_plain(_captured(test), len(daf.lol) // 3 + 15):
         place, value = _equality_in(daf, test)
         if place is not None and _are_scalars(map(itemgetter(place), daf.lol)):
             equal = map(eq, map(itemgetter(place), daf.lol), repeat(value))
@@ -296,6 +296,8 @@ def _read_narrow(columns: list[str], source: Any, keyfield: Any = "", sep: Any =
     )
     if not is_path or str(source).startswith(("http", "s3://")) or not os.path.isfile(source):
         return None
+    if type(open) is not types.BuiltinFunctionType:  # a mock
+        return None
     try:
         wanted = {*columns, keyfield} - {""}
         with open(source, encoding="utf-8") as file:
@@ -392,15 +394,9 @@ def _is_plain(values: Any, budget: int) -> bool | None:
 
 def _is_undisturbed() -> bool:
     """Whether no thread, signal handler or replaced `print` can run the program's code in the middle of a loop."""
-    threads = 0
-    for frame in sys._current_frames().values():
-        while frame.f_back:
-            frame = frame.f_back
-        is_recorder = frame.f_globals.get("__name__", "").startswith("_stagescope")  # which only reads
-        threads += not is_recorder
     handlers = map(signal.getsignal, signal.valid_signals())
     return (
-        threads == 1
+        len(sys._current_frames()) == 1
         and not any(callable(handler) and handler is not signal.default_int_handler for handler in handlers)
         and type(sys.stdout) in (io.TextIOWrapper, io.StringIO)
         and type(print) is types.BuiltinFunctionType

@@ -65,7 +65,9 @@ def describe(source: bytes) -> dict[str, object]:
         }
     starts = [0, *itertools.accumulate(map(len, source.splitlines(keepends=True)))]
     starts[0] = 3 if encoding == "utf-8-sig" else 0
-    return {"nodes": flatten(tree, starts), "comments": comments, "utf8": encoding.startswith("utf-8")}
+    is_utf8 = encoding.startswith("utf-8")
+    decoded = "" if is_utf8 else source.decode(encoding)
+    return {"nodes": flatten(tree, starts), "comments": comments, "utf8": is_utf8, "decoded": decoded}
 
 
 if __name__ == "__main__":

@@ -142,12 +142,13 @@ def test_a_tuning_pass_by_hand(with_sources, tmp_path):
 
 
 def scaled(source, folder, seconds=1.0):
-    """A copy of a run whose processes took longer by this factor."""
-    shutil.copytree(source, folder)
+    """A copy of a run's profiles, whose processes took longer by this factor."""
+    shutil.copytree(source, folder, ignore=shutil.ignore_patterns("*.json"))
     for file in folder.glob("*.md"):
         lines = file.read_text().split("\n")
-        *cells, wall, _ = lines[5].split("|")
-        lines[5] = "|".join([*cells, str(float(wall) * seconds), ""])
+        row = lines.index("## info") + 5
+        *cells, wall, _ = lines[row].split("|")
+        lines[row] = "|".join([*cells, str(float(wall) * seconds), ""])
         file.write_text("\n".join(lines))
     return folder
 
@@ -206,4 +207,4 @@ def test_each_stage_has_its_own_script_of_the_same_name(tmp_path):
         )
     for stage in "ab":
         group, site = rows("show", "sites", tmp_path / "run", "--stage", stage, "--group", "function")
-        assert (group["depth"], site["depth"], site["parent"]) == (0, 1, f"in_{stage} (main.py)")
+        assert (group["depth"], site["depth"], site["parent"]) == (0, 1, f"in_{stage} ({stage}/main.py)")

@@ -176,3 +176,21 @@ def test_runs_stored_by_each_release_open_whole(stored):
         ("bad", 6, "failed"),
     ]
     assert rows("show", "stages", stored / "combined.md")[1]["status"] == "failed"
+
+
+@pytest.mark.parametrize("path", ["run", "combined.md"])
+def test_a_stored_recording_keeps_its_own_figures(path):
+    stored = ROOT / "tests/stored/recording-1" / path
+    [append] = rows("show", "calls", stored, "--stage", "good", "--filter", "append")
+    assert (append["site"], append["callers"], append["on"], append["calls"]) == (
+        "job.py:9",
+        "job.py:13",
+        "job.py:7",
+        5,
+    )
+    assert rows("show", "memory", stored, "--stage", "good")[0]["site"] == "job.py:7"
+    assert (
+        rows("show", "lines", stored, "--stage", "good", "--sort", "waiting_seconds")[0]["site"]
+        == "job.py:15"
+    )
+    assert min(row["peak_bytes"] for row in rows("show", "stages", stored)) > 30_000_000

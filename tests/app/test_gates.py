@@ -56,7 +56,7 @@ def edit_manifest(run, edit):
 
 
 def remove_stage_two(run):
-    for file in run.glob("*_two_*.md"):
+    for file in run.glob("*two_*"):
         file.unlink()
     edit_manifest(run, lambda manifest: manifest["recordings"].pop())
 

@@ -114,7 +114,7 @@ def test_files_of_one_relative_name_in_two_folders_are_told_apart(tmp_path):
         (tmp_path / stage).mkdir()
         program = f"open('out.txt', 'w').write('x' * 10); open('only-{stage}', 'w').write('x')"
         command = ["record", "--io", "--dir", "../run", "--stage", stage, "--", sys.executable, "-c", program]
-        assert "only I/O traces: the program never" in stagescope(*command, cwd=tmp_path / stage).stderr
+        assert stagescope(*command, cwd=tmp_path / stage).stderr == ""
     written = {row["file"]: row["bytes_written"] for row in rows("show", "io-files", tmp_path / "run")}
     assert [written[name] for name in (f"{tmp_path}/a/out.txt", f"{tmp_path}/b/out.txt", "only-a")] == [
         10,

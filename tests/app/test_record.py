@@ -52,14 +52,13 @@ def test_a_worker_stuck_in_c_can_still_be_terminated(stuck, tmp_path):
     body += "context = multiprocessing.get_context('fork'); ready = context.Event()\n"
     body += "worker = context.Process(target=stuck); worker.start(); ready.wait(); time.sleep(0.3)\n"
     assert (
-        record(tmp_path, body + "worker.terminate(); worker.join(); print(worker.exitcode < 0)").stdout
-        == "True\n"
+        record(tmp_path, body + "worker.terminate(); worker.join(); print(worker.exitcode)").stdout == "-15\n"
     )
 
 
 def test_sigterm_in_the_middle_of_importing_daffodil(tmp_path):
     script = "import os, sys\n"
-    script += "sys.setprofile(lambda f, event, _: (event, f.f_code.co_name) == ('return', 'begin') and os.kill(os.getpid(), 15))\n"
+    script += "sys.setprofile(lambda f, event, _: (event, f.f_code.co_name) == ('return', 'wrap_methods') and os.kill(os.getpid(), 15))\n"
     command = [sys.executable, "-c", script + "import daffodil.daf"]
     stagescope("record", "--dir", tmp_path / "run", "--stage", "s", "--", *command, code=-signal.SIGTERM)
     assert statuses(tmp_path) == ["failed"]
@@ -113,18 +112,10 @@ asyncio.run(wait()); work(); print("to stderr", file=sys.stderr); sys.exit(5)"""
     [
         (["true"], 0, "started no Python"),
         ([sys.executable, "-I", "-c", "import daffodil.daf"], 0, "ignores PYTHONPATH"),
-        ([sys.executable, "-c", "exit(4)"], 4, "never imported daffodil"),
-        (
-            [sys.executable, "-c", "import sys; sys.path[0] = 'old'; import daffodil.daf"],
-            1,
-            "no profiling mode",
-        ),
         (["no-such-program"], 127, "No such file"),
     ],
 )
 def test_it_says_why_there_is_no_profile(command, code, cause, tmp_path):
-    for name in ("__init__", "daf", "lib/__init__"):
-        write(tmp_path / f"old/daffodil/{name}.py", "class Daf: pass")
     assert (
         cause
         in stagescope(
@@ -195,12 +186,12 @@ def test_a_line_has_one_name_in_parent_and_worker(method, tmp_path):
 def test_each_recording_lists_exactly_its_own_files(tmp_path):
     run = tmp_path / "run"
     with held(tmp_path, 1, "--append"):
-        first = [file.name for file in run.glob("*.md")]
+        first = sorted(file.name for file in run.glob("[!.]*_*"))
         assert manifest(run)["recordings"][0]["profiles"] is None
         record(tmp_path, "work(); fork(work); fork(lambda: None)", "--append", "--io")
     inner, outer = manifest(run)["recordings"]
     assert (outer["profiles"], outer["traces"], outer["lost_figures"]) == (first, [], False)
-    assert len(inner["profiles"]) == 2 and inner["traces"]
+    assert len(inner["profiles"]) == 5 and inner["traces"]
     assert_clean(run)
 
 

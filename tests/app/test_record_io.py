@@ -146,8 +146,7 @@ ENDINGS |= {
 @pytest.mark.parametrize("name", ENDINGS)
 def test_each_read_is_kept_once_however_its_process_ends(name, tmp_path):
     body, reads, code = ENDINGS[name]
-    (remark,) = trace_python(tmp_path, body, code=code).stderr.splitlines()
-    assert "only I/O traces: the program never imported" in remark
+    assert trace_python(tmp_path, body, code=code).stderr == ""
     assert bytes_read(tmp_path) == 1000 * reads
 
 

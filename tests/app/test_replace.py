@@ -36,7 +36,7 @@ def test_a_fault_at_any_step_leaves_the_old_stage_or_the_new(fault, tmp_path):
     run.rename(original)
     # Copying ready files is much quicker than starting Python. One has the name of an old file.
     next(fresh.glob("*.md")).rename(fresh / next(original.glob("*.md")).name)
-    copy = 'cp fresh/*.md "$STAGESCOPE_RECORD_DIR" && cp fresh/*.gz "$STAGESCOPE_RECORD_STAGING/traces"'
+    copy = 'cp fresh/*.md fresh/*.recording.json "$STAGESCOPE_RECORD_DIR" && cp fresh/*.gz "$STAGESCOPE_RECORD_STAGING/traces"'
 
     def replace(*options):
         shutil.rmtree(run, ignore_errors=True)
@@ -92,7 +92,7 @@ def test_a_program_that_fails_or_loses_figures_replaces_nothing(body, code, tmp_
         (["--", "true"], 1),
         (["--", "no-such-program"], 127),
         (["--io", "--", sys.executable, "typo.py"], 2),
-        (["--io", "--", sys.executable, "-c", "pass"], 1),
+        (["--io", "--", sys.executable, "-I", "-c", "pass"], 1),
     ],
 )
 def test_a_command_that_leaves_no_profile_replaces_nothing(arguments, code, tmp_path):

@@ -1,3 +1,4 @@
+#include <QProcess>
 #include <QTest>
 
 #include "tests/views/window_fixture.h"
@@ -52,12 +53,34 @@ TEST_F(StacksWindow, LeadsFromTheOverviewToTheHottestLineAndItsSource) {
     EXPECT_THAT(shown("main", {"Function", "Self (sampled)"}), Contains("run | 0 s"));
 }
 
+TEST_F(StacksWindow, ShowsWhoCalledAHelperAndWhatWasAliveInARecording) {
+    folder.write("job.py",
+                 "# coding: latin-1\nimport time\nfrom daffodil.daf import Daf\ndef caf\xe9():\n"
+                 "    return Daf(cols=['a'], lol=[[n] for n in range(50_000)])\ntable = caf\xe9()\n"
+                 "block = b'x' * 50_000_000\ntime.sleep(0.3)\n");
+    QProcess record;
+    record.setWorkingDirectory(qtText(folder.path.native()));
+    record.start(qEnvironmentVariable("STAGESCOPE"),
+                 {"record", "--dir", "run", "--", qEnvironmentVariable("TEST_PYTHON"), "job.py"});
+    ASSERT_TRUE(record.waitForFinished(60'000) && record.exitCode() == 0);
+    open(folder.path / "run");
+    EXPECT_THAT(labels("totals"), AllOf(HasSubstr("CPU"), HasSubstr("Peak memory")));
+    goTo("Call paths");
+    EXPECT_THAT(shown("main", {"Call site", "Called from", "Calls"}), ElementsAre("job.py:5 | job.py:6 | 1"));
+    goTo("Memory");
+    EXPECT_THAT(shown("main", {"Created at", "Rows"}), ElementsAre("job.py:5 | 50,000"));
+    EXPECT_THAT(find<CodeListing>()->toPlainText().toStdString(), HasSubstr("def café():"));
+}
+
 TEST_F(StacksWindow, EveryLinkOfEveryPageLeadsToAPage) {
     writeSmallPipeline(folder);
     writeStacks("read.speedscope.json", 3);
     folder.write("read.pfw", R"({"name":"read","cat":"POSIX","pid":10,"tid":1,"ts":5,"dur":9,"ph":"X",)"
                              R"("args":{"fname":"in.csv","ret":70}})"
                              "\n");
+    folder.write("s.recording.json",
+                 R"({"format":"stagescope recording","version":1,"processes":[{"id":"1","stage":"s","pid":1,)"
+                 R"("root":".","state":"ended","start_ns":0,"end_ns":9,"ns":9,"cpu_ns":5}]})");
     open(folder.path);
     std::vector<std::string> targets = pageNames();
     targets.emplace_back("stages");

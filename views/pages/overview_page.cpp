@@ -38,8 +38,9 @@ OverviewPage::OverviewPage(Session& session, const PageKind& kind)
 void OverviewPage::fill() {
     const Run& run = *session().scope()->run;
     totals_->load();
-    stagePlot_->setTitle(run.has(topics::tableCalls) || run.has(topics::io) ? "Elapsed time of each stage"
-                                                                            : "Cost of each stage");
+    stagePlot_->setTitle(run.has(topics::tableCalls) || run.has(topics::io) || run.has(topics::recordings)
+                             ? "Elapsed time of each stage"
+                             : "Cost of each stage");
     stagePlot_->setStacked(elapsedTimesStack(run));
     stagePlot_->load(
         withScope([](const Scope& scope) { return topRows(elapsedTimes(scope), stagesPlotted); }));

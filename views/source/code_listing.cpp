@@ -48,7 +48,7 @@ void CodeListing::setListing(const Listing& listing) {
     if (newText) {
         QStringList lines;
         // Qt would also start a new line at a paragraph separator, and Python does not.
-        for (const std::string_view line : sourceLines(listing.source->text))
+        for (const std::string_view line : sourceLines(listing.source->textToShow()))
             lines << qtText(line).replace(QChar::ParagraphSeparator, ' ');
         setPlainText(lines.join('\n'));
     }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <QDateTime>
+
 #include <algorithm>
 #include <list>
 #include <map>
@@ -20,6 +22,37 @@ bool profilesOnlyTheProfiler(const Part& part, const Names& names) {
         return site.starts_with("daf_profile.py:") || site.starts_with("daffodil.lib.daf_profile:");
     });
 }
+
+/// Finds what Daffodil's own profiler wrote of a process that our recorder was recording too.
+class RecordedProcesses {
+public:
+    RecordedProcesses(const std::vector<PartPtr>& parts, const Names& names) : names_(names) {
+        for (const PartPtr& part : parts) {
+            if (part->recorderId.empty() || part->totals.processes.size() != 1) continue;
+            const ProcessRow& process = part->totals.processes.front();
+            recorded_.emplace(std::pair(process.host, process.pid.value), &process);
+        }
+    }
+
+    [[nodiscard]] bool repeatsOne(const Part& part) const {
+        if (!part.recorderId.empty() || part.totals.processes.size() != 1) return false;
+        const ProcessRow& process = part.totals.processes.front();
+        const auto [first, last] = recorded_.equal_range({process.host, process.pid.value});
+        return std::any_of(first, last, [&](const auto& entry) {
+            // A profiler that was never started gives no time, and so no difference.
+            const double after = static_cast<double>(startOf(*entry.second).secsTo(startOf(process)));
+            return after >= 0 && after <= entry.second->seconds + 1;
+        });
+    }
+
+private:
+    [[nodiscard]] QDateTime startOf(const ProcessRow& process) const {
+        return QDateTime::fromString(QString::fromUtf8(names_[process.started]), Qt::ISODate);
+    }
+
+    const Names& names_;
+    std::multimap<std::pair<NameId, Count>, const ProcessRow*> recorded_;
+};
 
 /// What a file says of who a process is. Workers in sandboxes can share all of it.
 using Identity = std::tuple<NameId, NameId, Count, NameId>;
@@ -87,7 +120,8 @@ private:
         const ProcessRow& process = part.totals.processes.front();
         auto& namesakes = processes_[identityOf(process)];
         const auto later = std::find_if(namesakes.begin(), namesakes.end(), [&](const Whereabouts& one) {
-            return growth_.isPossible(part, *one.own);
+            const bool haveIds = !part.recorderId.empty() && !one.own->recorderId.empty();
+            return haveIds ? part.recorderId == one.own->recorderId : growth_.isPossible(part, *one.own);
         });
         enter(part, process, later != namesakes.end() ? *later : namesakes.emplace_back(Whereabouts{&part}));
     }
@@ -210,12 +244,16 @@ void numberNamesakes(std::vector<PartPtr>& parts) {
 
 std::vector<PartPtr> chooseParts(const std::vector<PartPtr>& parts, const Names& names,
                                  std::vector<Problem>& problems) {
+    const RecordedProcesses recorded(parts, names);
     std::vector<PartPtr> usersParts;
     for (const PartPtr& part : parts) {
         if (profilesOnlyTheProfiler(*part, names)) {
             problems.push_back({Severity::Note, part->file, 0,
                                 "is a profile of Daffodil's own combine command, not of the pipeline",
                                 "Left out"});
+        } else if (recorded.repeatsOne(*part)) {
+            problems.push_back(
+                {Severity::Note, part->file, 0, "is of a process that Stagescope recorded too", "Left out"});
         } else {
             usersParts.push_back(part);
         }

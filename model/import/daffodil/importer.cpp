@@ -11,6 +11,7 @@
 #include "model/import/daffodil/process_tables.h"
 #include "model/import/daffodil/reader.h"
 #include "model/import/daffodil/reading.h"
+#include "model/run/spelling.h"
 
 namespace stagescope::daffodil {
 namespace {
@@ -70,6 +71,7 @@ void listProcesses(Run& run, const ImportedProfiles& profiles) {
         }
         Process& process =
             run.processes.emplace_back(Process{.key = processKey(row, names),
+                                               .id = entry.part->recorderId,
                                                .stage = std::string(names[row.stage]),
                                                .host = std::string(names[row.host]),
                                                .pid = row.pid.value,
@@ -84,12 +86,36 @@ void listProcesses(Run& run, const ImportedProfiles& profiles) {
     for (const NameId stage : stagesInOrder(rows, names)) run.stages.emplace_back(names[stage]);
 }
 
+/// Parts are shared between loads, so each is copied.
+std::vector<PartPtr> withModulesRenamed(std::vector<PartPtr> parts, Run& run) {
+    if (run.moduleRenames.empty()) return parts;
+    const auto rename = [&](NameId stage, NameId& site) {
+        const std::string_view text = run.names[site];
+        const std::string_view module = parseSite(text).module;
+        const auto renamed = run.moduleRenames.find({std::string(run.names[stage]), std::string(module)});
+        if (renamed != run.moduleRenames.end())
+            site = run.names.intern(renamed->second + std::string(text.substr(module.size())));
+    };
+    for (PartPtr& part : parts) {
+        const auto copy = std::make_shared<Part>(*part);
+        for (auto& row : copy->totals.sites) rename(row.stage, row.site);
+        for (auto& row : copy->totals.tables) rename(row.stage, row.createdAt);
+        for (auto& row : copy->totals.ops) rename(row.stage, row.createdAt);
+        part = copy;
+    }
+    return parts;
+}
+
 void addCaveats(Run& run, const std::vector<PartPtr>& parts) {
     for (const PartPtr& part : parts) run.caveats.insert(part->caveats.begin(), part->caveats.end());
     for (const NameId stage : stagesWithRepeatedTotals(parts)) {
-        // Our own recorder gives each fork a fresh profiler, so there any likeness is chance.
+        // Our own recorder starts each fork afresh, so there any likeness is chance.
         const auto recorded = [&](const Recording& recording) { return recording.stage == run.names[stage]; };
-        if (std::ranges::none_of(run.recordings, recorded)) run.caveats.emplace(stage, Caveat::UpperBound);
+        const auto hasId = [&](const Process& process) {
+            return process.stage == run.names[stage] && !process.id.empty();
+        };
+        if (std::ranges::none_of(run.recordings, recorded) && std::ranges::none_of(run.processes, hasId))
+            run.caveats.emplace(stage, Caveat::UpperBound);
     }
 }
 
@@ -122,8 +148,8 @@ void noteOtherProfiles(Run& run, const ImportedProfiles& profiles, const std::ve
 
 void load(Loading& loading) {
     Run& run = loading.run;
-    const auto profiles =
-        std::make_shared<const ImportedProfiles>(chooseParts(readParts(loading), run.names, run.problems));
+    const auto profiles = std::make_shared<const ImportedProfiles>(
+        withModulesRenamed(chooseParts(readParts(loading), run.names, run.problems), run));
     if (profiles->parts.empty()) return;
     refuseOverflow(profiles->parts);
     listProcesses(run, *profiles);

@@ -28,6 +28,7 @@ struct Part {
     std::filesystem::path file;
     Totals totals;
     Magnitude magnitude;
+    std::string recorderId;      // empty unless our recorder wrote it
     Caveats caveats;             // those that the file itself records
     bool mayCountTwice = false;  // it lists a process twice, as either two workers or two dumps would be
 

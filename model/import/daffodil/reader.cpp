@@ -82,6 +82,7 @@ private:
             lines_.fail(fmt::format("this row is parted from the table of '## {}' by a blank line or text",
                                     section_));
         }
+        if (line.starts_with(recorderIdMark)) part_.recorderId = trimmed(line.substr(recorderIdMark.size()));
         if (line == namesakesMark) shape_.hasNamesakesMark = true;
         for (const Caveat caveat : allCaveats) {
             if (line.starts_with(markOf(caveat)))

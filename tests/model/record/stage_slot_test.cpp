@@ -29,10 +29,14 @@ protected:
         run.write(slot.profileFolder() / name, ProfileText{"load", pid, {{"etl:1", "append", calls}}}.text());
     }
 
+    void save(StageSlot& slot, int exitCode) const {
+        slot.save(sortIntoStages(slot.close(), "load", run.path, {}), exitCode, false);
+    }
+
     void record(IfPresent ifPresent, std::int64_t calls, int exitCode = 0) {
         const auto slot = take(ifPresent);
         leaveProfile(*slot, calls);
-        slot->save(slot->close(), exitCode, {});
+        save(*slot, exitCode);
     }
 
     [[nodiscard]] std::vector<std::string> stages() const {
@@ -71,7 +75,7 @@ TEST_F(Slots, OfTwoReplacementsTheLaterToFinishWins) {
     const auto slower = take(IfPresent::Replace);
     leaveProfile(*slower, 9);
     record(IfPresent::Replace, 3);
-    slower->save(slower->close(), 0, {});
+    save(*slower, 0);
     EXPECT_THAT(stages(), ElementsAre("load | 9 | complete"));
 }
 

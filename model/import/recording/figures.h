@@ -1,0 +1,54 @@
+// The recordings of a run, and their columns in its tables of stages and processes.
+#pragma once
+
+#include "model/import/recording/reader.h"
+#include "model/run/scope.h"
+
+namespace stagescope::recording {
+
+namespace columns {
+inline const Column cpu{.name = "cpu_seconds",
+                        .title = "CPU",
+                        .unit = Unit::Seconds,
+                        .meaning = "Processor time of every thread, in the program and in the kernel for it.",
+                        .additive = true};
+inline const Column peak{.name = "peak_bytes",
+                         .title = "Peak memory",
+                         .unit = Unit::Bytes,
+                         .meaning = "The most resident memory that any one process had.",
+                         .varies = true};
+}  // namespace columns
+
+struct Listed {
+    RecordedProcessPtr process;
+    std::string key;  // of its Process
+};
+
+class ImportedRecordings : public ImportedFigures {
+public:
+    [[nodiscard]] SelectedFiguresPtr select(const Run& run, const Selection& selection,
+                                            Progress* progress) const override;
+
+    std::vector<Listed> processes;
+    std::vector<Gap> gaps;
+};
+
+class SelectedRecordings : public SelectedFigures {
+public:
+    [[nodiscard]] std::map<std::string, SelectedFiguresPtr> eachStage() const override;
+    void addCostsTo(Costs& costs) const override;
+    [[nodiscard]] Table totals() const override;
+    [[nodiscard]] Table stages() const override;
+    [[nodiscard]] Table processes() const override;
+
+    [[nodiscard]] std::map<std::string, std::vector<const Listed*>> byStage() const;
+
+    std::vector<const Listed*> listed;
+    std::vector<Gap> gaps;
+    bool runHasProfiles = false;
+};
+
+/// Empty if the run has none.
+const SelectedRecordings& recordingsOf(const Scope& scope);
+
+}  // namespace stagescope::recording

@@ -1,0 +1,23 @@
+// Sorts the files that a command left into the stages that its processes named.
+#pragma once
+
+#include "model/record/staging.h"
+#include "model/run/manifest.h"
+
+namespace stagescope {
+
+struct RecordedStage {
+    std::string name;
+    std::vector<Path> profiles;  // with the recorder's own files
+    std::vector<Path> traces;
+    std::map<std::string, RecordedSource> sources;
+    bool hasFailed = false;         // by the word of one of its processes
+    std::vector<std::string> gaps;  // why some of it could not be recorded
+};
+
+/// The first is `commandStage`, even if it has no files. It gets whatever names no stage. Sources that were
+/// edited after `started` get no fingerprint.
+std::vector<RecordedStage> sortIntoStages(const Staging::Contents& contents, const std::string& commandStage,
+                                          const Path& runFolder, std::filesystem::file_time_type started);
+
+}  // namespace stagescope

@@ -1,0 +1,53 @@
+#include "file_names.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace recorder {
+namespace {
+
+using Steps = std::vector<std::string>;
+
+// std::filesystem would bring the C++ library's locales into every recorded process.
+Steps stepsOf(const std::string& path) {
+    Steps steps;
+    for (std::size_t begin = 0, end = 0; begin < path.size(); begin = end + 1) {
+        end = std::min(path.find('/', begin), path.size());
+        const std::string step = path.substr(begin, end - begin);
+        if (step == ".." && !steps.empty()) steps.pop_back();
+        if (!step.empty() && step != "." && step != "..") steps.push_back(step);
+    }
+    return steps;
+}
+
+std::string withoutSecrets(std::string url, std::size_t host) {
+    // A password may hold any character, so everything up to the last "@" goes. If that one is in the query, no
+    // part of the address is certain.
+    const std::size_t query = url.find_first_of("?#;", host);
+    const std::size_t at = url.rfind('@');
+    if (at != std::string::npos && query < at) return url.substr(0, host) + "(withheld)";
+    url.erase(std::min(query, url.size()));
+    return at != std::string::npos && at >= host ? url.erase(host, at + 1 - host) : url;
+}
+
+}  // namespace
+
+std::string relativePath(const std::string& path, const std::string& base) {
+    const Steps to = stepsOf(path);
+    const Steps from = stepsOf(base);
+    auto [down, up] = std::mismatch(to.begin(), to.end(), from.begin(), from.end());
+    std::string relative;
+    for (; up != from.end(); ++up) relative += "../";
+    for (; down != to.end(); ++down) relative += *down + "/";
+    return relative.empty() ? "." : relative.substr(0, relative.size() - 1);
+}
+
+std::string dataFileName(const std::string& given, const std::string& workingFolder, const std::string& root) {
+    if (const std::size_t scheme = given.find("://"); scheme != std::string::npos) return withoutSecrets(given, scheme + 3);
+    const std::string path = given.front() == '/' ? given : workingFolder + "/" + given;
+    const std::string relative = relativePath(path, root);
+    const bool staysAbsolute = given.front() == '/' && relative.compare(0, 3, "../") == 0;
+    return staysAbsolute ? "/" + relativePath(path, "/") : relative;
+}
+
+}  // namespace recorder

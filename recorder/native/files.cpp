@@ -1,0 +1,68 @@
+#include "files.h"
+
+#include <fcntl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+
+namespace recorder::files {
+namespace {
+
+long openFile(const std::string& path, int flags) {
+    return syscall(SYS_openat, AT_FDCWD, path.c_str(), flags | O_CLOEXEC, 0666);
+}
+
+int writeAll(long descriptor, const std::string& text) {
+    for (std::size_t done = 0; done < text.size();) {
+        const long written = syscall(SYS_write, descriptor, text.data() + done, text.size() - done);
+        if (written < 0 && errno != EINTR) return errno;
+        if (written > 0) done += written;
+    }
+    return 0;
+}
+
+int put(const std::string& path, const std::string& text, int flags) {
+    const long descriptor = openFile(path, O_WRONLY | O_CREAT | flags);
+    if (descriptor < 0) return errno;
+    const int error = writeAll(descriptor, text);
+    return syscall(SYS_close, descriptor) != 0 && error == 0 ? errno : error;
+}
+
+}  // namespace
+
+std::string start(const std::string& path) {
+    std::array<char, 2048> text;
+    const long descriptor = openFile(path, O_RDONLY);
+    if (descriptor < 0) return {};
+    const long size = syscall(SYS_read, descriptor, text.data(), text.size());
+    syscall(SYS_close, descriptor);
+    return {text.data(), size > 0 ? static_cast<std::size_t>(size) : 0};
+}
+
+bool exists(const std::string& path) {
+    return syscall(SYS_faccessat, AT_FDCWD, path.c_str(), F_OK) == 0;
+}
+
+void remove(const std::string& path) {
+    syscall(SYS_unlinkat, AT_FDCWD, path.c_str(), 0);
+}
+
+int write(const std::string& path, const std::string& text) {
+    return put(path, text, O_TRUNC);
+}
+
+int append(const std::string& path, const std::string& text) {
+    return put(path, text, O_APPEND);
+}
+
+int rename(const std::string& from, const std::string& to) {
+    return syscall(SYS_renameat, AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str()) == 0 ? 0 : errno;
+}
+
+void complain(const std::string& line) {
+    writeAll(STDERR_FILENO, line);
+}
+
+}  // namespace recorder::files

@@ -1,0 +1,22 @@
+// The recorder's own file operations. They are bare system calls, as an I/O tracer that stands in for the C
+// library must neither count them nor write its trace from the helper thread.
+#pragma once
+
+#include <string>
+
+namespace recorder::files {
+
+/// Its first 2 KiB; empty if it cannot be read.
+std::string start(const std::string& path);
+
+bool exists(const std::string& path);
+void remove(const std::string& path);
+
+// These return an errno.
+int write(const std::string& path, const std::string& text);
+int append(const std::string& path, const std::string& text);
+int rename(const std::string& from, const std::string& to);
+
+void complain(const std::string& line);
+
+}  // namespace recorder::files

@@ -1,0 +1,55 @@
+#include "ledger.h"
+
+namespace recorder {
+namespace {
+
+constexpr std::size_t mostWholeOrigins = 50'000;
+constexpr std::size_t mostOriginSets = 10'000;
+constexpr std::size_t mostFiles = 10'000;
+constexpr std::size_t mostWholeCalls = 100'000;
+
+}  // namespace
+
+Id Ledger::originId(Id path, Id method) {
+    if (const auto known = originIds_.find({path, method}); known != originIds_.end()) return known->second;
+    if (origins.size() >= mostWholeOrigins && tree.withoutCallers(path) != path)
+        return originId(tree.withoutCallers(path), method);
+    origins.push_back({path, method});
+    return originIds_[{path, method}] = origins.size() - 1;
+}
+
+Id Ledger::originSetId(std::vector<Id> set) {
+    if (const auto known = originSetIds_.find(set); known != originSetIds_.end()) return known->second;
+    if (originSets.size() >= mostOriginSets) return none;
+    originSets.push_back(set);
+    return originSetIds_[std::move(set)] = originSets.size() - 1;
+}
+
+Id Ledger::fileId(const DataFile& file) {
+    const DataFile others{"(other files)", file.isWritten};
+    const DataFile& kept = files.size() < mostFiles || fileIds_.count({file.name, file.isWritten}) > 0 ? file : others;
+    if (fileIds_.count({kept.name, kept.isWritten}) == 0) files.push_back(kept);
+    return fileIds_.try_emplace({kept.name, kept.isWritten}, files.size() - 1).first->second;
+}
+
+CallSums& Ledger::sumsFor(Part& part, CallKey key) {
+    if (const auto known = part.calls.find(key); known != part.calls.end()) return known->second;
+    if (part.calls.size() >= mostWholeCalls) {
+        const auto [path, method, table, taken, file] = key;
+        const Id shortOrigin =
+            table == none ? none : originId(tree.withoutCallers(origins[table].path), origins[table].method);
+        key = {tree.withoutCallers(path), method, shortOrigin, none, none};
+    }
+    return part.calls[key];
+}
+
+void Ledger::noteTablesAtPeak(Part& part) const {
+    part.aliveAtPeak.clear();
+    for (Id id = 0; id < origins.size(); ++id) {
+        const Origin& origin = origins[id];
+        const auto bytes = static_cast<std::int64_t>(static_cast<double>(origin.cells) * origin.bytesPerCell);
+        if (origin.tables > 0) part.aliveAtPeak.push_back({id, origin.tables, origin.rows, bytes});
+    }
+}
+
+}  // namespace recorder

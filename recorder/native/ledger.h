@@ -1,0 +1,78 @@
+// All that has been recorded in this process. The program's threads write it, and the helper thread saves it.
+#pragma once
+
+#include <mutex>
+
+#include "call_tree.h"
+#include "stages.h"
+
+namespace recorder {
+
+struct MethodName {
+    std::string name, library;
+    bool isConstructor = false;
+};
+
+/// The tables that one method made at the end of one path.
+struct Origin {
+    Id path;
+    Id method;  // none for tables that no recorded call made, such as those read from a pickle
+
+    // Of those that are alive now.
+    std::int64_t tables = 0, rows = 0, cells = 0;
+    double bytesPerCell = 48;  // until they are measured
+};
+
+struct DataFile {
+    std::string name;
+    bool isWritten;
+};
+
+/// What the package and `stagescope record` have said about this process.
+struct Settings {
+    std::string python, daffodil;  // versions; the second is empty until it is imported
+    std::string root;              // the working folder at the start
+    std::string standardLibrary;
+    std::string staging, scratch;  // empty without `stagescope record`
+    bool isCommand = false;        // its failure is its stage's
+    bool isWorker = false;
+};
+
+/// Nothing here calls Python, and no Python code may run while the lock is held.
+struct Ledger {
+    std::mutex lock;
+
+    Settings settings;
+    CallTree tree;
+    Stages stages;
+    std::vector<MethodName> methods;
+    std::vector<Origin> origins;
+    std::vector<std::vector<Id>> originSets;
+    std::vector<DataFile> files;
+
+    Id originId(Id path, Id method);
+    Id originSetId(std::vector<Id> set);
+    Id fileId(const DataFile& file);
+
+    /// The entry for a call. Once the part has too many, a new one keeps only its site, its method and the site
+    /// that made its table.
+    CallSums& sumsFor(Part& part, CallKey key);
+
+    void noteTablesAtPeak(Part& part) const;
+
+private:
+    KeyMap<2, Id> originIds_;
+    std::map<std::vector<Id>, Id> originSetIds_;
+    std::map<std::pair<std::string, bool>, Id> fileIds_;
+};
+
+/// It is never destroyed, as other threads may go on while the process exits.
+inline Ledger& ledger = *new Ledger;
+
+/// As the sampler last saw it.
+inline std::atomic<std::int64_t> latestResidentBytes = 0;
+
+/// The thread that is doing the recorder's bookkeeping, as the C library names it; 0 if none is.
+inline std::atomic<Address> bookkeeper = 0;
+
+}  // namespace recorder

@@ -1,0 +1,177 @@
+#include "live_tables.h"
+
+#include <set>
+
+#include "termination.h"
+
+namespace recorder::liveTables {
+namespace {
+
+PyTypeObject* callbackType = nullptr;
+auto& followed = *new std::unordered_map<Address, LiveTable*>;
+std::uint64_t births = 0;
+
+std::int64_t liveCells = 0;
+std::int64_t cellsChanged = 0;  // since the last measurement
+std::int64_t cellsWhenLargest = 0;
+Nanoseconds nextMeasurement = 0;
+std::int64_t residentWhenMeasured = 0;
+
+/// A row and a table take room even with no cell in them.
+std::int64_t cellsOf(const Shape& shape) {
+    constexpr std::int64_t ofTable = 12;
+    return ofTable + shape.rows * (shape.columns + 1);
+}
+
+std::int64_t changeOf(const LiveTable& table) {
+    return std::abs(cellsOf(table.shape) - table.cellsMeasured);
+}
+
+void count(const LiveTable& table, int sign) {
+    Origin& origin = ledger.origins[table.origin];
+    origin.tables += sign;
+    origin.rows += sign * table.shape.rows;
+    origin.cells += sign * cellsOf(table.shape);
+    liveCells += sign * cellsOf(table.shape);
+    cellsChanged += sign * changeOf(table);
+}
+
+PyObject* onFreed(PyObject* self, PyObject* /*arguments*/, PyObject* /*keywords*/) {
+    auto& table = *reinterpret_cast<LiveTable*>(self);
+    if (!table.weakReference) Py_RETURN_NONE;
+    if (const auto entry = followed.find(table.table); entry != followed.end() && entry->second == &table)
+        followed.erase(entry);
+    if (table.origin != none) {
+        const termination::Postponed postponed;
+        const std::lock_guard lock(ledger.lock);
+        count(table, -1);
+        cellsChanged += table.cellsMeasured;  // rows that it shared now belong to another
+    }
+    Py_CLEAR(table.weakReference);
+    Py_RETURN_NONE;
+}
+
+void measure(const TableLibrary& library, const std::vector<LiveTable*>& oldestFirst) {
+    std::vector<LiveTable*> entries;
+    std::vector<Ref> kept;
+    std::vector<PyObject*> tables;
+    std::vector<Shape> shapes;
+    for (LiveTable* entry : oldestFirst) {
+        if (entry->library != &library) continue;
+        Ref table(PyObject_CallNoArgs(entry->weakReference));
+        const auto shape = table && table.get() != Py_None ? library.shapeOf(table.get()) : std::nullopt;
+        if (!shape) continue;
+        entries.push_back(entry);
+        shapes.push_back(*shape);
+        tables.push_back(kept.emplace_back(std::move(table)).get());
+    }
+    const auto bytes = library.bytesOf(tables);
+
+    const std::lock_guard lock(ledger.lock);
+    std::map<Id, std::pair<double, double>> sums;  // bytes and cells, by origin
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        resize(*entries[i], shapes[i], nullptr);  // the program may have changed its rows directly
+        if (!bytes[i]) continue;
+        sums[entries[i]->origin].first += *bytes[i];
+        sums[entries[i]->origin].second += static_cast<double>(cellsOf(shapes[i]));
+    }
+    for (const auto& [origin, sum] : sums) ledger.origins[origin].bytesPerCell = sum.first / sum.second;
+}
+
+}  // namespace
+
+bool setUp() {
+    static std::array<PyType_Slot, 2> slots{{{Py_tp_call, reinterpret_cast<void*>(onFreed)}, {}}};
+    static PyType_Spec spec{"stagescope_recorder.LiveTable", sizeof(LiveTable), 0,
+                            Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots.data()};
+    callbackType = reinterpret_cast<PyTypeObject*>(PyType_FromSpec(&spec));
+    return callbackType != nullptr;
+}
+
+LiveTable* find(PyObject* table) {
+    const auto entry = followed.find(addressOf(table));
+    return entry == followed.end() ? nullptr : entry->second;
+}
+
+LiveTable* follow(PyObject* table, const TableLibrary& library) {
+    if (LiveTable* known = find(table)) return known;
+    const Ref callback(PyType_GenericAlloc(callbackType, 0));
+    auto* entry = reinterpret_cast<LiveTable*>(callback.get());
+    if (entry) entry->weakReference = PyWeakref_NewRef(table, callback.get());
+    if (!entry || !entry->weakReference) {
+        PyErr_Clear();
+        return nullptr;
+    }
+    entry->table = addressOf(table);
+    entry->library = &library;
+    entry->birth = ++births;
+    entry->origin = none;
+    return followed[entry->table] = entry;
+}
+
+void enter(LiveTable& table, Id origin, Part& part, bool isCounted) {
+    table.sums = isCounted ? &part.tables[origin] : nullptr;
+    table.origin = origin;
+    table.maker = &part;
+    count(table, 1);
+    if (!table.sums) return;
+    ++table.sums->tables;
+    ++table.sums->byRows[0];
+    ++table.sums->byColumns[0];
+}
+
+void resize(LiveTable& table, const Shape& shape, const Part* part) {
+    count(table, -1);
+    table.shape = shape;
+    count(table, 1);
+    if (!table.sums || table.maker != part) return;
+    TableSums& sums = *table.sums;
+    const Shape before = table.largest;
+    const Shape largest{std::max(before.rows, shape.rows), std::max(before.columns, shape.columns),
+                        before.isKeyed || shape.isKeyed};
+    table.largest = largest;
+    sums.rows += largest.rows - before.rows;
+    if (largest.isKeyed && !before.isKeyed) ++sums.keyed;
+    sums.mostRows = std::max(sums.mostRows, largest.rows);
+    sums.mostColumns = std::max(sums.mostColumns, largest.columns);
+    --sums.byRows[bandOf(before.rows)];
+    ++sums.byRows[bandOf(largest.rows)];
+    --sums.byColumns[bandOf(before.columns)];
+    ++sums.byColumns[bandOf(largest.columns)];
+}
+
+bool measureIfDue(Nanoseconds clock) {
+    constexpr std::int64_t slightCells = 2000;
+    constexpr int restPerWork = 100;
+    const std::int64_t resident = latestResidentBytes.load(std::memory_order_relaxed);
+    const bool hasChanged = cellsChanged > slightCells + liveCells / 8 || resident > residentWhenMeasured + residentWhenMeasured / 4;
+    // A change that outweighs all the rest cannot wait.
+    const bool isUrgent = cellsChanged > 50 * slightCells && liveCells > 3 * cellsWhenLargest / 2;
+    if (!hasChanged || (clock < nextMeasurement && !isUrgent)) return false;
+
+    std::vector<LiveTable*> tables;
+    std::set<const TableLibrary*> libraries;
+    for (const auto& [address, table] : followed) {
+        if (table->origin == none) continue;
+        tables.push_back(table);
+        libraries.insert(table->library);
+    }
+    std::sort(tables.begin(), tables.end(), [](const LiveTable* a, const LiveTable* b) { return a->birth < b->birth; });
+    for (const TableLibrary* library : libraries) measure(*library, tables);
+    for (LiveTable* table : tables) table->cellsMeasured = cellsOf(table->shape);
+    cellsChanged = 0;
+    cellsWhenLargest = std::max(cellsWhenLargest, liveCells);
+    residentWhenMeasured = resident;
+    nextMeasurement = clock + restPerWork * (now() - clock);
+    return true;
+}
+
+bool areMostEver() {
+    return liveCells >= cellsWhenLargest;
+}
+
+void forgetMakers() {
+    for (const auto& [address, table] : followed) table->sums = nullptr;
+}
+
+}  // namespace recorder::liveTables

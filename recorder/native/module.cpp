@@ -1,0 +1,200 @@
+// The functions that the package calls; stagescope_recorder/_native.pyi describes them.
+#include <array>
+
+#include "helper.h"
+#include "layout.h"
+#include "lifecycle.h"
+#include "live_tables.h"
+#include "own_stack.h"
+#include "saving.h"
+#include "termination.h"
+#include "wrappers.h"
+
+namespace recorder {
+namespace {
+
+auto& libraries = *new std::vector<std::pair<std::string, std::unique_ptr<TableLibrary>>>;
+
+template <class Change>
+void changeLedger(const Change& change) {
+    const termination::Postponed postponed;
+    const std::lock_guard lock(ledger.lock);
+    change();
+}
+
+PyObject* setUp(PyObject* arguments) {
+    PyObject* probe = nullptr;
+    PyObject* python = nullptr;
+    PyObject* root = nullptr;
+    PyObject* standardLibrary = nullptr;
+    const char* staging = nullptr;
+    const char* scratch = nullptr;
+    int isCommand = 0;
+    int isWorker = 0;
+    if (!PyArg_ParseTuple(arguments, "OUUUyypp", &probe, &python, &root, &standardLibrary, &staging, &scratch,
+                          &isCommand, &isWorker))
+        return nullptr;
+    if (!findLayout(probe)) return PyErr_Format(PyExc_ImportError, "its frames are not laid out as in any known CPython");
+    if (!wrappers::setUp() || !liveTables::setUp()) return nullptr;
+    lifecycle::setUp({textOf(python), "", textOf(root), textOf(standardLibrary), staging, scratch, isCommand != 0, isWorker != 0});
+    Py_RETURN_NONE;
+}
+
+std::optional<Destination> destinationIn(PyObject* arguments) {
+    PyObject* stage = nullptr;
+    const char* folder = nullptr;
+    PyObject* wayToRoot = nullptr;
+    if (!PyArg_ParseTuple(arguments, "UyU", &stage, &folder, &wayToRoot)) return {};
+    return Destination{textOf(stage), folder, textOf(wayToRoot)};
+}
+
+PyObject* beginProcess(PyObject* arguments) {
+    const auto destination = destinationIn(arguments);
+    if (!destination) return nullptr;
+    lifecycle::beginProcess(*destination);
+    Py_RETURN_NONE;
+}
+
+PyObject* enterBlock(PyObject* arguments) {
+    const auto destination = destinationIn(arguments);
+    return destination ? PyLong_FromLong(lifecycle::enterBlock(*destination)) : nullptr;
+}
+
+PyObject* leaveBlock(PyObject* arguments) {
+    long number = 0;
+    int hasFailed = 0;
+    if (!PyArg_ParseTuple(arguments, "lp", &number, &hasFailed)) return nullptr;
+    lifecycle::leaveBlock(number, hasFailed != 0);
+    Py_RETURN_NONE;
+}
+
+PyObject* end(PyObject* arguments) {
+    int exitCode = 0;
+    int isExec = 0;
+    if (!PyArg_ParseTuple(arguments, "ip", &exitCode, &isExec)) return nullptr;
+    lifecycle::end(exitCode, isExec != 0);
+    Py_RETURN_NONE;
+}
+
+PyObject* nameFile(PyObject* arguments) {
+    PyObject* file = nullptr;
+    PyObject* module = nullptr;
+    if (!PyArg_ParseTuple(arguments, "UU", &file, &module)) return nullptr;
+    const std::pair<std::string, std::string> names(textOf(file), textOf(module));
+    if (!names.second.empty()) changeLedger([&] { ledger.tree.modulesOfFiles[names.first] = names.second; });
+    Py_RETURN_NONE;
+}
+
+PyObject* setTrueFile(PyObject* arguments) {
+    PyObject* given = nullptr;
+    PyObject* file = nullptr;
+    if (!PyArg_ParseTuple(arguments, "UU", &given, &file)) return nullptr;
+    const std::pair<std::string, std::string> names(textOf(given), textOf(file));
+    changeLedger([&] { ledger.tree.trueFiles[names.first] = names.second; });
+    Py_RETURN_NONE;
+}
+
+PyObject* addDaffodil(PyObject* arguments) {
+    PyTypeObject* daf = nullptr;
+    const char* version = nullptr;
+    PyObject* profilerFile = nullptr;
+    int keepsIdleProfile = 0;
+    if (!PyArg_ParseTuple(arguments, "O!sUp", &PyType_Type, &daf, &version, &profilerFile, &keepsIdleProfile)) return nullptr;
+    libraries.emplace_back("daffodil", daffodilLibrary(daf));
+    ownStack::setProfilerFile(textOf(profilerFile));
+    const termination::Postponed postponed;
+    changeLedger([&] {
+        ledger.settings.daffodil = version;
+        if (ledger.stages.ofProcess && keepsIdleProfile) ledger.stages.ofProcess->keepsIdleProfile = true;
+    });
+    if (keepsIdleProfile) saveSnapshot();
+    return PyLong_FromSize_t(libraries.size() - 1);
+}
+
+PyObject* wrapTableMethod(PyObject* arguments) {
+    Py_ssize_t library = 0;
+    PyObject* function = nullptr;
+    PyObject* owner = nullptr;
+    PyObject* attribute = nullptr;
+    const char* name = nullptr;
+    int needsPlainTable = 0;
+    const char* fileKeyword = nullptr;
+    int writesFile = 0;
+    TableMethod method;
+    if (!PyArg_ParseTuple(arguments, "nOOUsnp(nsp)", &library, &function, &owner, &attribute, &name, &method.tablePlace,
+                          &needsPlainTable, &method.filePlace, &fileKeyword, &writesFile))
+        return nullptr;
+    const std::string& libraryName = libraries.at(library).first;
+    method.library = libraries.at(library).second.get();
+    method.isConstructor = textOf(attribute) == "__init__";
+    method.needsPlainTable = needsPlainTable != 0;
+    method.fileKeyword = fileKeyword;
+    method.writesFile = writesFile != 0;
+    changeLedger([&] {
+        std::vector<MethodName>& methods = ledger.methods;
+        const auto isSame = [&](const MethodName& one) { return one.name == name && one.library == libraryName; };
+        method.id = std::find_if(methods.begin(), methods.end(), isSame) - methods.begin();
+        if (method.id == methods.size()) methods.push_back({name, libraryName, method.isConstructor});
+    });
+    return wrappers::forTableMethod(function, owner, attribute, method);
+}
+
+PyObject* withHooks(PyObject* arguments) {
+    PyObject* function = nullptr;
+    PyObject* before = nullptr;
+    PyObject* after = nullptr;
+    return PyArg_ParseTuple(arguments, "OOO", &function, &before, &after) ? wrappers::withHooks(function, before, after) : nullptr;
+}
+
+/// It ignores its arguments, and so can serve as a hook.
+template <void (*action)()>
+PyObject* doing(PyObject* /*arguments*/) {
+    action();
+    Py_RETURN_NONE;
+}
+
+template <PyObject* (*function)(PyObject*)>
+constexpr PyMethodDef exported(const char* name) {
+    const PyCFunction guarded = [](PyObject* /*module*/, PyObject* arguments) -> PyObject* {
+        try {
+            return function(arguments);
+        } catch (const std::exception&) {
+            return PyErr_NoMemory();
+        }
+    };
+    return {name, guarded, METH_VARARGS, nullptr};
+}
+
+std::array functions = {exported<setUp>("set_up"),
+                        exported<beginProcess>("begin_process"),
+                        exported<enterBlock>("enter_block"),
+                        exported<leaveBlock>("leave_block"),
+                        exported<end>("end"),
+                        exported<doing<lifecycle::resume>>("resume"),
+                        exported<doing<lifecycle::pauseHelper>>("pause_helper"),
+                        exported<doing<lifecycle::resumeHelper>>("resume_helper"),
+                        exported<doing<lifecycle::beginForkedChild>>("begin_forked_child"),
+                        exported<doing<helper::stopSampling>>("stop_sampling"),
+                        exported<doing<termination::arm>>("watch_termination"),
+                        exported<nameFile>("name_file"),
+                        exported<setTrueFile>("set_true_file"),
+                        exported<addDaffodil>("add_daffodil"),
+                        exported<wrapTableMethod>("wrap_table_method"),
+                        exported<withHooks>("with_hooks"),
+                        PyMethodDef{}};
+
+int refuseOtherInterpreters(PyObject* /*module*/) {
+    if (PyInterpreterState_GetID(PyInterpreterState_Get()) == 0) return 0;
+    PyErr_SetString(PyExc_ImportError, "the recorder does not support subinterpreters");
+    return -1;
+}
+
+std::array<PyModuleDef_Slot, 2> slots{{{Py_mod_exec, reinterpret_cast<void*>(refuseOtherInterpreters)}, {}}};
+PyModuleDef definition{PyModuleDef_HEAD_INIT, "_native", nullptr, 0, functions.data(), slots.data(), nullptr, nullptr, nullptr};
+
+}  // namespace
+}  // namespace recorder
+
+extern "C" [[gnu::visibility("default")]] PyObject* PyInit__native() {
+    return PyModuleDef_Init(&recorder::definition);
+}

@@ -1,0 +1,203 @@
+#include "recording_file.h"
+
+#include <unistd.h>
+
+#include "daffodil_profile.h"
+#include "file_names.h"
+
+namespace recorder {
+namespace {
+
+/// A value, as JSON.
+struct Json {
+    std::string text = "null";
+
+    Json() = default;
+    Json(bool truth) : text(truth ? "true" : "false") {}
+    Json(std::int64_t number) : text(std::to_string(number)) {}
+    Json(int number) : Json(std::int64_t{number}) {}
+    Json(const char* utf8) : Json(std::string(utf8)) {}
+    Json(const std::string& utf8) : text("\"") {
+        for (const char c : utf8) {
+            if (c == '"' || c == '\\') text += '\\';
+            text += c >= 0 && c < ' ' ? ' ' : c;
+        }
+        text += '"';
+    }
+
+    static Json list(const std::vector<Json>& items, const char* comma = ",") {
+        Json all;
+        all.text = "[";
+        for (const Json& item : items) all.text.append(&item == items.data() ? "" : comma).append(item.text);
+        all.text += "]";
+        return all;
+    }
+
+    /// Members that are null are left out.
+    static Json object(std::initializer_list<std::pair<const char*, Json>> members) {
+        Json all;
+        all.text = "{";
+        for (const auto& [name, value] : members) {
+            if (value.text == "null") continue;
+            all.text.append(all.text == "{" ? "\"" : ",\"").append(name).append("\":").append(value.text);
+        }
+        all.text += "}";
+        return all;
+    }
+};
+
+bool startsWith(const std::string& text, const std::string& start) {
+    return text.compare(0, start.size(), start) == 0;
+}
+
+/// Lists only what the part refers to, and numbers it afresh.
+class Catalogue {
+public:
+    Json path(Id id) {
+        if (id == none) return {};
+        std::vector<Id> unlisted;
+        for (Id step = id; step != none && pathPlaces_.count(step) == 0; step = ledger.tree.paths[step].caller)
+            unlisted.push_back(step);
+        for (auto step = unlisted.rbegin(); step != unlisted.rend(); ++step) {
+            const CallPath& found = ledger.tree.paths[*step];
+            const Json caller = found.caller == none ? Json() : Json(pathPlaces_[found.caller]);
+            pathPlaces_[*step] = static_cast<std::int64_t>(paths.size());
+            paths.push_back(Json::list({caller, function(found.function), found.line}));
+        }
+        return pathPlaces_[id];
+    }
+
+    Json origin(Id id) {
+        if (id == none) return {};
+        const auto [place, isNew] = originPlaces_.try_emplace(id, origins.size());
+        if (isNew) origins.push_back(Json::list({path(ledger.origins[id].path), howMade(ledger.origins[id])}));
+        return place->second;
+    }
+
+    std::vector<Json> functions, paths, origins;
+
+private:
+    Json function(Id id) {
+        const auto [place, isNew] = functionPlaces_.try_emplace(id, functions.size());
+        if (!isNew) return place->second;
+        const Function& found = ledger.tree.functions[id];
+        const std::string& file = ledger.tree.fileOf(found);
+        const std::string module = ledger.tree.moduleOf(found);
+        const bool isFile = !file.empty() && file.front() != '<' && !startsWith(module, "<");
+        const bool isLibrary = startsWith(file, ledger.settings.standardLibrary + "/") ||
+                               file.find("/site-packages/") != std::string::npos ||
+                               file.find("/dist-packages/") != std::string::npos ||
+                               file.find("/stagescope_recorder/") != std::string::npos;
+        const bool callsTables = !found.module.empty();
+        const bool isOwn = isFile ? !isLibrary : callsTables || startsWith(module, "<cell") || module == "<stdin>" ||
+                                                     (module == "<string>" && found.name == "<module>");
+        const std::string& root = ledger.settings.root;
+        const Json source = isFile && (isOwn || callsTables) ? relativePath(file.front() == '/' ? file : root + "/" + file, root) : Json();
+        functions.push_back(Json::list({module, found.name, isOwn, source}));
+        return place->second;
+    }
+
+    std::unordered_map<Id, std::int64_t> functionPlaces_, pathPlaces_, originPlaces_;
+};
+
+Json unlessZero(std::int64_t number) {
+    return number == 0 ? Json() : Json(number);
+}
+
+template <class Map>
+std::map<typename Map::key_type, typename Map::mapped_type> inOrder(const Map& unordered) {
+    return {unordered.begin(), unordered.end()};
+}
+
+Json callsOf(const Part& part, Catalogue& catalogue) {
+    std::vector<Json> calls;
+    for (const auto& [key, sums] : inOrder(part.calls)) {
+        const auto [path, method, table, taken, file] = key;
+        std::vector<Json> took;
+        for (const Id origin : taken == none ? std::vector<Id>() : ledger.originSets[taken])
+            took.push_back(catalogue.origin(origin));
+        const bool writes = file != none && ledger.files[file].isWritten;
+        calls.push_back(Json::object({{"path", catalogue.path(path)},
+                                      {"library", ledger.methods[method].library},
+                                      {"method", ledger.methods[method].name},
+                                      {"on", catalogue.origin(table)},
+                                      {"took", took.empty() ? Json() : Json::list(took)},
+                                      {"made", sums.tablesMade > 0 ? catalogue.origin(ledger.originId(path, method)) : Json()},
+                                      {writes ? "wrote" : "read", file == none ? Json() : Json(ledger.files[file].name)},
+                                      {"calls", sums.calls},
+                                      {"ns", sums.time},
+                                      {"rows", sums.rows},
+                                      {"max_rows", sums.mostRows},
+                                      {"tables", unlessZero(sums.tablesMade)},
+                                      {"raised", unlessZero(sums.raised)},
+                                      {"raised_ns", unlessZero(sums.timeRaising)}}));
+    }
+    return Json::list(calls, ",\n");
+}
+
+Json tablesOf(const Part& part, Catalogue& catalogue) {
+    std::vector<Json> tables;
+    for (const auto& [origin, sums] : part.tables)
+        tables.push_back(Json::list({catalogue.origin(origin), sums.tables, sums.rows, sums.mostRows, sums.mostColumns}));
+    return Json::list(tables);
+}
+
+Json samplesOf(const Part& part, Catalogue& catalogue) {
+    std::vector<Json> samples;
+    for (const auto& [key, time] : inOrder(part.timeline.samples)) {
+        const auto [slice, path, activity, isMainThread] = key;
+        samples.push_back(Json::list({std::int64_t{slice}, catalogue.path(path), std::int64_t{activity}, isMainThread == 1, time}));
+    }
+    return Json::list(samples);
+}
+
+Json memoryOf(const Part& part, Catalogue& catalogue) {
+    if (part.peakBytes == 0) return {};
+    std::vector<Json> resident;
+    resident.reserve(part.timeline.resident.size());
+    for (const std::int64_t bytes : part.timeline.resident) resident.push_back(unlessZero(bytes));
+    std::vector<Json> raised;
+    raised.reserve(part.raisedBytes.size());
+    for (const auto& [path, bytes] : part.raisedBytes) raised.push_back(Json::list({catalogue.path(path), bytes}));
+    std::vector<Json> alive;
+    alive.reserve(part.aliveAtPeak.size());
+    for (const auto& [origin, tables, rows, bytes] : part.aliveAtPeak)
+        alive.push_back(Json::list({catalogue.origin(origin), tables, rows, bytes}));
+    return Json::object({{"peak_bytes", part.peakBytes},
+                         {"resident", Json::list(resident)},
+                         {"raised", Json::list(raised)},
+                         {"alive", Json::list(alive)}});
+}
+
+}  // namespace
+
+std::string recordingFile(const Part& part) {
+    Catalogue catalogue;
+    const Json calls = callsOf(part, catalogue);
+    const Json tables = tablesOf(part, catalogue);
+    const Json samples = samplesOf(part, catalogue);
+    const Json memory = memoryOf(part, catalogue);
+    const Json process = Json::object({{"id", part.id},
+                                       {"stage", part.destination.stage},
+                                       {"host", hostName()},
+                                       {"pid", getpid()},
+                                       {"python", ledger.settings.python},
+                                       {"root", part.destination.wayToRoot},
+                                       {"state", !part.isOver ? "running" : part.hasFailed ? "failed" : "ended"},
+                                       {"start_ns", part.start},
+                                       {"end_ns", part.end},
+                                       {"ns", part.time},
+                                       {"cpu_ns", part.cpuTime},
+                                       {"functions", Json::list(catalogue.functions, ",\n")},
+                                       {"paths", Json::list(catalogue.paths)},
+                                       {"origins", Json::list(catalogue.origins)},
+                                       {"calls", calls},
+                                       {"tables", tables},
+                                       {"slice_ns", part.timeline.sliceWidth},
+                                       {"samples", samples},
+                                       {"memory", memory}});
+    const Json gaps = part.gap ? Json::list({Json::object({{"stage", part.destination.stage}, {"cause", part.gap}})}) : Json();
+    return Json::object({{"format", "stagescope recording"}, {"version", 1}, {"gaps", gaps}, {"processes", Json::list({process})}}).text + "\n";
+}
+
+}  // namespace recorder

@@ -1,0 +1,49 @@
+from collections.abc import Callable
+from types import CodeType
+from typing import Any
+
+def set_up(
+    probe: CodeType,
+    python: str,
+    root: str,
+    standard_library: str,
+    staging: bytes,
+    scratch: bytes,
+    is_command: bool,
+    is_worker: bool,
+    /,
+) -> None:
+    """Raises ImportError if this interpreter's frames cannot be read."""
+
+def begin_process(stage: str, folder: bytes, way_to_root: str, /) -> None: ...
+def enter_block(stage: str, folder: bytes, way_to_root: str, /) -> int: ...
+def leave_block(number: int, has_failed: bool, /) -> None: ...
+def end(exit_code: int, is_exec: bool, /) -> None: ...
+def resume(*ignored: object) -> None: ...
+def pause_helper(*ignored: object) -> None: ...
+def resume_helper(*ignored: object) -> None: ...
+def begin_forked_child() -> None: ...
+def stop_sampling() -> None: ...
+def watch_termination(*ignored: object) -> None: ...
+def name_file(file: str, module: str, /) -> None: ...
+def set_true_file(given: str, file: str, /) -> None: ...
+def add_daffodil(daf: type, version: str, profiler_file: str, keeps_idle_profile: bool, /) -> int:
+    """Returns the library's number."""
+
+def wrap_table_method(
+    library: int,
+    function: Callable[..., Any],
+    owner: object,
+    attribute: str,
+    name: str,
+    table_place: int,
+    needs_plain_table: bool,
+    file: tuple[int, str, bool],
+    /,
+) -> Any:
+    """A place counts among the arguments, and is -1 for none. `file` is a place, a keyword and whether it is written."""
+
+def with_hooks(
+    function: Callable[..., Any], before: Callable[..., object] | None, after: Callable[..., object] | None, /
+) -> Any:
+    """Calls `before(*arguments)` and `after(result, *arguments)` around the function, and adds no frame."""

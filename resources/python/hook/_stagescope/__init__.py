@@ -1,1 +1,0 @@
-"""Runs Daffodil's profiler inside a program that `stagescope record` started."""

@@ -1,0 +1,110 @@
+"""Stages from one driver and from `with stage():`, under `stagescope record`."""
+
+import sys
+
+import pytest
+from program import rows, stagescope, write
+from recorders import assert_clean
+from recording import DAF, recorded, view
+
+WORK = (
+    DAF
+    + "import sys\ndef work(n):\n    table = Daf(cols=['a'])\n    for i in range(n - 1):\n        table.append([i])\n"
+)
+
+
+def drive(folder, script, *options, code=0):
+    write(
+        folder / "run.py",
+        WORK + "if __name__ == '__main__':\n    work(len(sys.argv[-1]))\n    sys.exit('fail' in sys.argv)\n",
+    )
+    command = ["sh", "-ec", script.replace("python", sys.executable)]
+    return stagescope("record", "--dir", "run", *options, "--", *command, cwd=folder, code=code)
+
+
+def calls(folder):
+    return [(row["stage"], row["calls"]) for row in rows("show", "stages", folder / "run")]
+
+
+def test_each_python_command_is_a_stage_in_the_order_they_ran(tmp_path):
+    script = (
+        "python run.py load; python -u -m run --n=3 sum; DAFFODIL_PROFILE_STAGE=own python run.py abcde; "
+    )
+    drive(
+        tmp_path,
+        script
+        + "python run.py --password hunter; python run.py in/a.csv; python -c pass; python run.py load",
+    )
+    assert calls(tmp_path) == [("run.py load", 8), ("run sum", 3), ("own", 5), ("run.py", 14), ("python", 0)]
+    assert {row["status"] for row in rows("show", "stages", tmp_path / "run")} == {"complete"}
+    assert_clean(tmp_path / "run")
+
+
+@pytest.mark.parametrize("method", ["fork", "forkserver", "spawn"])
+def test_workers_belong_to_the_command_that_started_them(tmp_path, method):
+    pool = f"import multiprocessing, run\nif __name__ == '__main__':\n    with multiprocessing.get_context({method!r}).Pool(1) as pool:\n"
+    write(tmp_path / "pool.py", pool + "        pool.map(run.work, [5, 5])\n")
+    drive(tmp_path, "python pool.py go")
+    assert [
+        (row["stage"], row["calls"], row["processes"], row["status"])
+        for row in rows("show", "stages", tmp_path / "run")
+    ] == [("pool.py go", 10, 2, "complete")]
+
+
+def test_the_stage_that_failed_is_named_and_can_be_recorded_again(tmp_path):
+    drive(tmp_path, "python run.py load; python run.py sum fail", code=1)
+    assert {name: row["status"] for name, row in view(tmp_path, "stages", "stage").items()} == {
+        "run.py load": "complete",
+        "run.py sum": "failed",
+    }
+    assert "--replace" in drive(tmp_path, "python run.py sum", code=1).stderr
+    drive(tmp_path, "python run.py sum", "--replace")
+    drive(tmp_path, "python run.py last", "--append")
+    assert calls(tmp_path) == [("run.py load", 4), ("run.py sum", 3), ("run.py last", 4)]
+    stagescope("diff", "run", "run", "--fail-over", "calls=0", cwd=tmp_path)
+    assert_clean(tmp_path / "run")
+
+
+def test_a_driver_that_fails_by_itself_leaves_the_run_incomplete(tmp_path):
+    drive(tmp_path, "python run.py load; exit 4", code=4)
+    assert (
+        "Stage sh failed with exit code 4"
+        in stagescope("diff", "run", "run", "--fail-over", "calls=0", cwd=tmp_path, code=1).stderr
+    )
+
+
+def test_traces_go_to_the_stage_of_their_process(tmp_path):
+    write(tmp_path / "save.py", "import sys\nopen(sys.argv[1], 'w').write(sys.argv[1])\n")
+    drive(tmp_path, "python save.py one; python save.py three", "--io")
+    for name in ("one", "three"):
+        assert view(tmp_path, "io-files", "file", "--stage", f"save.py {name}")[name]["bytes_written"] == len(
+            name
+        )
+
+
+def test_blocks_divide_a_process_and_take_its_threads_and_children_with_them(tmp_path):
+    source = WORK + "import os, subprocess, threading, time\nfrom stagescope_recorder import stage\nwork(1)\n"
+    source += "for _ in range(2):\n    with stage('load'):\n        work(5)\n        with stage('inner'):\n            work(100); time.sleep(0.3)\n"
+    source += "with stage('workers'):\n    thread = threading.Thread(target=work, args=[1000]); thread.start(); thread.join()\n"
+    source += f"    subprocess.run([sys.executable, '-c', {DAF + 'Daf()'!r}])\n    if not os.fork():\n        work(20); os._exit(0)\n    os.wait()\n"
+    source += (
+        "try:\n    with stage('broken'):\n        work(3); 1 / 0\nexcept ZeroDivisionError:\n    work(1)\n"
+    )
+    assert recorded(tmp_path, source).stderr == ""
+    assert calls(tmp_path) == [("s", 2), ("load", 10), ("inner", 200), ("workers", 1021), ("broken", 3)]
+    stages = view(tmp_path, "stages", "stage")
+    assert [name for name, row in stages.items() if row["status"] != "complete"] == ["broken"]
+    assert stages["inner"]["seconds"] >= 0.6
+    assert_clean(tmp_path / "run")
+    recorded(tmp_path, source.replace("1 / 0", ""), "--replace")
+    assert calls(tmp_path)[1:4] == [("load", 10), ("inner", 200), ("workers", 1021)]
+
+
+def test_a_table_keeps_its_origin_in_a_later_block(tmp_path):
+    source = (
+        DAF
+        + "from stagescope_recorder import stage\nwith stage('make'):\n    table = Daf(cols=['a'])\nwith stage('use'):\n    table.append([1])\n"
+    )
+    recorded(tmp_path, source)
+    assert view(tmp_path, "calls", "method", "--stage", "use")["append"]["on"] == "job.py:4"
+    assert [view(tmp_path, "stages", "stage")[name]["tables"] for name in ("make", "use")] == [1, 0]
