@@ -32,6 +32,8 @@ int run(const Options& options) {
     if (!options.data.empty() && hasRecordings)
         outputs.push_back(recording::mergedBeside(options.data, scope));
     saveFiles(outputs, scope.run->inputs);
+    if (!options.data.empty() && !hasProfiles)
+        complain("The run has no table calls, so the data is in " + outputs.back().file.string() + " alone.");
     if (options.report.empty()) print(report + "\n");
     return Done;
 }

@@ -80,10 +80,11 @@ KeySet stagesThatNeed(const RunDiff& diff, const Metric& metric) {
 /// A sentence on the rows behind a stage's growth; empty if none grew.
 std::string rowsThatGrew(const RunDiff& diff, const std::string& stage, Metric metric) {
     if (metric.view.empty()) {
-        // The process time has no rows of its own, so it is explained by a part of it.
+        // The process time has no rows of its own. Call stacks explain all of it, and other times a part.
         const std::vector<Metric>& parts = diff.after.run->metrics;
-        const auto part =
-            std::ranges::find(parts, Unit::Seconds, [](const Metric& one) { return one.column.unit; });
+        auto part = std::ranges::find(parts, metrics::stackSeconds().name(), &Metric::name);
+        if (part == parts.end() || !diff.before.run->has(topics::stacks))
+            part = std::ranges::find(parts, Unit::Seconds, [](const Metric& one) { return one.column.unit; });
         if (part == parts.end()) return {};
         metric = *part;
     }

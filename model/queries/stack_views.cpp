@@ -247,8 +247,10 @@ View ofStacks(std::string_view name, std::string_view title, Table (*build)(cons
         view.leading.push_back(leadingPrefix + column);
         view.diffed.insert(view.diffed.end(), {column, "self_" + column});
     }
-    const std::string raised(metrics::raisedBytes().viewColumn);
-    view.diffed.insert(view.diffed.end(), {raised, "self_" + raised});
+    for (const Metric* metric : {&metrics::waitingSeconds(), &metrics::raisedBytes()}) {
+        const std::string column(metric->viewColumn);
+        view.diffed.insert(view.diffed.end(), {column, "self_" + column});
+    }
     return view;
 }
 

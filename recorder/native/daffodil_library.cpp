@@ -51,8 +51,11 @@ public:
 
         const std::vector<std::size_t> chosen = longest(lists, measured);
         Owners owners;
+        std::vector<std::vector<PyObject*>> samples(tables.size());
         for (const std::size_t place : chosen) {
-            for (PyObject* row : sampleOf(lists[place].get(), rowsEach)) {
+            samples[place] = sampleOf(lists[place].get(), rowsEach);
+            if (isSkewed(samples[place])) samples[place] = sampleOf(lists[place].get(), 64 * rowsEach);
+            for (PyObject* row : samples[place]) {
                 if (Py_REFCNT(row) > 1) owners[row];
             }
         }
@@ -61,7 +64,7 @@ public:
         std::vector<std::optional<double>> bytes(tables.size());
         for (const std::size_t place : chosen) {
             PyObject* list = lists[place].get();
-            const std::vector<PyObject*> sample = sampleOf(list, rowsEach);
+            const std::vector<PyObject*>& sample = samples[place];
             double ofSample = 0;
             for (PyObject* row : sample) {
                 const auto owner = owners.find(row);
@@ -119,6 +122,18 @@ private:
         for (Py_ssize_t number = 0; number < std::min(wanted, size); ++number)
             sample.push_back(PyList_GetItem(list, samplePlace(number, wanted, size)));
         return sample;
+    }
+
+    /// Whether one row outweighs many others, so that a few rows say little of the rest.
+    bool isSkewed(const std::vector<PyObject*>& rows) const {
+        double largest = 0;
+        double all = 0;
+        for (PyObject* row : rows) {
+            const double size = deepSize(row);
+            largest = std::max(largest, size);
+            all += size;
+        }
+        return largest * static_cast<double>(rows.size()) > 10 * all;
     }
 
     static bool isBuiltIn(PyObject* value) {

@@ -28,6 +28,9 @@ std::atomic<pid_t> threadId = 0;
 pthread_t thread;
 Nanoseconds nextSnapshot = 0;
 
+/// These move on by the length of each stop, so that many short blocks are sampled as one long one is.
+Nanoseconds lastSample = 0, nextSample = 0, stoppedAt = 0;
+
 void waitWhile(Request value, Nanoseconds longest) {
     const timespec timeout{longest / second, longest % second};
     syscall(SYS_futex, &request, FUTEX_WAIT_PRIVATE, value, &timeout);
@@ -52,22 +55,26 @@ Nanoseconds cpuTimeOf(const std::function<void()>& work) {
     return readClock(CLOCK_THREAD_CPUTIME_ID) - before;
 }
 
+/// Returns when it is asked to, or when the program has no thread left.
 void serve(PyInterpreterState* interpreter) {
-    Sampler sampler(interpreter, leaveDescriptors());
+    Sampler sampler(interpreter, leaveDescriptors(), lastSample);
     if (!sampler.works()) noteGap("this system does not let a process read its own stacks");
     const Nanoseconds cpuTimeBefore = helperCpuTime;
     std::minstd_rand dice(now());
     Nanoseconds interval = samplingInterval;
     while (true) {
-        // Uneven pauses keep it from falling into step with a loop.
-        waitWhile(None, interval / 2 + static_cast<Nanoseconds>(dice() % interval));
-        if (request != None) return;
+        waitWhile(None, std::max<Nanoseconds>(0, nextSample - now()));
+        if (request != None || (maySample && !exports.firstThread(interpreter))) break;
         const Nanoseconds cost = cpuTimeOf([&] { maySample ? sampler.sample() : sampler.sampleExit(); });
         interval = std::max(samplingInterval, (7 * interval + restPerWork * cost) / 8);
         helperCpuTime = cpuTimeBefore + readClock(CLOCK_THREAD_CPUTIME_ID);
-        if (now() < nextSnapshot) continue;
-        nextSnapshot = now() + std::clamp(restPerWork * cpuTimeOf(saveSnapshot), second, 30 * second);
+        if (now() >= nextSnapshot)
+            nextSnapshot = now() + std::clamp(restPerWork * cpuTimeOf(saveSnapshot), second, 30 * second);
+        // Uneven pauses keep it from falling into step with a loop.
+        nextSample = now() + interval / 2 + static_cast<Nanoseconds>(dice() % interval);
     }
+    helperCpuTime = cpuTimeBefore + readClock(CLOCK_THREAD_CPUTIME_ID);
+    lastSample = sampler.lastSample();
 }
 
 void* run(void* interpreter) {
@@ -81,6 +88,9 @@ void* run(void* interpreter) {
     if (request == Finish) {
         endRecording(-SIGTERM);
         post(Finished);
+    } else if (request == None && running.exchange(false)) {
+        // A child that a thread forked ends with its last thread, which is now this one.
+        endRecording(0);
     }
     return nullptr;
 }
@@ -90,6 +100,9 @@ void* run(void* interpreter) {
 void start() {
     if (running) return;
     if (nextSnapshot == 0) nextSnapshot = now() + second / 4;
+    if (stoppedAt == 0) nextSample = samplingInterval / 2;
+    lastSample += now() - stoppedAt;
+    nextSample += now() - stoppedAt;
     request = None;
     // With every signal blocked, it takes none that is meant for the program.
     sigset_t all;
@@ -108,7 +121,9 @@ void start() {
 void stop() {
     if (!running.exchange(false)) return;
     if (int expected = None; request.compare_exchange_strong(expected, Stop)) post(Stop);
+    const Nanoseconds askedAt = now();
     pthread_join(thread, nullptr);
+    stoppedAt = std::max(askedAt, lastSample);
     // The kernel lists a thread a moment longer, and Python would warn of it at a fork.
     while (syscall(SYS_tgkill, getpid(), threadId.load(), 0) == 0) sched_yield();
 }
@@ -119,7 +134,7 @@ void stopSampling() {
 
 void forget() {
     running = false;
-    nextSnapshot = 0;
+    nextSnapshot = lastSample = stoppedAt = 0;
     helperCpuTime = 0;
 }
 

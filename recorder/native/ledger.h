@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "call_tree.h"
+#include "memory.h"
 #include "stages.h"
 
 namespace recorder {

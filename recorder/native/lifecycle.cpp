@@ -16,6 +16,7 @@ namespace {
 pid_t owner = 0;  // a child that has only been forked has no recording yet
 bool wasForked = false;
 int pauses = 0;
+const Part* partThatForked = nullptr;
 
 void matchHelperToStages() {
     if (isRecording && pauses == 0) {
@@ -33,6 +34,7 @@ void atExit(int status, void* /*argument*/) {
 void lockForFork() {
     termination::postpone();
     ledger.lock.lock();
+    partThatForked = ledger.stages.partOf(thisThread());
 }
 
 void unlockInParent() {
@@ -45,6 +47,7 @@ void unlockInChild() {
     new (&savingLock) std::mutex;  // the parent's helper may have held it
     isRecording = false;
     pauses = 0;
+    forgetThisThread();
     helper::forget();
     termination::forget();
 }
@@ -88,7 +91,7 @@ long enterBlock(const Destination& destination) {
     long number = 0;
     {
         const std::lock_guard lock(ledger.lock);
-        number = ledger.stages.enterBlock(destination, Address(pthread_self()));
+        number = ledger.stages.enterBlock(destination);
     }
     matchHelperToStages();
     return number;
@@ -148,8 +151,8 @@ void beginForkedChild() {
     wasForked = true;
     forgetCallsInProgress();
     liveTables::forgetMakers();
-    const Part* parents = ledger.stages.partOf(Address(pthread_self()));
-    const std::optional<Destination> destination = parents ? std::optional(parents->destination) : std::nullopt;
+    std::optional<Destination> destination;
+    if (partThatForked) destination = partThatForked->destination;
     ledger.stages = {};
     ledger.settings.isCommand = false;
     ledger.settings.isWorker = true;

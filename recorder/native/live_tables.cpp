@@ -51,6 +51,14 @@ PyObject* onFreed(PyObject* self, PyObject* /*arguments*/, PyObject* /*keywords*
     Py_RETURN_NONE;
 }
 
+/// Whether the collector has cleared its weak references, and is running the finalizers of its cycle. It says
+/// so by a bit of the word before the object.
+bool isBeingCollected(PyObject* table) {
+    constexpr Address collecting = 2;
+    return PyObject_GC_IsTracked(table) == 1 &&
+           (OwnMemory().at(addressOf(table) - sizeof(Address)) & collecting) != 0;
+}
+
 void measure(const TableLibrary& library, const std::vector<LiveTable*>& oldestFirst) {
     std::vector<LiveTable*> entries;
     std::vector<Ref> kept;
@@ -95,6 +103,7 @@ LiveTable* find(PyObject* table) {
 
 LiveTable* follow(PyObject* table, const TableLibrary& library) {
     if (LiveTable* known = find(table)) return known;
+    if (isBeingCollected(table)) return nullptr;
     const Ref callback(PyType_GenericAlloc(callbackType, 0));
     auto* entry = reinterpret_cast<LiveTable*>(callback.get());
     if (entry) entry->weakReference = PyWeakref_NewRef(table, callback.get());

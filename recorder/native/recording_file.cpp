@@ -161,8 +161,14 @@ Json memoryOf(const Part& part, Catalogue& catalogue) {
     for (const auto& [path, bytes] : part.raisedBytes) raised.push_back(Json::list({catalogue.path(path), bytes}));
     std::vector<Json> alive;
     alive.reserve(part.aliveAtPeak.size());
-    for (const auto& [origin, tables, rows, bytes] : part.aliveAtPeak)
-        alive.push_back(Json::list({catalogue.origin(origin), tables, rows, bytes}));
+    // An estimate is too high when its sample met a rare, large cell. It cannot be more than there was.
+    double estimated = 0;
+    for (const AliveTables& tables : part.aliveAtPeak) estimated += static_cast<double>(tables.bytes);
+    const double scale = std::min(1.0, static_cast<double>(part.peakBytes) / std::max(estimated, 1.0));
+    for (const auto& [origin, tables, rows, bytes] : part.aliveAtPeak) {
+        const auto scaled = static_cast<std::int64_t>(scale * static_cast<double>(bytes));
+        alive.push_back(Json::list({catalogue.origin(origin), tables, rows, scaled}));
+    }
     return Json::object({{"peak_bytes", part.peakBytes},
                          {"resident", Json::list(resident)},
                          {"raised", Json::list(raised)},

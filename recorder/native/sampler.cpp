@@ -4,8 +4,8 @@
 
 namespace recorder {
 
-Sampler::Sampler(PyInterpreterState* interpreter, bool mayOpenPipe)
-    : interpreter_(interpreter), memory_(mayOpenPipe) {}
+Sampler::Sampler(PyInterpreterState* interpreter, bool mayOpenPipe, Nanoseconds lastSample)
+    : interpreter_(interpreter), memory_(mayOpenPipe), lastSample_(lastSample) {}
 
 /// The thread runs on meanwhile. A reading is taken again if its innermost frame has changed or any frame
 /// makes no sense.
@@ -64,7 +64,7 @@ void Sampler::addMemory(Part& part, Nanoseconds clock, std::int64_t resident,
     const Thread* cause = nullptr;
     for (const Thread& thread : threads) {
         const bool isLikelier = !cause || cause->activity == Activity::Waiting;
-        if (isLikelier && ledger.stages.partOf(thread.handle) == &part) cause = &thread;
+        if (isLikelier && ledger.stages.partOf(thread.id) == &part) cause = &thread;
     }
     part.raisedBytes[cause ? cause->path : CallTree::elided] += resident - part.sampledPeak;
     part.sampledPeak = resident;
@@ -107,7 +107,7 @@ void Sampler::enter(const std::vector<Thread>& threads) {
     const std::lock_guard lock(ledger.lock);
     const Nanoseconds clock = now();
     for (const Thread& thread : threads) {
-        if (Part* part = ledger.stages.partOf(thread.handle)) {
+        if (Part* part = ledger.stages.partOf(thread.id)) {
             part->timeline.addSample(clock - part->clockAtStart, thread.path, thread.activity,
                                      thread.id == process, clock - lastSample_);
         }

@@ -8,7 +8,7 @@ namespace recorder {
 
 class Sampler {
 public:
-    Sampler(PyInterpreterState* interpreter, bool mayOpenPipe);
+    Sampler(PyInterpreterState* interpreter, bool mayOpenPipe, Nanoseconds lastSample);
 
     /// Gives the time since the last call to what each thread is doing now.
     void sample();
@@ -18,6 +18,8 @@ public:
 
     /// Whether the system lets it read at all.
     bool works() { return memory_.at(addressOf(&layout.codeType)) == layout.codeType; }
+
+    [[nodiscard]] Nanoseconds lastSample() const { return lastSample_; }
 
 private:
     struct Thread {
@@ -37,7 +39,7 @@ private:
     PyInterpreterState* interpreter_;
     ChangingMemory memory_;
     CodeReader reader_{memory_};
-    Nanoseconds lastSample_ = now();
+    Nanoseconds lastSample_;
     std::map<Address, Thread> lastSeen_;  // by thread state
     std::vector<RawFrame> stack_;
     std::vector<const Code*> codes_;

@@ -1,5 +1,8 @@
 #include "stages.h"
 
+#include <set>
+#include <utility>
+
 namespace recorder {
 namespace {
 
@@ -32,17 +35,21 @@ Part& Stages::beginProcess(const Destination& destination, Nanoseconds age) {
     setStart(*ofProcess, age);
     ofProcess->time = ofProcess->cpuTime = age;
     ofProcess->peakBytes = peakThen_;
-    chooseActiveParts();
+    open(*ofProcess);
     return *ofProcess;
 }
 
-long Stages::enterBlock(const Destination& destination, Address thread) {
+long Stages::open(Part& part) {
     static long blocksEver = 0;  // a forked child goes on counting
-    Part& part = partFor(destination);
-    settle();
-    blocks_.push_back({++blocksEver, thread, &part});
+    blocks_.push_back({++blocksEver, thisThread(), &part, cpuTimeOfThread(thisThread())});
     chooseActiveParts();
     return blocksEver;
+}
+
+long Stages::enterBlock(const Destination& destination) {
+    Part& part = partFor(destination);
+    settle();
+    return open(part);
 }
 
 Part* Stages::leaveBlock(long number) {
@@ -56,12 +63,12 @@ Part* Stages::leaveBlock(long number) {
     return part;
 }
 
-Part* Stages::partOf(Address thread) const {
+Part* Stages::partOf(pid_t thread) const {
     if (hasEnded_) return nullptr;
     for (auto block = blocks_.rbegin(); block != blocks_.rend(); ++block) {
         if (block->thread == thread) return block->part;
     }
-    return blocks_.empty() ? ofProcess : blocks_.back().part;
+    return blocks_.empty() || thread == mainThread_ ? nullptr : blocks_.back().part;
 }
 
 void Stages::chooseActiveParts() {
@@ -69,8 +76,8 @@ void Stages::chooseActiveParts() {
     for (Part& part : parts) {
         const auto isCurrent = [&](const Block& block) { return partOf(block.thread) == &part; };
         const auto isOpen = [&](const Block& block) { return block.part == &part; };
-        const bool isActive = partOf(0) == &part || std::any_of(blocks_.begin(), blocks_.end(), isCurrent);
-        const bool isOver = hasEnded_ || (&part != ofProcess && std::none_of(blocks_.begin(), blocks_.end(), isOpen));
+        const bool isActive = std::any_of(blocks_.begin(), blocks_.end(), isCurrent);
+        const bool isOver = hasEnded_ || std::none_of(blocks_.begin(), blocks_.end(), isOpen);
         if (isActive && !part.isActive) {
             // What was there already was not raised by any line of this stage.
             part.sampledPeak = std::max(part.sampledPeak, residentBytes());
@@ -84,15 +91,29 @@ void Stages::chooseActiveParts() {
     isRecording = anyIsActive;
 }
 
+void Stages::shareCpuTime(Nanoseconds ofAllThreads) {
+    std::set<pid_t> counted;
+    for (auto block = blocks_.rbegin(); block != blocks_.rend(); ++block) {
+        const Nanoseconds cpuTime = std::max(block->cpuTimeThen, cpuTimeOfThread(block->thread));
+        const Nanoseconds used = std::min(ofAllThreads, cpuTime - std::exchange(block->cpuTimeThen, cpuTime));
+        if (hasEnded_ || !counted.insert(block->thread).second) continue;
+        block->part->cpuTime += used;
+        ofAllThreads -= used;
+    }
+    const Nanoseconds ofMain = cpuTimeOfThread(mainThread_);
+    const Nanoseconds usedByMain = ofMain - std::exchange(mainCpuTimeThen_, ofMain);
+    if (counted.count(mainThread_) == 0) ofAllThreads -= std::clamp<Nanoseconds>(usedByMain, 0, ofAllThreads);
+    if (!counted.empty()) blocks_.back().part->cpuTime += ofAllThreads;
+}
+
 void Stages::settle() {
     const Nanoseconds clock = now();
     const Nanoseconds cpuTime = std::max(cpuTimeThen_, readClock(CLOCK_PROCESS_CPUTIME_ID) - helperCpuTime);
     const std::int64_t peak = peakResidentBytes();
-    const auto active = std::count_if(parts.begin(), parts.end(), [](const Part& part) { return part.isActive; });
+    shareCpuTime(cpuTime - cpuTimeThen_);
     for (Part& part : parts) {
         if (!part.isActive) continue;
         part.time += clock - settledAt_;
-        part.cpuTime += (cpuTime - cpuTimeThen_) / active;
         part.end = part.start + clock - part.clockAtStart;
         // The kernel's peak is exact, but it is this part's only if it rose meanwhile.
         part.peakBytes = std::max({part.peakBytes, part.sampledPeak, peak > peakThen_ ? peak : 0});

@@ -1,10 +1,11 @@
 // Which part each thread's work belongs to, as `stage` blocks open and close.
 #pragma once
 
+#include <unistd.h>
+
 #include <atomic>
 #include <list>
 
-#include "memory.h"
 #include "part.h"
 
 namespace recorder {
@@ -17,17 +18,18 @@ inline std::atomic<Nanoseconds> helperCpuTime = 0;
 
 class Stages {
 public:
-    /// The part that has whatever is outside any block. It began `age` ago.
+    /// The part that has whatever is outside any block. It began `age` ago. Call this on the main thread.
     Part& beginProcess(const Destination& destination, Nanoseconds age);
 
     /// Returns the block's number. A stage that is entered again goes on in the same part.
-    long enterBlock(const Destination& destination, Address thread);
+    long enterBlock(const Destination& destination);
 
     /// Null for a block that was opened before a fork.
     Part* leaveBlock(long number);
 
-    /// That of the thread's innermost block; else of the latest block of any thread; else of the process.
-    [[nodiscard]] Part* partOf(Address thread) const;
+    /// That of the thread's innermost block. A thread that has none goes with the latest block, which is
+    /// likely to have started it, unless it is the main thread.
+    [[nodiscard]] Part* partOf(pid_t thread) const;
 
     /// Brings the times and the peak of each active part up to now.
     void settle();
@@ -39,18 +41,23 @@ public:
     Part* ofProcess = nullptr;
 
 private:
+    /// The whole process is a block of the main thread that is never left.
     struct Block {
         long number;
-        Address thread;
+        pid_t thread;
         Part* part;
+        Nanoseconds cpuTimeThen;  // of the thread
     };
 
     Part& partFor(const Destination& destination);
+    long open(Part& part);
     void chooseActiveParts();
+    void shareCpuTime(Nanoseconds ofAllThreads);
 
+    pid_t mainThread_ = getpid();
     std::vector<Block> blocks_;
     bool hasEnded_ = false;
-    Nanoseconds settledAt_ = 0, cpuTimeThen_ = 0;
+    Nanoseconds settledAt_ = 0, cpuTimeThen_ = 0, mainCpuTimeThen_ = 0;
     std::int64_t peakThen_ = 0;
 };
 

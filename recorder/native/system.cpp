@@ -11,6 +11,8 @@
 namespace recorder {
 namespace {
 
+thread_local pid_t ownThread = 0;
+
 std::int64_t numberAfter(const std::string& text, const std::string& label) {
     const std::size_t place = text.find(label);
     return place == std::string::npos ? 0 : std::strtoll(text.c_str() + place + label.size(), nullptr, 10);
@@ -19,7 +21,12 @@ std::int64_t numberAfter(const std::string& text, const std::string& label) {
 }  // namespace
 
 pid_t thisThread() {
-    return static_cast<pid_t>(syscall(SYS_gettid));
+    if (ownThread == 0) ownThread = static_cast<pid_t>(syscall(SYS_gettid));
+    return ownThread;
+}
+
+void forgetThisThread() {
+    ownThread = 0;
 }
 
 Nanoseconds cpuTimeOfThread(pid_t thread) {

@@ -25,7 +25,10 @@ inline Nanoseconds now() {
     return readClock(CLOCK_MONOTONIC);
 }
 
+/// The kernel's id of this thread. It is remembered, so a forked child must forget it first.
 pid_t thisThread();
+void forgetThisThread();
+
 Nanoseconds cpuTimeOfThread(pid_t thread);
 
 /// Whether it is running, or would be if a core were free. None without /proc.

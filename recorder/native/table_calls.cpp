@@ -135,7 +135,7 @@ std::optional<Seen> see(const TableLibrary& library, PyObject* table) {
 /// Returns the part that it went to.
 Part* enterCall(Call& call, Nanoseconds time, const std::optional<Seen>& own, const std::vector<Seen>& results) {
     const std::lock_guard lock(ledger.lock);
-    Part* part = ledger.stages.partOf(Address(pthread_self()));
+    Part* part = ledger.stages.partOf(thisThread());
     if (!part) return nullptr;
     const Id method = call.method.id;
     std::int64_t made = 0;
@@ -170,7 +170,7 @@ Part* enterCall(Call& call, Nanoseconds time, const std::optional<Seen>& own, co
 void enterRaised(const Call& call, Nanoseconds time) {
     const LiveTable* known = call.table ? liveTables::find(call.table) : nullptr;
     const std::lock_guard lock(ledger.lock);
-    Part* part = ledger.stages.partOf(Address(pthread_self()));
+    Part* part = ledger.stages.partOf(thisThread());
     if (!part) return;
     // What was given for a file that could not be opened may be no name at all.
     CallSums& sums = ledger.sumsFor(*part, {call.path, call.method.id, known ? known->origin : none, call.taken, none});

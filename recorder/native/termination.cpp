@@ -1,18 +1,23 @@
 #include "termination.h"
 
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <csignal>
 
 #include "helper.h"
+#include "system.h"
 
 namespace recorder::termination {
 namespace {
 
+/// A fork can wait for ever on one of the program's locks, and a write on a file server.
+constexpr Nanoseconds longestPostponement = 3 * second;
+
 std::atomic<int> postponements = 0;
-std::atomic<bool> isWaiting = false;
+std::atomic<Nanoseconds> waitingSince = 0;  // 0 if no signal has come
 std::atomic<pid_t> owner = 0;
 
 void terminate() {
@@ -25,10 +30,21 @@ void terminate() {
     std::raise(SIGTERM);
 }
 
+void signalAgainLater() {
+    sigevent event{};
+    event.sigev_notify = SIGEV_SIGNAL;
+    event.sigev_signo = SIGTERM;
+    const itimerspec delay{{}, {longestPostponement / second, 0}};
+    int timer = 0;
+    if (syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, &timer) == 0)
+        syscall(SYS_timer_settime, timer, 0, &delay, nullptr);
+}
+
 void onSignal(int /*number*/) {
     if (getpid() != owner) return terminate();
-    isWaiting = true;
-    if (postponements == 0) terminate();
+    if (waitingSince == 0) waitingSince = now();
+    if (postponements == 0 || now() - waitingSince >= longestPostponement) return terminate();
+    signalAgainLater();
 }
 
 }  // namespace
@@ -49,12 +65,12 @@ void postpone() {
 }
 
 void allow() {
-    if (--postponements == 0 && isWaiting) terminate();
+    if (--postponements == 0 && waitingSince != 0) terminate();
 }
 
 void forget() {
     postponements = 0;
-    isWaiting = false;
+    waitingSince = 0;
 }
 
 }  // namespace recorder::termination

@@ -50,9 +50,19 @@ bool runHook(PyObject* hook, PyObject* arguments) {
     return ignored != nullptr;
 }
 
+PyObject* withKeywordValues(PyObject* arguments, PyObject* keywords) {
+    if (!keywords) return Py_NewRef(arguments);
+    const Ref values(PyDict_Values(keywords));
+    const Ref more(values ? PyList_AsTuple(values.get()) : nullptr);
+    return more ? PySequence_Concat(arguments, more.get()) : nullptr;
+}
+
 PyObject* callHooked(PyObject* self, PyObject* arguments, PyObject* keywords) {
     const Wrapper& wrapper = asWrapper(self);
-    if (!runHook(wrapper.before, arguments)) return nullptr;
+    PyObject* given = withKeywordValues(arguments, keywords);
+    const bool mayGoOn = runHook(wrapper.before, given);
+    Py_XDECREF(given);
+    if (!mayGoOn) return nullptr;
     PyObject* result = PyObject_Call(wrapper.function, arguments, keywords);
     PyObject* type = nullptr;
     PyObject* value = nullptr;
@@ -88,6 +98,11 @@ int setAttributeOf(PyObject* self, PyObject* name, PyObject* value) {
     return PyObject_SetAttr(asWrapper(self).function, name, value);
 }
 
+/// `help` asks the type for this, and not the object.
+PyObject* docstringOf(PyObject* self, void* /*closure*/) {
+    return PyObject_GetAttrString(asWrapper(self).function, "__doc__");
+}
+
 PyObject* describe(PyObject* self) {
     return PyObject_Repr(asWrapper(self).function);
 }
@@ -107,13 +122,15 @@ PyTypeObject* makeType(const char* name, unsigned long flags, ternaryfunc call) 
          {}}};
     static std::array<PyMethodDef, 3> methods{
         {{"__reduce__", reduce, METH_NOARGS, nullptr}, {"__reduce_ex__", reduce, METH_O, nullptr}, {}}};
-    std::array<PyType_Slot, 8> slots{{{Py_tp_call, reinterpret_cast<void*>(call)},
+    static std::array<PyGetSetDef, 2> getters{{{"__doc__", docstringOf, nullptr, nullptr, nullptr}, {}}};
+    std::array<PyType_Slot, 9> slots{{{Py_tp_call, reinterpret_cast<void*>(call)},
                                       {Py_tp_descr_get, reinterpret_cast<void*>(bind)},
                                       {Py_tp_getattro, reinterpret_cast<void*>(getAttributeOf)},
                                       {Py_tp_setattro, reinterpret_cast<void*>(setAttributeOf)},
                                       {Py_tp_repr, reinterpret_cast<void*>(describe)},
                                       {Py_tp_members, members.data()},
                                       {Py_tp_methods, methods.data()},
+{Py_tp_getset, getters.data()},
                                       {}}};
     const auto allFlags =
         Py_TPFLAGS_DEFAULT | Py_TPFLAGS_IMMUTABLETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION | flags;

@@ -13,7 +13,7 @@ bool setUp();
 PyObject* forTableMethod(PyObject* function, PyObject* owner, PyObject* name, const TableMethod& method);
 
 /// Calls `before(*arguments)` first and `after(result, *arguments)` last, unless they are None. If the function
-/// raises, `after` gets None.
+/// raises, `after` gets None. `before` also gets the value of each keyword.
 PyObject* withHooks(PyObject* function, PyObject* before, PyObject* after);
 
 }  // namespace recorder::wrappers

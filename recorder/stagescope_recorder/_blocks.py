@@ -4,25 +4,80 @@ from __future__ import annotations
 
 import _thread
 import os
+import sys
 
 from stagescope_recorder import _process, _settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import TracebackType
 
-_setting_up = _thread.RLock()
-_open_blocks: list[dict[str, str]] = []  # the variables that each gives to the processes it starts
+
+class _Block:
+    """One entry into a stage, with the variables that it gives to the processes that it starts."""
+
+    def __init__(self, owner: stage, variables: dict[str, str], leave: Callable[[bool], None]) -> None:
+        self.owner = owner
+        self.variables = variables
+        self.leave = leave
+        self.thread = _thread.get_ident()
+
+
+_lock = _thread.RLock()
+_open_blocks: list[_Block] = []
 _variables_outside: dict[str, str | None] = {}
 _gaps_written: set[tuple[str, str]] = set()
 
 
+def _renew_lock() -> None:
+    global _lock
+    _lock = _thread.RLock()  # a thread that the fork left behind may have held it
+
+
+os.register_at_fork(after_in_child=_renew_lock)
+
+
+def _set_variable(name: str, value: str | None) -> None:
+    # Deleting one would break another thread that is copying them, and an empty one has no effect.
+    if value is None and len(sys._current_frames()) == 1:
+        os.environ.pop(name, None)
+    elif os.environ.get(name, "") != (value or ""):
+        os.environ[name] = value or ""
+
+
 def _set_variables() -> None:
-    for name, value in (_open_blocks[-1] if _open_blocks else _variables_outside).items():
-        if value is None:
-            os.environ.pop(name, None)
-        elif os.environ.get(name) != value:
-            os.environ[name] = value
+    for name, value in (_open_blocks[-1].variables if _open_blocks else _variables_outside).items():
+        if name != "PYTHONPATH":
+            _set_variable(name, value)
+        elif _open_blocks:
+            _set_variable(name, _settings.python_path_with_hook())
+        else:  # the program may have changed it meanwhile
+            _set_variable(name, _settings.python_path_without_hook() or (None if value is None else ""))
+
+
+def _enter(owner: stage, name: str, folder: str) -> None:
+    from stagescope_recorder import _native
+
+    variables = {_settings.STAGE: "=" + name}
+    if not _process.folder_of_process:
+        variables.update({_settings.FOLDER: folder, "PYTHONPATH": _settings.HOOK_FOLDER})
+    if not _open_blocks:
+        _variables_outside.update({variable: os.environ.get(variable) for variable in variables})
+    _open_blocks.append(_Block(owner, variables, lambda has_failed: _native.leave_block(number, has_failed)))
+    _set_variables()
+    number = _native.enter_block(*_process.destination(name, folder))
+
+
+def _close_block_of(owner: stage) -> _Block | None:
+    """Threads may share one `stage`, and a generator may end on another thread than it began on."""
+    own = [block for block in _open_blocks if block.owner is owner]
+    candidates = [block for block in own if block.thread == _thread.get_ident()] or own
+    if not candidates:
+        return None
+    _open_blocks.remove(candidates[-1])
+    _set_variables()
+    return candidates[-1]
 
 
 class stage:
@@ -35,7 +90,6 @@ class stage:
     def __init__(self, name: str, dir: str | os.PathLike[str] | None = None) -> None:
         self._name = _settings.stored(name)
         self._folder = dir
-        self._entries: list[tuple[int, dict[str, str]]] = []
 
     def __enter__(self) -> None:
         folder = _process.folder_of_process or os.path.abspath(
@@ -50,39 +104,25 @@ class stage:
             except OSError:
                 pass  # saving says why
         try:
-            with _setting_up:
+            with _lock:
                 _process.set_up()
+                _enter(self, self._name, folder)
         except (ImportError, OSError) as error:
             from stagescope_recorder._gaps import write_gap
 
             if (self._name, folder) not in _gaps_written:
                 _gaps_written.add((self._name, folder))
                 write_gap(self._name, folder, error)
-            return
-        from stagescope_recorder import _native
-
-        variables = {_settings.STAGE: "=" + self._name}
-        if not _process.folder_of_process:
-            variables.update({_settings.FOLDER: folder, "PYTHONPATH": _settings.python_path_with_hook()})
-        if not _open_blocks:
-            _variables_outside.update({name: os.environ.get(name) for name in variables})
-        _open_blocks.append(variables)
-        _set_variables()
-        self._entries.append((_native.enter_block(*_process.destination(self._name, folder)), variables))
 
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
-        if not self._entries:
-            return
-        from stagescope_recorder import _native
-
-        number, variables = self._entries.pop()
+        with _lock:
+            block = _close_block_of(self)
         is_orderly = (
             error is None
             or isinstance(error, GeneratorExit)
             or (isinstance(error, SystemExit) and not error.code)
         )
-        _native.leave_block(number, not is_orderly)
-        _open_blocks[:] = [other for other in _open_blocks if other is not variables]
-        _set_variables()
+        if block:
+            block.leave(not is_orderly)

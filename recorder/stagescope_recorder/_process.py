@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _imp
 import _signal  # type: ignore[import-not-found]
 import atexit
 import os
@@ -55,8 +56,9 @@ def set_up(is_command: bool = False) -> None:
     )
     is_set_up = True
 
-    def before_exit(code: object = 0) -> None:
-        _native.end(code & 0xFF if isinstance(code, int) else 1, False)
+    def before_exit(*given: object) -> None:
+        if len(given) == 1 and hasattr(given[0], "__index__"):  # anything else is about to raise
+            _native.end(given[0] & 0xFF if isinstance(given[0], int) else 1, False)
 
     def in_child() -> None:
         caller = sys._getframe().f_back
@@ -92,6 +94,18 @@ def begin_process(stage: str, folder: str) -> None:
     _native.begin_process(*destination(stage, folder))
 
 
+def hide_own_files() -> None:
+    """This copy is deleted after the recording, and coverage.py would then fail to report on it."""
+    for name, module in list(sys.modules.items()):
+        if not name.startswith("stagescope_recorder."):
+            continue
+        classes = [member for member in vars(module).values() if isinstance(member, type)]
+        for owner in [module, *classes]:
+            for member in vars(owner).values():
+                if isinstance(member, type(hide_own_files)) and member.__module__ == name:
+                    _imp._fix_co_filename(member.__code__, "<stagescope_recorder>")
+
+
 def record_from_start() -> None:
     """For a Python that starts with the hook on its path."""
     global folder_of_process
@@ -110,6 +124,7 @@ def record_from_start() -> None:
         return
     from stagescope_recorder import _native
 
+    hide_own_files()
     folder_of_process = folder
     if _settings.is_worker():
         # joblib sends a script's functions under this file name.

@@ -53,13 +53,14 @@ def only_serves_workers() -> bool:
 
 
 def first_plain_argument(arguments: list[str]) -> str:
-    """A short word such as "load". One that follows an option may be its value, and so a secret."""
-    for before, word in zip(["", *arguments], arguments):
-        if word.startswith("-") or (before.startswith("-") and "=" not in before):
+    """A short word such as "load". What follows an option may be its value, and so a secret."""
+    for word in arguments:
+        if word.startswith("-") and "=" in word:
             continue
         letters = word.replace("_", "").replace("-", "")
         is_word = letters.rstrip("0123456789").isalpha() and sum(map(str.isdigit, word)) <= 2
-        return word if is_word and len(word) <= 24 and (word.islower() or word.istitle()) else ""
+        is_plain = is_word and word[0] != "-" and len(word) <= 24 and (word.islower() or word.istitle())
+        return word if is_plain else ""
     return ""
 
 
@@ -81,9 +82,14 @@ def stage_of_process() -> str:
     return stored(f"{os.path.basename(program().rstrip('/'))} {first_plain_argument(arguments[1:])}")
 
 
+def python_path_without_hook() -> str:
+    entries = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+    return os.pathsep.join(entry for entry in entries if entry != HOOK_FOLDER)
+
+
 def python_path_with_hook() -> str:
-    others = [entry for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if entry != HOOK_FOLDER]
-    return os.pathsep.join([HOOK_FOLDER, *others]) if any(others) else HOOK_FOLDER
+    others = python_path_without_hook()
+    return HOOK_FOLDER + os.pathsep + others if others else HOOK_FOLDER
 
 
 def claim(name: str) -> bool:

@@ -239,3 +239,16 @@ def test_a_notebooks_cells_are_named_by_number_and_matched_across_an_edit(tmp_pa
     assert [(row["site_before"], row["site_after"]) for row in sites if row["method"] == "append"] == [
         ("<cell 1>:5", "<cell 1>:6")
     ]
+
+
+def test_a_table_that_a_finalizer_uses_as_its_cycle_is_freed_counts_once(tmp_path):
+    source = DAF + """import gc
+class Owner:
+    def __init__(self): self.table, self.cycle = Daf(cols=['a']), self
+    def __del__(self): self.table.append([1])
+for _ in range(50):
+    Owner(); gc.collect()
+"""
+    recorded(tmp_path, source)
+    stage = view(tmp_path, "stages", "stage")["s"]
+    assert (stage["tables"], stage["calls"]) == (50, 100)

@@ -173,3 +173,26 @@ def test_a_damaged_recording_is_named_and_fails_a_gate(tmp_path, damage, cause):
     assert (
         "is missing" in stagescope("diff", file.parent, file.parent, "--fail-over", "calls=1", code=1).stderr
     )
+
+
+@pytest.mark.parametrize("every", [7, 101, 1009])
+def test_a_few_huge_cells_do_not_inflate_a_tables_bytes(tmp_path, every):
+    source = DAF + f"import time\nrows = [[str(i) * (10 * {every} if i % {every} == 0 else 1)] for i in range(1000, 300_000)]\n"
+    recorded(tmp_path, source + "table = Daf(cols=['a'], lol=rows)\ntime.sleep(0.1)\n")
+    estimate = view(tmp_path, "memory", "site")["job.py:4"]["bytes"]
+    assert 30e6 < estimate <= view(tmp_path, "stages", "stage")["s"]["peak_bytes"]
+
+
+def test_every_gate_on_time_names_the_line_that_began_to_wait(tmp_path):
+    for name, pause in (("before", 0), ("after", 3)):
+        (tmp_path / name).mkdir()
+        recorded(tmp_path / name, DAF + f"import time\nDaf()\ntime.sleep({pause})\n")
+    for column in ("waiting_seconds", "seconds", "elapsed_seconds"):
+        gate = ["diff", tmp_path / "before/run", tmp_path / "after/run", "--fail-over", f"{column}=10"]
+        assert "Grew most: job.py:4" in stagescope(*gate, code=3).stderr
+
+
+def test_combining_a_run_without_table_calls_says_which_file_has_the_data(tmp_path):
+    recorded(tmp_path, "pass\n")
+    assert "all.recordings.json" in stagescope("combine", "run", "--data", "all.md", cwd=tmp_path).stderr
+    assert [row["stage"] for row in rows("show", "stages", tmp_path / "all.recordings.json")] == ["s"]

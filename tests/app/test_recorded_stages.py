@@ -33,9 +33,9 @@ def test_each_python_command_is_a_stage_in_the_order_they_ran(tmp_path):
     drive(
         tmp_path,
         script
-        + "python run.py --password hunter; python run.py in/a.csv; python -c pass; python run.py load",
+        + "python run.py --password hunter; python run.py -u bob secret; python run.py in/a.csv; python -c pass; python run.py load",
     )
-    assert calls(tmp_path) == [("run.py load", 8), ("run sum", 3), ("own", 5), ("run.py", 14), ("python", 0)]
+    assert calls(tmp_path) == [("run.py load", 8), ("run sum", 3), ("own", 5), ("run.py", 20), ("python", 0)]
     assert {row["status"] for row in rows("show", "stages", tmp_path / "run")} == {"complete"}
     assert_clean(tmp_path / "run")
 
@@ -108,3 +108,50 @@ def test_a_table_keeps_its_origin_in_a_later_block(tmp_path):
     recorded(tmp_path, source)
     assert view(tmp_path, "calls", "method", "--stage", "use")["append"]["on"] == "job.py:4"
     assert [view(tmp_path, "stages", "stage")[name]["tables"] for name in ("make", "use")] == [1, 0]
+
+
+THREADS = WORK + """
+import threading, time
+from stagescope_recorder import stage
+def burn(seconds):
+    end = time.thread_time() + seconds
+    while time.thread_time() < end: pass
+"""
+
+
+def test_a_block_of_another_thread_takes_none_of_the_main_threads_work(tmp_path):
+    source = THREADS + """
+entered, done = threading.Event(), threading.Event()
+def background():
+    with stage("background"):
+        entered.set(); work(3); done.wait()
+thread = threading.Thread(target=background); thread.start(); entered.wait()
+work(50); burn(0.5); done.set(); thread.join()
+"""
+    recorded(tmp_path, source)
+    stages = view(tmp_path, "stages", "stage")
+    assert calls(tmp_path) == [("s", 50), ("background", 3)]
+    assert stages["s"]["cpu_seconds"] >= 0.5 and stages["background"]["cpu_seconds"] < 0.1
+
+
+def test_threads_may_share_one_stage_object(tmp_path):
+    source = THREADS + """
+shared, first_in, second_in, first_out = stage("shared"), *(threading.Event() for _ in range(3))
+def second():
+    first_in.wait()
+    with shared:
+        second_in.set(); first_out.wait(); work(7)
+thread = threading.Thread(target=second); thread.start()
+with shared:
+    first_in.set(); second_in.wait()
+work(2); first_out.set(); thread.join()
+"""
+    recorded(tmp_path, source)
+    assert calls(tmp_path) == [("s", 2), ("shared", 7)]
+
+
+@pytest.mark.parametrize("step", ["with stage('short'): burn(0.001)", "burn(0.001); os.fork() or os._exit(0); os.wait()"])
+def test_work_between_frequent_stops_of_the_sampler_is_sampled(tmp_path, step):
+    source = THREADS + f"import os\nfor _ in range(300):\n    {step}\n"
+    recorded(tmp_path, source)
+    assert view(tmp_path, "functions", "function")["burn"]["seconds"] > 0.1

@@ -84,6 +84,23 @@ PROGRAMS = {
         "except KeyboardInterrupt: print('caught')",
         0,
     ),
+    "help": (DAF + "import os, pydoc\nfor thing in (Daf, Daf.append, os.fork):\n    print(pydoc.getdoc(thing), pydoc.render_doc(thing).count('\\n'))", 0),
+    "a child that a thread forks ends with that thread": (
+        "import os, threading\ndef fork():\n    if child := os.fork():\n        print(os.waitpid(child, 0)[1])\n"
+        "thread = threading.Thread(target=fork); thread.start(); thread.join()",
+        0,
+    ),
+    "a wrong call of a hooked function": (
+        "import os\nfor wrong in ((1, 2), ('x',), ()):\n    try: os._exit(*wrong)\n    except TypeError as error: print(error)",
+        0,
+    ),
+    "an exit status given by keyword": ("import os\nos._exit(status=3)", 3),
+    "the files that a tracer is told of": (
+        "import os, sys\nseen = set()\nsys.settrace(lambda frame, *_: seen.add(frame.f_code.co_filename))\n"
+        "import colorsys\nos.fork() or os._exit(0)\nos.wait(); sys.settrace(None)\n"
+        "print(sorted(file for file in seen if file[0] != '<'))",
+        0,
+    ),
     "a module that is reloaded": (
         DAF + "import daffodil.daf, importlib\nprint(len(importlib.reload(daffodil.daf).Daf(lol=[[1]])))",
         0,
@@ -163,3 +180,8 @@ def test_a_subinterpreter_runs_and_its_stage_says_that_it_lacks_that_work(tmp_pa
     result = recorded(tmp_path, source)
     assert result.stdout == "42\n" and "subinterpreter" in result.stderr
     assert view(tmp_path, "stages", "stage")["s"]["status"] == "partial"
+
+
+def test_sigterm_ends_a_program_that_is_stuck_in_a_fork(tmp_path):
+    source = "import os, time\nos.register_at_fork(before=lambda: (os.kill(os.getpid(), 15), time.sleep(999)))\nos.fork()\n"
+    recorded(tmp_path, source, code=-signal.SIGTERM)

@@ -154,3 +154,24 @@ def test_a_folder_that_cannot_be_written_is_named_and_the_program_goes_on(tmp_pa
     result = subprocess.run([sys.executable, "-c", source], capture_output=True, text=True)
     assert (result.returncode, result.stdout) == (0, "42\n")
     assert f"{os.devnull}/run: the profile could not be written: Not a directory" in result.stderr
+
+
+def test_blocks_in_many_threads_leave_the_environment_as_the_program_made_it(tmp_path):
+    source = """
+import os, sys, threading
+from stagescope_recorder import stage
+sys.setswitchinterval(1e-5)
+before = dict(os.environ)
+def enter_often():
+    for _ in range(40):
+        with stage("task"):
+            os.environ.copy()
+        os.environ.copy()
+threads = [threading.Thread(target=enter_often) for _ in range(4)]
+[thread.start() for thread in threads], [thread.join() for thread in threads]
+with stage("last"):
+    os.environ["PYTHONPATH"] += ":/more"
+print({name: value.removeprefix(before.get(name, "")) for name, value in os.environ.items() if value != before.get(name, "")})
+"""
+    result = subprocess.run([sys.executable, "-c", source], text=True, capture_output=True)
+    assert (result.stdout, result.stderr) == ("{'PYTHONPATH': ':/more'}\n", "")

@@ -98,7 +98,8 @@ private:
             costs.pathId(path.id, costs.frameId({function.module, function.name, function.file, line, kind}));
         path.hasOwnCode = path.hasOwnCode || function.isOwn;
         path.isImport = path.isImport || function.module.starts_with("importlib._bootstrap");
-        path.isRecorders = path.isRecorders || function.module.starts_with("stagescope_recorder");
+        path.isRecorders = path.isRecorders || function.module.starts_with("stagescope_recorder") ||
+ function.module == "<stagescope_recorder>";
         paths_.push_back(path);
     }
 

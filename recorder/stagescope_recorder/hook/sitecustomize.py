@@ -5,7 +5,7 @@ import sys
 
 here = os.path.dirname(os.path.realpath(__file__))
 
-if sys.version_info[:2] >= (3, 7) and "STAGESCOPE_RECORD_DIR" in os.environ:
+if sys.version_info[:2] >= (3, 7) and os.environ.get("STAGESCOPE_RECORD_DIR"):
     # The package that this hook belongs to is used, whatever other copy is installed.
     above_package = os.path.dirname(os.path.dirname(here))
     sys.path.insert(0, above_package)
