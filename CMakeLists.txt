@@ -37,7 +37,7 @@ function(precompile_widgets target)
 endfunction()
 
 if(STAGESCOPE_WINDOW)
-  find_package(Qt6 REQUIRED COMPONENTS Widgets PrintSupport)
+  find_package(Qt6 REQUIRED COMPONENTS Widgets PrintSupport Svg)
   find_package(QCustomPlotQt6 REQUIRED)
   add_subdirectory(views)
   add_subdirectory(app)

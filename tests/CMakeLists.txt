@@ -40,9 +40,11 @@ add_test(NAME window COMMAND window_tests --gtest_brief=1)
 set_tests_properties(window PROPERTIES ENVIRONMENT "TEST_PYTHON=${python};STAGESCOPE=$<TARGET_FILE:stagescope>")
 
 find_package(benchmark REQUIRED)
-add_executable(table_bench EXCLUDE_FROM_ALL bench/table_bench.cpp)
-target_compile_options(table_bench PRIVATE -O2)
-target_link_libraries(table_bench PRIVATE stagescope_views benchmark::benchmark)
+foreach(name table_bench flame_bench)
+  add_executable(${name} EXCLUDE_FROM_ALL bench/${name}.cpp)
+  target_compile_options(${name} PRIVATE -O2)
+  target_link_libraries(${name} PRIVATE stagescope_views benchmark::benchmark)
+endforeach()
 
 # The command line is tested from Python, where the real Daffodil is at hand.
 file(GLOB scripts CONFIGURE_DEPENDS app/test_*.py)

@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(stagescope_views STATIC ${sources})
 set_target_properties(stagescope_views PROPERTIES AUTOMOC ON)
-target_link_libraries(stagescope_views PUBLIC stagescope_model Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6)
+target_link_libraries(stagescope_views PUBLIC stagescope_model Qt6::Widgets Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
 precompile_widgets(stagescope_views)

@@ -57,14 +57,15 @@ Command showCommand() {
     const auto options = std::make_shared<Options>();
     return {.name = "show",
             .help = "Print one view of a run",
-            .arguments = together({{{"VIEW", "", &options->view, "What to print", viewNames(), true}},
-                                   inputArguments(options->input),
-                                   {{"--stage", "STAGE", &options->stage,
-                                     "Only this stage; otherwise the stages are added together"},
-                                    {"--group", "BY", &options->group,
-                                     "Group call sites, or files into folders", groupingNames()},
-                                    sourceArgument(options->sources)},
-                                   printArguments(options->print)}),
+            .arguments = together(
+                {{{"VIEW", "", &options->view, "What to print", viewNames(), true}},
+                 inputArguments(options->input),
+                 {{"--stage", "STAGE", &options->stage,
+                   "Only this stage; otherwise the stages are added together"},
+                  {"--group", "BY", &options->group,
+                   "Group call sites; or files, into folders or with Python's own as one", groupingNames()},
+                  sourceArgument(options->sources)},
+                 printArguments(options->print)}),
             .run = [options] { return run(*options); }};
 }
 

@@ -101,7 +101,7 @@ void ExportMenu::exportCurrentTable() {
 void ExportMenu::listPlots() {
     plots_->clear();
     for (Plot* plot : workspace_.currentPage()->findChildren<Plot*>()) {
-        if (plot->canvas() && plot->isVisible()) {
+        if (!plot->pictureSize().isEmpty() && plot->isVisible()) {
             plots_->addAction(plainMenuText(plot->title()) + "…", this, [this, plot] { exportPlot(plot); });
         }
     }
@@ -109,9 +109,8 @@ void ExportMenu::listPlots() {
 }
 
 void ExportMenu::exportPlot(Plot* plot) {
-    save(
-        workspace_.currentPage()->objectName() + ".png", {"PNG (*.png)", "PDF (*.pdf)"},
-        [plot](const QString& suffix) { return [bytes = plot->picture(suffix == "pdf")] { return bytes; }; });
+    save(workspace_.currentPage()->objectName() + ".png", {"PNG (*.png)", "SVG (*.svg)", "PDF (*.pdf)"},
+         [plot](const QString& suffix) { return [bytes = plot->picture(suffix)] { return bytes; }; });
 }
 
 }  // namespace stagescope

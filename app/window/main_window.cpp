@@ -45,7 +45,7 @@ MainWindow::MainWindow()
       problems_(new Banner("problemsBanner", "Show the &problems", readSubfolders)) {
     auto* open = new OpenMenu(session_, this);
     auto* exports = new ExportMenu(session_, *workspace_, this);
-    addToolBar(tools_ = new ScopeBar(session_, *workspace_, {open, exports}));
+    addToolBar(tools_ = new ScopeBar(session_, *workspace_, {{"open", open}, {"export", exports}}));
     setStatusBar(new StatusBar(session_));
     layOut(open->startActions());
 
@@ -112,15 +112,14 @@ QMenu* MainWindow::makeViewMenu() {
     menu->addActions(tools_->navigation());
     menu->addSeparator();
     QList<QAction*> pages;
-    for (int i = 0; i < workspace_->count(); ++i) {
-        const Page* page = workspace_->pageAt(i);
+    for (const Page* page : workspace_->pages()) {
         pages << menu->addAction(page->title(), this,
                                  [this, page] { workspace_->showPage(page->objectName()); });
     }
     const auto numberPages = [this, pages] {
         int number = 0;
         for (int i = 0; i < pages.size(); ++i) {
-            pages[i]->setVisible(session_.scope() && workspace_->isTabVisible(i));
+            pages[i]->setVisible(session_.scope() && workspace_->pages()[i]->applies());
             const bool numbered = pages[i]->isVisible() && ++number <= 9;
             pages[i]->setShortcut(numbered ? QKeySequence(QString("Ctrl+%1").arg(number)) : QKeySequence());
         }

@@ -1,6 +1,7 @@
 #include "app/window/scope_bar.h"
 
 #include <QComboBox>
+#include <QEvent>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
@@ -12,7 +13,7 @@
 
 namespace stagescope {
 
-ScopeBar::ScopeBar(Session& session, Workspace& workspace, const QList<QMenu*>& menus)
+ScopeBar::ScopeBar(Session& session, Workspace& workspace, const QList<std::pair<QString, QMenu*>>& menus)
     : QToolBar("Tools"),
       session_(session),
       workspace_(workspace),
@@ -22,13 +23,24 @@ ScopeBar::ScopeBar(Session& session, Workspace& workspace, const QList<QMenu*>& 
     setMovable(false);
     toggleViewAction()->setVisible(false);
     addHistory();
-    for (QMenu* menu : menus) {
+    setIconSize({16, 16});
+    const auto addButton = [this](const QString& icon, const QString& text) {
         auto* button = new QToolButton;
-        button->setText(menu->title().remove('&') + "  ");
+        button->setObjectName(icon + "Button");
+        button->setText(text);
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        addWidget(button);
+        icons_.emplace_back(icon, button);
+        return button;
+    };
+    for (const auto& [icon, menu] : menus) {
+        QToolButton* button = addButton(icon, menu->title().remove('&') + "  ");
         button->setMenu(menu);
         button->setPopupMode(QToolButton::InstantPopup);
-        addWidget(button);
     }
+    connect(addButton("record", "Record"), &QToolButton::clicked, this,
+            [this] { workspace_.showPage("record"); });
+    paintIcons();
     addSeparator();
     addStageSelector();
     addFilter();
@@ -37,12 +49,24 @@ ScopeBar::ScopeBar(Session& session, Workspace& workspace, const QList<QMenu*>& 
     connect(&workspace, &Workspace::moved, this, &ScopeBar::update);
 }
 
+void ScopeBar::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange) paintIcons();
+    QToolBar::changeEvent(event);
+}
+
+void ScopeBar::paintIcons() {
+    for (const auto& [name, button] : icons_) {
+        const QIcon icon = theme::toolIcon(name);
+        button->defaultAction() ? button->defaultAction()->setIcon(icon) : button->setIcon(icon);
+    }
+}
+
 void ScopeBar::addHistory() {
     QAction* back = addAction("&Back", QKeySequence::Back, &workspace_, &Workspace::goBack);
     QAction* forward = addAction("&Forward", QKeySequence::Forward, &workspace_, &Workspace::goForward);
-    for (const auto& [action, arrow] : {std::pair(back, "←"), std::pair(forward, "→")}) {
+    for (const auto& [action, icon] : {std::pair(back, "back"), std::pair(forward, "forward")}) {
         const QString name = action->text().remove('&');
-        action->setIconText(arrow);
+        icons_.emplace_back(icon, static_cast<QToolButton*>(widgetForAction(action)));
         action->setToolTip(QString("%1 (%2)").arg(name, action->shortcut().toString()));
         widgetForAction(action)->setAccessibleName(name);
     }
@@ -98,17 +122,22 @@ void ScopeBar::addInterval() {
     QAction* drop = addAction("", this, [this] { session_.selectInterval({}); });
     drop->setObjectName("dropInterval");
     drop->setToolTip(
-        "I/O figures are of the calls that start in this range. Click, or press Esc, to drop it.");
+        "Sampled times, and I/O calls, are those of this range. Exact table calls, CPU time and memory are "
+        "still of the whole run. Click, or press Esc, to drop it.");
     widgetForAction(drop)->setAccessibleName("Drop the range of time");
     connect(&session_, &Session::selectionChanged, this, [this, drop] {
         const auto& interval = session_.selection().interval;
         drop->setVisible(interval.has_value());
         if (!interval) return;
-        const auto seconds = [this](std::int64_t time) {
-            return qtText(formatSeconds(Interval{session_.scope()->run->clockedSpan.begin, time}.seconds()));
+        const Run& run = *session_.scope()->run;
+        const auto seconds = [&](std::int64_t time) {
+            return qtText(formatSeconds(Interval{run.clockedSpan.begin, time}.seconds()));
         };
-        drop->setText(QString("I/O from %1, for %2  ✕")
-                          .arg(seconds(interval->begin), qtText(formatSeconds(interval->seconds()))));
+        drop->setText(QString("%1 from %2, for %3  ✕")
+                          .arg(!run.has(topics::recordings) ? "I/O"
+                               : run.has(topics::io)        ? "Samples and I/O"
+                                                            : "Samples",
+                               seconds(interval->begin), qtText(formatSeconds(interval->seconds()))));
     });
     drop->setVisible(false);
 }

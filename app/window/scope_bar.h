@@ -7,18 +7,24 @@
 
 class QComboBox;
 class QLineEdit;
+class QToolButton;
 
 namespace stagescope {
 
 /// The tool bar: back and forward, the menus in most use, the stage selector and the filter.
 class ScopeBar : public QToolBar {
 public:
-    ScopeBar(Session& session, Workspace& workspace, const QList<QMenu*>& menus);
+    /// Each menu comes with the name of its icon.
+    ScopeBar(Session& session, Workspace& workspace, const QList<std::pair<QString, QMenu*>>& menus);
 
     /// For the View menu, which shows their keys.
     [[nodiscard]] const QList<QAction*>& navigation() const { return navigation_; }
 
+protected:
+    void changeEvent(QEvent* event) override;
+
 private:
+    void paintIcons();
     void addHistory();
     void addStageSelector();
     void addFilter();
@@ -30,6 +36,7 @@ private:
     QComboBox* stage_;
     QLineEdit* filter_;
     QList<QAction*> navigation_;
+    QList<std::pair<QString, QToolButton*>> icons_;
     std::vector<std::string> listedStages_;
 };
 

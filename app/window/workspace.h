@@ -1,21 +1,27 @@
-// The tabs of the main window.
+// The pages of the main window, with the sidebar that leads to them.
 #pragma once
 
-#include <QTabWidget>
+#include <QStackedWidget>
 
 #include "views/pages/page.h"
 
+class QTabBar;
+
 namespace stagescope {
 
+class Sidebar;
+
 /// The pages of an open run, the links between them, and the way back.
-class Workspace : public QTabWidget {
+class Workspace : public QWidget {
     Q_OBJECT
 
 public:
     explicit Workspace(Session& session);
 
-    [[nodiscard]] Page* currentPage() const { return static_cast<Page*>(currentWidget()); }
-    [[nodiscard]] Page* pageAt(int index) const { return static_cast<Page*>(widget(index)); }
+    [[nodiscard]] Page* currentPage() const { return static_cast<Page*>(stack_->currentWidget()); }
+
+    /// All of them, whether or not they apply to the run.
+    [[nodiscard]] const std::vector<Page*>& pages() const { return pages_; }
 
     /// False if the run has no such page.
     bool showPage(const QString& name);
@@ -36,6 +42,10 @@ private:
     };
 
     void showPagesOfRun();
+    void showEntry(const QString& entry);
+    void showNeighbour(int step);
+    void markCurrentPage();
+    [[nodiscard]] std::vector<Page*> pagesOfRun() const;
     void follow(const std::string& view, const std::string& key);
     void noteMove();
     void step(std::vector<Place>& from, std::vector<Place>& to);
@@ -44,6 +54,11 @@ private:
     [[nodiscard]] Page* findPage(const QString& name) const;
 
     Session& session_;
+    Sidebar* sidebar_;
+    QTabBar* tabs_;  // of the pages that share the current one's entry
+    QStackedWidget* stack_;
+    std::vector<Page*> pages_;
+    std::map<QString, Page*> lastOfEntry_;
     Place here_;
     std::vector<Place> back_;
     std::vector<Place> forward_;

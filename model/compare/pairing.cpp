@@ -1,6 +1,9 @@
 #include "model/compare/pairing.h"
 
+#include "model/base/text.h"
 #include "model/compare/site_matching.h"
+#include "model/import/recording/naming.h"
+#include "model/run/spelling.h"
 
 namespace stagescope {
 namespace {
@@ -22,12 +25,35 @@ const SiteMatch* matchOf(const SiteMatches& matches, const LineMatching& lines, 
     return found ? &match->second : nullptr;
 }
 
+/// The key with each of its lines as it is in the later run. A line that is gone there matches nothing.
+std::string withLinesMoved(const SiteMatches& matches, std::string_view key) {
+    std::string moved;
+    while (!key.empty()) {
+        const std::size_t end =
+            std::min({key.find('\n'), key.find(recording::calledBy), key.find("; "), key.size()});
+        const std::string_view name = key.substr(0, end);
+        const std::string wanted = rowKey({name, ""});
+        const auto match = matches.lower_bound(wanted);
+        const bool isMatched = match != matches.end() && match->first.starts_with(wanted);
+        moved += isMatched                  ? match->second.siteAfter
+                 : parseSite(name).line > 0 ? "(gone)"
+                                            : std::string(name);
+        key.remove_prefix(end);
+        const std::size_t separator = key.starts_with(recording::calledBy) ? recording::calledBy.size()
+                                      : key.starts_with("; ")              ? 2
+                                                              : std::min<std::size_t>(1, key.size());
+        moved += key.substr(0, separator);
+        key.remove_prefix(separator);
+    }
+    return moved;
+}
+
 }  // namespace
 
 std::vector<RowPair> pairRows(const RunDiff& diff, const View& view, const Table& before,
                               const Table& after) {
-    const bool hasLines = !view.lines.view.empty();
-    const SiteMatches matches = hasLines ? matchLines(diff, view.lines) : SiteMatches();
+    const bool hasLines = view.lines.leadsKey();
+    const SiteMatches matches = view.lines.view.empty() ? SiteMatches() : matchLines(diff, view.lines);
     TextMap<RowIndex> waiting;
     for (RowIndex row = 0; row < after.rowCount(); ++row) waiting[after.key(row)] = row;
     std::vector<RowPair> pairs;
@@ -35,8 +61,10 @@ std::vector<RowPair> pairRows(const RunDiff& diff, const View& view, const Table
         RowPair& pair = pairs.emplace_back(RowPair{row});
         const SiteMatch* match = hasLines ? matchOf(matches, view.lines, before.key(row)) : nullptr;
         if (hasLines && !match) continue;
-        const auto later = waiting.find(match ? rowKey({match->siteAfter, keyNames(before.key(row))[1]})
-                                              : std::string(before.key(row)));
+        const auto later =
+            waiting.find(match ? rowKey({match->siteAfter, keyNames(before.key(row))[1]})
+                         : view.lines.isAnywhereInKey ? withLinesMoved(matches, before.key(row))
+                                                      : std::string(before.key(row)));
         if (later == waiting.end()) continue;
         pair.after = later->second;
         if (match) pair.bySource = match->bySource;

@@ -47,7 +47,7 @@ public:
           before_(view.build(diff.before)),
           after_(view.build(diff.after)),
           rowsAreStages_(view.name == "stages"),
-          hasLines_(!view.lines.view.empty()),
+          hasLines_(view.lines.leadsKey()),
           unevenStages_(measuredOnOneSide(
               diff,
               [&](const Topic* topic) { return rowsAreStages_ ? !topic->isOptional : topic == view.needs; })),
@@ -147,9 +147,9 @@ private:
         // The stages' many figures do not fit a screen; the verdict and the summary cover the rest.
         const bool isPercentOnly = column.detail || (figures_.size() > 3 && !staysWhole);
         Column before = variant(column, "_before", column.title + " before");
-        Column after = variant(column, "_after", "after");
+        Column after = variant(column, "_after", column.title + " after");
         before.detail = after.detail = isPercentOnly;
-        Column change = variant(column, "_change", "Change");
+        Column change = variant(column, "_change", column.title + " change");
         change.meaning = column.title + " after, minus before.";
         change.change = change.bar = true;
         change.detail = !isMain || isPercentOnly;
@@ -157,7 +157,7 @@ private:
                                        after,
                                        change,
                                        {.name = column.name + "_percent",
-                                        .title = isPercentOnly ? column.title + " %" : "%",
+                                        .title = column.title + " change %",
                                         .unit = Unit::Percent,
                                         .meaning = "The change as a percentage of the row's baseline.",
                                         .change = true,

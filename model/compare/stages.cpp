@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "model/base/text.h"
+#include "model/run/columns.h"
 #include "model/table/units.h"
 
 namespace stagescope {
@@ -197,6 +198,40 @@ Table compareStages(const Scope& scope, const StageComparison& comparison) {
         if (!isAbsent(second)) table.addCell(keyCount + 3, quotient(numberOf(second), numberOf(first)));
     }
     return table;
+}
+
+bool hasTooManyStagesToPlot(const Table& comparison) {
+    constexpr int mostApart = 8;
+    return std::ranges::count_if(comparison.columns(),
+                                 [](const Column& column) { return column.stage.has_value(); }) > mostApart;
+}
+
+Table comparisonChart(const Table& comparison, const RowOrder& rows, std::optional<RowIndex> current) {
+    constexpr std::size_t mostRows = 8;
+    constexpr std::size_t mostStagesRanked = 12;
+    std::vector<std::string> names;
+    std::vector<std::size_t> stages;
+    for (std::size_t place = 0; place < comparison.columns().size(); ++place) {
+        const Column& column = comparison.columns()[place];
+        if ((column.key && !column.detail) || column.stage) names.push_back(column.name);
+        if (column.stage) stages.push_back(place);
+    }
+    if (!hasTooManyStagesToPlot(comparison) || !current) {
+        Table chart = withColumns(
+            subtable(comparison, {rows.begin(), rows.begin() + std::min(rows.size(), mostRows)}), names);
+        chart.whyEmpty = "The table has no rows.";
+        return chart;
+    }
+    Table chart(
+        {columns::stage,
+         {"figure", "Figure", comparison.columns()[stages.front()].unit, "That of the selected row."}});
+    for (const std::size_t place : stages) {
+        const std::string& stage = *comparison.columns()[place].stage;
+        if (const Cell& cell = comparison.at(*current, place); !isAbsent(cell))
+            chart.addRow(stage, {stage, cell});
+    }
+    chart.sortByDefault("figure");
+    return topRows(chart, mostStagesRanked);
 }
 
 }  // namespace stagescope

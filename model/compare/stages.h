@@ -22,4 +22,10 @@ std::string leadingMetricOf(const View& view, const RunPtr& run);
 /// stages also get their difference and ratio. The scope's own stage is ignored. Throws UsageError.
 Table compareStages(const Scope& scope, const StageComparison& comparison);
 
+bool hasTooManyStagesToPlot(const Table& comparison);
+
+/// What to plot of a comparison: its first rows in every stage. Where the stages are too many to tell apart,
+/// it is the row `current` in those stages where it is largest.
+Table comparisonChart(const Table& comparison, const RowOrder& rows, std::optional<RowIndex> current);
+
 }  // namespace stagescope

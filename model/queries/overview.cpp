@@ -2,6 +2,7 @@
 
 #include "model/base/text.h"
 #include "model/import/daffodil/figures.h"
+#include "model/import/dftracer/call_tables.h"
 #include "model/import/dftracer/figures.h"
 #include "model/queries/run_views.h"
 #include "model/queries/views.h"
@@ -17,10 +18,11 @@ struct Choice {
     const Topic* needs = nullptr;
     const Topic* givesWayTo = nullptr;
     bool isRepeatedByForks = false;
+    bool isOnlyForProfiles = false;  // a recording has better figures to show
 
     [[nodiscard]] bool isShown(const Run& run, const Table& table) const {
         return table.findColumn(column) && (!needs || run.has(*needs)) &&
-               (!givesWayTo || !run.has(*givesWayTo));
+               (!givesWayTo || !run.has(*givesWayTo)) && !(isOnlyForProfiles && run.has(topics::recordings));
     }
 };
 
@@ -32,41 +34,44 @@ const Topic* const recorded = &topics::recordings;
 
 const std::vector<Choice> headlineChoices = {
     {.column = "elapsed_seconds", .page = "timeline", .needs = io},
-    {.column = "elapsed_seconds", .page = "processes", .givesWayTo = io},
+    {.column = "elapsed_seconds", .page = "timeline", .needs = recorded, .givesWayTo = io},
+    {.column = "elapsed_seconds", .page = "processes"},
     {.column = "seconds", .page = "processes", .givesWayTo = io, .isRepeatedByForks = true},
-    {.column = "cpu_seconds", .page = "lines", .needs = recorded},
+    {.column = "cpu_seconds", .page = "flame", .needs = recorded},
     {.column = "peak_bytes", .page = "memory", .needs = recorded},
-    {.column = "stack_seconds", .page = "functions", .needs = stacks, .givesWayTo = recorded},
+    {.column = "stack_seconds", .page = "flame", .needs = stacks, .givesWayTo = recorded},
     {.column = "stack_bytes", .page = "functions", .needs = stacks},
     {.column = "samples", .page = "functions", .needs = stacks},
     {.column = "daf_seconds", .page = "methods", .needs = calls, .isRepeatedByForks = true},
-    {.column = "daf_share", .page = "processes", .givesWayTo = io},
+    {.column = "import_seconds", .page = "libraries", .needs = recorded, .givesWayTo = io},
+    {.column = "daf_share", .page = "processes", .givesWayTo = io, .isOnlyForProfiles = true},
     {.column = "calls", .page = "sites", .needs = calls, .isRepeatedByForks = true},
     {.column = "tables", .page = "tables", .needs = calls, .givesWayTo = io, .isRepeatedByForks = true},
     {.column = "io_seconds", .page = "io-calls", .needs = io},
     {.column = "stages", .page = "compare", .givesWayTo = io},
     {.column = "processes", .page = "processes"},
-    {.column = "hosts", .page = "processes", .needs = io},
-    {.column = "files", .page = "io-files", .needs = io},
+    {.column = "hosts", .page = "processes", .needs = io, .givesWayTo = recorded},
+    {.column = "files", .page = "io-files", .needs = io, .givesWayTo = recorded},
     {.column = "bytes_read", .page = "io-sizes", .needs = io},
     {.column = "bytes_written", .page = "io-sizes", .needs = io},
-    {.column = "bandwidth", .page = "timeline", .needs = io},
-    {.column = "metadata_share", .page = "io-calls", .needs = io}};
+    {.column = "bandwidth", .page = "timeline", .needs = io, .givesWayTo = recorded},
+    {.column = "metadata_share", .page = "io-calls", .needs = io, .givesWayTo = recorded}};
 
-const std::vector<Choice> stageChoices = {{"elapsed_seconds"},
-                                          {"processes"},
-                                          {"seconds"},
-                                          {"cpu_seconds"},
-                                          {"peak_bytes"},
-                                          {.column = "stack_seconds", .givesWayTo = recorded},
-                                          {"stack_bytes"},
-                                          {"samples"},
-                                          {"daf_seconds"},
-                                          {"io_seconds"},
-                                          {"bytes_read"},
-                                          {"bytes_written"},
-                                          {.column = "daf_share", .givesWayTo = io},
-                                          {.column = "calls", .givesWayTo = io}};
+const std::vector<Choice> stageChoices = {
+    {"elapsed_seconds"},
+    {"processes"},
+    {.column = "seconds", .isOnlyForProfiles = true},
+    {"cpu_seconds"},
+    {"peak_bytes"},
+    {.column = "stack_seconds", .givesWayTo = recorded},
+    {"stack_bytes"},
+    {"samples"},
+    {"daf_seconds"},
+    {"io_seconds"},
+    {.column = "bytes_read", .givesWayTo = recorded},
+    {.column = "bytes_written", .givesWayTo = recorded},
+    {.column = "daf_share", .givesWayTo = io, .isOnlyForProfiles = true},
+    {.column = "calls", .givesWayTo = io, .isOnlyForProfiles = true}};
 
 std::vector<Metric> partsOfProcessTime(const Run& run) {
     std::vector<Metric> parts = run.metrics;
@@ -74,9 +79,32 @@ std::vector<Metric> partsOfProcessTime(const Run& run) {
     return parts;
 }
 
+/// A parent that waits for its workers has much time, and nothing to fix.
+Table linesByWork(const Scope& scope) {
+    Table lines = withTitle(findView("lines").build(scope), "self_working_seconds", "Working");
+    lines.sortByDefault("self_working_seconds");
+    return lines;
+}
+
+Table librariesByWork(const Scope& scope) {
+    const Table all = findView("libraries").build(scope);
+    RowOrder rows = sortedRows(all, {});
+    std::ranges::stable_sort(rows, std::greater(), [&](RowIndex row) {
+        return numberOf(all.at(row, "import_seconds")) + numberOf(all.at(row, "working_seconds"));
+    });
+    Table ordered = subtable(all, rows);
+    ordered.defaultSort = {};
+    return ordered;
+}
+
+Table usersFiles(const Scope& scope) {
+    return dftracer::usersFilesTable(dftracer::tracesOf(scope));
+}
+
 /// A sum leaves out the stages in which it was not measured.
 std::string_view boundOf(const Scope& scope, const Choice& choice, const Column& column) {
     const auto lacksIt = [&](const auto& stage) { return !stage.second.contains(choice.needs); };
+    if (column.sampled && column.detail) return "≈ ";
     if (choice.isRepeatedByForks && scope.has(Caveat::UpperBound)) return "≤ ";
     return choice.needs && column.additive && std::ranges::any_of(scope.topicsByStage(), lacksIt) ? "≥ " : "";
 }
@@ -87,7 +115,8 @@ std::vector<Headline> headlinesOf(const Scope& scope) {
     const Table totals = totalsTable(scope);
     std::vector<Headline> headlines;
     for (const Choice& choice : headlineChoices) {
-        if (!choice.isShown(*scope.run, totals)) continue;
+        const auto isSame = [&](const Headline& shown) { return shown.column.name == choice.column; };
+        if (!choice.isShown(*scope.run, totals) || std::ranges::any_of(headlines, isSame)) continue;
         const Column& column = totals.columns()[totals.column(choice.column)];
         const Cell& cell = totals.at(0, choice.column);
         // Samples alone never say how long a process ran.
@@ -119,13 +148,13 @@ Table elapsedTimes(const Scope& scope) {
     const std::vector<Metric> parts = partsOfProcessTime(*scope.run);
     const bool stack = elapsedTimesStack(*scope.run);
     // Samples alone do not say how long a stage took, so their own sum is plotted.
-    if (parts.empty() && !scope.run->metrics.empty() && !scope.run->has(*recorded))
+    if (parts.empty() && !scope.run->metrics.empty())
         return withColumns(all, {"stage", scope.run->metrics.front().name()});
 
     const std::string meaning = "The elapsed time, in the share that this has of the process time.";
     std::vector<Column> heading = {columns::stage};
     for (const Metric& part : parts)
-        heading.push_back({part.name(), "Share " + std::string(part.where), Unit::Seconds, meaning});
+        heading.push_back({part.name(), "Time " + std::string(part.where), Unit::Seconds, meaning});
     heading.push_back(stack ? Column{"other_seconds", "The rest", Unit::Seconds, meaning} : columns::elapsed);
     Table table(heading);
     table.whyEmpty = all.whyEmpty;
@@ -146,41 +175,82 @@ Table elapsedTimes(const Scope& scope) {
 }
 
 bool TopList::isShownFor(const Run& run) const {
-    return findView(view).appliesTo(run) &&
+    return findView(view).appliesTo(run) && (!needs || run.has(*needs)) &&
            std::ranges::none_of(givesWayTo, [&](const Topic* topic) { return run.has(*topic); });
 }
 
 Table TopList::build(const Scope& scope, std::string_view filter, std::size_t count) const {
-    const Table all = findView(view).build(scope);
-    RowOrder rows = filteredRows(all, sortedRows(all, all.defaultSort), filter);
-    rows.resize(std::min(rows.size(), count));
+    const Table all = rows ? rows(scope) : findView(view).build(scope);
+    RowOrder first = filteredRows(all, sortedRows(all, all.defaultSort), filter);
+    first.resize(std::min(first.size(), count));
     std::vector<std::string> present = columns;
     std::erase_if(present, [&](const std::string& name) { return !all.findColumn(name); });
-    Table top = withColumns(subtable(all, rows), present);
+    Table top = withColumns(subtable(all, first), present);
     if (all.rowCount() > 0) top.whyEmpty = "No row matches the filter.";
     return top;
 }
 
 const std::vector<TopList>& topLists() {
     static const std::vector<TopList> lists = {
-        {"topLines", "Top lines", "lines", {"site", "self_seconds", "self_bytes", "self_samples"}},
+        {"topLines",
+         "Top lines",
+         "lines",
+         {"site", "self_seconds", "self_bytes", "self_samples"},
+         {recorded}},
+        {"hotLines",
+         "Hottest lines (sampled)",
+         "lines",
+         {"site", "function", "self_working_seconds"},
+         {},
+         recorded,
+         linesByWork},
         {"topFunctions",
          "Top functions",
          "functions",
          {"function", "self_seconds", "self_bytes", "self_samples"},
-         {calls, io}},
-        {"topMethods", "Top methods", "methods", {"method", "calls", "seconds"}},
+         {calls, io, recorded}},
+        {"topMethods", "Top methods", "methods", {"method", "calls", "seconds"}, {recorded}},
         {"topSites", "Top call sites", "sites", {"site", "method", "seconds"}},
+        {"topLibraries",
+         "Libraries (sampled)",
+         "libraries",
+         {"library", "import_seconds", "working_seconds"},
+         {io},
+         recorded,
+         librariesByWork},
         {"topTables", "Top creation lines", "tables", {"created_at", "how", "seconds"}, {io, stacks}},
         {"topIoCalls", "Top traced calls", "io-calls", {"name", "calls", "self_seconds", "bytes"}, {calls}},
-        {"topFiles", "Top files", "io-files", {"file", "seconds", "bytes"}}};
+        {"topFiles", "Top files", "io-files", {"file", "seconds", "bytes"}, {}, nullptr, usersFiles}};
     return lists;
 }
 
 std::string_view firstPageOf(const Run& run) {
+    if (run.has(*recorded)) return "flame";
     const auto first =
         std::ranges::find_if(topLists(), [&](const TopList& list) { return list.isShownFor(run); });
     return first == topLists().end() ? "processes" : first->view;
+}
+
+Table costliestOfProcess(const Scope& scope, std::string_view process) {
+    constexpr std::size_t count = 25;
+    Selection alone{.interval = scope.selection.interval};
+    const Process* wanted = nullptr;
+    for (const Process& other : scope.run->processes) {
+        if (other.key == process) wanted = &other;
+        if (other.key != process) alone.unticked.insert(other.key);
+    }
+    const Scope own = Scope::of(scope.run, alone);
+    // Its imports and its waiting count too, which the Overview's list of a recording leaves out.
+    const TopList& lines = topLists().front();
+    if (!own.processes.empty() && wanted->topics.contains(recorded)) return lines.build(own, "", count);
+    for (const TopList& list : topLists()) {
+        if (!own.processes.empty() && list.isShownFor(*scope.run) &&
+            wanted->topics.contains(list.needs ? list.needs : findView(list.view).needs))
+            return list.build(own, "", count);
+    }
+    Table nothing({columns::stage});
+    nothing.whyEmpty = "Its figures have been added to those of other processes.";
+    return nothing;
 }
 
 std::string summaryLine(const Scope& scope) {

@@ -26,7 +26,9 @@ bool elapsedTimesStack(const Run& run);
 struct TopList {
     std::string_view name, title, view;
     std::vector<std::string> columns;
-    std::vector<const Topic*> givesWayTo;  // there is no room for it in a run that has one of these
+    std::vector<const Topic*> givesWayTo;   // there is no room for it in a run that has one of these
+    const Topic* needs = nullptr;           // beyond what its view does
+    Table (*rows)(const Scope&) = nullptr;  // if they are not the view's
 
     [[nodiscard]] bool isShownFor(const Run& run) const;
     [[nodiscard]] Table build(const Scope& scope, std::string_view filter, std::size_t count) const;
@@ -36,6 +38,9 @@ const std::vector<TopList>& topLists();
 
 /// The page to which a stage leads from the summary.
 std::string_view firstPageOf(const Run& run);
+
+/// The costliest rows of one process, from the first of the lists that it has figures for.
+Table costliestOfProcess(const Scope& scope, std::string_view process);
 
 /// Such as "profile_run · 4 stages · 6 processes · 1,453 calls".
 std::string summaryLine(const Scope& scope);

@@ -107,11 +107,15 @@ View problemsView() {
 }
 
 Table totalsTable(const Scope& scope) {
+    Column elapsed = columns::meaning(columns::elapsed,
+                                      "The time in which any stage was running. " + columns::elapsed.meaning);
+    // A chart of such a run shows the pauses between its stages, which this leaves out.
+    if (scope.run->has(topics::recordings) && scope.topicsByStage().size() > 1)
+        elapsed.title = "Elapsed in stages";
     Table common({columns::processes,
                   columns::processTime,
                   {"stages", "Stages", Unit::Count, "Stages with a process that counts."},
-                  columns::meaning(columns::elapsed,
-                                   "The time in which any stage was running. " + columns::elapsed.meaning)});
+                  elapsed});
     common.addRow("", {std::ssize(scope.processes),
                        cellOf(processSecondsOf(scope.processes, scope.selection.interval), Unit::Seconds),
                        std::ssize(scope.topicsByStage()), cellOf(Elapsed::of(scope).total, Unit::Seconds)});

@@ -70,7 +70,7 @@ View opsView() {
 
 View tableSizesView() {
     return {.name = "sizes",
-            .title = "Size bands",
+            .title = "Rows and columns",
             .build = ofProfile<daffodil::sizesTable>,
             .needs = &topics::tableCalls,
             .leading = {"tables_by_rows"}};

@@ -20,6 +20,10 @@ Table filesByFolder(const Scope& scope, const std::shared_ptr<Sources>& /*source
     return fileTreeTable(dftracer::tracesOf(scope));
 }
 
+Table withPythonsFilesAsOne(const Scope& scope, const std::shared_ptr<Sources>& /*sources*/) {
+    return usersFilesTable(dftracer::tracesOf(scope));
+}
+
 }  // namespace
 
 View ioCallsView() {
@@ -28,7 +32,7 @@ View ioCallsView() {
 
 View ioFilesView() {
     View view = ofTraces<dftracer::filesTable>("io-files", "Files", "seconds");
-    view.groupings = {{"folder", filesByFolder}};
+    view.groupings = {{"folder", filesByFolder}, {"python", withPythonsFilesAsOne}};
     return view;
 }
 

@@ -19,7 +19,14 @@ struct LineMatching {
 
     /// The name that a row has in that view, if it is not its own. Empty matches any row of the line.
     std::string_view (*nameThere)(std::string_view name) = nullptr;
+
+    /// Instead: any name of a key may be a line or a chain of them, and each is followed through `view`.
+    bool isAnywhereInKey = false;
+
+    [[nodiscard]] bool leadsKey() const { return !view.empty() && !isAnywhereInKey; }
 };
+
+inline constexpr LineMatching linesAnywhere{.view = "lines", .isAnywhereInKey = true};
 
 struct View {
     std::string_view name;
@@ -34,6 +41,8 @@ struct View {
     LineMatching lines;
     std::vector<Grouping> groupings;
     bool isTree = false;
+    bool isInRunReport = true,
+         isInDiffReport = true;  // a tree is in neither, as a few of its rows say little
 
     [[nodiscard]] bool appliesTo(const Run& run) const { return !needs || run.has(*needs); }
 };

@@ -1,9 +1,15 @@
 #include "model/queries/views.h"
 
 #include "model/base/text.h"
-#include "model/queries/recording_views.h"
+#include "model/queries/flow/flow_views.h"
+#include "model/queries/recordings/calls.h"
+#include "model/queries/recordings/memory.h"
+#include "model/queries/recordings/time.h"
 #include "model/queries/run_views.h"
-#include "model/queries/stack_views.h"
+#include "model/queries/stacks/flame_views.h"
+#include "model/queries/stacks/libraries.h"
+#include "model/queries/stacks/neighbours.h"
+#include "model/queries/stacks/stack_views.h"
 #include "model/queries/table_views.h"
 #include "model/queries/trace_views.h"
 
@@ -11,9 +17,12 @@ namespace stagescope {
 
 const std::vector<View>& allViews() {
     static const std::vector<View> views = {
-        stagesView(),  processesView(), functionsView(),     linesView(),   stacksView(),     methodsView(),
-        sitesView(),   callsView(),     creationLinesView(), opsView(),     tableSizesView(), memoryView(),
-        ioCallsView(), ioFilesView(),   ioCallersView(),     ioSizesView(), problemsView()};
+        stagesView(),   processesView(), timeView(),       functionsView(), linesView(),
+        callersView(),  librariesView(), stacksView(),     flameView(),     bottomUpView(),
+        timelineView(), methodsView(),   sitesView(),      callsView(),     creationLinesView(),
+        originsView(),  opsView(),       tableSizesView(), flowView(),      memoryView(),
+        peakView(),     ioCallsView(),   ioFilesView(),    ioCallersView(), ioSizesView(),
+        problemsView()};
     return views;
 }
 

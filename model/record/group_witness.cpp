@@ -15,8 +15,7 @@ namespace {
 
 /// `pkill stagescope` must reach the recorder alone, or it would pass for a signal to the group.
 void changeName() {
-    constexpr std::string_view name = "group-witness";
-    prctl(PR_SET_NAME, name.data());
+    prctl(PR_SET_NAME, "group-witness");
     std::memset(program_invocation_name, ' ', std::strlen(program_invocation_name));
 }
 

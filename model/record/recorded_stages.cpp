@@ -70,9 +70,9 @@ public:
             home = &stage(process->stage);
             home->hasFailed = home->hasFailed || process->state == recording::RecordedProcess::State::Failed;
             // One trace covers all the stages of a process, and goes to the one that it began in.
-            auto& first = firstStages_.try_emplace(process->pid, process->start, home).first->second;
-            if (process->start < first.first) first = {process->start, home};
-            for (const Costs::Frame& frame : process->costs.frames()) {
+            auto& first = firstStages_.try_emplace(process->pid, process->life.begin, home).first->second;
+            if (process->life.begin < first.first) first = {process->life.begin, home};
+            for (const Costs::Frame& frame : process->paths.frames()) {
                 if (!frame.file.empty()) files_[home][std::string(frame.module)].emplace(frame.file);
             }
         }
@@ -105,8 +105,8 @@ private:
 
     const Path& runFolder_;
     std::list<RecordedStage> stages_;
-    std::map<std::int64_t, std::pair<double, RecordedStage*>> firstStages_;  // by pid, with the start
-    std::map<RecordedStage*, std::map<std::string, std::set<Path>>> files_;  // by module
+    std::map<std::int64_t, std::pair<std::int64_t, RecordedStage*>> firstStages_;  // by pid, with the start
+    std::map<RecordedStage*, std::map<std::string, std::set<Path>>> files_;        // by module
 };
 
 }  // namespace

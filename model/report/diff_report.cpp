@@ -45,7 +45,8 @@ std::string totals(const RunDiff& diff, const Table& stages) {
     std::string text = before && after ? "Elapsed: " + change(*before, *after) + "." : "";
     if (hasWorkers || text.empty()) text += totalOf(stages, columns::processTime);
     for (const Metric& metric : diff.metrics()) {
-        if (!metric.where.empty() || metric.topic == &topics::stacks) text += totalOf(stages, metric.column);
+        if (!metric.where.empty() || (metric.topic == &topics::stacks && !metric.column.detail))
+            text += totalOf(stages, metric.column);
     }
     return std::string(trimmed(text));
 }
@@ -95,8 +96,8 @@ void addChart(Document& document, const Table& stages, std::size_t most) {
     const Table chart =
         withColumns(subtable(stages, rows), {"stage", "elapsed_seconds_before", "elapsed_seconds_after"});
     document.addHeading(3, "Elapsed time");
-    document.blocks.emplace_back(
-        Document::Chart{std::make_shared<const Table>(withTitle(chart, "elapsed_seconds_before", "before"))});
+    document.blocks.emplace_back(Document::Chart{std::make_shared<const Table>(
+        withTitle(withTitle(chart, "elapsed_seconds_before", "before"), "elapsed_seconds_after", "after"))});
 }
 
 }  // namespace
@@ -127,6 +128,18 @@ std::vector<std::string> diffSummary(const RunDiff& diff) {
     return sentences;
 }
 
+Table stageChanges(const RunDiff& diff) {
+    Table all = diff.table("stages");
+    if (!all.findColumn("elapsed_seconds_change")) return all;
+    std::vector<std::string> names = {"stage", "verdict", "elapsed_seconds_before", "elapsed_seconds_after",
+                                      "elapsed_seconds_percent"};
+    for (const Column& column : all.columns()) {
+        if (column.unit == Unit::Percent && !column.detail && std::ranges::count(names, column.name) == 0)
+            names.push_back(column.name);
+    }
+    return withColumns(all, names);
+}
+
 Document diffReport(const RunDiff& diff, std::optional<std::size_t> top,
                     const std::vector<std::string>& limitsPassed) {
     constexpr std::size_t usualTop = 15;
@@ -139,7 +152,7 @@ Document diffReport(const RunDiff& diff, std::optional<std::size_t> top,
     for (const std::string& sentence : diffSummary(diff)) summary.items.push_back({{sentence}});
     document.blocks.emplace_back(std::move(summary));
     for (const View* view : diffableViews(*diff.before.run, *diff.after.run)) {
-        if (view->isTree) continue;  // a few rows of a tree say little
+        if (view->isTree || !view->isInDiffReport) continue;
         const Table table = diff.table(view->name);
         const bool isStages = view->name == "stages";
         const std::size_t shown = isStages ? table.rowCount() : top.value_or(usualTop);

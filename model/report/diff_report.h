@@ -14,4 +14,7 @@ std::vector<std::string> diffSummary(const RunDiff& diff);
 Document diffReport(const RunDiff& diff, std::optional<std::size_t> top = {},
                     const std::vector<std::string>& limitsPassed = {});
 
+/// The diff of the stages, cut to fit a screen: their elapsed times, and the percentages of the rest.
+Table stageChanges(const RunDiff& diff);
+
 }  // namespace stagescope

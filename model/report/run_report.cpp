@@ -27,9 +27,9 @@ void addCoverage(Document& document, const Scope& scope) {
     }
     if (const auto& interval = scope.selection.interval) {
         const std::int64_t origin = scope.run->clockedSpan.begin;
-        document.addParagraph(
-            fmt::format("Its I/O figures are of the calls that start from {:.6f} s to {:.6f} s into the run.",
-                        inSeconds(interval->begin - origin), inSeconds(interval->end - origin)));
+        document.addParagraph(fmt::format(
+            "Its sampled times, and its I/O calls, are those from {:.6f} s to {:.6f} s into the run.",
+            inSeconds(interval->begin - origin), inSeconds(interval->end - origin)));
     }
 }
 
@@ -42,7 +42,8 @@ void addSection(Document& document, std::string_view title, const Table& table, 
 
 void addViews(Document& document, const Scope& scope, const Topic& topic, std::size_t top) {
     for (const View& view : allViews()) {
-        if (view.needs == &topic && !view.isTree) addSection(document, view.title, view.build(scope), top);
+        if (view.needs == &topic && view.isInRunReport && !view.isTree)
+            addSection(document, view.title, view.build(scope), top);
     }
 }
 

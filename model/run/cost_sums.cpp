@@ -27,6 +27,14 @@ std::vector<Id> depthFirst(const std::vector<Costs::CallPath>& paths) {
 
 std::vector<CostSum> sumByGroup(const Costs& costs, const std::string& metric,
                                 const std::vector<Id>& groupOfFrame, std::size_t groups) {
+    std::vector<Id> groupOfPath;
+    groupOfPath.reserve(costs.paths().size());
+    for (const Costs::CallPath& path : costs.paths()) groupOfPath.push_back(groupOfFrame[path.frame]);
+    return sumByGroupOfPath(costs, metric, groupOfPath, groups);
+}
+
+std::vector<CostSum> sumByGroupOfPath(const Costs& costs, const std::string& metric,
+                                      const std::vector<Id>& groupOfPath, std::size_t groups) {
     const auto& paths = costs.paths();
     const Costs::Amounts own = costs.ownAmounts(metric);
     const Costs::Amounts whole = costs.wholeAmounts(metric);
@@ -37,12 +45,11 @@ std::vector<CostSum> sumByGroup(const Costs& costs, const std::string& metric,
     for (const Id path : depthFirst(paths)) {
         const Id caller = paths[path].caller;
         for (; !stack.empty() && stack.back() != caller; stack.pop_back()) {
-            if (const Id left = groupOfFrame[paths[stack.back()].frame]; left != Costs::none)
-                --timesOnStack[left];
+            if (const Id left = groupOfPath[stack.back()]; left != Costs::none) --timesOnStack[left];
         }
         stack.push_back(path);
 
-        const Id group = groupOfFrame[paths[path].frame];
+        const Id group = groupOfPath[path];
         if (group != Costs::none && timesOnStack[group]++ == 0) addTo(sums[group].whole, whole[path]);
         innermostGroup[path] = group != Costs::none || caller == Costs::none ? group : innermostGroup[caller];
         if (innermostGroup[path] != Costs::none) sums[innermostGroup[path]].own += own[path].value_or(0);

@@ -14,4 +14,8 @@ struct CostSum {
 std::vector<CostSum> sumByGroup(const Costs& costs, const std::string& metric,
                                 const std::vector<Costs::Id>& groupOfFrame, std::size_t groups);
 
+/// The same where the group depends on the whole path.
+std::vector<CostSum> sumByGroupOfPath(const Costs& costs, const std::string& metric,
+                                      const std::vector<Costs::Id>& groupOfPath, std::size_t groups);
+
 }  // namespace stagescope

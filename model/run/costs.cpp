@@ -26,17 +26,21 @@ Costs::Id Costs::pathId(Id caller, Id frame) {
     return known->second;
 }
 
-void Costs::add(const std::string& metric, Id path, double amount) {
+Costs::Amounts& Costs::amountsToAddTo(const std::string& metric) {
     Amounts& amounts = amounts_[metric];
     amounts.resize(paths_.size());
-    addTo(amounts[path], amount);
+    return amounts;
+}
+
+void Costs::add(const std::string& metric, Id path, double amount) {
+    addTo(amountsToAddTo(metric)[path], amount);
 }
 
 void Costs::addTables(const TableOrigin& origin) {
     origins_.push_back({origin.path, names_[names_.intern(origin.how)], origin.tables});
 }
 
-void Costs::addAll(const Costs& other) {
+std::vector<Costs::Id> Costs::addPathsOf(const Costs& other) {
     std::vector<Id> frames;
     frames.reserve(other.frames_.size());
     for (const Frame& frame : other.frames_) frames.push_back(frameId(frame));
@@ -44,9 +48,13 @@ void Costs::addAll(const Costs& other) {
     paths.reserve(other.paths_.size());
     for (const auto& [caller, frame] : other.paths_)
         paths.push_back(pathId(caller == none ? none : paths[caller], frames[frame]));
+    return paths;
+}
+
+void Costs::addAll(const Costs& other) {
+    const std::vector<Id> paths = addPathsOf(other);
     for (const auto& [metric, theirs] : other.amounts_) {
-        Amounts& ours = amounts_[metric];
-        ours.resize(paths_.size());
+        Amounts& ours = amountsToAddTo(metric);
         for (Id path = 0; path < theirs.size(); ++path) addTo(ours[paths[path]], theirs[path]);
     }
     for (const TableOrigin& origin : other.origins_)

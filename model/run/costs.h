@@ -24,6 +24,14 @@ public:
 
         /// "module:line", or the module alone.
         [[nodiscard]] std::string site() const;
+
+        /// Whether it is in the part of Python that finds and runs modules.
+        [[nodiscard]] bool isImportMachinery() const {
+            return module.find("importlib._bootstrap") != std::string_view::npos;
+        }
+
+        /// Whether it is a lambda or a comprehension, and so a part of the line that holds it.
+        [[nodiscard]] bool isNameless() const { return function.ends_with('>') && function != "<module>"; }
     };
 
     /// A frame, reached through its callers. A caller's id is always the smaller.
@@ -48,6 +56,9 @@ public:
     void addTables(const TableOrigin& origin);
     void addAll(const Costs& other);
 
+    /// Without their amounts. The result gives, at each path of `other`, its id here.
+    std::vector<Id> addPathsOf(const Costs& other);
+
     [[nodiscard]] const std::vector<Frame>& frames() const { return frames_; }
     [[nodiscard]] const std::vector<CallPath>& paths() const { return paths_; }
     [[nodiscard]] const std::vector<TableOrigin>& origins() const { return origins_; }
@@ -57,7 +68,10 @@ public:
     using Amounts = std::vector<std::optional<double>>;
     [[nodiscard]] Amounts ownAmounts(const std::string& metric) const;
 
-    /// The same with those of all that each path calls.
+    /// To add many amounts without looking up the metric for each. Add no path meanwhile.
+    Amounts& amountsToAddTo(const std::string& metric);
+
+    /// As ownAmounts(), with those of all that each path calls.
     [[nodiscard]] Amounts wholeAmounts(const std::string& metric) const;
 
     /// None if the metric says nothing of any path.
@@ -71,6 +85,11 @@ private:
     IdKeyMap<Id> frameIds_, pathIds_;
     std::map<std::string, Amounts> amounts_;
 };
+
+/// Exact figures that a recording gives to the paths which end in a table method.
+namespace tableCallCosts {
+inline const std::string calls = "table_calls", rows = "table_rows", seconds = "table_call_seconds";
+}  // namespace tableCallCosts
 
 /// Adds a known amount to a sum, which is unknown until then.
 inline void addTo(std::optional<double>& sum, const std::optional<double>& amount) {

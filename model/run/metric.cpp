@@ -44,6 +44,16 @@ const Metric& metrics::stackBytes() {
     return metric;
 }
 
+const Metric& metrics::workingSeconds() {
+    static const Metric metric = ofStacks({.name = "working_seconds",
+                                           .title = "Working",
+                                           .unit = Unit::Seconds,
+                                           .meaning = "Time in which threads ran, outside imports.",
+                                           .detail = true},
+                                          slightSeconds, "working_seconds", "Working");
+    return metric;
+}
+
 const Metric& metrics::waitingSeconds() {
     static const Metric metric =
         ofStacks({.name = "waiting_seconds",
@@ -60,7 +70,7 @@ const Metric& metrics::raisedBytes() {
         ofStacks({.name = "raised_bytes",
                   .title = "Peak raised",
                   .unit = Unit::Bytes,
-                  .meaning = "By how much each process's peak memory rose while it ran, added up.",
+                  .meaning = "The part of each process's peak memory that was added while it ran, added up.",
                   .detail = true},
                  5 * slightBytes, "raised_bytes", "Peak raised");
     return metric;

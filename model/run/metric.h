@@ -46,6 +46,7 @@ const std::vector<Metric>& ofAnyRun();
 const Metric& stackSeconds();
 const Metric& stackBytes();
 const Metric& samples();
+const Metric& workingSeconds();
 const Metric& waitingSeconds();
 const Metric& raisedBytes();
 

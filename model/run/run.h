@@ -39,7 +39,7 @@ struct Run {
     std::vector<std::string> stages;                              // in the order they started
     std::vector<Metric> metrics;                                  // beyond those that any run has
     std::vector<std::shared_ptr<const ImportedFigures>> figures;  // of each importer that found any
-    Interval clockedSpan;                                         // of the processes that have timed events
+    Interval clockedSpan;  // of the processes that have timed events or samples
     Caveats caveats;
     Caveats explainedCaveats;                              // those whose cause is among the problems
     std::vector<Recording> recordings;                     // with the paths of their files made absolute

@@ -33,6 +33,10 @@ Scope Scope::of(RunPtr run, Selection selection, Progress* progress) {
     return scope;
 }
 
+Scope Scope::withoutInterval() const {
+    return selection.interval ? of(run, {selection.stage, selection.unticked}) : *this;
+}
+
 Scope Scope::allStages() const {
     return selection.stage ? of(run, {std::nullopt, selection.unticked, selection.interval}) : *this;
 }

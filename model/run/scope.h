@@ -19,6 +19,8 @@ struct Scope {
     /// The same processes in every stage.
     [[nodiscard]] Scope allStages() const;
 
+    [[nodiscard]] Scope withoutInterval() const;
+
     /// A scope for each stage that has a process in this one, in the order they started.
     [[nodiscard]] std::vector<Scope> eachStage() const;
 

@@ -18,7 +18,8 @@ void appendUtf8(std::string& text, std::uint32_t character) {
     const int following = character < 0x80 ? 0 : character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
     constexpr std::array<unsigned, 4> leads = {0, 0xC0, 0xE0, 0xF0};
     text += static_cast<char>(leads.at(following) | character >> 6 * following);
-    for (int left = following - 1; left >= 0; --left) text += static_cast<char>(0x80 | (character >> 6 * left & 0x3F));
+    for (int left = following - 1; left >= 0; --left)
+        text += static_cast<char>(0x80 | (character >> 6 * left & 0x3F));
 }
 
 /// Python 3.10 lists pairs of a size in bytes and a change of line.
@@ -60,11 +61,12 @@ void decodeLocations(const Bytes& table, Code& code) {
 }  // namespace
 
 int Code::lineAt(const RawFrame& frame) const {
-    const std::int64_t offset = layout.frame.countsInstructions
-                                    ? 2 * std::int64_t{static_cast<std::int32_t>(frame.instruction)}
-                                    : static_cast<std::int64_t>(frame.instruction - frame.code - layout.instructions);
-    const auto run =
-        std::partition_point(lines.begin(), lines.end(), [&](const auto& one) { return one.first <= offset; });
+    const std::int64_t offset =
+        layout.frame.countsInstructions
+            ? 2 * std::int64_t{static_cast<std::int32_t>(frame.instruction)}
+            : static_cast<std::int64_t>(frame.instruction - frame.code - layout.instructions);
+    const auto run = std::partition_point(lines.begin(), lines.end(),
+                                          [&](const auto& one) { return one.first <= offset; });
     // A module's first instruction has line 0.
     return offset < 0 || run == lines.end() || run->second < 1 ? firstLine : run->second;
 }
@@ -87,7 +89,8 @@ bool CodeReader::readText(Address text, std::string& utf8) {
     }
     if (width != 1 && width != 2 && width != 4) return false;
     Bytes bytes(length * width);
-    if (length > 0 && !memory_.read(text + (isAscii ? layout.asciiText : layout.otherText), bytes.data(), bytes.size()))
+    if (length > 0 &&
+        !memory_.read(text + (isAscii ? layout.asciiText : layout.otherText), bytes.data(), bytes.size()))
         return false;
     for (std::size_t at = 0; at < bytes.size(); at += width) {
         std::uint32_t character = 0;
@@ -120,7 +123,8 @@ const Code* CodeReader::read(Address code) {
     Code found;
     found.firstLine = firstLine;
     const bool isPlausible = firstLine >= 0 && firstLine < (1 << 30);
-    if (!isPlausible || !readText(file, found.file) || !readText(name, found.name) || !readLines(lineTable, found))
+    if (!isPlausible || !readText(file, found.file) || !readText(name, found.name) ||
+        !readLines(lineTable, found))
         return nullptr;
     found.isInternal = found.file == "<shim>";  // 3.12
     return &known_.emplace(identity, std::move(found)).first->second;

@@ -13,7 +13,7 @@ namespace recorder {
 struct Code {
     std::string file, name;
     int firstLine = 0;
-    bool isInternal = false;  // the interpreter's own glue, which no traceback shows
+    bool isInternal = false;                 // the interpreter's own glue, which no traceback shows
     std::vector<std::pair<int, int>> lines;  // where each run of instructions ends, and its line
     mutable Id function = none;              // in the call tree, once it is there
     mutable bool knowsModule = false;

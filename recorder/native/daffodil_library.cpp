@@ -14,12 +14,15 @@ constexpr double bytesOfEmptyTable = 600;
 Py_ssize_t samplePlace(Py_ssize_t number, Py_ssize_t wanted, Py_ssize_t size) {
     constexpr double goldenRatio = 0.6180339887498949;
     if (wanted >= size) return number;
-    return static_cast<Py_ssize_t>(std::fmod(goldenRatio * static_cast<double>(number + 1), 1) * static_cast<double>(size));
+    return static_cast<Py_ssize_t>(std::fmod(goldenRatio * static_cast<double>(number + 1), 1) *
+                                   static_cast<double>(size));
 }
 
 class Daffodil final : public TableLibrary {
 public:
-    explicit Daffodil(PyTypeObject* daf) : daf_(daf) { Py_IncRef(reinterpret_cast<PyObject*>(daf)); }
+    Daffodil(PyTypeObject* daf, PyObject* keyedList) : daf_(daf), keyedList_(Py_NewRef(keyedList)) {
+        Py_IncRef(reinterpret_cast<PyObject*>(daf));
+    }
 
     bool isTable(PyObject* object) const override {
         return isPlainTable(object) || PyType_IsSubtype(Py_TYPE(object), daf_) != 0;
@@ -27,12 +30,21 @@ public:
 
     bool isPlainTable(PyObject* object) const override { return Py_TYPE(object) == daf_; }
 
+    /// `groupby` gives its tables in a KeyedList.
+    Ref listInside(PyObject* object) const override {
+        if (reinterpret_cast<PyObject*>(Py_TYPE(object)) != keyedList_) return {};
+        Ref values(PyObject_GenericGetAttr(object, valuesName_));
+        if (!values) PyErr_Clear();
+        return values;
+    }
+
     std::optional<Shape> shapeOf(PyObject* table) const override {
         const Ref rows = rowsOf(table);
         if (!rows) return {};
         const Ref header = field(table, headerName_);
         const Ref key = field(table, keyName_);
-        Shape shape{PyList_Size(rows.get()), header && PyDict_Check(header.get()) ? PyDict_Size(header.get()) : 0};
+        Shape shape{PyList_Size(rows.get()),
+                    header && PyDict_Check(header.get()) ? PyDict_Size(header.get()) : 0};
         if (PyObject* first = shape.columns == 0 && shape.rows > 0 ? PyList_GetItem(rows.get(), 0) : nullptr)
             shape.columns = PyList_Check(first) ? PyList_Size(first) : 0;
         shape.isKeyed = key && isBuiltIn(key.get()) && PyObject_IsTrue(key.get()) == 1;
@@ -44,7 +56,8 @@ public:
         constexpr Py_ssize_t mostRows = 800;
         const auto count = static_cast<Py_ssize_t>(tables.size());
         const Py_ssize_t measured = std::min(count, mostTables);
-        const Py_ssize_t rowsEach = std::clamp<Py_ssize_t>(mostRows / std::max<Py_ssize_t>(measured, 1), 2, 64);
+        const Py_ssize_t rowsEach =
+            std::clamp<Py_ssize_t>(mostRows / std::max<Py_ssize_t>(measured, 1), 2, 64);
         std::vector<Ref> lists;
         lists.reserve(tables.size());
         for (PyObject* table : tables) lists.push_back(rowsOf(table));
@@ -69,12 +82,15 @@ public:
             for (PyObject* row : sample) {
                 const auto owner = owners.find(row);
                 if (owner == owners.end()) ofSample += deepSize(row);
-                if (owner != owners.end() && owner->second.table == place) ofSample += deepSize(row) / owner->second.times;
+                if (owner != owners.end() && owner->second.table == place)
+                    ofSample += deepSize(row) / owner->second.times;
             }
             const double perRow = sample.empty() ? 0 : ofSample / static_cast<double>(sample.size());
-            const bool sharesList = std::any_of(lists.begin(), lists.begin() + static_cast<std::ptrdiff_t>(place),
-                                                [&](const Ref& other) { return other.get() == list; });
-            bytes[place] = bytesOfEmptyTable + (sharesList ? 0 : sizeOf(list) + perRow * static_cast<double>(PyList_Size(list)));
+            const bool sharesList =
+                std::any_of(lists.begin(), lists.begin() + static_cast<std::ptrdiff_t>(place),
+                            [&](const Ref& other) { return other.get() == list; });
+            bytes[place] = bytesOfEmptyTable +
+                           (sharesList ? 0 : sizeOf(list) + perRow * static_cast<double>(PyList_Size(list)));
         }
         return bytes;
     }
@@ -119,6 +135,7 @@ private:
     static std::vector<PyObject*> sampleOf(PyObject* list, Py_ssize_t wanted) {
         const Py_ssize_t size = PyList_Size(list);
         std::vector<PyObject*> sample;
+        sample.reserve(std::min(wanted, size));
         for (Py_ssize_t number = 0; number < std::min(wanted, size); ++number)
             sample.push_back(PyList_GetItem(list, samplePlace(number, wanted, size)));
         return sample;
@@ -138,7 +155,8 @@ private:
 
     static bool isBuiltIn(PyObject* value) {
         return PyUnicode_CheckExact(value) || PyLong_CheckExact(value) || PyFloat_CheckExact(value) ||
-               PyBytes_CheckExact(value) || PyList_CheckExact(value) || PyTuple_CheckExact(value) || PyDict_CheckExact(value);
+               PyBytes_CheckExact(value) || PyList_CheckExact(value) || PyTuple_CheckExact(value) ||
+               PyDict_CheckExact(value);
     }
 
     double sizeOf(PyObject* value) const {
@@ -159,21 +177,25 @@ private:
             count = PyList_Size(value);
         } else if (depth < deepest && PyDict_CheckExact(value)) {
             PyObject* item = nullptr;
-            for (Py_ssize_t at = 0; static_cast<Py_ssize_t>(items.size()) < wanted && PyDict_Next(value, &at, nullptr, &item);)
+            for (Py_ssize_t at = 0;
+                 static_cast<Py_ssize_t>(items.size()) < wanted && PyDict_Next(value, &at, nullptr, &item);)
                 items.push_back(item);
             count = PyDict_Size(value);
         }
         double ofItems = 0;
         for (PyObject* item : items) {
             const Py_ssize_t holders = Py_REFCNT(item);
-            if (holders > 0 && holders < 1000) ofItems += deepSize(item, depth + 1) / static_cast<double>(holders);
+            if (holders > 0 && holders < 1000)
+                ofItems += deepSize(item, depth + 1) / static_cast<double>(holders);
         }
-        return sizeOf(value) + (items.empty() ? 0 : ofItems * static_cast<double>(count) / static_cast<double>(items.size()));
+        return sizeOf(value) +
+               (items.empty() ? 0 : ofItems * static_cast<double>(count) / static_cast<double>(items.size()));
     }
 
     /// Null if it is missing, or if a subclass would compute it.
     Ref field(PyObject* table, PyObject* name) const {
-        if (!isPlainTable(table) && PyObject_HasAttr(reinterpret_cast<PyObject*>(Py_TYPE(table)), name) == 1) return {};
+        if (!isPlainTable(table) && PyObject_HasAttr(reinterpret_cast<PyObject*>(Py_TYPE(table)), name) == 1)
+            return {};
         Ref value(PyObject_GenericGetAttr(table, name));
         if (!value) PyErr_Clear();
         return value;
@@ -185,6 +207,8 @@ private:
     }
 
     PyTypeObject* daf_;
+    PyObject* keyedList_;
+    PyObject* valuesName_ = PyUnicode_InternFromString("_values");
     PyObject* rowsName_ = PyUnicode_InternFromString("lol");
     PyObject* headerName_ = PyUnicode_InternFromString("hd");
     PyObject* keyName_ = PyUnicode_InternFromString("keyfield");
@@ -193,8 +217,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<TableLibrary> daffodilLibrary(PyTypeObject* daf) {
-    return std::make_unique<Daffodil>(daf);
+std::unique_ptr<TableLibrary> daffodilLibrary(PyTypeObject* daf, PyObject* keyedList) {
+    return std::make_unique<Daffodil>(daf, keyedList);
 }
 
 }  // namespace recorder

@@ -16,7 +16,8 @@ std::string inSeconds(Nanoseconds time) {
     return std::to_string(time / second) + "." + std::to_string(second + time % second).substr(1);
 }
 
-void addCounts(Row& row, std::initializer_list<std::int64_t> counts, std::initializer_list<Bands> bands = {}) {
+void addCounts(Row& row, std::initializer_list<std::int64_t> counts,
+               std::initializer_list<Bands> bands = {}) {
     for (const std::int64_t count : counts) row.push_back(std::to_string(count));
     for (const Bands& counted : bands) {
         for (const std::int64_t count : counted) row.push_back(std::to_string(count));
@@ -25,7 +26,8 @@ void addCounts(Row& row, std::initializer_list<std::int64_t> counts, std::initia
 
 Row withBands(Row titles, std::initializer_list<const char*> prefixes) {
     for (const char* prefix : prefixes) {
-        for (std::size_t band = 0; band < Bands().size(); ++band) titles.push_back(prefix + std::to_string(band));
+        for (std::size_t band = 0; band < Bands().size(); ++band)
+            titles.push_back(prefix + std::to_string(band));
     }
     return titles;
 }
@@ -107,31 +109,38 @@ std::string daffodilProfile(const Part& part) {
     std::vector<Row> tables;
     for (const auto& [place, sums] : totals.tables) {
         addCounts(tables.emplace_back(Row{stage, place.first, place.second}),
-                  {sums.tables, sums.keyed, sums.rows, sums.mostRows, sums.mostColumns}, {sums.byRows, sums.byColumns});
+                  {sums.tables, sums.keyed, sums.rows, sums.mostRows, sums.mostColumns},
+                  {sums.byRows, sums.byColumns});
     }
     std::vector<Row> operations;
     for (const auto& [key, calls] : totals.operations)
-        addCounts(operations.emplace_back(Row{stage, key.first.first, key.first.second, key.second}), {calls});
+        addCounts(operations.emplace_back(Row{stage, key.first.first, key.first.second, key.second}),
+                  {calls});
     std::vector<Row> methods;
     for (const auto& [method, calls] : totals.methods) {
-        addCounts(methods.emplace_back(Row{stage, ledger.methods[method].name, std::to_string(calls.count), inSeconds(calls.time)}),
+        addCounts(methods.emplace_back(Row{stage, ledger.methods[method].name, std::to_string(calls.count),
+                                           inSeconds(calls.time)}),
                   {part.methods[method].mostRows}, {part.methods[method].rows});
     }
     std::vector<Row> sites;
+    sites.reserve(totals.sites.size());
     for (const auto& [place, calls] : totals.sites)
-        sites.push_back({stage, place.first, place.second, std::to_string(calls.count), inSeconds(calls.time)});
+        sites.push_back(
+            {stage, place.first, place.second, std::to_string(calls.count), inSeconds(calls.time)});
 
     std::string text = recorderMark + part.id + "\n\n";
     if (!part.isOver) text += partialMark + stage + "\n\n";
     text += section("info", {"stage", "host", "pid", "python", "daffodil", "started", "seconds"},
-                    {{stage, hostName(), std::to_string(getpid()), ledger.settings.python, ledger.settings.daffodil,
-                      part.started, inSeconds(part.time)}});
-    text += section("tables",
-                    withBands({"stage", "created_at", "how", "tables", "keyed", "rows_sum", "max_rows", "max_cols"},
-                              {"rows_b", "cols_b"}),
-                    tables);
+                    {{stage, hostName(), std::to_string(getpid()), ledger.settings.python,
+                      ledger.settings.daffodil, part.started, inSeconds(part.time)}});
+    text += section(
+        "tables",
+        withBands({"stage", "created_at", "how", "tables", "keyed", "rows_sum", "max_rows", "max_cols"},
+                  {"rows_b", "cols_b"}),
+        tables);
     text += section("ops", {"stage", "created_at", "how", "method", "calls"}, operations);
-    text += section("methods", withBands({"stage", "method", "calls", "seconds", "max_rows"}, {"rows_b"}), methods);
+    text += section("methods", withBands({"stage", "method", "calls", "seconds", "max_rows"}, {"rows_b"}),
+                    methods);
     text += section("sites", {"stage", "site", "method", "calls", "seconds"}, sites);
     text.pop_back();
     return text;

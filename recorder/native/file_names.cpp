@@ -21,8 +21,8 @@ Steps stepsOf(const std::string& path) {
 }
 
 std::string withoutSecrets(std::string url, std::size_t host) {
-    // A password may hold any character, so everything up to the last "@" goes. If that one is in the query, no
-    // part of the address is certain.
+    // A password may hold any character, so everything up to the last "@" goes. If that one is in the query,
+    // no part of the address is certain.
     const std::size_t query = url.find_first_of("?#;", host);
     const std::size_t at = url.rfind('@');
     if (at != std::string::npos && query < at) return url.substr(0, host) + "(withheld)";
@@ -42,8 +42,10 @@ std::string relativePath(const std::string& path, const std::string& base) {
     return relative.empty() ? "." : relative.substr(0, relative.size() - 1);
 }
 
-std::string dataFileName(const std::string& given, const std::string& workingFolder, const std::string& root) {
-    if (const std::size_t scheme = given.find("://"); scheme != std::string::npos) return withoutSecrets(given, scheme + 3);
+std::string dataFileName(const std::string& given, const std::string& workingFolder,
+                         const std::string& root) {
+    if (const std::size_t scheme = given.find("://"); scheme != std::string::npos)
+        return withoutSecrets(given, scheme + 3);
     const std::string path = given.front() == '/' ? given : workingFolder + "/" + given;
     const std::string relative = relativePath(path, root);
     const bool staysAbsolute = given.front() == '/' && relative.compare(0, 3, "../") == 0;

@@ -1,4 +1,5 @@
-// The recorder's own thread, which samples and saves. Python does not know of it, and it never takes the global lock.
+// The recorder's own thread, which samples and saves. Python does not know of it, and it never takes the
+// global lock.
 #pragma once
 
 #include "python.h"

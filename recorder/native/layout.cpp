@@ -12,7 +12,7 @@ const std::array<FrameLayout, 5> knownLayouts = {{{24, {}, 24, 32, 96, true},  /
                                                   {56, 8, 48, 32, 56},         // 3.11
                                                   {56, 0, 8, 0, 56},           // 3.12
                                                   {72, {}, 8, 0, 56},          // 3.13 to 3.15
-                                                  {80, {}, 8, 0, 56}}};        // with one more field before it
+                                                  {80, {}, 8, 0, 56}}};  // with one more field before it
 
 /// The first place in an object that holds the value; 0 if none does.
 template <class Value>
@@ -45,7 +45,8 @@ bool findFields(ChangingMemory& memory, PyObject* probe) {
     layout.file = offsetOf(memory, code, addressOf(attributeOf(probe, "co_filename").get()));
     layout.name = offsetOf(memory, code, addressOf(nameOf(probe).get()));
     layout.lineTable = offsetOf(memory, code, addressOf(attributeOf(probe, "co_linetable").get()));
-    layout.firstLine = offsetOf(memory, code, static_cast<int>(numberOf(attributeOf(probe, "co_firstlineno"))));
+    layout.firstLine =
+        offsetOf(memory, code, static_cast<int>(numberOf(attributeOf(probe, "co_firstlineno"))));
     layout.instructions = numberOf(attributeOf(reinterpret_cast<PyObject*>(Py_TYPE(probe)), "__basicsize__"));
     layout.asciiText = startOfText(memory, "aaaa", 0x61616161);
     layout.otherText = startOfText(memory, "\u00e9\u00e9\u00e9\u00e9", 0xe9e9e9e9);

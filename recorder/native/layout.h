@@ -10,7 +10,7 @@ namespace recorder {
 
 /// Offsets in bytes.
 struct FrameLayout {
-    std::size_t innermost = 0;  // in a thread's state
+    std::size_t innermost = 0;                // in a thread's state
     std::optional<std::size_t> insideCFrame;  // 3.11 and 3.12 keep it one step further, on the C stack
     std::size_t caller = 0, code = 0, instruction = 0;
     bool countsInstructions = false;  // 3.10 has an index where later ones have a pointer
@@ -22,7 +22,7 @@ struct Layout {
     std::size_t file = 0, name = 0, firstLine = 0, lineTable = 0, instructions = 0;  // in a code object
     std::size_t asciiText = 0, otherText = 0;                                        // in a str
     std::size_t threadHandle = 0;                                                    // in a thread's state
-    std::size_t threadId = 0;                                                        // in the C library's handle
+    std::size_t threadId = 0;  // in the C library's handle
     static constexpr std::size_t nextThread = sizeof(void*);
 
     Address codeType = 0;
@@ -30,8 +30,8 @@ struct Layout {
 
 inline Layout layout;
 
-/// Tries the known layouts until one gives what Python itself says of the calling thread's stack. `probe` is a
-/// code object whose names and first line are all distinct. False if none does.
+/// Tries the known layouts until one gives what Python itself says of the calling thread's stack. `probe` is
+/// a code object whose names and first line are all distinct. False if none does.
 bool findLayout(PyObject* probe);
 
 /// A frame as it was read, before its code is looked at.
@@ -39,7 +39,9 @@ struct RawFrame {
     Address code = 0;
     Address instruction = 0;
 
-    bool operator==(const RawFrame& other) const { return code == other.code && instruction == other.instruction; }
+    bool operator==(const RawFrame& other) const {
+        return code == other.code && instruction == other.instruction;
+    }
 };
 
 /// Deeper stacks keep their innermost frames.
@@ -63,8 +65,9 @@ void readStack(Reader& memory, Address frame, std::vector<RawFrame>& stack) {
     const FrameLayout& places = layout.frame;
     for (stack.clear(); frame && stack.size() < deepestStack; frame = callerOf(memory, frame)) {
         stack.push_back({memory.at(frame + places.code) & ~tagBits,
-                         places.countsInstructions ? memory.template at<std::uint32_t>(frame + places.instruction)
-                                                   : memory.at(frame + places.instruction)});
+                         places.countsInstructions
+                             ? memory.template at<std::uint32_t>(frame + places.instruction)
+                             : memory.at(frame + places.instruction)});
     }
 }
 

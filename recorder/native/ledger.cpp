@@ -27,7 +27,8 @@ Id Ledger::originSetId(std::vector<Id> set) {
 
 Id Ledger::fileId(const DataFile& file) {
     const DataFile others{"(other files)", file.isWritten};
-    const DataFile& kept = files.size() < mostFiles || fileIds_.count({file.name, file.isWritten}) > 0 ? file : others;
+    const DataFile& kept =
+        files.size() < mostFiles || fileIds_.count({file.name, file.isWritten}) > 0 ? file : others;
     if (fileIds_.count({kept.name, kept.isWritten}) == 0) files.push_back(kept);
     return fileIds_.try_emplace({kept.name, kept.isWritten}, files.size() - 1).first->second;
 }
@@ -44,6 +45,13 @@ CallSums& Ledger::sumsFor(Part& part, CallKey key) {
 }
 
 void Ledger::noteTablesAtPeak(Part& part) const {
+    std::int64_t cells = 0;
+    for (const Origin& origin : origins) cells += origin.cells;
+    // Freed memory stays resident, so a trifle that is added later would make a peak without its tables.
+    const bool isSamePeak = part.sampledPeak <= part.peakOfThoseTables + part.peakOfThoseTables / 30;
+    if (isSamePeak && cells < part.cellsAtPeak) return;
+    part.cellsAtPeak = cells;
+    part.peakOfThoseTables = part.sampledPeak;
     part.aliveAtPeak.clear();
     for (Id id = 0; id < origins.size(); ++id) {
         const Origin& origin = origins[id];

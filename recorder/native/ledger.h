@@ -12,6 +12,7 @@ namespace recorder {
 struct MethodName {
     std::string name, library;
     bool isConstructor = false;
+    std::string function;  // the name of its code, by which samples know it
 };
 
 /// The tables that one method made at the end of one path.
@@ -22,6 +23,10 @@ struct Origin {
     // Of those that are alive now.
     std::int64_t tables = 0, rows = 0, cells = 0;
     double bytesPerCell = 48;  // until they are measured
+
+    // The most cells that were alive at once, and the largest measurement.
+    std::int64_t mostCells = 0;
+    double cellsMeasured = 0, bytesMeasured = 0;
 };
 
 struct DataFile {
@@ -55,8 +60,8 @@ struct Ledger {
     Id originSetId(std::vector<Id> set);
     Id fileId(const DataFile& file);
 
-    /// The entry for a call. Once the part has too many, a new one keeps only its site, its method and the site
-    /// that made its table.
+    /// The entry for a call. Once the part has too many, a new one keeps only its site, its method and the
+    /// site that made its table.
     CallSums& sumsFor(Part& part, CallKey key);
 
     void noteTablesAtPeak(Part& part) const;

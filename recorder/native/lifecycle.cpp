@@ -116,8 +116,8 @@ void end(int exitCode, bool isExec) {
     helper::stop();
     // A fork that only starts another program is not a process worth listing.
     const Part* part = ledger.stages.ofProcess;
-    const bool onlyStarts = isExec && wasForked && part && part->calls.empty() && ledger.stages.parts.size() == 1 &&
-                            now() - part->clockAtStart < second;
+    const bool onlyStarts = isExec && wasForked && part && part->calls.empty() &&
+                            ledger.stages.parts.size() == 1 && now() - part->clockAtStart < second;
     if (onlyStarts) return discardRecording();
     endRecording(exitCode);
 }

@@ -16,7 +16,8 @@ long enterBlock(const Destination& destination);
 /// The block's figures are on disk when this returns.
 void leaveBlock(long number, bool hasFailed);
 
-/// For a process that ends without its exit handlers. If it goes on after all, as when exec fails, call resume().
+/// For a process that ends without its exit handlers. If it goes on after all, as when exec fails, call
+/// resume().
 void end(int exitCode, bool isExec);
 void resume();
 

@@ -16,6 +16,8 @@ std::int64_t cellsChanged = 0;  // since the last measurement
 std::int64_t cellsWhenLargest = 0;
 Nanoseconds nextMeasurement = 0;
 std::int64_t residentWhenMeasured = 0;
+bool hasNewOrigin = false;  // one whose tables have never been measured
+Nanoseconds nextForNewOrigin = 0;
 
 /// A row and a table take room even with no cell in them.
 std::int64_t cellsOf(const Shape& shape) {
@@ -32,6 +34,7 @@ void count(const LiveTable& table, int sign) {
     origin.tables += sign;
     origin.rows += sign * table.shape.rows;
     origin.cells += sign * cellsOf(table.shape);
+    origin.mostCells = std::max(origin.mostCells, origin.cells);
     liveCells += sign * cellsOf(table.shape);
     cellsChanged += sign * changeOf(table);
 }
@@ -83,7 +86,11 @@ void measure(const TableLibrary& library, const std::vector<LiveTable*>& oldestF
         sums[entries[i]->origin].first += *bytes[i];
         sums[entries[i]->origin].second += static_cast<double>(cellsOf(shapes[i]));
     }
-    for (const auto& [origin, sum] : sums) ledger.origins[origin].bytesPerCell = sum.first / sum.second;
+    for (const auto& [id, sum] : sums) {
+        Origin& origin = ledger.origins[id];
+        origin.bytesPerCell = sum.first / sum.second;
+        if (sum.second >= origin.cellsMeasured) std::tie(origin.bytesMeasured, origin.cellsMeasured) = sum;
+    }
 }
 
 }  // namespace
@@ -122,6 +129,7 @@ void enter(LiveTable& table, Id origin, Part& part, bool isCounted) {
     table.sums = isCounted ? &part.tables[origin] : nullptr;
     table.origin = origin;
     table.maker = &part;
+    hasNewOrigin = hasNewOrigin || ledger.origins[origin].cellsMeasured == 0;
     count(table, 1);
     if (!table.sums) return;
     ++table.sums->tables;
@@ -153,10 +161,12 @@ bool measureIfDue(Nanoseconds clock) {
     constexpr std::int64_t slightCells = 2000;
     constexpr int restPerWork = 100;
     const std::int64_t resident = latestResidentBytes.load(std::memory_order_relaxed);
-    const bool hasChanged = cellsChanged > slightCells + liveCells / 8 || resident > residentWhenMeasured + residentWhenMeasured / 4;
+    const bool hasChanged = cellsChanged > slightCells + liveCells / 8 ||
+                            resident > residentWhenMeasured + residentWhenMeasured / 4;
     // A change that outweighs all the rest cannot wait.
     const bool isUrgent = cellsChanged > 50 * slightCells && liveCells > 3 * cellsWhenLargest / 2;
-    if (!hasChanged || (clock < nextMeasurement && !isUrgent)) return false;
+    const bool isDue = hasChanged && (clock >= nextMeasurement || isUrgent);
+    if (!isDue && (!hasNewOrigin || clock < nextForNewOrigin)) return false;
 
     std::vector<LiveTable*> tables;
     std::set<const TableLibrary*> libraries;
@@ -165,13 +175,15 @@ bool measureIfDue(Nanoseconds clock) {
         tables.push_back(table);
         libraries.insert(table->library);
     }
-    std::sort(tables.begin(), tables.end(), [](const LiveTable* a, const LiveTable* b) { return a->birth < b->birth; });
+    std::sort(tables.begin(), tables.end(),
+              [](const LiveTable* a, const LiveTable* b) { return a->birth < b->birth; });
     for (const TableLibrary* library : libraries) measure(*library, tables);
     for (LiveTable* table : tables) table->cellsMeasured = cellsOf(table->shape);
     cellsChanged = 0;
     cellsWhenLargest = std::max(cellsWhenLargest, liveCells);
     residentWhenMeasured = resident;
-    nextMeasurement = clock + restPerWork * (now() - clock);
+    hasNewOrigin = false;
+    (isDue ? nextMeasurement : nextForNewOrigin) = clock + restPerWork * (now() - clock);
     return true;
 }
 

@@ -36,7 +36,8 @@ LiveTable* follow(PyObject* table, const TableLibrary& library);
 void enter(LiveTable& table, Id origin, Part& part, bool isCounted);
 void resize(LiveTable& table, const Shape& shape, const Part* part);
 
-/// Estimates the bytes of the live tables, if they have changed enough and there is time. Says whether it did.
+/// Estimates the bytes of the live tables, if they have changed enough and there is time. Says whether it
+/// did.
 bool measureIfDue(Nanoseconds clock);
 
 /// Whether the tables that are alive now have as many cells as at any measurement.

@@ -43,7 +43,8 @@ public:
 /// address is an error and never a crash.
 class ChangingMemory final : public Memory {
 public:
-    /// Copying through a pipe needs no permission, but only descriptors that the program cannot close are safe.
+    /// Copying through a pipe needs no permission, but only descriptors that the program cannot close are
+    /// safe.
     explicit ChangingMemory(bool mayOpenPipe);
     ChangingMemory(const ChangingMemory&) = delete;
     ChangingMemory& operator=(const ChangingMemory&) = delete;

@@ -34,9 +34,11 @@ PyObject* setUp(PyObject* arguments) {
     if (!PyArg_ParseTuple(arguments, "OUUUyypp", &probe, &python, &root, &standardLibrary, &staging, &scratch,
                           &isCommand, &isWorker))
         return nullptr;
-    if (!findLayout(probe)) return PyErr_Format(PyExc_ImportError, "its frames are not laid out as in any known CPython");
+    if (!findLayout(probe))
+        return PyErr_Format(PyExc_ImportError, "its frames are not laid out as in any known CPython");
     if (!wrappers::setUp() || !liveTables::setUp()) return nullptr;
-    lifecycle::setUp({textOf(python), "", textOf(root), textOf(standardLibrary), staging, scratch, isCommand != 0, isWorker != 0});
+    lifecycle::setUp({textOf(python), "", textOf(root), textOf(standardLibrary), staging, scratch,
+                      isCommand != 0, isWorker != 0});
     Py_RETURN_NONE;
 }
 
@@ -96,11 +98,14 @@ PyObject* setTrueFile(PyObject* arguments) {
 
 PyObject* addDaffodil(PyObject* arguments) {
     PyTypeObject* daf = nullptr;
+    PyObject* keyedList = nullptr;
     const char* version = nullptr;
     PyObject* profilerFile = nullptr;
     int keepsIdleProfile = 0;
-    if (!PyArg_ParseTuple(arguments, "O!sUp", &PyType_Type, &daf, &version, &profilerFile, &keepsIdleProfile)) return nullptr;
-    libraries.emplace_back("daffodil", daffodilLibrary(daf));
+    if (!PyArg_ParseTuple(arguments, "O!OsUp", &PyType_Type, &daf, &keyedList, &version, &profilerFile,
+                          &keepsIdleProfile))
+        return nullptr;
+    libraries.emplace_back("daffodil", daffodilLibrary(daf, keyedList));
     ownStack::setProfilerFile(textOf(profilerFile));
     const termination::Postponed postponed;
     changeLedger([&] {
@@ -121,8 +126,8 @@ PyObject* wrapTableMethod(PyObject* arguments) {
     const char* fileKeyword = nullptr;
     int writesFile = 0;
     TableMethod method;
-    if (!PyArg_ParseTuple(arguments, "nOOUsnp(nsp)", &library, &function, &owner, &attribute, &name, &method.tablePlace,
-                          &needsPlainTable, &method.filePlace, &fileKeyword, &writesFile))
+    if (!PyArg_ParseTuple(arguments, "nOOUsnp(nsp)", &library, &function, &owner, &attribute, &name,
+                          &method.tablePlace, &needsPlainTable, &method.filePlace, &fileKeyword, &writesFile))
         return nullptr;
     const std::string& libraryName = libraries.at(library).first;
     method.library = libraries.at(library).second.get();
@@ -130,11 +135,16 @@ PyObject* wrapTableMethod(PyObject* arguments) {
     method.needsPlainTable = needsPlainTable != 0;
     method.fileKeyword = fileKeyword;
     method.writesFile = writesFile != 0;
+    const Ref code = attributeOf(function, "__code__");
+    const std::string codeName = code ? textOf(attributeOf(code.get(), "co_name").get()) : name;
     changeLedger([&] {
         std::vector<MethodName>& methods = ledger.methods;
-        const auto isSame = [&](const MethodName& one) { return one.name == name && one.library == libraryName; };
+        const auto isSame = [&](const MethodName& one) {
+            return one.name == name && one.library == libraryName;
+        };
         method.id = std::find_if(methods.begin(), methods.end(), isSame) - methods.begin();
-        if (method.id == methods.size()) methods.push_back({name, libraryName, method.isConstructor});
+        if (method.id == methods.size())
+            methods.push_back({name, libraryName, method.isConstructor, codeName});
     });
     return wrappers::forTableMethod(function, owner, attribute, method);
 }
@@ -143,7 +153,9 @@ PyObject* withHooks(PyObject* arguments) {
     PyObject* function = nullptr;
     PyObject* before = nullptr;
     PyObject* after = nullptr;
-    return PyArg_ParseTuple(arguments, "OOO", &function, &before, &after) ? wrappers::withHooks(function, before, after) : nullptr;
+    return PyArg_ParseTuple(arguments, "OOO", &function, &before, &after)
+               ? wrappers::withHooks(function, before, after)
+               : nullptr;
 }
 
 /// It ignores its arguments, and so can serve as a hook.
@@ -190,7 +202,8 @@ int refuseOtherInterpreters(PyObject* /*module*/) {
 }
 
 std::array<PyModuleDef_Slot, 2> slots{{{Py_mod_exec, reinterpret_cast<void*>(refuseOtherInterpreters)}, {}}};
-PyModuleDef definition{PyModuleDef_HEAD_INIT, "_native", nullptr, 0, functions.data(), slots.data(), nullptr, nullptr, nullptr};
+PyModuleDef definition{PyModuleDef_HEAD_INIT, "_native", nullptr, 0,      functions.data(),
+                       slots.data(),          nullptr,   nullptr, nullptr};
 
 }  // namespace
 }  // namespace recorder

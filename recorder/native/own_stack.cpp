@@ -68,7 +68,8 @@ Step stepTo(const RawFrame& frame, const Step& caller) {
     const bool isWrapper = isProfilers && code->name.find("wrapped") != std::string::npos;
     if (isWrapper) return {frame, caller.path, caller.isProfilers};
     const std::lock_guard lock(ledger.lock);
-    return {frame, ledger.tree.below(caller.path, code->functionIn(ledger.tree), code->lineAt(frame)), isProfilers};
+    return {frame, ledger.tree.below(caller.path, code->functionIn(ledger.tree), code->lineAt(frame)),
+            isProfilers};
 }
 
 }  // namespace
@@ -92,7 +93,8 @@ Id pathTo(Address innermost) {
     readStack(state.memory, innermost, stack);
     const Step root{{}, stack.size() == deepestStack ? CallTree::elided : none, false};
     std::size_t shared = 0;
-    while (shared < std::min(steps.size(), stack.size()) && steps[shared].frame == stack.rbegin()[shared]) ++shared;
+    while (shared < std::min(steps.size(), stack.size()) && steps[shared].frame == stack.rbegin()[shared])
+        ++shared;
     steps.resize(shared);
     for (auto frame = stack.rbegin() + shared; frame != stack.rend(); ++frame)
         steps.push_back(stepTo(*frame, steps.empty() ? root : steps.back()));

@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 
+#include "rises.h"
 #include "timeline.h"
 
 namespace recorder {
@@ -27,7 +28,8 @@ struct CallSums {
     Nanoseconds timeRaising = 0;
 };
 
-/// Calls are added up by path, method, the origin of their table, the set of origins that they took, and file.
+/// Calls are added up by path, method, the origin of their table, the set of origins that they took, and
+/// file.
 using CallKey = Key<5>;
 
 struct MethodSums {
@@ -56,7 +58,7 @@ struct Destination {
 struct Part {
     Destination destination;
     std::string id;
-    std::string started;  // local time, as Daffodil spells it
+    std::string started;             // local time, as Daffodil spells it
     Nanoseconds start = 0, end = 0;  // on the calendar
     Nanoseconds clockAtStart = 0;
     Nanoseconds time = 0, cpuTime = 0;  // while it was the current stage of any thread
@@ -75,8 +77,10 @@ struct Part {
     std::int64_t peakBytes = 0;
     std::int64_t sampledPeak = 0;
     Nanoseconds clockAtPeak = 0;
-    std::map<Id, std::int64_t> raisedBytes;  // by path
+    Rises rises;
+    Rises::ByPath risesAtPeak;
     std::vector<AliveTables> aliveAtPeak;
+    std::int64_t cellsAtPeak = 0, peakOfThoseTables = 0;
 };
 
 }  // namespace recorder

@@ -19,9 +19,11 @@ std::string textOf(PyObject* text) {
 
 bool Exports::find() {
     void* call = dlsym(RTLD_DEFAULT, "PyObject_Vectorcall");
-    if (!call) call = dlsym(RTLD_DEFAULT, "_PyFunction_Vectorcall");  // 3.10; only Python functions are wrapped
+    if (!call)
+        call = dlsym(RTLD_DEFAULT, "_PyFunction_Vectorcall");  // 3.10; only Python functions are wrapped
     vectorcall = reinterpret_cast<decltype(vectorcall)>(call);
-    firstThread = reinterpret_cast<decltype(firstThread)>(dlsym(RTLD_DEFAULT, "PyInterpreterState_ThreadHead"));
+    firstThread =
+        reinterpret_cast<decltype(firstThread)>(dlsym(RTLD_DEFAULT, "PyInterpreterState_ThreadHead"));
     return vectorcall && firstThread;
 }
 

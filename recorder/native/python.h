@@ -25,7 +25,8 @@ std::string textOf(PyObject* text);
 
 /// Functions that every supported Python exports, though not all as part of the stable interface.
 struct Exports {
-    PyObject* (*vectorcall)(PyObject* function, PyObject* const* arguments, std::size_t count, PyObject* keywords);
+    PyObject* (*vectorcall)(PyObject* function, PyObject* const* arguments, std::size_t count,
+                            PyObject* keywords);
     PyThreadState* (*firstThread)(PyInterpreterState* interpreter);
 
     /// False if one is missing.

@@ -56,7 +56,8 @@ public:
     Json path(Id id) {
         if (id == none) return {};
         std::vector<Id> unlisted;
-        for (Id step = id; step != none && pathPlaces_.count(step) == 0; step = ledger.tree.paths[step].caller)
+        for (Id step = id; step != none && pathPlaces_.count(step) == 0;
+             step = ledger.tree.paths[step].caller)
             unlisted.push_back(step);
         for (auto step = unlisted.rbegin(); step != unlisted.rend(); ++step) {
             const CallPath& found = ledger.tree.paths[*step];
@@ -70,7 +71,8 @@ public:
     Json origin(Id id) {
         if (id == none) return {};
         const auto [place, isNew] = originPlaces_.try_emplace(id, origins.size());
-        if (isNew) origins.push_back(Json::list({path(ledger.origins[id].path), howMade(ledger.origins[id])}));
+        if (isNew)
+            origins.push_back(Json::list({path(ledger.origins[id].path), howMade(ledger.origins[id])}));
         return place->second;
     }
 
@@ -89,10 +91,14 @@ private:
                                file.find("/dist-packages/") != std::string::npos ||
                                file.find("/stagescope_recorder/") != std::string::npos;
         const bool callsTables = !found.module.empty();
-        const bool isOwn = isFile ? !isLibrary : callsTables || startsWith(module, "<cell") || module == "<stdin>" ||
-                                                     (module == "<string>" && found.name == "<module>");
+        const bool isOwn =
+            isFile ? !isLibrary
+                   : callsTables || startsWith(module, "<cell") || module == "<stdin>" ||
+                         (module == "<string>" && found.name == "<module>" && !ledger.settings.isWorker);
         const std::string& root = ledger.settings.root;
-        const Json source = isFile && (isOwn || callsTables) ? relativePath(file.front() == '/' ? file : root + "/" + file, root) : Json();
+        const Json source = isFile && (isOwn || callsTables)
+                                ? relativePath(file.front() == '/' ? file : root + "/" + file, root)
+                                : Json();
         functions.push_back(Json::list({module, found.name, isOwn, source}));
         return place->second;
     }
@@ -117,28 +123,38 @@ Json callsOf(const Part& part, Catalogue& catalogue) {
         for (const Id origin : taken == none ? std::vector<Id>() : ledger.originSets[taken])
             took.push_back(catalogue.origin(origin));
         const bool writes = file != none && ledger.files[file].isWritten;
-        calls.push_back(Json::object({{"path", catalogue.path(path)},
-                                      {"library", ledger.methods[method].library},
-                                      {"method", ledger.methods[method].name},
-                                      {"on", catalogue.origin(table)},
-                                      {"took", took.empty() ? Json() : Json::list(took)},
-                                      {"made", sums.tablesMade > 0 ? catalogue.origin(ledger.originId(path, method)) : Json()},
-                                      {writes ? "wrote" : "read", file == none ? Json() : Json(ledger.files[file].name)},
-                                      {"calls", sums.calls},
-                                      {"ns", sums.time},
-                                      {"rows", sums.rows},
-                                      {"max_rows", sums.mostRows},
-                                      {"tables", unlessZero(sums.tablesMade)},
-                                      {"raised", unlessZero(sums.raised)},
-                                      {"raised_ns", unlessZero(sums.timeRaising)}}));
+        calls.push_back(Json::object(
+            {{"path", catalogue.path(path)},
+             {"library", ledger.methods[method].library},
+             {"method", ledger.methods[method].name},
+             {"function", ledger.methods[method].function},
+             {"on", catalogue.origin(table)},
+             {"took", took.empty() ? Json() : Json::list(took)},
+             {"made", sums.tablesMade > 0 ? catalogue.origin(ledger.originId(path, method)) : Json()},
+             {writes ? "wrote" : "read", file == none ? Json() : Json(ledger.files[file].name)},
+             {"calls", sums.calls},
+             {"ns", sums.time},
+             {"rows", sums.rows},
+             {"max_rows", sums.mostRows},
+             {"tables", unlessZero(sums.tablesMade)},
+             {"raised", unlessZero(sums.raised)},
+             {"raised_ns", unlessZero(sums.timeRaising)}}));
     }
     return Json::list(calls, ",\n");
 }
 
+Json mostBytesOf(const Origin& origin, const Part& part) {
+    if (origin.cellsMeasured == 0) return {};
+    const double bytes = origin.bytesMeasured * static_cast<double>(origin.mostCells) / origin.cellsMeasured;
+    return std::min(static_cast<std::int64_t>(bytes), part.peakBytes > 0 ? part.peakBytes : INT64_MAX);
+}
+
 Json tablesOf(const Part& part, Catalogue& catalogue) {
     std::vector<Json> tables;
+    tables.reserve(part.tables.size());
     for (const auto& [origin, sums] : part.tables)
-        tables.push_back(Json::list({catalogue.origin(origin), sums.tables, sums.rows, sums.mostRows, sums.mostColumns}));
+        tables.push_back(Json::list({catalogue.origin(origin), sums.tables, sums.rows, sums.mostRows,
+                                     sums.mostColumns, mostBytesOf(ledger.origins[origin], part)}));
     return Json::list(tables);
 }
 
@@ -146,7 +162,8 @@ Json samplesOf(const Part& part, Catalogue& catalogue) {
     std::vector<Json> samples;
     for (const auto& [key, time] : inOrder(part.timeline.samples)) {
         const auto [slice, path, activity, isMainThread] = key;
-        samples.push_back(Json::list({std::int64_t{slice}, catalogue.path(path), std::int64_t{activity}, isMainThread == 1, time}));
+        samples.push_back(Json::list(
+            {std::int64_t{slice}, catalogue.path(path), std::int64_t{activity}, isMainThread == 1, time}));
     }
     return Json::list(samples);
 }
@@ -157,8 +174,9 @@ Json memoryOf(const Part& part, Catalogue& catalogue) {
     resident.reserve(part.timeline.resident.size());
     for (const std::int64_t bytes : part.timeline.resident) resident.push_back(unlessZero(bytes));
     std::vector<Json> raised;
-    raised.reserve(part.raisedBytes.size());
-    for (const auto& [path, bytes] : part.raisedBytes) raised.push_back(Json::list({catalogue.path(path), bytes}));
+    raised.reserve(part.risesAtPeak.size());
+    for (const auto& [path, bytes] : part.risesAtPeak)
+        raised.push_back(Json::list({catalogue.path(path), bytes}));
     std::vector<Json> alive;
     alive.reserve(part.aliveAtPeak.size());
     // An estimate is too high when its sample met a rare, large cell. It cannot be more than there was.
@@ -189,7 +207,9 @@ std::string recordingFile(const Part& part) {
                                        {"pid", getpid()},
                                        {"python", ledger.settings.python},
                                        {"root", part.destination.wayToRoot},
-                                       {"state", !part.isOver ? "running" : part.hasFailed ? "failed" : "ended"},
+                                       {"state", !part.isOver     ? "running"
+                                                 : part.hasFailed ? "failed"
+                                                                  : "ended"},
                                        {"start_ns", part.start},
                                        {"end_ns", part.end},
                                        {"ns", part.time},
@@ -202,8 +222,15 @@ std::string recordingFile(const Part& part) {
                                        {"slice_ns", part.timeline.sliceWidth},
                                        {"samples", samples},
                                        {"memory", memory}});
-    const Json gaps = part.gap ? Json::list({Json::object({{"stage", part.destination.stage}, {"cause", part.gap}})}) : Json();
-    return Json::object({{"format", "stagescope recording"}, {"version", 1}, {"gaps", gaps}, {"processes", Json::list({process})}}).text + "\n";
+    const Json gaps =
+        part.gap ? Json::list({Json::object({{"stage", part.destination.stage}, {"cause", part.gap}})})
+                 : Json();
+    return Json::object({{"format", "stagescope recording"},
+                         {"version", 1},
+                         {"gaps", gaps},
+                         {"processes", Json::list({process})}})
+               .text +
+           "\n";
 }
 
 }  // namespace recorder

@@ -7,25 +7,37 @@ namespace recorder {
 Sampler::Sampler(PyInterpreterState* interpreter, bool mayOpenPipe, Nanoseconds lastSample)
     : interpreter_(interpreter), memory_(mayOpenPipe), lastSample_(lastSample) {}
 
+bool Sampler::readCodes() {
+    codes_.clear();
+    for (const RawFrame& frame : stack_) {
+        const Code* code = reader_.read(frame.code);
+        if (!code) return false;
+        codes_.push_back(code);
+    }
+    return true;
+}
+
 /// The thread runs on meanwhile. A reading is taken again if its innermost frame has changed or any frame
-/// makes no sense.
-bool Sampler::readFrames(Address state) {
-    constexpr int tries = 6;
+/// makes no sense. So is one that does not lead back to where the last did: a generator that has just yielded
+/// has no caller.
+bool Sampler::readFrames(Address state, Address outermostCode) {
+    constexpr int tries = 8;
+    std::optional<std::vector<RawFrame>> deepest;
     for (int attempt = 1; attempt <= tries; ++attempt) {
         memory_.forgetPages();
         const Address innermost = innermostFrame(memory_, state);
         readStack(memory_, innermost, stack_);
         memory_.forgetPages();
-        if (attempt <= tries / 2 && innermostFrame(memory_, state) != innermost) continue;
-        codes_.clear();
-        for (const RawFrame& frame : stack_) {
-            const Code* code = reader_.read(frame.code);
-            if (!code) break;
-            codes_.push_back(code);
-        }
-        if (codes_.size() == stack_.size()) return true;
+        if ((attempt <= 3 && innermostFrame(memory_, state) != innermost) || !readCodes()) continue;
+        if (stack_.size() == deepestStack || outermostCodeOfStack() == outermostCode) return true;
+        if (!deepest || stack_.size() > deepest->size()) deepest = stack_;
     }
-    return false;
+    if (deepest) stack_ = *deepest;
+    return deepest && readCodes();
+}
+
+Address Sampler::outermostCodeOfStack() const {
+    return stack_.empty() ? 0 : stack_.back().code;
 }
 
 Id Sampler::pathOfFrames() {
@@ -50,23 +62,28 @@ Sampler::Thread Sampler::look(Address state) {
     if (isKnown && used == 0 && thread.cpuTime > 0) return before->second;  // it has not moved
 
     const bool isBookkeeping = bookkeeper.load(std::memory_order_relaxed) == thread.handle;
-    const bool wasRead = readFrames(state);
+    thread.outermostCode = isKnown ? before->second.outermostCode : 0;
+    const bool wasRead = readFrames(state, thread.outermostCode);
+    if (wasRead) thread.outermostCode = outermostCodeOfStack();
     const bool isWorking = isRunnable(thread.id).value_or(2 * used > now() - lastSample_);
     thread.activity = isBookkeeping ? Activity::Recording : isWorking ? Activity::Working : Activity::Waiting;
     thread.path = wasRead ? pathOfFrames() : isKnown ? before->second.path : none;
+    const bool hasJustStopped = !isWorking && isKnown && before->second.activity != Activity::Waiting;
+    thread.pathOfWork = hasJustStopped && before->second.path != none ? before->second.path : thread.path;
     return thread;
 }
 
 void Sampler::addMemory(Part& part, Nanoseconds clock, std::int64_t resident,
                         const std::vector<Thread>& threads) {
     part.timeline.addResident(clock - part.clockAtStart, resident);
-    if (resident <= part.sampledPeak) return;
     const Thread* cause = nullptr;
     for (const Thread& thread : threads) {
         const bool isLikelier = !cause || cause->activity == Activity::Waiting;
         if (isLikelier && ledger.stages.partOf(thread.id) == &part) cause = &thread;
     }
-    part.raisedBytes[cause ? cause->path : CallTree::elided] += resident - part.sampledPeak;
+    part.rises.moveTo(resident, cause ? cause->pathOfWork : CallTree::elided);
+    if (resident <= part.sampledPeak) return;
+    part.risesAtPeak = part.rises.standing();
     part.sampledPeak = resident;
     part.clockAtPeak = clock;
     ledger.noteTablesAtPeak(part);
@@ -95,6 +112,7 @@ void Sampler::sampleExit() {
     {
         const std::lock_guard lock(ledger.lock);
         main.path = ledger.tree.below(none, ledger.tree.functionId("", "(Python exiting)", 0), 0);
+        main.pathOfWork = main.path;
     }
     enter({main});
 }

@@ -26,12 +26,16 @@ private:
         Address handle = 0;
         pid_t id = 0;
         Nanoseconds cpuTime = 0;
+        Address outermostCode = 0;
         Id path = none;
+        Id pathOfWork = none;  // a thread that has begun to wait took its memory before
         Activity activity = Activity::Waiting;
     };
 
     Thread look(Address state);
-    bool readFrames(Address state);
+    bool readFrames(Address state, Address outermostCode);
+    bool readCodes();
+    [[nodiscard]] Address outermostCodeOfStack() const;
     Id pathOfFrames();
     void enter(const std::vector<Thread>& threads);
     void addMemory(Part& part, Nanoseconds clock, std::int64_t resident, const std::vector<Thread>& threads);

@@ -20,7 +20,8 @@ void setStart(Part& part, Nanoseconds age) {
 
 Part& Stages::partFor(const Destination& destination) {
     for (Part& part : parts) {
-        if (part.destination.stage == destination.stage && part.destination.folder == destination.folder) return part;
+        if (part.destination.stage == destination.stage && part.destination.folder == destination.folder)
+            return part;
     }
     Part part;
     part.destination = destination;
@@ -80,7 +81,9 @@ void Stages::chooseActiveParts() {
         const bool isOver = hasEnded_ || std::none_of(blocks_.begin(), blocks_.end(), isOpen);
         if (isActive && !part.isActive) {
             // What was there already was not raised by any line of this stage.
-            part.sampledPeak = std::max(part.sampledPeak, residentBytes());
+            const std::int64_t resident = residentBytes();
+            part.rises.resumeAt(resident);
+            part.sampledPeak = std::max(part.sampledPeak, resident);
             part.peakBytes = std::max(part.peakBytes, part.sampledPeak);
         }
         if (isOver != part.isOver) part.isSaved = false;

@@ -46,11 +46,14 @@ struct Call {
     Nanoseconds start = 0;
 };
 
-/// Visits the value if it is a table, or the tables in it if it is a list, a tuple or a dict that starts with some.
+/// Visits the value if it is a table, or the tables in it if it is a list, a tuple or a dict that starts with
+/// some.
 template <class Visit>
 void forEachTable(const TableLibrary& library, PyObject* value, const Visit& visit) {
     constexpr Py_ssize_t mostMisses = 6;
     if (library.isTable(value)) return visit(value);
+    const Ref inside = library.listInside(value);
+    if (inside) value = inside.get();
     const unsigned long flags = PyType_GetFlags(Py_TYPE(value));
     Py_ssize_t misses = 0;
     const auto goesOn = [&](PyObject* item) {
@@ -71,6 +74,11 @@ void forEachTable(const TableLibrary& library, PyObject* value, const Visit& vis
     }
 }
 
+Id unknownOriginAt(Id path) {
+    const std::lock_guard lock(ledger.lock);
+    return ledger.originId(path, none);
+}
+
 Id originsTaken(const Call& call, PyObject* const* arguments, Py_ssize_t count) {
     constexpr std::size_t most = 16;
     std::vector<Id> origins;
@@ -78,9 +86,9 @@ Id originsTaken(const Call& call, PyObject* const* arguments, Py_ssize_t count) 
         if (place == call.method.tablePlace) continue;
         forEachTable(*call.method.library, arguments[place], [&](PyObject* table) {
             const LiveTable* known = liveTables::find(table);
-            if (known && known->origin != none && origins.size() < most &&
-                std::count(origins.begin(), origins.end(), known->origin) == 0)
-                origins.push_back(known->origin);
+            const Id origin = known && known->origin != none ? known->origin : unknownOriginAt(call.path);
+            if (origins.size() < most && std::count(origins.begin(), origins.end(), origin) == 0)
+                origins.push_back(origin);
         });
     }
     if (origins.empty()) return none;
@@ -89,7 +97,8 @@ Id originsTaken(const Call& call, PyObject* const* arguments, Py_ssize_t count) 
 }
 
 /// A new reference to the file's name as a str, or to None. Null if an error came up, as Ctrl-C can.
-PyObject* fileArgument(const TableMethod& method, PyObject* const* arguments, Py_ssize_t count, PyObject* keywords) {
+PyObject* fileArgument(const TableMethod& method, PyObject* const* arguments, Py_ssize_t count,
+                       PyObject* keywords) {
     PyObject* given = method.filePlace < count ? arguments[method.filePlace] : Py_None;
     for (Py_ssize_t i = 0; keywords && i < PyTuple_Size(keywords); ++i) {
         if (PyUnicode_CompareWithASCIIString(PyTuple_GetItem(keywords, i), method.fileKeyword.c_str()) == 0)
@@ -98,7 +107,8 @@ PyObject* fileArgument(const TableMethod& method, PyObject* const* arguments, Py
     if (PyUnicode_Check(given)) return Py_NewRef(given);
     // Any other kind of path could notice being asked twice.
     const bool isOfPathlib =
-        textOf(attributeOf(reinterpret_cast<PyObject*>(Py_TYPE(given)), "__module__").get()).rfind("pathlib", 0) == 0;
+        textOf(attributeOf(reinterpret_cast<PyObject*>(Py_TYPE(given)), "__module__").get())
+            .rfind("pathlib", 0) == 0;
     return isOfPathlib ? PyObject_Str(given) : Py_NewRef(Py_None);
 }
 
@@ -106,7 +116,8 @@ Id fileIdOf(PyObject* file, bool isWritten) {
     const std::string given = textOf(file);
     if (given.empty() || given.size() >= PATH_MAX || given.find('\n') != std::string::npos) return none;
     std::array<char, PATH_MAX> folder{};
-    const Ref workingFolder(getcwd(folder.data(), folder.size()) ? PyUnicode_DecodeFSDefault(folder.data()) : nullptr);
+    const Ref workingFolder(getcwd(folder.data(), folder.size()) ? PyUnicode_DecodeFSDefault(folder.data())
+                                                                 : nullptr);
     const std::string name = dataFileName(given, textOf(workingFolder.get()), ledger.settings.root);
     const std::lock_guard lock(ledger.lock);
     return ledger.fileId({name, isWritten});
@@ -116,7 +127,9 @@ void begin(Call& call, Address caller, PyObject* const* arguments, Py_ssize_t co
     const Bookkeeping bookkeeping;
     outerCallers.push_back(caller);
     call.path = ownStack::pathTo(caller);
-    if (call.table && !call.method.isConstructor) call.rows = call.method.library->shapeOf(call.table).value_or(Shape{-1}).rows;
+    if (call.path == none) return;
+    if (call.table && !call.method.isConstructor)
+        call.rows = call.method.library->shapeOf(call.table).value_or(Shape{-1}).rows;
     call.taken = originsTaken(call, arguments, count);
     if (file) call.file = fileIdOf(file, call.method.writesFile);
 }
@@ -133,7 +146,8 @@ std::optional<Seen> see(const TableLibrary& library, PyObject* table) {
 }
 
 /// Returns the part that it went to.
-Part* enterCall(Call& call, Nanoseconds time, const std::optional<Seen>& own, const std::vector<Seen>& results) {
+Part* enterCall(Call& call, Nanoseconds time, const std::optional<Seen>& own,
+                const std::vector<Seen>& results) {
     const std::lock_guard lock(ledger.lock);
     Part* part = ledger.stages.partOf(thisThread());
     if (!part) return nullptr;
@@ -173,7 +187,8 @@ void enterRaised(const Call& call, Nanoseconds time) {
     Part* part = ledger.stages.partOf(thisThread());
     if (!part) return;
     // What was given for a file that could not be opened may be no name at all.
-    CallSums& sums = ledger.sumsFor(*part, {call.path, call.method.id, known ? known->origin : none, call.taken, none});
+    CallSums& sums =
+        ledger.sumsFor(*part, {call.path, call.method.id, known ? known->origin : none, call.taken, none});
     ++sums.raised;
     sums.timeRaising += time;
 }
@@ -189,14 +204,17 @@ void finish(Call& call, PyObject* result, Nanoseconds end) {
             if (const auto seen = see(library, table)) results.push_back(*seen);
         });
     }
-    Part* part = enterCall(call, end - call.start, call.table ? see(library, call.table) : std::nullopt, results);
+    Part* part =
+        enterCall(call, end - call.start, call.table ? see(library, call.table) : std::nullopt, results);
     if (!part) return;
 
     // The tables that this call was building were alive at a peak that came during it.
     const bool wasMeasured = liveTables::measureIfDue(end);
     const std::lock_guard lock(ledger.lock);
-    const bool isNearPeak = latestResidentBytes.load(std::memory_order_relaxed) >= part->sampledPeak - part->sampledPeak / 50;
-    if (part->clockAtPeak >= call.start || (wasMeasured && isNearPeak && liveTables::areMostEver())) ledger.noteTablesAtPeak(*part);
+    const bool isNearPeak =
+        latestResidentBytes.load(std::memory_order_relaxed) >= part->sampledPeak - part->sampledPeak / 50;
+    if (part->clockAtPeak >= call.start || (wasMeasured && isNearPeak && liveTables::areMostEver()))
+        ledger.noteTablesAtPeak(*part);
 }
 
 template <class Work>
@@ -211,11 +229,12 @@ void withoutFailing(const Work& work) {
 
 }  // namespace
 
-PyObject* callTableMethod(const TableMethod& method, PyObject* function, PyObject* const* arguments, std::size_t count,
-                          PyObject* keywords) {
+PyObject* callTableMethod(const TableMethod& method, PyObject* function, PyObject* const* arguments,
+                          std::size_t count, PyObject* keywords) {
     const Address caller = ownStack::innermost();
     const Py_ssize_t positional = argumentCount(count);
-    PyObject* table = method.tablePlace >= 0 && method.tablePlace < positional ? arguments[method.tablePlace] : nullptr;
+    PyObject* table =
+        method.tablePlace >= 0 && method.tablePlace < positional ? arguments[method.tablePlace] : nullptr;
     if (!isRecording.load(std::memory_order_relaxed) || ownStack::passesThrough(caller, outerCallers) ||
         (method.needsPlainTable && !(table && method.library->isPlainTable(table))))
         return exports.vectorcall(function, arguments, count, keywords);
@@ -224,7 +243,8 @@ PyObject* callTableMethod(const TableMethod& method, PyObject* function, PyObjec
     if (method.filePlace >= 0 && !file) return nullptr;
     Call call{method, table && method.library->isTable(table) ? table : nullptr};
     const unsigned forksBefore = forks;
-    withoutFailing([&] { begin(call, caller, arguments, positional + (keywords ? PyTuple_Size(keywords) : 0), file); });
+    withoutFailing(
+        [&] { begin(call, caller, arguments, positional + (keywords ? PyTuple_Size(keywords) : 0), file); });
     Py_XDECREF(file);
 
     call.start = now();

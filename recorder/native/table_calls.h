@@ -1,4 +1,5 @@
-// Records the outermost calls of a table library's methods. Those that it makes inside them are only passed on.
+// Records the outermost calls of a table library's methods. Those that it makes inside them are only passed
+// on.
 #pragma once
 
 #include "ids.h"
@@ -18,8 +19,8 @@ struct TableMethod {
 };
 
 /// Calls the function, as Python would have.
-PyObject* callTableMethod(const TableMethod& method, PyObject* function, PyObject* const* arguments, std::size_t count,
-                          PyObject* keywords);
+PyObject* callTableMethod(const TableMethod& method, PyObject* function, PyObject* const* arguments,
+                          std::size_t count, PyObject* keywords);
 
 /// In a forked child. The calls in progress are its parent's.
 void forgetCallsInProgress();

@@ -23,13 +23,17 @@ public:
     /// Whether it is of the library's own class, and no subclass.
     [[nodiscard]] virtual bool isPlainTable(PyObject* object) const = 0;
 
+    /// The values of a container of the library's own; null for anything else.
+    [[nodiscard]] virtual Ref listInside(PyObject* object) const = 0;
+
     /// None for a table that is not set up.
     [[nodiscard]] virtual std::optional<Shape> shapeOf(PyObject* table) const = 0;
 
     /// An estimate for each table, or for some of them. What several share goes to the first.
-    [[nodiscard]] virtual std::vector<std::optional<double>> bytesOf(const std::vector<PyObject*>& tables) const = 0;
+    [[nodiscard]] virtual std::vector<std::optional<double>> bytesOf(
+        const std::vector<PyObject*>& tables) const = 0;
 };
 
-std::unique_ptr<TableLibrary> daffodilLibrary(PyTypeObject* daf);
+std::unique_ptr<TableLibrary> daffodilLibrary(PyTypeObject* daf, PyObject* keyedList);
 
 }  // namespace recorder

@@ -7,7 +7,8 @@ namespace recorder::termination {
 /// Takes over the signal if its action is the default.
 void arm();
 
-/// Between these the signal waits for up to 3 seconds, as the helper thread could not save. They nest. Hold the global lock.
+/// Between these the signal waits for up to 3 seconds, as the helper thread could not save. They nest. Hold
+/// the global lock.
 void postpone();
 void allow();
 

@@ -25,9 +25,15 @@ Id Timeline::sliceAt(Nanoseconds when) {
     return static_cast<Id>(when / sliceWidth);
 }
 
-void Timeline::addSample(Nanoseconds when, Id path, Activity activity, bool isMainThread, Nanoseconds weight) {
-    const Id slice = sliceAt(when);
-    samples[{slice, path, static_cast<Id>(activity), isMainThread ? 1U : 0U}] += weight;
+void Timeline::addSample(Nanoseconds when, Id path, Activity activity, bool isMainThread,
+                         Nanoseconds weight) {
+    // It stands for the time before it, which may reach into earlier slices.
+    for (Id slice = sliceAt(when); weight > 0; --slice) {
+        const Nanoseconds part = slice == 0 ? weight : std::min(weight, when - slice * sliceWidth);
+        samples[{slice, path, static_cast<Id>(activity), isMainThread ? 1U : 0U}] += part;
+        weight -= part;
+        when -= part;
+    }
 }
 
 void Timeline::addResident(Nanoseconds when, std::int64_t bytes) {

@@ -130,7 +130,7 @@ PyTypeObject* makeType(const char* name, unsigned long flags, ternaryfunc call) 
                                       {Py_tp_repr, reinterpret_cast<void*>(describe)},
                                       {Py_tp_members, members.data()},
                                       {Py_tp_methods, methods.data()},
-{Py_tp_getset, getters.data()},
+                                      {Py_tp_getset, getters.data()},
                                       {}}};
     const auto allFlags =
         Py_TPFLAGS_DEFAULT | Py_TPFLAGS_IMMUTABLETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION | flags;

@@ -12,8 +12,8 @@ bool setUp();
 /// For a Python function that is found as `owner.name`.
 PyObject* forTableMethod(PyObject* function, PyObject* owner, PyObject* name, const TableMethod& method);
 
-/// Calls `before(*arguments)` first and `after(result, *arguments)` last, unless they are None. If the function
-/// raises, `after` gets None. `before` also gets the value of each keyword.
+/// Calls `before(*arguments)` first and `after(result, *arguments)` last, unless they are None. If the
+/// function raises, `after` gets None. `before` also gets the value of each keyword.
 PyObject* withHooks(PyObject* function, PyObject* before, PyObject* after);
 
 }  // namespace recorder::wrappers

@@ -72,7 +72,7 @@ def adapt(module: ModuleType) -> None:
         "first-" + os.fsencode(os.environ.get(_settings.PARENT_STAGE, ""))[-100:].hex()
     )
     number = library = _native.add_daffodil(
-        daf, version_of(module), getattr(profiler, "__file__", ""), is_first
+        daf, vars(module).get("KeyedList"), version_of(module), getattr(profiler, "__file__", ""), is_first
     )
     wrap_methods(daf, number)
     if hasattr(profiler, "is_active") and profiler.is_active():

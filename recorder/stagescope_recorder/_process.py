@@ -96,6 +96,7 @@ def begin_process(stage: str, folder: str) -> None:
 
 def hide_own_files() -> None:
     """This copy is deleted after the recording, and coverage.py would then fail to report on it."""
+    rename = vars(_imp)["_fix_co_filename"]
     for name, module in list(sys.modules.items()):
         if not name.startswith("stagescope_recorder."):
             continue
@@ -103,7 +104,7 @@ def hide_own_files() -> None:
         for owner in [module, *classes]:
             for member in vars(owner).values():
                 if isinstance(member, type(hide_own_files)) and member.__module__ == name:
-                    _imp._fix_co_filename(member.__code__, "<stagescope_recorder>")
+                    rename(member.__code__, "<stagescope_recorder>")
 
 
 def record_from_start() -> None:

@@ -32,7 +32,7 @@ def program() -> str:
     given = getattr(sys, "argv", [""])
     original = getattr(sys, "orig_argv", None)
     if given[0] not in ("-m", "-c") or not original:
-        return given[0]
+        return str(given[0])
     word: str = original[-len(given)]
     return word.partition(given[0][1])[2] if word.startswith("-") else word
 

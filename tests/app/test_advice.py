@@ -1,7 +1,7 @@
 import sys
 
 import pytest
-from program import SAMPLE, TUNING, profiled, rows, stagescope, write
+from program import PLAIN_RUN, TUNING, profiled, rows, stagescope, write
 
 HABITS = {
     "ballots.tabulate:10": "group-once",
@@ -64,14 +64,14 @@ def test_each_habit_is_found_in_a_real_profile_and_nothing_else(tmp_path, monkey
 
 
 def test_trivial_findings_are_left_out_and_savings_are_called_estimates():
-    assert 0 < len(rows("advise", SAMPLE)) < len(rows("advise", SAMPLE, "--all"))
-    text = stagescope("advise", SAMPLE, "--filter", "group-once").stdout
+    assert 0 < len(rows("advise", PLAIN_RUN)) < len(rows("advise", PLAIN_RUN, "--all"))
+    text = stagescope("advise", PLAIN_RUN, "--filter", "group-once").stdout
     assert "Estimated saving" in text and "bundle_entity_vars: true" in text
 
 
 def test_markdown_has_the_cheaper_code_as_code():
-    text = stagescope("advise", SAMPLE, "--format", "md").stdout
-    assert all(f"```python\n{row['cheaper']}\n```" in text for row in rows("advise", SAMPLE))
+    text = stagescope("advise", PLAIN_RUN, "--format", "md").stdout
+    assert all(f"```python\n{row['cheaper']}\n```" in text for row in rows("advise", PLAIN_RUN))
 
 
 def test_advice_says_where_a_line_went_after_an_edit(tmp_path):

@@ -5,7 +5,7 @@ import re
 import pytest
 from daffodil.lib import daf_profile
 from markdown_it import MarkdownIt
-from program import SAMPLE, TUNING, profiled, python, rows, stagescope, total_calls, write
+from program import PLAIN_RUN, TUNING, profiled, python, rows, stagescope, total_calls, write
 
 BUSY = """
     import sys
@@ -81,7 +81,7 @@ def test_reports_and_data_agree(run, tmp_path, top):
 
 def test_they_agree_on_single_files_and_on_the_order_given(run, tmp_path):
     files = sorted(run.iterdir(), reverse=True)
-    for paths in (files, files[:1], [SAMPLE]):
+    for paths in (files, files[:1], [PLAIN_RUN]):
         assert_agrees(paths, tmp_path)
 
 

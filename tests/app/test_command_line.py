@@ -9,12 +9,12 @@ import struct
 import subprocess
 
 import pytest
-from program import PROGRAM, SAMPLE, rows, stagescope, total_calls
+from program import PLAIN_RUN, PROGRAM, rows, stagescope, total_calls
 
 
 @pytest.fixture
 def run(tmp_path):
-    return shutil.copytree(SAMPLE, tmp_path / "run")
+    return shutil.copytree(PLAIN_RUN, tmp_path / "run")
 
 
 def sentence(result):
@@ -23,32 +23,36 @@ def sentence(result):
 
 
 def test_show_sorts_filters_and_cuts():
-    methods = rows("show", "methods", SAMPLE)
+    methods = rows("show", "methods", PLAIN_RUN)
     assert [row["seconds"] for row in methods] == sorted((row["seconds"] for row in methods), reverse=True)
     by_calls = sorted(row["calls"] for row in methods)
     assert [
-        row["calls"] for row in rows("show", "methods", SAMPLE, "--sort", "calls", "--reverse", "--top", 3)
+        row["calls"] for row in rows("show", "methods", PLAIN_RUN, "--sort", "calls", "--reverse", "--top", 3)
     ] == by_calls[:3]
-    sites = rows("show", "sites", SAMPLE, "--stage", "load", "--filter", "JOIN", "--sort", "site")
+    sites = rows("show", "sites", PLAIN_RUN, "--stage", "load", "--filter", "JOIN", "--sort", "site")
     assert [(row["site"], row["calls"]) for row in sites] == [("ballots.load:13", 1), ("ballots.load:14", 1)]
-    assert "\n  ballots.load:13 " in stagescope("show", "sites", SAMPLE, "--group", "module").stdout
+    assert "\n  ballots.load:13 " in stagescope("show", "sites", PLAIN_RUN, "--group", "module").stdout
 
 
 @pytest.mark.parametrize("view", ["stages", "processes", "methods", "sites", "tables", "ops", "sizes"])
 def test_every_format_has_the_same_rows(view):
-    exact = rows("show", view, SAMPLE)
-    table = list(csv.DictReader(io.StringIO(stagescope("show", view, SAMPLE, "--format", "csv").stdout)))
+    exact = rows("show", view, PLAIN_RUN)
+    table = list(csv.DictReader(io.StringIO(stagescope("show", view, PLAIN_RUN, "--format", "csv").stdout)))
     assert [list(row) for row in table] == [list(row) for row in exact]
-    assert len(stagescope("show", view, SAMPLE).stdout.splitlines()) == len(exact) + 1
-    assert len(stagescope("show", view, SAMPLE, "--format", "md").stdout.splitlines()) == len(exact) + 2
+    assert len(stagescope("show", view, PLAIN_RUN).stdout.splitlines()) == len(exact) + 1
+    assert len(stagescope("show", view, PLAIN_RUN, "--format", "md").stdout.splitlines()) == len(exact) + 2
 
 
 def test_compare_puts_stages_side_by_side():
-    compared = rows("compare", "methods", SAMPLE, "--metric", "calls", "--stage", "load", "--stage", "report")
+    compared = rows(
+        "compare", "methods", PLAIN_RUN, "--metric", "calls", "--stage", "load", "--stage", "report"
+    )
     by_method = {row.pop("method"): row for row in compared}
     assert by_method["join"] == {"load": 2, "report": None, "difference": -2, "ratio": None}
     assert by_method["from_csv"] == {"load": 3, "report": 3, "difference": 0, "ratio": 1}
-    assert sum(row["clean"] or 0 for row in rows("compare", "sites", SAMPLE, "--share")) == pytest.approx(1)
+    assert sum(row["clean"] or 0 for row in rows("compare", "sites", PLAIN_RUN, "--share")) == pytest.approx(
+        1
+    )
 
 
 def test_a_damaged_file_stops_the_job_and_nothing_is_written(run, tmp_path):
@@ -103,10 +107,10 @@ def test_an_unreadable_file_is_named(run):
 
 def test_output_that_cannot_be_written_gets_one_sentence(tmp_path):
     with open("/dev/full", "w") as full:
-        assert "No space left" in sentence(stagescope("show", "sizes", SAMPLE, stdout=full, code=1))
+        assert "No space left" in sentence(stagescope("show", "sizes", PLAIN_RUN, stdout=full, code=1))
     read_end, write_end = os.pipe()
     os.close(read_end)
-    assert "Broken pipe" in sentence(stagescope("combine", SAMPLE, stdout=write_end, code=1))
+    assert "Broken pipe" in sentence(stagescope("combine", PLAIN_RUN, stdout=write_end, code=1))
     os.close(write_end)
 
     def fill_the_disk():
@@ -116,7 +120,7 @@ def test_output_that_cannot_be_written_gets_one_sentence(tmp_path):
     report = tmp_path / "report.md"
     report.write_text("old")
     assert "cannot be written" in sentence(
-        stagescope("combine", SAMPLE, "-o", report, preexec_fn=fill_the_disk, code=1)
+        stagescope("combine", PLAIN_RUN, "-o", report, preexec_fn=fill_the_disk, code=1)
     )
     assert report.read_text() == "old" and list(tmp_path.iterdir()) == [report]
 
@@ -125,13 +129,13 @@ def test_output_that_cannot_be_written_gets_one_sentence(tmp_path):
     "arguments",
     [
         ["combine"],
-        ["combine", SAMPLE, "--top", "-1"],
-        ["show", "nothing", SAMPLE],
-        ["show", "sites", SAMPLE, "--sort", "nothing"],
-        ["show", "sites", SAMPLE, "--format", "xml"],
-        ["compare", "stages", SAMPLE],
-        ["compare", "sites", SAMPLE, "--metric", "site"],
-        ["--stage", "load", "show", "sites", SAMPLE],
+        ["combine", PLAIN_RUN, "--top", "-1"],
+        ["show", "nothing", PLAIN_RUN],
+        ["show", "sites", PLAIN_RUN, "--sort", "nothing"],
+        ["show", "sites", PLAIN_RUN, "--format", "xml"],
+        ["compare", "stages", PLAIN_RUN],
+        ["compare", "sites", PLAIN_RUN, "--metric", "site"],
+        ["--stage", "load", "show", "sites", PLAIN_RUN],
         ["--size", "big"],
         ["--view", "nothing"],
     ],
@@ -142,26 +146,26 @@ def test_wrong_usage_exits_with_2(arguments):
 
 @pytest.mark.parametrize("name", ["my run", "[1,2]", "a*[b]", "données 数", "show"])
 def test_any_folder_name_works(name, tmp_path):
-    shutil.copytree(SAMPLE, tmp_path / name)
+    shutil.copytree(PLAIN_RUN, tmp_path / name)
     stagescope("combine", name, "-o", f"{name}/{name}", cwd=tmp_path)
-    assert (tmp_path / name / name).read_text() + "\n" == stagescope("combine", SAMPLE).stdout
+    assert (tmp_path / name / name).read_text() + "\n" == stagescope("combine", PLAIN_RUN).stdout
 
 
 def test_neither_locale_nor_threads_change_the_result(tmp_path):
     subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8"], check=True)
     german = {"LOCPATH": str(tmp_path), "LC_ALL": "de_DE.UTF-8"}
     assert subprocess.check_output(["/usr/bin/printf", "%.1f", "1"], env=german) == b"1,0"
-    for command in (["combine", SAMPLE], ["show", "sites", SAMPLE, "--format", "csv"]):
+    for command in (["combine", PLAIN_RUN], ["show", "sites", PLAIN_RUN, "--format", "csv"]):
         plain = stagescope(*command).stdout
         for env in (german, {"LC_ALL": "C"}, {"STAGESCOPE_THREADS": "1"}, {"STAGESCOPE_THREADS": "7"}):
             assert stagescope(*command, env=env).stdout == plain
     for name, env in [("de.png", german), ("c.png", {"LC_ALL": "C.UTF-8"})]:
-        stagescope(SAMPLE, "--view", "methods", "--screenshot", tmp_path / name, env=env)
+        stagescope(PLAIN_RUN, "--view", "methods", "--screenshot", tmp_path / name, env=env)
     assert (tmp_path / "de.png").read_bytes() == (tmp_path / "c.png").read_bytes()
 
 
 def test_without_a_display():
-    assert "no display" in sentence(stagescope(SAMPLE, code=1))
+    assert "no display" in sentence(stagescope(PLAIN_RUN, code=1))
 
 
 def test_screenshots_follow_the_options(tmp_path):

@@ -3,7 +3,7 @@ import shutil
 import sys
 
 import pytest
-from program import SAMPLE, TUNING, rows, stagescope, write
+from program import PLAIN_RUN, TUNING, rows, stagescope, write
 
 BEFORE = """
 from daffodil.daf import Daf
@@ -113,8 +113,8 @@ def test_a_failed_stage_passes_no_gate(loop, tmp_path):
 
 @pytest.mark.parametrize(("factor", "code"), [(1.17, 0), (2, 3)])
 def test_time_with_equal_counts_must_pass_the_noise(factor, code, tmp_path):
-    slower = scaled(SAMPLE, tmp_path / "slower", factor)
-    summary = stagescope("diff", SAMPLE, slower, "--fail-over", "seconds=10", code=code).stdout
+    slower = scaled(PLAIN_RUN, tmp_path / "slower", factor)
+    summary = stagescope("diff", PLAIN_RUN, slower, "--fail-over", "seconds=10", code=code).stdout
     assert "Unconfirmed" in summary and "slower" not in summary.lower()
 
 

@@ -10,13 +10,13 @@ import tarfile
 import zipfile
 
 import pytest
-from program import PROGRAM, ROOT, SAMPLE, rows, stagescope, total_calls
+from program import PLAIN_RUN, PROGRAM, ROOT, rows, stagescope, total_calls
 from tracing import traced
 
 
 @pytest.fixture
 def run(tmp_path):
-    return shutil.copytree(SAMPLE, tmp_path / "run")
+    return shutil.copytree(PLAIN_RUN, tmp_path / "run")
 
 
 @pytest.fixture(autouse=True)
@@ -35,8 +35,8 @@ def compress(file):
 
 def test_gzipped_profiles_are_read_and_checked(run):
     packed = [compress(file) for file in sorted(run.glob("*.md"))[1:]]
-    assert stagescope("combine", run).stdout == stagescope("combine", SAMPLE).stdout
-    assert total_calls(*run.glob("*.md*")) == total_calls(SAMPLE)
+    assert stagescope("combine", run).stdout == stagescope("combine", PLAIN_RUN).stdout
+    assert total_calls(*run.glob("*.md*")) == total_calls(PLAIN_RUN)
     packed[0].write_bytes(packed[0].read_bytes()[:-4])
     assert f"{packed[0].name}: the compressed data is cut" in stagescope("combine", run, code=1).stderr
 
@@ -49,20 +49,20 @@ def test_subfolders_are_named_and_read_on_request(run):
     (run / "a/loop").symlink_to(run)
     (problem,) = rows("show", "problems", run)
     assert problem["cause"].endswith("not read: a, b/deep/er") and "--recursive" in problem["action"]
-    assert total_calls(run) < total_calls(run, "--recursive") == total_calls(SAMPLE)
+    assert total_calls(run) < total_calls(run, "--recursive") == total_calls(PLAIN_RUN)
     assert (
         rows("show", "problems", run, "--recursive")
         == rows("show", "problems", run, run / "a", run / "b/deep/er")
         == []
     )
-    stagescope("diff", SAMPLE, run, "--fail-over", "calls=0", code=1)
-    stagescope("diff", SAMPLE, run, "--fail-over", "calls=0", "--recursive")
+    stagescope("diff", PLAIN_RUN, run, "--fail-over", "calls=0", code=1)
+    stagescope("diff", PLAIN_RUN, run, "--fail-over", "calls=0", "--recursive")
     assert "--recursive" in stagescope("show", "stages", run / "b", code=1).stderr
 
 
 def test_another_run_in_a_subfolder_does_not_fail_a_gate(run):
-    shutil.copytree(SAMPLE, run / "old")
-    assert "not read: old" in stagescope("diff", SAMPLE, run, "--fail-over", "calls=0").stderr
+    shutil.copytree(PLAIN_RUN, run / "old")
+    assert "not read: old" in stagescope("diff", PLAIN_RUN, run, "--fail-over", "calls=0").stderr
 
 
 def test_a_profile_under_another_name_is_named(run):
@@ -75,7 +75,7 @@ def test_a_profile_under_another_name_is_named(run):
 @pytest.mark.parametrize("kind", ["zip", "tar", "gztar", "bztar", "xztar"])
 @pytest.mark.parametrize("inside", [".", "night/étape"])
 def test_an_archive_opens_as_its_folder_does(kind, inside, tmp_path, scratch):
-    folder = shutil.copytree(SAMPLE, tmp_path / "packed" / inside)
+    folder = shutil.copytree(PLAIN_RUN, tmp_path / "packed" / inside)
     traced(folder, "load")
     (folder / "daffodil_profile_cut.md").write_text("## info\n")
     archive = shutil.make_archive(tmp_path / "out/run", kind, tmp_path / "packed")
@@ -110,10 +110,10 @@ def test_bad_archives_are_refused_by_name(tmp_path, scratch):
     huge.size = 5 << 30
     (tmp_path / "huge.tar").write_bytes(huge.tobuf() + bytes(2048))
     for kind in ("zip", "gztar"):
-        whole = tmp_path / shutil.make_archive(tmp_path / "cut", kind, SAMPLE)
+        whole = tmp_path / shutil.make_archive(tmp_path / "cut", kind, PLAIN_RUN)
         whole.write_bytes(whole.read_bytes()[: whole.stat().st_size // 2])
     with zipfile.ZipFile(tmp_path / "flipped.zip", "w") as archive:
-        archive.write(next(SAMPLE.glob("*.md")), "daffodil_profile_x.md")
+        archive.write(next(PLAIN_RUN.glob("*.md")), "daffodil_profile_x.md")
     (tmp_path / "flipped.zip").write_bytes((tmp_path / "flipped.zip").read_bytes().replace(b"3.11", b"3.12"))
     causes = {
         "empty.tar": "holds no profiles",
@@ -129,8 +129,8 @@ def test_bad_archives_are_refused_by_name(tmp_path, scratch):
 
 
 def test_what_a_killed_reader_unpacked_is_cleared_by_the_next(tmp_path, scratch):
-    shutil.copytree(SAMPLE, scratch / "stagescope-archive-killed")
-    stagescope("show", "stages", shutil.make_archive(tmp_path / "run", "zip", SAMPLE))
+    shutil.copytree(PLAIN_RUN, scratch / "stagescope-archive-killed")
+    stagescope("show", "stages", shutil.make_archive(tmp_path / "run", "zip", PLAIN_RUN))
     assert not os.listdir(scratch)
 
 
@@ -143,7 +143,7 @@ def test_a_file_with_no_event_is_an_error(name, text, tmp_path):
 
 
 def test_a_folder_whose_name_is_not_utf8_is_read_and_written(tmp_path):
-    folder = shutil.copytree(SAMPLE, tmp_path / "caf\udce9")
+    folder = shutil.copytree(PLAIN_RUN, tmp_path / "caf\udce9")
     stagescope("combine", folder, "-o", folder / "report.md", "--data", folder / "all.md")
     stagescope(folder, "--screenshot", folder / "shot.png")
     stagescope("sample", folder / "demo")

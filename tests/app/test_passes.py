@@ -161,8 +161,8 @@ def test_the_standard_library_passes_its_own_tests(tmp_path, module):
     original = Path(sysconfig.get_path("stdlib"), f"{module}.py")
     stagescope("optimize", original, "-o", tmp_path / original.name)
     assert (tmp_path / original.name).read_text() != original.read_text()
-    assert str(tmp_path) in python("-c", f"import {module}; print({module}.__file__)", cwd=tmp_path)
-    python("-m", "unittest", "-q", f"test.test_{module.lstrip('_')}", cwd=tmp_path)
+    assert str(tmp_path) in python("-S", "-c", f"import {module}; print({module}.__file__)", cwd=tmp_path)
+    python("-S", "-m", "unittest", "-q", f"test.test_{module.lstrip('_')}", cwd=tmp_path)
 
 
 @pytest.mark.parametrize("reader", ["frame.query('a > @limit')", "frame.eval(given)", "given('limit')"])

@@ -25,7 +25,7 @@ VARIED = """
         return table
 
     table = fill(1500)
-    for part in table.groupby("g").values():
+    for part in table.split_where(lambda row: row["g"] > 1):
         len(part), bool(part), part[0, "k"].to_value(), [row for row in part]
     table.select_where(lambda row: len(table) > row["k"]).join(fill(20), how="left")
     table.split_where(lambda row: row["g"] > 3)[0].num_rows()
@@ -242,13 +242,16 @@ def test_a_notebooks_cells_are_named_by_number_and_matched_across_an_edit(tmp_pa
 
 
 def test_a_table_that_a_finalizer_uses_as_its_cycle_is_freed_counts_once(tmp_path):
-    source = DAF + """import gc
+    source = (
+        DAF
+        + """import gc
 class Owner:
     def __init__(self): self.table, self.cycle = Daf(cols=['a']), self
     def __del__(self): self.table.append([1])
 for _ in range(50):
     Owner(); gc.collect()
 """
+    )
     recorded(tmp_path, source)
     stage = view(tmp_path, "stages", "stage")["s"]
     assert (stage["tables"], stage["calls"]) == (50, 100)

@@ -177,7 +177,10 @@ def test_a_damaged_recording_is_named_and_fails_a_gate(tmp_path, damage, cause):
 
 @pytest.mark.parametrize("every", [7, 101, 1009])
 def test_a_few_huge_cells_do_not_inflate_a_tables_bytes(tmp_path, every):
-    source = DAF + f"import time\nrows = [[str(i) * (10 * {every} if i % {every} == 0 else 1)] for i in range(1000, 300_000)]\n"
+    source = (
+        DAF
+        + f"import time\nrows = [[str(i) * (10 * {every} if i % {every} == 0 else 1)] for i in range(1000, 300_000)]\n"
+    )
     recorded(tmp_path, source + "table = Daf(cols=['a'], lol=rows)\ntime.sleep(0.1)\n")
     estimate = view(tmp_path, "memory", "site")["job.py:4"]["bytes"]
     assert 30e6 < estimate <= view(tmp_path, "stages", "stage")["s"]["peak_bytes"]

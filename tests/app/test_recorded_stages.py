@@ -110,17 +110,22 @@ def test_a_table_keeps_its_origin_in_a_later_block(tmp_path):
     assert [view(tmp_path, "stages", "stage")[name]["tables"] for name in ("make", "use")] == [1, 0]
 
 
-THREADS = WORK + """
+THREADS = (
+    WORK
+    + """
 import threading, time
 from stagescope_recorder import stage
 def burn(seconds):
     end = time.thread_time() + seconds
     while time.thread_time() < end: pass
 """
+)
 
 
 def test_a_block_of_another_thread_takes_none_of_the_main_threads_work(tmp_path):
-    source = THREADS + """
+    source = (
+        THREADS
+        + """
 entered, done = threading.Event(), threading.Event()
 def background():
     with stage("background"):
@@ -128,6 +133,7 @@ def background():
 thread = threading.Thread(target=background); thread.start(); entered.wait()
 work(50); burn(0.5); done.set(); thread.join()
 """
+    )
     recorded(tmp_path, source)
     stages = view(tmp_path, "stages", "stage")
     assert calls(tmp_path) == [("s", 50), ("background", 3)]
@@ -135,7 +141,9 @@ work(50); burn(0.5); done.set(); thread.join()
 
 
 def test_threads_may_share_one_stage_object(tmp_path):
-    source = THREADS + """
+    source = (
+        THREADS
+        + """
 shared, first_in, second_in, first_out = stage("shared"), *(threading.Event() for _ in range(3))
 def second():
     first_in.wait()
@@ -146,11 +154,14 @@ with shared:
     first_in.set(); second_in.wait()
 work(2); first_out.set(); thread.join()
 """
+    )
     recorded(tmp_path, source)
     assert calls(tmp_path) == [("s", 2), ("shared", 7)]
 
 
-@pytest.mark.parametrize("step", ["with stage('short'): burn(0.001)", "burn(0.001); os.fork() or os._exit(0); os.wait()"])
+@pytest.mark.parametrize(
+    "step", ["with stage('short'): burn(0.001)", "burn(0.001); os.fork() or os._exit(0); os.wait()"]
+)
 def test_work_between_frequent_stops_of_the_sampler_is_sampled(tmp_path, step):
     source = THREADS + f"import os\nfor _ in range(300):\n    {step}\n"
     recorded(tmp_path, source)

@@ -84,7 +84,11 @@ PROGRAMS = {
         "except KeyboardInterrupt: print('caught')",
         0,
     ),
-    "help": (DAF + "import os, pydoc\nfor thing in (Daf, Daf.append, os.fork):\n    print(pydoc.getdoc(thing), pydoc.render_doc(thing).count('\\n'))", 0),
+    "help": (
+        DAF
+        + "import os, pydoc\nfor thing in (Daf, Daf.append, os.fork):\n    print(pydoc.getdoc(thing), pydoc.render_doc(thing).count('\\n'))",
+        0,
+    ),
     "a child that a thread forks ends with that thread": (
         "import os, threading\ndef fork():\n    if child := os.fork():\n        print(os.waitpid(child, 0)[1])\n"
         "thread = threading.Thread(target=fork); thread.start(); thread.join()",

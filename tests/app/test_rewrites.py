@@ -10,7 +10,7 @@ import daf_shortcuts
 import pytest
 from daf_programs import REWRITTEN, program, tables
 from daffodil.daf import Daf
-from program import SAMPLE, python, rows, stagescope, write
+from program import PLAIN_RUN, python, rows, stagescope, write
 from rewriting import daffodil_calls, loaded, outcome, reasons, rewritten
 
 pytestmark = pytest.mark.usefixtures("eager_shortcuts")
@@ -199,7 +199,7 @@ def test_the_sample_is_rewritten_where_it_costs_time_and_writes_the_same_files(t
         idle = write(folder / "ballots/idle.py", program(REWRITTEN["chained filters"][1]))
         if name == "after":
             diff = stagescope(
-                "optimize", "ballots", "--enable", "all", "--profile", SAMPLE, cwd=folder
+                "optimize", "ballots", "--enable", "all", "--profile", PLAIN_RUN, cwd=folder
             ).stdout
             assert all(f"daf_shortcuts.{sign}(" in diff for sign in ("join", "groupsum_daf", "read_cols"))
             assert idle.name not in diff

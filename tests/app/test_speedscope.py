@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from program import SAMPLE, python, rows, stagescope, write
+from program import PLAIN_RUN, python, rows, stagescope, write
 from tracing import traced
 
 SCHEMA = "https://www.speedscope.app/file-format-schema.json"
@@ -255,27 +255,29 @@ def test_a_diff_and_a_gate_need_no_time(tmp_path, unit, gate, column):
 
 
 def test_stacks_join_the_profile_of_the_same_stage(tmp_path):
-    run = shutil.copytree(SAMPLE, tmp_path / "run")
+    run = shutil.copytree(PLAIN_RUN, tmp_path / "run")
     sampled(run / "load.speedscope.json", {"main@app:1": 2})
-    stages, alone = by("stage", "show", "stages", run), by("stage", "show", "stages", SAMPLE)
+    stages, alone = by("stage", "show", "stages", run), by("stage", "show", "stages", PLAIN_RUN)
     assert [stages[name]["stack_seconds"] for name in ("load", "clean")] == [2, None]
     assert all(stages[name].items() >= alone[name].items() for name in alone)
 
 
 def test_an_export_of_profiles_has_a_stack_for_each_call_site(tmp_path):
     file = tmp_path / "run.speedscope.json"
-    stagescope("export", SAMPLE, "-o", file)
+    stagescope("export", PLAIN_RUN, "-o", file)
     exported = by("stage", "show", "stages", file)
-    for stage in rows("show", "stages", SAMPLE):
+    for stage in rows("show", "stages", PLAIN_RUN):
         assert exported[stage["stage"]]["stack_seconds"] == pytest.approx(stage["daf_seconds"], abs=1e-3)
-    top = rows("show", "sites", SAMPLE)[0]
+    top = rows("show", "sites", PLAIN_RUN)[0]
     line = rows("show", "lines", file)[0]
     assert (line["site"], line["measured"]) == (top["site"], "exact")
-    stagescope("export", SAMPLE, "-o", file, "--metric", "calls", "--stage", "load")
+    stagescope("export", PLAIN_RUN, "-o", file, "--metric", "calls", "--stage", "load")
     assert [row["samples"] for row in rows("show", "stages", file)] == [
-        by("stage", "show", "stages", SAMPLE)["load"]["calls"]
+        by("stage", "show", "stages", PLAIN_RUN)["load"]["calls"]
     ]
-    assert "they have daf_seconds" in stagescope("export", SAMPLE, "-o", file, "--metric", "x", code=2).stderr
+    assert (
+        "they have daf_seconds" in stagescope("export", PLAIN_RUN, "-o", file, "--metric", "x", code=2).stderr
+    )
 
 
 def test_an_export_of_a_trace_adds_up_to_its_calls(tmp_path):
@@ -344,13 +346,13 @@ def test_a_cut_file_makes_its_run_incomplete(tmp_path):
 
 
 def test_workers_sampled_in_another_execution_do_not_add_to_a_stages_processes(tmp_path):
-    run = shutil.copytree(SAMPLE, tmp_path / "run")
+    run = shutil.copytree(PLAIN_RUN, tmp_path / "run")
     file = sampled(run / "load.speedscope.json", {"main@app:1": 2})
     data = json.loads(file.read_text())
     data["profiles"] = [data["profiles"][0] | {"name": f"Process {pid} Thread 1"} for pid in (1, 2, 3)]
     file.write_text(json.dumps(data))
     load = by("stage", "show", "stages", run)["load"]
-    assert load.items() >= (by("stage", "show", "stages", SAMPLE)["load"] | {"stack_seconds": 6}).items()
+    assert load.items() >= (by("stage", "show", "stages", PLAIN_RUN)["load"] | {"stack_seconds": 6}).items()
     assert by("stage", "show", "processes", run)["load"]["stack_seconds"] == 6
 
 
@@ -392,6 +394,6 @@ def test_an_export_keeps_every_stage_and_its_status(tmp_path):
 
 
 def test_a_subfolder_of_stacks_is_no_gap_in_a_run_of_profiles(tmp_path):
-    run = shutil.copytree(SAMPLE, tmp_path / "run", ignore=shutil.ignore_patterns("*.json"))
+    run = shutil.copytree(PLAIN_RUN, tmp_path / "run", ignore=shutil.ignore_patterns("*.json"))
     sampled(run / "stacks/load.speedscope.json", {"main@app:1": 2})
     assert stagescope("diff", run, run, "--fail-over", "calls=0").stderr == ""

@@ -10,6 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("STAGESCOPE", str(ROOT / "build/stagescope"))
 SAMPLE = ROOT / "resources/sample/profile_run"
+PLAIN_RUN = ROOT / "tests/data/plain/profile_run"  # the same pipeline, with only Daffodil's profiles
 TUNING = ROOT / "tests/data/tuning"
 
 

@@ -8,6 +8,7 @@
 #include <QMimeData>
 #include <QPushButton>
 #include <QSplitter>
+#include <QTest>
 #include <QToolTip>
 
 #include "tests/views/window_fixture.h"
@@ -124,7 +125,7 @@ TEST_F(Window, GroupsCallSitesByModule) {
 
 TEST_F(Window, ABarHasATooltipAndListsItsCreationLines) {
     openSmallPipeline();
-    goTo("Sizes");
+    goTo("Rows and columns");
     auto* plot = find<PlotPanel>("byRows");
     QWidget* canvas = plot->childAt(plot->barPosition(3, 1));
     const QPoint bar = canvas->mapFrom(plot, plot->barPosition(3, 1));
@@ -146,9 +147,32 @@ TEST_F(Window, ComparesStages) {
     choose("metric", "Calls");
     click(find<QCheckBox>("asShare"), {8, 8});
     EXPECT_EQ(shown("main", {"Method", "read", "count"}).front(), "append | 99.7% | –");
-    choose("rows", "Size bands");
+    choose("rows", "Rows and columns");
     EXPECT_EQ(shown("main", {"Size", "read", "count"}).front(), "≤10 | 0% | 100%");
     EXPECT_EQ(find<PlotPanel>("chart")->table()->rowCount(), 7);
+}
+
+TEST_F(Window, AmongManyStagesAChartStaysReadableAndTwoCanBePicked) {
+    for (int i = 10; i < 50; ++i)
+        ProfileText{
+            "s" + std::to_string(i), i, {{"etl:1", "append", i, i * 1.0}, {"etl:2", "__init__", 2}}, 60}
+            .writeTo(folder);
+    open(folder.path);
+    const auto pickTwo = [this] {
+        auto* list = find<QListWidget>("stages");
+        click(list->viewport(), list->visualItemRect(list->item(1)).center());
+        QTest::mouseClick(list->viewport(), Qt::LeftButton, Qt::ControlModifier,
+                          list->visualItemRect(list->item(3)).center());
+        click(find("onlyThese"));
+    };
+    goTo("Compare");
+    EXPECT_EQ(linesOf(*find<PlotPanel>("chart")->table()).front(), "s49 | 49.0 s");
+    pickTwo();
+    EXPECT_THAT(shown("main", {"s11", "s13", "Difference"}), ::testing::Contains("11.0 s | 13.0 s | +2.0 s"));
+    goTo("Rows and columns");
+    EXPECT_EQ(linesOf(*find<PlotPanel>("byRows")->table()).front(), "≤10 | 80");
+    pickTwo();
+    EXPECT_EQ(linesOf(*find<PlotPanel>("byRows")->table()).front(), "≤10 | 2 | 2");
 }
 
 TEST_F(Window, TheStageAndTheTicksNarrowEveryPage) {
@@ -163,7 +187,7 @@ TEST_F(Window, TheStageAndTheTicksNarrowEveryPage) {
     EXPECT_THAT(shown("main", {"Method", "Calls"}), ElementsAre("select_where | 100", "__init__ | 50"));
     goTo("Processes");
     click(find("untickAll"));
-    for (const char* title : {"Overview", "Sizes", "Compare", "Tables", "Methods"}) goTo(title);
+    for (const char* title : {"Overview", "Rows and columns", "Compare", "Tables", "Methods"}) goTo(title);
     EXPECT_THAT(labels("main"), HasSubstr("No process is ticked"));
 }
 

@@ -1,3 +1,4 @@
+#include <QHeaderView>
 #include <QLineEdit>
 #include <QProcess>
 #include <QTest>
@@ -5,7 +6,7 @@
 #include "model/base/text.h"
 #include "tests/support/traces.h"
 #include "tests/views/window_fixture.h"
-#include "views/plot/timeline_panel.h"
+#include "views/plot/time/time_chart.h"
 #include "views/widgets/plain_text.h"
 
 namespace stagescope::testing {
@@ -41,10 +42,13 @@ TEST_F(IoWindow, DrillsFromAFileToItsEventsOnARealTrace) {
     ASSERT_TRUE(record.waitForFinished(60'000) && record.exitCode() == 0)
         << record.readAllStandardError().toStdString();
     open(folder.path / "run");
-    EXPECT_THAT(shown("stages", {"Stage", "Processes", "Written"}), ElementsAre("a b | 1 | 295 KiB"));
+    EXPECT_THAT(shown("stages", {"Stage", "Processes"}), ElementsAre("a b | 1"));
+    EXPECT_THAT(labels("totals"), HasSubstr("295 KiB"));
     EXPECT_THAT(labels("totals"), ::testing::AllOf(HasSubstr("Time in Daf"), HasSubstr("Time in I/O")));
 
     goTo("Files");
+    EXPECT_THAT(shown("main", {"File"}),
+                ::testing::AllOf(Contains("(Python's own files)"), ::testing::SizeIs(::testing::Le(6))));
     clickRow("main", "blocks.bin");
     EXPECT_THAT(shown("operations", {"Call", "Calls", "Bytes"}), Contains("write | 3 | 295 KiB"));
     clickRow("operations", "write");
@@ -72,8 +76,28 @@ TEST_F(IoWindow, DrillsFromAFileToItsEventsOnARealTrace) {
     EXPECT_THAT(readText(folder.path / "events.csv", 1U << 20U),
                 ::testing::ContainsRegex("write,2000,.*blocks.bin\n.*write,300000,"));
 
-    goTo("I/O sizes");
+    goTo("Transfer sizes");
     EXPECT_THAT(currentRow("main"), ::testing::Not(HasSubstr("0 B")));
+}
+
+TEST_F(IoWindow, SortsEventsByAFigureOrAName) {
+    std::string text;
+    for (int i = 0; i < 1000; ++i)
+        text += call("POSIX", i % 3 == 0 ? "write" : "read", i * 10'000, 100,
+                     R"("ret":)" + std::to_string(i * 7 % 1000));
+    open(folder.write("job-1.pfw.gz", gzipped(text)));
+    goTo("Events");
+    QHeaderView* header = find("eventList")->findChild<QTableView*>()->horizontalHeader();
+    const auto sortBy = [&](int section) {
+        click(header->viewport(), {header->sectionViewportPosition(section) + 20, 8});
+    };
+    sortBy(4);
+    EXPECT_THAT(events(4, 0, 3), ElementsAre("999", "998", "997"));
+    sortBy(4);
+    EXPECT_THAT(events(4, 998, 2), ElementsAre("998", "999"));
+    sortBy(3);
+    EXPECT_THAT(events(3, 665, 2), ElementsAre("read", "write"));
+    EXPECT_THAT(events(4, 666, 2), ElementsAre("0", "21"));
 }
 
 TEST_F(IoWindow, ADraggedRangeNarrowsTheOtherPagesAndProfilePagesAreHidden) {
@@ -86,7 +110,7 @@ TEST_F(IoWindow, ADraggedRangeNarrowsTheOtherPagesAndProfilePagesAreHidden) {
     EXPECT_THAT(events(4, 998, 2), ElementsAre("998", "999"));
 
     goTo("Timeline");
-    auto* timeline = find<TimelinePanel>();
+    auto* timeline = find<TimeChart>();
     auto* canvas = timeline->focusProxy();
     QTest::mousePress(canvas, Qt::LeftButton, {}, timeline->positionOf(6));
     QTest::mouseRelease(canvas, Qt::LeftButton, {}, timeline->positionOf(8));

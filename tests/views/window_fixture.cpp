@@ -7,6 +7,7 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
+#include <QListWidget>
 #include <QSettings>
 #include <QTabBar>
 #include <QTest>
@@ -60,13 +61,18 @@ void Window::openSmallPipeline() {
     open(folder.path);
 }
 
-void Window::goTo(const QString& tabTitle) {
-    QTabBar* tabs = window->workspace().tabBar();
-    for (int i = 0; i < tabs->count(); ++i) {
-        if (tabs->tabText(i) == tabTitle && tabs->isTabVisible(i))
-            return click(tabs, tabs->tabRect(i).center());
+void Window::goTo(const QString& title) {
+    const auto kind = std::ranges::find(allPages(), title, &PageKind::title);
+    auto* sidebar = find<QListWidget>("sidebar");
+    for (QListWidgetItem* item : sidebar->findItems(" +" + kind->entry, Qt::MatchRegularExpression)) {
+        if (!item->isHidden() && item->flags() != Qt::NoItemFlags)
+            click(sidebar->viewport(), sidebar->visualItemRect(item).center());
     }
-    throw std::runtime_error("no tab is titled " + tabTitle.toStdString());
+    auto* tabs = window->findChild<QTabBar*>("tabs");
+    for (int i = 0; i < tabs->count(); ++i) {
+        if (tabs->tabText(i) == title && tabs->isVisible()) click(tabs, tabs->tabRect(i).center());
+    }
+    if (qtText(page()) != title) throw std::runtime_error("no page is titled " + title.toStdString());
 }
 
 void Window::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {

@@ -22,7 +22,7 @@ protected:
 
     void open(const Path& path);
     void openSmallPipeline();
-    void goTo(const QString& tabTitle);
+    void goTo(const QString& title);
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     void type(const QString& text);
     void trigger(const QString& actionName);

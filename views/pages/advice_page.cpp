@@ -52,6 +52,7 @@ AdvicePage::AdvicePage(Session& session, const PageKind& kind)
     rewrite_->addAction("Preview rewrites", Qt::CTRL | Qt::SHIFT | Qt::Key_R, rewrite_, &QPushButton::click);
     connect(rewrite_, &QPushButton::clicked, this, &AdvicePage::previewRewrites);
     makeMainTable("Advice, by estimated saving")->addControl(rewrite_);
+    mainTable()->setFitsRows();
     setDetails({finding_, source_});
     setBody(
         split(Qt::Vertical, {{mainTable(), 1}, {split(Qt::Horizontal, {{finding_, 2}, {source_, 3}}), 1}}));

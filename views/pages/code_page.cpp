@@ -7,7 +7,8 @@ namespace stagescope {
 CodePage::CodePage(Session& session, const PageKind& kind)
     : Page(session, kind), source_(new SourcePane(session)) {
     setDetails({source_});
-    setBody(split(Qt::Vertical, {{makeMainTable(kind.title), 1}, {source_, 1}}));
+    makeMainTable(kind.title)->setFitsRows();
+    setBody(split(Qt::Vertical, {{mainTable(), 1}, {source_, 1}}));
 }
 
 void CodePage::fill() {

@@ -3,21 +3,17 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
-#include <QListWidget>
 #include <QSplitter>
 #include <QVBoxLayout>
 
 #include "model/compare/stages.h"
-#include "model/table/units.h"
 #include "views/widgets/plain_text.h"
-#include "views/widgets/theme.h"
 
 namespace stagescope {
 namespace {
 
 constexpr int nameRole = Qt::UserRole;
 constexpr int additiveRole = Qt::UserRole + 1;
-constexpr std::size_t chartedRows = 8;
 
 std::string chosen(const QComboBox* box) {
     return box->currentData(nameRole).toString().toStdString();
@@ -30,7 +26,7 @@ ComparePage::ComparePage(Session& session, const PageKind& kind)
       rows_(new QComboBox),
       metric_(new QComboBox),
       asShare_(new QCheckBox("As a s&hare of the stage")),
-      stages_(new QListWidget),
+      stages_(new StagePicker(session, "Stages")),
       chart_(makePlot("chart", "Top rows, stage by stage", {.horizontal = true})) {
     makeMainTable("Stages side by side")->setFollowsLinks(true);
     setBody(split(Qt::Horizontal,
@@ -41,13 +37,13 @@ ComparePage::ComparePage(Session& session, const PageKind& kind)
     });
     connect(metric_, &QComboBox::activated, this, &ComparePage::refill);
     connect(asShare_, &QCheckBox::toggled, this, &ComparePage::refill);
-    connect(stages_, &QListWidget::itemChanged, this, &ComparePage::refill);
+    connect(stages_, &StagePicker::changed, this, &ComparePage::refill);
     connect(mainTable(), &TablePanel::arranged, this, &ComparePage::drawChart);
-    connect(chart_, &PlotPanel::barClicked, mainTable(), &TablePanel::reveal);
-    connect(&session, &Session::runChanged, this, [this] {
-        stages_->clear();
-        listedRun_.reset();
+    connect(mainTable(), &TablePanel::currentChanged, this, &ComparePage::drawChart);
+    connect(chart_, &PlotPanel::barClicked, this, [this](const std::string& key) {
+        if (mainTable()->arrangement().table->findRow(key)) mainTable()->reveal(key);
     });
+    connect(&session, &Session::runChanged, this, [this] { listedRun_.reset(); });
 }
 
 QWidget* ComparePage::makeControls() {
@@ -65,29 +61,13 @@ QWidget* ComparePage::makeControls() {
     add("Metric", "metric", metric_);
     asShare_->setObjectName("asShare");
     layout->addWidget(asShare_);
-    add("Stages", "stages", stages_);
+    layout->addWidget(stages_, 1);
     QLabel* hint =
         plainLabel("Tick two stages for their difference and ratio. A dash means absent from the stage.");
     hint->setWordWrap(true);
     hint->setForegroundRole(QPalette::PlaceholderText);
     layout->addWidget(hint);
     return controls;
-}
-
-void ComparePage::listStages() {
-    QSet<QString> unticked;
-    for (int i = 0; i < stages_->count(); ++i) {
-        if (stages_->item(i)->checkState() != Qt::Checked)
-            unticked << stages_->item(i)->data(nameRole).toString();
-    }
-    stages_->clear();
-    for (const std::string& stage : listedRun_->stages) {
-        auto* item =
-            new QListWidgetItem(theme::swatch(session().stageColour(stage)), qtText(stageLabel(stage)));
-        item->setData(nameRole, qtText(stage));
-        item->setCheckState(unticked.contains(qtText(stage)) ? Qt::Unchecked : Qt::Checked);
-        stages_->addItem(item);
-    }
 }
 
 void ComparePage::listMetrics() {
@@ -104,22 +84,19 @@ void ComparePage::listMetrics() {
 void ComparePage::fill() {
     if (listedRun_ != session().scope()->run) {
         listedRun_ = session().scope()->run;
-        listStages();
+        stages_->refresh();
         const QVariant view = rows_->currentData();
         rows_->clear();
         for (const View& candidate : allViews()) {
             if (!candidate.leading.empty() && candidate.appliesTo(*listedRun_))
                 rows_->addItem(qtText(candidate.title), qtText(candidate.name));
         }
-        rows_->setCurrentIndex(std::max(0, rows_->findData(view)));
+        rows_->setCurrentIndex(std::max(0, rows_->findData(rows_->findData(view) < 0 ? "methods" : view)));
         if (rows_->currentData() != view) listMetrics();
     }
     asShare_->setEnabled(metric_->currentData(additiveRole).toBool());
-    StageComparison comparison{chosen(rows_), chosen(metric_),
-                               asShare_->isEnabled() && asShare_->isChecked()};
-    for (int i = 0; i < stages_->count(); ++i) {
-        if (stages_->item(i)->checkState() == Qt::Checked) comparison.stages.push_back(listedRun_->stages[i]);
-    }
+    StageComparison comparison{chosen(rows_), chosen(metric_), asShare_->isEnabled() && asShare_->isChecked(),
+                               stages_->ticked()};
     if (comparison.stages.empty()) {
         mainTable()->clear("Tick a stage to compare.");
         chart_->clear("Tick a stage to compare.");
@@ -132,17 +109,14 @@ void ComparePage::fill() {
 }
 
 void ComparePage::drawChart() {
-    chart_->load([arrangement = mainTable()->arrangement()] {
-        const RowOrder& shown = *arrangement.shown;
-        const RowOrder first(shown.begin(), shown.begin() + std::min(shown.size(), chartedRows));
-        std::vector<std::string> columns;
-        for (const Column& column : arrangement.table->columns()) {
-            if (column.key || column.stage) columns.push_back(column.name);
-        }
-        Table chart = withColumns(subtable(*arrangement.table, first), columns);
-        chart.whyEmpty = "The table has no rows.";
-        return chart;
-    });
+    const Arrangement& arrangement = mainTable()->arrangement();
+    if (!arrangement.table) return;
+    const auto current = mainTable()->currentRow();
+    chart_->setTitle(current && hasTooManyStagesToPlot(*arrangement.table)
+                         ? "The selected row, in the stages where it is largest"
+                         : "Top rows, stage by stage");
+    chart_->load(
+        [arrangement, current] { return comparisonChart(*arrangement.table, *arrangement.shown, current); });
 }
 
 }  // namespace stagescope

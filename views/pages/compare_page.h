@@ -2,10 +2,10 @@
 #pragma once
 
 #include "views/pages/page.h"
+#include "views/pages/stage_picker.h"
 
 class QCheckBox;
 class QComboBox;
-class QListWidget;
 
 namespace stagescope {
 
@@ -23,14 +23,13 @@ protected:
 
 private:
     QWidget* makeControls();
-    void listStages();
     void listMetrics();
     void drawChart();
 
     QComboBox* rows_;
     QComboBox* metric_;
     QCheckBox* asShare_;
-    QListWidget* stages_;
+    StagePicker* stages_;
     PlotPanel* chart_;
     RunPtr listedRun_;
 };

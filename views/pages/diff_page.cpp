@@ -16,7 +16,7 @@ DiffPage::DiffPage(Session& session, const PageKind& kind)
       summary_(plainLabel()),
       view_(new QComboBox),
       stages_(makeLinkTable("stages", "Stages")),
-      source_(new SourcePane(session)) {
+      source_(new SourcePane(session, Margin::TimeOfWholeRun)) {
     summary_->setObjectName("diffSummary");
     summary_->setWordWrap(true);
     summary_->setMargin(2);
@@ -27,6 +27,7 @@ DiffPage::DiffPage(Session& session, const PageKind& kind)
     view_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     connect(view_, &QComboBox::activated, this, &DiffPage::refill);
     makeMainTable("Largest changes")->addControl(view_);
+    stages_->setFitsRows();
     setDetails({source_});
     setBody(split(Qt::Vertical, {{stages_, 5}, {mainTable(), 9}, {source_, 6}}));
     static_cast<QVBoxLayout*>(layout())->insertWidget(0, summary_);
@@ -38,7 +39,7 @@ void DiffPage::listViews() {
     for (const View* view : diffableViews(*session().baseline(), *session().scope()->run)) {
         if (view->name != "stages") view_->addItem(qtText(view->title), qtText(view->name));
     }
-    view_->setCurrentIndex(std::max(0, view_->findData(chosen)));
+    view_->setCurrentIndex(std::max(0, view_->findData(view_->findData(chosen) < 0 ? "lines" : chosen)));
 }
 
 void DiffPage::fill() {
@@ -46,7 +47,7 @@ void DiffPage::fill() {
     listViews();
     const auto diff = session().diff();
     const std::string view = view_->currentData().toString().toStdString();
-    source_->setVisible(!findView(view).lines.view.empty());
+    source_->setVisible(findView(view).lines.leadsKey());
     const Run& before = *session().baseline();
     const Run& after = *session().scope()->run;
     const auto nameOf = [&](const Run& run) {
@@ -55,7 +56,7 @@ void DiffPage::fill() {
                    : run.title();
     };
     stages_->setTitle(qtText("Stages: " + nameOf(after) + " against the baseline " + nameOf(before)));
-    stages_->load([diff] { return diff().table("stages"); });
+    stages_->load([diff] { return stageChanges(diff()); });
     mainTable()->load([diff, view] { return diff().table(view); });
     const QString note = session().selection().interval
                              ? "The range of time does not apply here: whole runs are compared.\n"

@@ -19,7 +19,11 @@ public:
         view->setModel(model);
         styleAsGrid(*view);
         view->setSelectionMode(QTableView::SingleSelection);
-        view->horizontalHeader()->setSectionsClickable(false);
+        view->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+        view->horizontalHeader()->setSortIndicatorShown(true);
+        // A click on a header sorts. It must not select the column, which takes long in a long table.
+        disconnect(view->horizontalHeader(), SIGNAL(sectionPressed(int)), view, nullptr);
+        disconnect(view->horizontalHeader(), SIGNAL(sectionEntered(int)), view, nullptr);
         view->horizontalHeader()->setStretchLastSection(true);
         int section = 0;
         for (const char* sample : {"1000.000000", "999.9 ms", "dlio_benchmark", "NPZReader.get_sample",
@@ -52,6 +56,7 @@ EventsPage::EventsPage(Session& session, const PageKind& kind)
     setFocusProxy(list_);
     connect(query_, &QLineEdit::returnPressed, this, &EventsPage::refill);
     connect(showAll_, &QPushButton::clicked, this, [this] { reveal({}); });
+    connect(list_->view->horizontalHeader(), &QHeaderView::sectionClicked, this, &EventsPage::sortBySection);
     connect(model_, &EventsModel::failed, this, &EventsPage::fail);
     connect(list_->view->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& current) {
@@ -60,6 +65,7 @@ EventsPage::EventsPage(Session& session, const PageKind& kind)
     connect(&session, &Session::runChanged, this, [this] {
         job_.cancel();
         focus_ = {};
+        sort_ = {};
         model_->setEvents({}, {});
     });
 }
@@ -74,6 +80,14 @@ std::optional<std::string> EventsPage::currentKey() const {
     return focus_.key() + query_->text().toStdString();
 }
 
+void EventsPage::sortBySection(int section) {
+    const auto column = static_cast<std::size_t>(section);
+    sort_ = {column, sort_.column == column
+                         ? !sort_.descending
+                         : section > 0 && naturalSort(dftracer::eventsTable({}, {}, 0), column).descending};
+    refill();
+}
+
 void EventsPage::fail(const QString& sentence) {
     model_->setEvents({}, {});
     list_->clear(sentence);
@@ -85,9 +99,15 @@ void EventsPage::fill() {
     const std::string query = query_->text().toStdString();
     showAll_->setVisible(focus_ != dftracer::Focus());
     list_->setTitle("Events" + subject);
+    list_->view->horizontalHeader()->setSortIndicator(
+        sort_.column ? static_cast<int>(*sort_.column) : -1,
+        sort_.descending ? Qt::DescendingOrder : Qt::AscendingOrder);
     job_.start(
-        [scope = session().scope(), focus = focus_, query](Progress& progress) {
-            return dftracer::findEvents(dftracer::tracesOf(*scope), focus, query, progress);
+        [scope = session().scope(), focus = focus_, query, sort = sort_](Progress& progress) {
+            auto places = dftracer::findEvents(dftracer::tracesOf(*scope), focus, query, progress);
+            dftracer::sortEvents(dftracer::tracesOf(*scope), places, sort, scope->run->clockedSpan.begin,
+                                 progress);
+            return places;
         },
         [this, subject, scope = session().scope()](std::vector<dftracer::EventPlace> places) {
             const auto count = std::ssize(places);

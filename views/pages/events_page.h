@@ -23,6 +23,7 @@ protected:
     void fill() override;
 
 private:
+    void sortBySection(int section);
     void fail(const QString& sentence);
 
     EventsModel* model_;
@@ -31,6 +32,7 @@ private:
     QLineEdit* query_;
     QPushButton* showAll_;
     dftracer::Focus focus_;
+    Sort sort_;
     Job job_;
 };
 

@@ -71,7 +71,7 @@ Page* IoPage::files(Session& session, const PageKind& kind) {
     page->grouping_ = new QComboBox;
     page->grouping_->setObjectName("grouping");
     page->grouping_->setAccessibleName("Grouping");
-    page->grouping_->addItems({"Flat", "By folder"});
+    page->grouping_->addItems({"Python's own as one", "Every file", "By folder"});
     connect(page->grouping_, &QComboBox::currentIndexChanged, page, &IoPage::refill);
     page->mainTable()->addControl(page->grouping_);
     page->setBody(page->split(
@@ -125,7 +125,8 @@ Page* IoPage::sizes(Session& session, const PageKind& kind) {
 }
 
 void IoPage::fill() {
-    mainTable()->load(ofGrouping(grouping_ && grouping_->currentIndex() == 1 ? "folder" : ""));
+    mainTable()->load(
+        ofGrouping(grouping_ ? std::array{"python", "", "folder"}.at(grouping_->currentIndex()) : ""));
     if (overallPlot_)
         overallPlot_->load(withScope(
             [](const Scope& scope) { return dftracer::sizeHistogram(dftracer::tracesOf(scope), {}); }));

@@ -5,6 +5,7 @@
 
 namespace stagescope {
 
+class TimeChart;
 class TotalsStrip;
 
 class OverviewPage : public Page {
@@ -15,9 +16,17 @@ protected:
     void fill() override;
 
 private:
+    QWidget* makeHint();
+    void fillRecorded();
+    void fillPlain();
+
     TotalsStrip* totals_;
     PlotPanel* stagePlot_;
     TablePanel* stages_;
+    TimeChart* schedule_;
+    PlotPanel* kinds_;
+    TablePanel* recordedStages_;  // takes the place of stages_, in a row of its own
+    QWidget* hint_;
     TablePanel* advice_;
     std::vector<TablePanel*> tops_;  // one for each of topLists()
 };

@@ -5,6 +5,7 @@
 #include <QSplitter>
 #include <QVBoxLayout>
 
+#include "model/import/recording/figures.h"
 #include "model/queries/views.h"
 
 namespace stagescope {
@@ -27,6 +28,10 @@ bool Page::applies() const {
     const auto view = std::ranges::find(allViews(), kind_.name.toStdString(), &View::name);
     const Topic* needs = view == allViews().end() ? kind_.needs : view->needs;
     return !needs || session_.scope()->run->has(*needs);
+}
+
+bool Page::hasCallPaths() const {
+    return recording::hasAllCallPaths(*session_.scope());
 }
 
 void Page::reveal(const std::string& key) {

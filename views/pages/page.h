@@ -15,13 +15,14 @@ class QSplitter;
 
 namespace stagescope {
 
-/// One tab of the window. It is filled when it is shown, so that hidden pages cost nothing.
+/// One page of the window. It is filled when it is shown, so that hidden pages cost nothing.
 class Page : public QWidget {
     Q_OBJECT
 
 public:
     Page(Session& session, const PageKind& kind);
 
+    [[nodiscard]] const PageKind& kind() const { return kind_; }
     [[nodiscard]] const QString& title() const { return kind_.title; }
     [[nodiscard]] TablePanel* mainTable() const { return mainTable_; }
 
@@ -29,7 +30,7 @@ public:
     [[nodiscard]] virtual bool applies() const;
     [[nodiscard]] virtual bool followsStageSelector() const { return true; }
 
-    [[nodiscard]] bool followsFilter() const { return !filteredTables_.empty(); }
+    [[nodiscard]] virtual bool followsFilter() const { return !filteredTables_.empty(); }
 
     virtual void reveal(const std::string& key);
 
@@ -78,6 +79,9 @@ protected:
     /// The view of this page's name, in its grouping of that name, or flat if there is none.
     [[nodiscard]] std::function<Table()> ofGrouping(std::string_view name) const;
     [[nodiscard]] Session& session() const { return session_; }
+
+    /// Whether the callers of all the scope's table calls are known.
+    [[nodiscard]] bool hasCallPaths() const;
 
     /// Fills the page again, now or when it is next shown.
     void refill();

@@ -1,11 +1,15 @@
 #include "views/pages/page_list.h"
 
 #include "views/pages/advice_page.h"
+#include "views/pages/callers_page.h"
 #include "views/pages/code_page.h"
 #include "views/pages/compare_page.h"
 #include "views/pages/diff_page.h"
 #include "views/pages/events_page.h"
+#include "views/pages/flame_page.h"
+#include "views/pages/flow_page.h"
 #include "views/pages/io_page.h"
+#include "views/pages/memory_page.h"
 #include "views/pages/methods_page.h"
 #include "views/pages/overview_page.h"
 #include "views/pages/problems_page.h"
@@ -27,28 +31,32 @@ Page* make(Session& session, const PageKind& kind) {
 }  // namespace
 
 const std::vector<PageKind>& allPages() {
-    static const std::vector<PageKind> pages = {{"overview", "Overview", make<OverviewPage>},
-                                                {"lines", "Lines", make<CodePage>},
-                                                {"functions", "Functions", make<CodePage>},
-                                                {"stacks", "Stacks", make<CodePage>},
-                                                {"methods", "Methods", make<MethodsPage>},
-                                                {"sites", "Call sites", make<SitesPage>},
-                                                {"calls", "Call paths", make<CodePage>},
-                                                {"tables", "Tables", make<TablesPage>},
-                                                {"sizes", "Sizes", make<SizesPage>},
-                                                {"memory", "Memory", make<CodePage>},
-                                                {"io-calls", "I/O calls", IoPage::calls},
-                                                {"io-files", "Files", IoPage::files},
-                                                {"io-callers", "Callers", IoPage::callers},
-                                                {"io-sizes", "I/O sizes", IoPage::sizes},
-                                                {"timeline", "Timeline", make<TimelinePage>, &topics::io},
-                                                {"events", "Events", make<EventsPage>, &topics::io},
-                                                {"compare", "Compare", make<ComparePage>},
-                                                {"diff", "Diff", make<DiffPage>},
-                                                {"advice", "Advice", make<AdvicePage>},
-                                                {"processes", "Processes", make<ProcessesPage>},
-                                                {"record", "Record", make<RecordPage>},
-                                                {"problems", "Problems", make<ProblemsPage>}};
+    static const std::vector<PageKind> pages = {
+        {"overview", "Overview", "", "Overview", make<OverviewPage>},
+        {"flame", "Flame", "Time", "Flame", make<FlamePage>},
+        {"stacks", "Stacks", "Time", "Flame", make<CodePage>},
+        {"lines", "Lines", "Time", "Code", make<CallersPage>},
+        {"functions", "Functions", "Time", "Code", make<CallersPage>},
+        {"libraries", "Libraries", "Time", "Code", make<CodePage>},
+        {"timeline", "Timeline", "Time", "Timeline", make<TimelinePage>},
+        {"methods", "Methods", "Tables", "Methods", make<MethodsPage>},
+        {"sites", "Call sites", "Tables", "Call sites", make<SitesPage>},
+        {"calls", "Call paths", "Tables", "Call sites", make<CodePage>},
+        {"tables", "Tables", "Tables", "Tables", make<TablesPage>},
+        {"sizes", "Rows and columns", "Tables", "Tables", make<SizesPage>},
+        {"flow", "Flow", "Tables", "Flow", make<FlowPage>},
+        {"memory", "Memory", "Tables", "Memory", make<MemoryPage>},
+        {"io-calls", "I/O calls", "I/O", "I/O calls", IoPage::calls},
+        {"io-callers", "Callers", "I/O", "I/O calls", IoPage::callers},
+        {"io-sizes", "Transfer sizes", "I/O", "I/O calls", IoPage::sizes},
+        {"io-files", "Files", "I/O", "Files", IoPage::files},
+        {"events", "Events", "I/O", "Events", make<EventsPage>, &topics::io},
+        {"compare", "Compare", "Compare and fix", "Compare", make<ComparePage>},
+        {"diff", "Diff", "Compare and fix", "Diff", make<DiffPage>},
+        {"advice", "Advice", "Compare and fix", "Advice", make<AdvicePage>},
+        {"processes", "Processes", "Run", "Processes", make<ProcessesPage>},
+        {"record", "Record", "Run", "Record", make<RecordPage>},
+        {"problems", "Problems", "Run", "Problems", make<ProblemsPage>}};
     return pages;
 }
 

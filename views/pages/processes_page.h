@@ -2,6 +2,7 @@
 #pragma once
 
 #include "views/pages/page.h"
+#include "views/plot/time/time_chart.h"
 
 namespace stagescope {
 
@@ -11,10 +12,14 @@ public:
 
 protected:
     void fill() override;
+    void fillDetails(const std::string& key) override;
 
 private:
     void toggle(const std::string& key);
     void tickShown(bool ticked);
+
+    TimeChart* schedule_;
+    TablePanel* costliest_;
 };
 
 }  // namespace stagescope

@@ -4,6 +4,7 @@
 #include <QSplitter>
 
 #include "model/import/daffodil/creation_tables.h"
+#include "model/queries/recordings/calls.h"
 #include "views/widgets/plain_text.h"
 
 namespace stagescope {
@@ -11,6 +12,7 @@ namespace stagescope {
 SitesPage::SitesPage(Session& session, const PageKind& kind)
     : Page(session, kind),
       grouping_(new QComboBox),
+      callers_(new TablePanel(session, "callers", "Called from")),
       stages_(makeLinkTable("byStage", "By stage")),
       tablesMade_(makeLinkTable("tablesMade", "Tables made here")),
       source_(new SourcePane(session)) {
@@ -19,12 +21,12 @@ SitesPage::SitesPage(Session& session, const PageKind& kind)
     grouping_->addItems({"Flat", "By module", "By function"});
     connect(grouping_, &QComboBox::currentIndexChanged, this, &SitesPage::refill);
     makeMainTable("Call sites")->addControl(grouping_);
-    setDetails({stages_, tablesMade_, source_});
-    setBody(split(
-        Qt::Vertical,
-        {{mainTable(), 1},
-         {split(Qt::Horizontal, {{split(Qt::Vertical, {{stages_, 1}, {tablesMade_, 1}}), 1}, {source_, 2}}),
-          1}}));
+    setDetails({callers_, stages_, tablesMade_, source_});
+    setBody(split(Qt::Vertical,
+                  {{split(Qt::Horizontal,
+                          {{mainTable(), 3}, {split(Qt::Vertical, {{stages_, 1}, {tablesMade_, 1}}), 2}}),
+                    1},
+                   {split(Qt::Horizontal, {{callers_, 2}, {source_, 3}}), 1}}));
 }
 
 daffodil::SiteGrouping SitesPage::grouping() const {
@@ -32,11 +34,14 @@ daffodil::SiteGrouping SitesPage::grouping() const {
 }
 
 void SitesPage::fill() {
+    callers_->setVisible(hasCallPaths());
     mainTable()->load(ofGrouping(std::array{"", "module", "function"}.at(grouping_->currentIndex())));
 }
 
 void SitesPage::fillDetails(const std::string& key) {
     const auto picks = daffodil::sitesWithKey(key, grouping());
+    callers_->setTitle("Called from: " + qtText(keyNames(key).front()));
+    callers_->load(withScope([picks](const Scope& scope) { return callersOfSites(scope, picks); }));
     stages_->setTitle("By stage: " + qtText(keyNames(key).front()));
     stages_->load(ofProfile(daffodil::sitesByStage, picks));
     tablesMade_->load(ofProfile(daffodil::tablesMadeAt, picks));

@@ -21,6 +21,7 @@ private:
     [[nodiscard]] daffodil::SiteGrouping grouping() const;
 
     QComboBox* grouping_;
+    TablePanel* callers_;
     TablePanel* stages_;
     TablePanel* tablesMade_;
     SourcePane* source_;

@@ -19,7 +19,8 @@ SizesPage::SizesPage(Session& session, const PageKind& kind)
                           {.categoryTitle = "Columns", .valueTitle = "Tables"})),
       bands_(new TablePanel(session, "bands", "Size bands")),
       inBand_(makeLinkTable("inBand", "Creation lines")),
-      dimension_(new QComboBox) {
+      dimension_(new QComboBox),
+      stages_(new StagePicker(session, "Stages to plot")) {
     auto* logarithmic = new QCheckBox("&Log scale");
     logarithmic->setObjectName("logScale");
     byColumns_->addControl(logarithmic);
@@ -37,9 +38,10 @@ SizesPage::SizesPage(Session& session, const PageKind& kind)
     logarithmic->setChecked(true);
     connect(dimension_, &QComboBox::currentIndexChanged, this, &SizesPage::listBand);
     connect(bands_, &TablePanel::currentChanged, this, &SizesPage::listBand);
+    connect(stages_, &StagePicker::changed, this, &SizesPage::refill);
     followFilter(inBand_);
     setFocusProxy(bands_);
-    setBody(split(Qt::Vertical, {{split(Qt::Horizontal, {{byRows_, 1}, {byColumns_, 1}}), 3},
+    setBody(split(Qt::Vertical, {{split(Qt::Horizontal, {{stages_, 2}, {byRows_, 5}, {byColumns_, 5}}), 3},
                                  {split(Qt::Horizontal, {{bands_, 1}, {inBand_, 2}}), 2}}));
 }
 
@@ -48,8 +50,13 @@ void SizesPage::reveal(const std::string& band) {
 }
 
 void SizesPage::fill() {
-    byRows_->load(ofProfile(daffodil::sizesByStage, Dimension::Rows));
-    byColumns_->load(ofProfile(daffodil::sizesByStage, Dimension::Columns));
+    stages_->refresh();
+    // With one stage selected there is nothing to pick.
+    const auto& stage = session().scope()->selection.stage;
+    stages_->setVisible(!stage && session().scope()->run->stages.size() > 2);
+    const std::vector<std::string> stages = stage ? std::vector{*stage} : stages_->ticked();
+    byRows_->load(ofProfile(daffodil::sizesByStage, Dimension::Rows, stages));
+    byColumns_->load(ofProfile(daffodil::sizesByStage, Dimension::Columns, stages));
     bands_->load(ofView("sizes"));
 }
 

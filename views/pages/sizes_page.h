@@ -1,7 +1,8 @@
-// The Sizes page: tables by size band and stage.
+// The page of rows and columns: tables by size band and stage.
 #pragma once
 
 #include "views/pages/page.h"
+#include "views/pages/stage_picker.h"
 
 class QComboBox;
 
@@ -24,6 +25,7 @@ private:
     TablePanel* bands_;
     TablePanel* inBand_;
     QComboBox* dimension_;
+    StagePicker* stages_;
 };
 
 }  // namespace stagescope

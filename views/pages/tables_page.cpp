@@ -3,6 +3,7 @@
 #include <QSplitter>
 
 #include "model/import/daffodil/creation_tables.h"
+#include "model/queries/recordings/calls.h"
 #include "views/widgets/plain_text.h"
 
 namespace stagescope {
@@ -10,25 +11,33 @@ namespace stagescope {
 TablesPage::TablesPage(Session& session, const PageKind& kind)
     : Page(session, kind),
       ops_(makeLinkTable("ops", "Operations")),
+      callers_(new TablePanel(session, "callers", "Called from")),
       rows_(makePlot("byRows", "Its tables by rows", {})),
       columns_(makePlot("byColumns", "Its tables by columns", {})),
       source_(new SourcePane(session)) {
-    setDetails({ops_, rows_, columns_, source_});
+    setDetails({ops_, callers_, rows_, columns_, source_});
     setBody(split(Qt::Vertical,
-                  {{makeMainTable("Tables by the line that created them"), 1},
+                  {{makeMainTable("Tables by the line that created them"), 2},
                    {split(Qt::Horizontal,
-                          {{ops_, 9}, {split(Qt::Vertical, {{rows_, 1}, {columns_, 1}}), 15}, {source_, 28}}),
-                    1}}));
+                          {{split(Qt::Vertical, {{ops_, 1}, {callers_, 1}}), 2},
+                           {split(Qt::Vertical,
+                                  {{source_, 2}, {split(Qt::Horizontal, {{rows_, 1}, {columns_, 1}}), 1}}),
+                            3}}),
+                    3}}));
 }
 
 void TablesPage::fill() {
+    callers_->setVisible(hasCallPaths());
     mainTable()->load(ofView("tables"));
 }
 
 void TablesPage::fillDetails(const std::string& key) {
     ops_->setTitle("Operations: " + qtText(keyNames(key).front()));
     source_->showSite(std::string(keyNames(key).front()));
-    ops_->load(ofProfile(daffodil::opsOfCreationLine, key));
+    ops_->load(hasCallPaths()
+                   ? withScope([key](const Scope& scope) { return operationsOnOrigin(scope, key); })
+                   : ofProfile(daffodil::opsOfCreationLine, key));
+    callers_->load(withScope([key](const Scope& scope) { return callersOfOrigin(scope, key); }));
     rows_->load(ofProfile(daffodil::sizesOfCreationLine, key, daffodil::Dimension::Rows));
     columns_->load(ofProfile(daffodil::sizesOfCreationLine, key, daffodil::Dimension::Columns));
 }

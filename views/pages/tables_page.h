@@ -16,6 +16,7 @@ protected:
 
 private:
     TablePanel* ops_;
+    TablePanel* callers_;
     PlotPanel* rows_;
     PlotPanel* columns_;
     SourcePane* source_;

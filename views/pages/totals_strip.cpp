@@ -37,7 +37,7 @@ QPushButton* makeTile(const Column& column, const QString& figure) {
 TotalsStrip::TotalsStrip(Session& session) : session_(session) {
     setObjectName("totals");
     (new QHBoxLayout(this))->setContentsMargins(0, 0, 0, 0);
-    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 }
 
 void TotalsStrip::load() {

@@ -1,10 +1,8 @@
 #include "views/plot/plot_panel.h"
 
 #include <QScrollArea>
-#include <QTemporaryFile>
 #include <QToolTip>
 
-#include "model/base/problem.h"
 #include "views/plot/plot_style.h"
 #include "views/session/session.h"
 
@@ -30,7 +28,8 @@ public:
     };
 
     explicit BarPlot(const Session& session) : session_(session) {
-        setMinimumSize(180, 110);
+        setMinimumSize(180, 90);
+        setAutoAddPlottableToLegend(false);
         setFocusPolicy(Qt::ClickFocus);
     }
 
@@ -51,6 +50,7 @@ public:
     }
 
     std::function<void(const Bar&)> onClick;
+    Legend::Entries seriesNames;
 
 protected:
     bool event(QEvent* event) override {
@@ -100,19 +100,20 @@ private:
         clearPlottables();
         clearItems();
         bars_.clear();
+        seriesNames.clear();
         std::vector<std::size_t> series;
         for (std::size_t i = 0; i < table_->columns().size(); ++i) {
             if (!table_->columns()[i].key) series.push_back(i);
         }
         addBars(series);
-        placeLegend(series.size() > 1 && series.size() <= 12);
+        if (series.size() == 1) seriesNames.clear();
         setAxes(table_->columns()[series.front()].unit);
         paintInPalette(*this);
         if (style_.horizontal) {
             const int lane = std::max(fontMetrics().height() + 4,
                                       style_.stacked ? 0 : 4 * static_cast<int>(series.size()) + 6) -
                              2;
-            setMinimumHeight(70 + lane * static_cast<int>(table_->rowCount()));
+            setMinimumHeight(44 + lane * static_cast<int>(table_->rowCount()));
         }
         replot(rpQueuedReplot);
     }
@@ -129,25 +130,30 @@ private:
     void addBars(const std::vector<std::size_t>& series) {
         const double lanes = style_.stacked ? 1 : static_cast<double>(series.size());
         const double width = 0.76 / lanes;
-        const bool rowsAreStages = table_->columns().front().unit == Unit::Stage;
+        const bool rowsAreStages = table_->columns().front().unit == Unit::Stage && !style_.isOfKinds;
         std::vector<double> bases(table_->rowCount());
         for (std::size_t i = 0; i < series.size(); ++i) {
             const Column& column = table_->columns()[series[i]];
             // Where the colour is the stage's, the figures differ in shade: the last is the faintest.
             const double opacity = !rowsAreStages || i == 0 ? 1 : i + 1 == series.size() ? 0.35 : 0.65;
             QColor colour = column.stage ? session_.stageColour(*column.stage) : theme::cost();
-            if (rowsAreStages) colour = palette().color(QPalette::PlaceholderText);  // for the legend
+            if (rowsAreStages) colour = theme::neutral();  // for the legend
+            if (style_.isOfKinds)
+                colour = i < timeKinds.size() ? theme::ofKind(static_cast<TimeKind>(i))
+                                              : theme::neutral().darker();
             QCPBars* bars = newBars(theme::faded(colour, opacity), width);
-            bars->setName(qtText(column.title));
+            seriesNames.emplace_back(qtText(column.title), theme::faded(colour, opacity));
             for (RowIndex row = 0; row < table_->rowCount(); ++row) {
                 const double value = numberOf(table_->at(row, series[i]));
                 const double centre =
                     row + (style_.stacked ? 0 : (static_cast<double>(i) - (lanes - 1) / 2) * width);
                 bars_.push_back({row, series[i], centre, bases[row], bases[row] + value});
                 if (value <= 0) continue;
-                if (rowsAreStages) {
-                    bars = newBars(theme::faded(session_.stageColour(table_->key(row)), opacity), width);
-                    bars->removeFromLegend();
+                if (rowsAreStages || style_.stacked) {
+                    bars =
+                        newBars(rowsAreStages ? theme::faded(session_.stageColour(table_->key(row)), opacity)
+                                              : colour,
+                                width);
                     bars->setBaseValue(bases[row]);
                 }
                 bars->addData(centre, value);
@@ -165,25 +171,6 @@ private:
         figure->setFont(font());
         figure->setColor(palette().color(QPalette::Text));
         figure->setClipToAxisRect(false);
-    }
-
-    /// In a row above the plot, where it covers no bar.
-    void placeLegend(bool wanted) {
-        if (wanted && plotLayout()->rowCount() == 1) {
-            auto* strip = new QCPLayoutGrid;
-            plotLayout()->insertRow(0);
-            plotLayout()->addElement(0, 0, strip);
-            plotLayout()->setRowStretchFactor(0, 0.001);
-            plotLayout()->setRowSpacing(0);
-            strip->addElement(0, 0, new QCPLayoutElement(this));
-            strip->addElement(0, 1, legend);
-            strip->setColumnStretchFactor(1, 0.001);
-            legend->setMargins({0, 4, 8, 0});
-            legend->setWrap(6);
-        }
-        legend->setVisible(wanted);
-        legend->setFillOrder(QCPLegend::foColumnsFirst);
-        if (!wanted) legend->clearItems();
     }
 
     void setAxes(Unit unit) {
@@ -212,6 +199,8 @@ private:
         }
         values()->ticker()->setTickCount(4);
         values()->setTickLength(0);
+        // In a small chart, the figures on the bars are scale enough.
+        values()->setTickLabels(style_.horizontal || !style_.valueTitle.isEmpty());
         values()->setLabel(style_.valueTitle);
         axisRect()->setMinimumMargins({12, 10, style_.horizontal ? 28 : 12, 6});
     }
@@ -240,6 +229,7 @@ void PlotPanel::load(std::function<Table()> build) {
                    if (table->rowCount() == 0) return clear(qtText(table->whyEmpty));
                    table_ = table;
                    plot_->present(table_, style_);
+                   setLegend(plot_->seriesNames);
                    showContent();
                },
                [this](const QString& sentence) { clear(sentence); });
@@ -248,6 +238,7 @@ void PlotPanel::load(std::function<Table()> build) {
 void PlotPanel::clear(const QString& reason) {
     job_.cancel();
     table_.reset();
+    setLegend({});
     showWhyEmpty(reason);
 }
 
@@ -260,20 +251,12 @@ QPoint PlotPanel::barPosition(RowIndex row, std::size_t column) const {
     return plot_->mapTo(this, plot_->positionOf(row, column));
 }
 
-QCustomPlot* PlotPanel::canvas() const {
-    return table_ ? plot_ : nullptr;
+QSize PlotPanel::pictureSize() const {
+    return table_ ? plot_->size() : QSize();
 }
 
-std::string Plot::picture(bool pdf) const {
-    // QCustomPlot writes only to a named file, and not atomically.
-    QTemporaryFile scratch;
-    QCustomPlot* plot = canvas();
-    const bool drawn =
-        plot && scratch.open() &&
-        (pdf ? plot->savePdf(scratch.fileName(), 0, 0, QCP::epNoCosmetic, "Stagescope", title())
-             : plot->savePng(scratch.fileName(), 0, 0, 2));
-    if (!drawn) throw Failure("The plot could not be drawn to a temporary file");
-    return scratch.readAll().toStdString();
+void PlotPanel::paintPicture(QPaintDevice& device, const Preparation& prepare) const {
+    paintOn(device, *plot_, prepare);
 }
 
 }  // namespace stagescope

@@ -16,6 +16,7 @@ struct PlotStyle {
     bool horizontal = false;
     bool stacked = false;
     bool logarithmic = false;
+    bool isOfKinds = false;  // the columns are kinds of time, and have their colours
     QString categoryTitle;
     QString valueTitle;
 };
@@ -39,10 +40,13 @@ public:
     /// Where a bar is, within this widget.
     [[nodiscard]] QPoint barPosition(RowIndex row, std::size_t column) const;
 
-    [[nodiscard]] QCustomPlot* canvas() const override;
+    [[nodiscard]] QSize pictureSize() const override;
 
 signals:
     void barClicked(const std::string& rowKey);
+
+protected:
+    void paintPicture(QPaintDevice& device, const Preparation& prepare) const override;
 
 private:
     BarPlot* plot_;

@@ -38,16 +38,18 @@ private:
     Column column_;
 };
 
+inline void paintOn(QPaintDevice& device, QCustomPlot& plot, const std::function<void(QPainter&)>& prepare) {
+    QCPPainter painter(&device);
+    if (device.devType() != QInternal::Image) painter.setMode(QCPPainter::pmVectorized);
+    prepare(painter);
+    plot.toPainter(&painter);
+}
+
 /// QCustomPlot ignores the palette, so this is called again whenever that changes.
 inline void paintInPalette(QCustomPlot& plot) {
     const QColor text = plot.palette().color(QPalette::Text);
     const QColor quiet = plot.palette().color(QPalette::PlaceholderText);
     plot.setBackground(plot.palette().color(QPalette::Base));
-    plot.legend->setTextColor(text);
-    plot.legend->setFont(plot.font());
-    plot.legend->setBorderPen(Qt::NoPen);
-    plot.legend->setBrush(Qt::NoBrush);
-    plot.legend->setIconSize(10, 10);
     for (QCPAxisRect* rect : plot.axisRects()) {
         for (QCPAxis* axis : rect->axes()) {
             const bool ofNames = !axis->ticker().dynamicCast<QCPAxisTickerText>().isNull();

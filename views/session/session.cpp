@@ -149,9 +149,7 @@ std::vector<Path> Session::inputs() const {
 std::function<RunDiff()> Session::diff() const {
     return [scope = scope_, sources = sources_, baseline = baseline_, baselineSources = baselineSources_] {
         // A range of time means nothing in another run.
-        const Selection& chosen = scope->selection;
-        return RunDiff{Scope::of(baseline, {chosen.stage}),
-                       chosen.interval ? Scope::of(scope->run, {chosen.stage, chosen.unticked}) : *scope,
+        return RunDiff{Scope::of(baseline, {scope->selection.stage}), scope->withoutInterval(),
                        baselineSources, sources};
     };
 }

@@ -55,17 +55,17 @@ void CodeListing::setListing(const Listing& listing) {
     headings_.clear();
     for (const Column& column : listing_.columns) headings_ << qtText(column.title);
     headings_ << "Line";
-    columnWidths_.assign(headings_.size(), 0);
+    neededWidths_.assign(headings_.size(), 0);
     const auto makeRoomFor = [&](const QStringList& texts) {
         for (int i = 0; i < texts.size(); ++i)
-            columnWidths_[i] =
-                std::max(columnWidths_[i], fontMetrics().horizontalAdvance(texts[i]) + 2 * gap);
+            neededWidths_[i] =
+                std::max(neededWidths_[i], fontMetrics().horizontalAdvance(texts[i]) + 2 * gap);
     };
     makeRoomFor(headings_);
-    makeRoomFor({"999.9 ms"});  // so that the bars have some length
+    if (!listing_.columns.empty()) makeRoomFor({"999 ms"});  // so that the bars have some length
     for (const auto& [line, cells] : listing_.figures)
         makeRoomFor(figuresOf(line) << QString::number(blockCount()));
-    columnWidths_.back() += markRoom;
+    neededWidths_.back() += markRoom;
     placeMargin();
     if (listing.line && !samePlace) goToLine(*listing.line);
     markCurrentLine();
@@ -111,14 +111,26 @@ int CodeListing::headingHeight() const {
 }
 
 void CodeListing::placeMargin() {
-    setViewportMargins(std::accumulate(columnWidths_.begin(), columnWidths_.end(), 0), headingHeight(), 0, 0);
+    columnWidths_ = neededWidths_;
+    const auto marginWidth = [this] {
+        return std::accumulate(columnWidths_.begin(), columnWidths_.end(), 0);
+    };
+    for (auto last = std::ssize(columnWidths_) - 2; last > 0 && 2 * marginWidth() > width() - 60; --last)
+        columnWidths_[last] = 0;
+    if (viewportMargins().left() != marginWidth()) setViewportMargins(marginWidth(), headingHeight(), 0, 0);
     margin_->setGeometry(contentsRect());
     margin_->update();
 }
 
+void CodeListing::mouseDoubleClickEvent(QMouseEvent* event) {
+    if (!onDoubleClick || !listing_.callees.contains(currentLine()))
+        return CodeText::mouseDoubleClickEvent(event);
+    onDoubleClick();
+}
+
 void CodeListing::resizeEvent(QResizeEvent* event) {
     QPlainTextEdit::resizeEvent(event);
-    margin_->setGeometry(contentsRect());
+    placeMargin();
 }
 
 bool CodeListing::eventFilter(QObject* watched, QEvent* event) {
@@ -130,7 +142,8 @@ bool CodeListing::eventFilter(QObject* watched, QEvent* event) {
             help->globalPos(),
             plainToolTip(mark != marks_.end()
                              ? mark->second
-                             : "What each line cost, with all that it called. ≈ marks sampled figures."),
+                             : "What each line cost, with all that it called. Self leaves out your own "
+                               "functions. ≈ marks sampled figures, and › a line that you can step into."),
             margin_);
         return true;
     }
@@ -143,6 +156,7 @@ void CodeListing::paintMargin() {
     const QColor quiet = palette().color(QPalette::PlaceholderText);
     const auto paintRow = [&](const QStringList& texts, int top, int height, const QColor& figures) {
         for (int i = 0, left = 0; i < texts.size(); left += columnWidths_[i++]) {
+            if (columnWidths_[i] == 0) continue;
             painter.setPen(i == texts.size() - 1 ? quiet : figures);
             painter.drawText(QRect(left, top, columnWidths_[i] - gap, height),
                              Qt::AlignRight | Qt::AlignVCenter, texts[i]);
@@ -168,11 +182,11 @@ void CodeListing::paintMargin() {
         }
         paintRow(figuresOf(line) << QString::number(line), place.top(), height,
                  palette().color(QPalette::Text));
-        if (marks_.contains(line)) {
-            painter.setPen(theme::cost());
+        if (marks_.contains(line) || listing_.callees.contains(line)) {
+            painter.setPen(marks_.contains(line) ? theme::cost() : quiet);
             painter.drawText(QRect(std::accumulate(columnWidths_.begin(), columnWidths_.end() - 1, 0),
                                    place.top(), markRoom + gap, height),
-                             Qt::AlignCenter, "◆");
+                             Qt::AlignCenter, marks_.contains(line) ? "◆" : "›");
         }
     }
 }

@@ -35,7 +35,10 @@ public:
     /// As the margin shows them.
     [[nodiscard]] QStringList figuresOf(int line) const;
 
+    std::function<void()> onDoubleClick;  // of a line that calls a function of the user's
+
 protected:
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     bool eventFilter(QObject* watched, QEvent* event) override;
 
@@ -49,7 +52,8 @@ private:
     Listing listing_;
     std::map<int, QString> marks_;
     QStringList headings_;
-    std::vector<int> columnWidths_;  // of the figures, and then of the line number
+    std::vector<int> neededWidths_;  // of the figures, and then of the line number
+    std::vector<int> columnWidths_;  // the same, with 0 for those that there is no room for
 };
 
 }  // namespace stagescope

@@ -8,6 +8,7 @@
 #include <QToolButton>
 
 #include "model/advice/advise.h"
+#include "model/queries/recordings/memory.h"
 #include "model/source/locate.h"
 #include "views/session/session.h"
 #include "views/source/code_listing.h"
@@ -24,17 +25,28 @@ QString headingFor(bool ofBaseline) {
 
 }  // namespace
 
-SourcePane::SourcePane(Session& session)
-    : Pane("source", "Source"), session_(session), code_(new CodeListing), note_(plainLabel()) {
+SourcePane::SourcePane(Session& session, Margin margin)
+    : Pane("source", "Source"),
+      session_(session),
+      code_(new CodeListing),
+      note_(plainLabel()),
+      margin_(margin) {
     setContent(code_);
     note_->setWordWrap(true);
     note_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Maximum);
     layout()->addWidget(note_);
+    stepBack_ = addButton("stepBack", "Step back", "Go back to the line that you stepped in from",
+                          Qt::SHIFT | Qt::Key_F11, [this] { stepBack(); });
+    stepIn_ =
+        addButton("stepIn", "Step in", "Go to the function that this line calls; or double-click the line",
+                  Qt::Key_F11, [this] { stepIn(); });
+    connect(code_, &CodeListing::cursorPositionChanged, this, &SourcePane::enableSteps);
+    code_->onDoubleClick = [this] { stepIn(); };
     codeButtons_ << addButton("previousHotLine", "▲", "Previous hot line", Qt::SHIFT | Qt::Key_F8,
                               [this] { stepToHotLine(-1); })
                  << addButton("nextHotLine", "▼", "Next hot line, by falling time", Qt::Key_F8,
                               [this] { stepToHotLine(1); })
-                 << addButton("openInEditor", "Open in editor", "Open this line in your editor", Qt::Key_F4,
+                 << addButton("openInEditor", "Edit", "Open this line in your editor", Qt::Key_F4,
                               [this] { openInEditor(this, listing_.source->file, code_->currentLine()); });
     locate_ = addButton("locate", "Locate…", "Say which file this module is", Qt::CTRL | Qt::Key_L,
                         [this] { offerFiles(); });
@@ -42,7 +54,7 @@ SourcePane::SourcePane(Session& session)
 
     // Coming back from the editor is when the file is likely to have changed.
     connect(qApp, &QGuiApplication::applicationStateChanged, this, [this](Qt::ApplicationState state) {
-        if (state == Qt::ApplicationActive && isVisible() && !site_.empty()) showSite(site_, ofBaseline_);
+        if (state == Qt::ApplicationActive && isVisible() && !site_.empty()) load(site_);
     });
     connect(&session, &Session::runChanged, this, [this] { clear({}); });
 }
@@ -66,23 +78,37 @@ QToolButton* SourcePane::addButton(const QString& name, const QString& text, con
 }
 
 void SourcePane::showSite(const std::string& site, bool ofBaseline) {
-    site_ = site;
     ofBaseline_ = ofBaseline;
+    trail_.clear();
+    load(site);
+}
+
+void SourcePane::load(const std::string& site, std::optional<int> line) {
+    site_ = site;
     job_.start(
-        [=, scope = session_.scope(), sources = session_.sources(), diff = session_.diff(),
-         findings = session_.advice()](Progress&) {
+        [site, ofBaseline = ofBaseline_, margin = margin_, scope = session_.scope(),
+         sources = session_.sources(), diff = session_.diff(), findings = session_.advice()](Progress&) {
             std::map<int, QString> marks;
             if (ofBaseline) {
                 const RunDiff both = diff();
                 return std::pair(listingOf(*both.sourcesBefore, both.before, site), marks);
             }
-            const Listing listing = listingOf(*sources, *scope, site);
-            for (const auto& [line, gist] : advice::marksIn(*listing.source, findings()))
-                marks[line] = qtText(gist);
+            const Scope shown = margin == Margin::Memory ? scopeOfPeaks(*scope)
+                                : margin == Margin::Time ? *scope
+                                                         : scope->withoutInterval();
+            const Listing listing = listingOf(*sources, shown, site, margin);
+            for (const auto& [marked, gist] : advice::marksIn(*listing.source, findings()))
+                marks[marked] = qtText(gist);
             return std::pair(listing, marks);
         },
-        [this](const auto& marked) {
+        [this, line](auto marked) {
+            if (line) {
+                const auto& syntax = marked.first.source->syntax;
+                marked.first.line = line;
+                marked.first.function = syntax ? syntax->functionAt(*line) : "";
+            }
             present(marked.first);
+            enableSteps();
             code_->setMarks(marked.second);
         },
         [this](const QString& sentence) { clear(sentence); });
@@ -94,7 +120,8 @@ void SourcePane::clear(const QString& reason) {
     setTitle("Source");
     showWhyEmpty(reason);
     note_->hide();
-    locate_->hide();
+    trail_.clear();
+    for (QToolButton* button : {locate_, stepIn_, stepBack_}) button->hide();
     for (QToolButton* button : codeButtons_) button->hide();
 }
 
@@ -141,6 +168,37 @@ void SourcePane::stepToHotLine(int step) {
                         : lines[(place - lines.begin() + step + std::ssize(lines)) % std::ssize(lines)]);
     const auto& syntax = listing_.source->syntax;
     showPlace(code_->currentLine(), syntax ? syntax->functionAt(code_->currentLine()) : "");
+}
+
+void SourcePane::enableSteps() {
+    stepIn_->setVisible(!site_.empty() && !listing_.callees.empty());
+    stepIn_->setEnabled(listing_.callees.contains(code_->currentLine()));
+    stepBack_->setVisible(!trail_.empty());
+}
+
+void SourcePane::stepIn() {
+    const auto found = listing_.callees.find(code_->currentLine());
+    if (found == listing_.callees.end()) return;
+    const auto enter = [this, from = Step{site_, found->first}](const std::string& site) {
+        trail_.push_back(from);
+        load(site);
+    };
+    if (found->second.size() == 1) return enter(found->second.front().site);
+    auto* menu = new QMenu(this);
+    menu->setObjectName("callees");
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const Listing::Callee& callee : found->second)
+        menu->addAction(plainMenuText(qtText(callee.function + ", at " + callee.site)), this,
+                        [enter, site = callee.site] { enter(site); });
+    menu->setActiveAction(menu->actions().front());
+    menu->popup(code_->viewport()->mapToGlobal(code_->cursorRect().bottomLeft()));
+}
+
+void SourcePane::stepBack() {
+    if (trail_.empty()) return;
+    const Step step = trail_.back();
+    trail_.pop_back();
+    load(step.site, step.line);
 }
 
 void SourcePane::offerFiles() {

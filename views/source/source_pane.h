@@ -15,13 +15,23 @@ class Session;
 /// The code of a call site or a creation line, and how sure we are that it is the code that ran.
 class SourcePane : public Pane {
 public:
-    explicit SourcePane(Session& session);
+    explicit SourcePane(Session& session, Margin margin = Margin::Time);
 
     /// "module:line", or a module alone for its costliest line.
     void showSite(const std::string& site, bool ofBaseline = false);
     void clear(const QString& reason) override;
 
 private:
+    /// Where the user stepped in from.
+    struct Step {
+        std::string site;
+        int line;
+    };
+
+    void load(const std::string& site, std::optional<int> line = {});
+    void stepIn();
+    void stepBack();
+    void enableSteps();
     QToolButton* addButton(const QString& name, const QString& text, const QString& tip,
                            const QKeySequence& keys, const std::function<void()>& act);
     void present(const Listing& listing);
@@ -35,6 +45,10 @@ private:
     QLabel* note_;
     QList<QToolButton*> codeButtons_;
     QToolButton* locate_ = nullptr;
+    QToolButton* stepIn_ = nullptr;
+    QToolButton* stepBack_ = nullptr;
+    Margin margin_;
+    std::vector<Step> trail_;
     std::string site_;
     bool ofBaseline_ = false;
     Listing listing_;

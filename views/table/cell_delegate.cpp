@@ -11,8 +11,11 @@ namespace {
 
 void paintBar(QPainter& painter, const QStyleOptionViewItem& option, const QModelIndex& index) {
     const double fraction = index.data(TableModel::BarRole).toDouble();
+    QRectF bar = QRectF(option.rect).adjusted(7, 3, -2, -3);
+    // A track ties a figure to its own bar, rather than to the one that starts beside it.
+    if (index.data(TableModel::TrackRole).toBool())
+        painter.fillRect(bar, theme::faded(theme::neutral(), 0.11));
     if (fraction == 0) return;
-    QRectF bar = QRectF(option.rect).adjusted(3, 3, -2, -3);
     if (index.data(TableModel::TwoWayRole).toBool()) bar.setLeft(bar.center().x());
     bar.setWidth(std::copysign(std::max(1.0, bar.width() * std::abs(fraction)), fraction));
     painter.fillRect(bar.normalized(),
@@ -79,8 +82,11 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                            cell.state.testFlag(QStyle::State_MouseOver));
     painter->setFont(cell.font);
     painter->setPen(cell.palette.color(QPalette::Text));
-    painter->drawText(text, static_cast<int>(cell.displayAlignment) | Qt::TextSingleLine,
-                      cell.fontMetrics.elidedText(cell.text, Qt::ElideMiddle, text.width()));
+    // A path or a site says most at its ends, and a sentence or a chain of callers at its start.
+    const bool isName = cell.text.contains('/') || !cell.text.contains(' ');
+    painter->drawText(
+        text, static_cast<int>(cell.displayAlignment) | Qt::TextSingleLine,
+        cell.fontMetrics.elidedText(cell.text, isName ? Qt::ElideMiddle : Qt::ElideRight, text.width()));
     painter->restore();
 }
 

@@ -56,7 +56,7 @@ int EventsModel::columnCount(const QModelIndex& parent) const {
 
 QVariant EventsModel::data(const QModelIndex& index, int role) const {
     const Column& column = shape_.columns()[index.column()];
-    if (role == Qt::TextAlignmentRole) return headingData(column, role);
+    if (role == Qt::TextAlignmentRole) return headingData(column, role).toInt() & ~Qt::TextWordWrap;
     if (role != Qt::DisplayRole && role != Qt::ToolTipRole) return {};
     const auto page = pages_.find(index.row() / pageRows);
     if (page == pages_.end()) {

@@ -14,6 +14,31 @@
 #include "views/widgets/plain_text.h"
 
 namespace stagescope {
+namespace {
+
+int widthOnTwoLines(const QString& title, const QFontMetrics& metrics) {
+    int least = metrics.horizontalAdvance(title);
+    for (auto space = title.indexOf(' '); space >= 0; space = title.indexOf(' ', space + 1))
+        least = std::min(least, std::max(metrics.horizontalAdvance(title.left(space)),
+                                         metrics.horizontalAdvance(title.mid(space + 1))));
+    return least;
+}
+
+int sumOf(const std::vector<int>& widths) {
+    return std::accumulate(widths.begin(), widths.end(), 0);
+}
+
+/// Long texts give up room, which their tooltips make good, before the figures go off the edge.
+std::vector<int> narrowed(std::vector<int> widths, int room, int leastWidth) {
+    for (int lacking = sumOf(widths) - room; lacking > 0; --lacking) {
+        const auto widest = std::ranges::max_element(widths);
+        if (widest == widths.end() || *widest <= leastWidth) break;
+        --*widest;
+    }
+    return widths;
+}
+
+}  // namespace
 
 CellDelegate* styleAsGrid(QTableView& view) {
     auto* delegate = new CellDelegate(&view);
@@ -61,9 +86,11 @@ void TableGrid::setFollowsLinks(bool follows) {
 void TableGrid::measureColumns() {
     const int sortArrow = fontMetrics().height() + 5;
     constexpr int rowsMeasured = 60;
+    constexpr int widestText = 4000;
     const Arrangement& arrangement = model_->arrangement();
     userSetWidths_ = userSetWidths_ && std::ssize(neededWidths_) == model_->columnCount();
     neededWidths_.clear();
+    wrappedWidths_.clear();
     for (int section = 0; section < model_->columnCount(); ++section) {
         const std::size_t place = model_->columns()[section];
         const Column& column = arrangement.table->columns()[place];
@@ -77,9 +104,15 @@ void TableGrid::measureColumns() {
             text = std::max(text, widthOf(model_->rowAt(position)));
             marks = std::max(marks, CellDelegate::marksWidth(model_->index(position, section)));
         }
-        const int title =
-            horizontalHeader()->fontMetrics().horizontalAdvance(qtText(column.title)) + sortArrow;
-        neededWidths_.push_back(std::max(text + marks, title) + 2 * CellDelegate::padding + 2);
+        const QFontMetrics heading = horizontalHeader()->fontMetrics();
+        const auto widthWith = [&](int title) {
+            return std::max(text + marks + (column.bar ? 6 : 0), title + sortArrow) +
+                   2 * CellDelegate::padding + 2;
+        };
+        text = std::min(text, widestText);
+        neededWidths_.push_back(widthWith(heading.horizontalAdvance(qtText(column.title))));
+        wrappedWidths_.push_back(
+            std::min(neededWidths_.back(), widthWith(widthOnTwoLines(qtText(column.title), heading) + 4)));
     }
     shareSpareWidth();
 }
@@ -92,24 +125,32 @@ void TableGrid::shareSpareWidth() {
     };
     int weights = 0;
     for (int section = 0; section < model_->columnCount(); ++section) weights += weightOf(section);
-    int spare = viewport()->width() - std::accumulate(neededWidths_.begin(), neededWidths_.end(), 0);
+    std::vector<int> widths = narrowed(neededWidths_, viewport()->width(), 260);
+    const bool wraps = sumOf(widths) > viewport()->width() && wrappedWidths_ != neededWidths_;
+    if (sumOf(widths) > viewport()->width()) widths = narrowed(wrappedWidths_, viewport()->width(), 150);
     const QScopedValueRollback guard(resizing_, true);
-    if (spare < 0) {
-        // A long path gives up its middle, which its tooltip still has, before the figures go off the edge.
-        constexpr int leastWidth = 300;
-        const auto widest = std::max_element(neededWidths_.begin(), neededWidths_.end());
-        for (auto width = neededWidths_.begin(); width != neededWidths_.end(); ++width) {
-            setColumnWidth(static_cast<int>(width - neededWidths_.begin()),
-                           width == widest ? std::max(*width + spare, std::min(*width, leastWidth)) : *width);
-        }
-        return;
-    }
+    setHeaderLines(wraps ? 2 : 1);
+    int spare = std::max(0, viewport()->width() - sumOf(widths));
     for (int section = 0; section < model_->columnCount(); ++section) {
         const int extra = spare * weightOf(section) / weights;
-        setColumnWidth(section, neededWidths_[section] + extra);
+        setColumnWidth(section, widths[section] + extra);
         spare -= extra;
         weights -= weightOf(section);
     }
+}
+
+void TableGrid::setHeaderLines(int lines) {
+    const int height = lines * horizontalHeader()->fontMetrics().height() + 10;
+    if (horizontalHeader()->maximumHeight() == height) return;
+    horizontalHeader()->setFixedHeight(height);
+    updateGeometries();
+}
+
+int TableGrid::heightForRows(int rows) const {
+    const int scrollBar =
+        horizontalHeader()->length() > viewport()->width() ? horizontalScrollBar()->sizeHint().height() : 0;
+    return horizontalHeader()->height() + rows * verticalHeader()->defaultSectionSize() + scrollBar +
+           2 * frameWidth();
 }
 
 void TableGrid::resizeEvent(QResizeEvent* event) {

@@ -25,6 +25,9 @@ public:
     /// Sizes each column to its title and its widest cell.
     void measureColumns();
 
+    /// What it takes to show this many rows.
+    [[nodiscard]] int heightForRows(int rows) const;
+
 signals:
     void followed(int position);
     void expansionToggled(int position);
@@ -40,10 +43,12 @@ protected:
 
 private:
     void shareSpareWidth();
+    void setHeaderLines(int lines);
 
     TableModel* model_;
     CellDelegate* delegate_ = nullptr;
     std::vector<int> neededWidths_;
+    std::vector<int> wrappedWidths_;  // with the titles on two lines
     quint64 pressedAt_ = 0;
     bool resizing_ = false;
     bool userSetWidths_ = false;

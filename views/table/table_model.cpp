@@ -92,6 +92,7 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
             return QGuiApplication::palette().color(QPalette::PlaceholderText);
         case BarRole:
             return column.bar ? numberOf(quotient(numberOf(cell), arrangement_.barScales[place])) : 0.0;
+        case TrackRole: return column.bar && !column.change && !isAbsent(cell);
         case TwoWayRole: return column.change;
         case BarColourRole:
             if (column.stage) return session_.stageColour(*column.stage);
@@ -121,7 +122,7 @@ QVariant headingData(const Column& column, int role) {
     switch (role) {
         case Qt::DisplayRole: return qtText(column.title);
         case Qt::ToolTipRole: return plainToolTip(qtText(column.meaning));
-        case Qt::TextAlignmentRole: return alignmentOf(column);
+        case Qt::TextAlignmentRole: return alignmentOf(column).toInt() | Qt::TextWordWrap;
         default: return {};
     }
 }

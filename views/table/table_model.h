@@ -32,6 +32,7 @@ public:
     enum Role {
         BarRole = Qt::UserRole,  // from -1 to 1
         BarColourRole,
+        TrackRole,   // the bar has a faint track behind it
         TwoWayRole,  // the bar starts in the middle
         SwatchRole,
         DepthRole,

@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QHeaderView>
+#include <QLayout>
 #include <QMenu>
 #include <QScopedValueRollback>
 #include <QScrollBar>
@@ -208,6 +209,11 @@ void TablePanel::present(Result result) {
     } else {
         showWhyEmpty(table->rowCount() > 0 ? QString("No row matches “%1”.").arg(qtText(filter_))
                                            : qtText(table->whyEmpty));
+    }
+    if (fitsRows_) {
+        const int rows = static_cast<int>(std::clamp<RowIndex>(table->rowCount(), 2, 1000)) + 1;
+        setMaximumHeight(layout()->itemAt(0)->sizeHint().height() + layout()->spacing() +
+                         view_->heightForRows(rows));
     }
     if (isNewTable || keyBefore != currentKey()) emit currentChanged();
     emit arranged();

@@ -31,6 +31,9 @@ public:
     void sortBy(const std::string& column, bool descending);
     void setFollowsLinks(bool follows);
 
+    /// Takes no more height than its rows need, and so leaves the rest to the panes below.
+    void setFitsRows() { fitsRows_ = true; }
+
     /// Makes this the current row, now or when it arrives.
     void reveal(const std::string& key);
 
@@ -67,6 +70,7 @@ private:
     bool revealing_ = false;
     bool reordered_ = false;
     bool updating_ = false;
+    bool fitsRows_ = false;
     Job job_;
 };
 

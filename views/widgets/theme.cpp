@@ -4,9 +4,12 @@
 #include <QPainter>
 #include <QProxyStyle>
 #include <QStyleOptionHeader>
+#include <QSvgRenderer>
 #include <QToolTip>
 
 #include <array>
+
+#include "model/run/bundled.h"
 
 namespace stagescope::theme {
 namespace {
@@ -116,6 +119,17 @@ QColor stage(std::size_t position) {
     return position / hues.size() % 2 == 0 ? hue : hue.darker(140);
 }
 
+QColor ofKind(TimeKind kind) {
+    // Paul Tol's vibrant scheme.
+    constexpr std::array<QRgb, timeKinds.size()> hues = {0xee7733, 0x0077bb, 0x009988,
+                                                         0xee3377, 0xa8a8a8, 0x33bbee};
+    return hues[placeOf(kind)];
+}
+
+QColor neutral() {
+    return 0x808891;
+}
+
 QFont fixedFont() {
     QFont font(QStringList{"DejaVu Sans Mono", "monospace"});
     font.setStyleHint(QFont::Monospace);
@@ -137,6 +151,22 @@ QIcon swatch(const QColor& colour) {
     painter.setBrush(colour);
     painter.drawRoundedRect(12, 12, 40, 40, 8, 8);
     return pixmap;
+}
+
+QIcon toolIcon(const QString& name) {
+    QByteArray svg = QByteArray::fromStdString(bundledFile("icons/tools/" + name.toStdString() + ".svg"));
+    QSvgRenderer drawing(
+        svg.replace("currentColor",
+                    QApplication::palette().color(QPalette::Active, QPalette::ButtonText).name().toUtf8()));
+    QIcon icon;
+    for (const int side : {16, 32, 48}) {
+        QPixmap pixmap(side, side);
+        pixmap.fill(Qt::transparent);
+        QPainter painter(&pixmap);
+        drawing.render(&painter);
+        icon.addPixmap(pixmap);
+    }
+    return icon;
 }
 
 }  // namespace stagescope::theme

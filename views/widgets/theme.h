@@ -6,6 +6,8 @@
 #include <QIcon>
 #include <QPalette>
 
+#include "model/run/time_kind.h"
+
 namespace stagescope::theme {
 
 /// "system", "light" or "dark". Qt 6.4 has no colour schemes, so a theme is a palette.
@@ -14,14 +16,19 @@ QString current();
 
 bool isDark(const QPalette& palette);
 
-// Colour means cost or stage and nothing else. The hues stay apart for colour-blind readers.
+// Colour means cost, stage or kind of time, and nothing else. The hues stay apart for colour-blind readers.
 QColor cost();
 QColor saving();
 QColor written();
 QColor stage(std::size_t position);
+QColor ofKind(TimeKind kind);
+QColor neutral();
 
 QFont fixedFont();
 QColor faded(QColor colour, double opacity);
 QIcon swatch(const QColor& colour);
+
+/// One of resources/icons/tools, in the colour of the palette's text.
+QIcon toolIcon(const QString& name);
 
 }  // namespace stagescope::theme

@@ -31,7 +31,7 @@ inline const Column seconds{
     .meaning = "Time inside the calls, callbacks included and the profiler's overhead not.",
     .additive = true,
     .bar = true};
-inline const Column share{"share", "Share", Unit::Share,
+inline const Column share{"share", "Share of Daf time", Unit::Share,
                           "Its part of all the time in Daf in the chosen stages."};
 inline const Column mean{"mean_seconds", "Mean", Unit::Seconds, "Time divided by calls."};
 inline const Column tables{.name = "tables",

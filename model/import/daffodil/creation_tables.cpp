@@ -197,19 +197,28 @@ Table tablesMadeAt(const Profile& profile, const SitePicker& picks) {
     return table;
 }
 
-Table sizesByStage(const Profile& profile, Dimension dimension) {
-    std::map<NameId, Bands> sums;
-    for (const TableRow& row : profile.byStage->tables) addBands(sums[row.stage], bandsOf(row, dimension));
+Table sizesByStage(const Profile& profile, Dimension dimension, const std::vector<std::string>& stages) {
+    constexpr std::size_t mostApart = 8;
+    std::map<std::string_view, Bands> sums;
+    for (const TableRow& row : profile.byStage->tables)
+        addBands(sums[profile.name(row.stage)], bandsOf(row, dimension));
     std::vector<Column> heading = {columns::band};
-    for (const NameId stage : profile.stages) {
-        const std::string name(profile.name(stage));
+    std::vector<Bands> figures;
+    for (const std::string& name : stages) {
+        if (!sums.contains(name)) continue;
         heading.emplace_back(sum(name, std::string(stageLabel(name)), "Tables in this band.")).stage = name;
+        figures.push_back(sums[name]);
+    }
+    if (figures.size() > mostApart) {
+        heading = {columns::band,
+                   sum("tables", fmt::format("{} stages", figures.size()), "Tables in this band.")};
+        for (; figures.size() > 1; figures.pop_back()) addBands(figures.front(), figures.back());
     }
     Table table(std::move(heading));
     table.whyEmpty = noTables;
-    for (Count band = 0; !profile.byStage->tables.empty() && band < Count{bandCount}; ++band) {
+    for (Count band = 0; !figures.empty() && band < Count{bandCount}; ++band) {
         std::vector<Cell> cells = {band};
-        for (const NameId stage : profile.stages) cells.emplace_back(sums[stage][band]);
+        for (const Bands& bands : figures) cells.emplace_back(bands[band]);
         table.addRow(bandNames[band], cells);
     }
     return table;

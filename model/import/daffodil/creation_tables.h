@@ -19,8 +19,8 @@ Table creationLinesOfMethod(const Profile& profile, std::string_view method);
 /// The tables made on the same lines as the picked sites, by whatever method.
 Table tablesMadeAt(const Profile& profile, const SitePicker& picks);
 
-/// A row for each band and a column for each stage.
-Table sizesByStage(const Profile& profile, Dimension dimension);
+/// A row for each band and a column for each of the stages. Too many to tell apart are added together.
+Table sizesByStage(const Profile& profile, Dimension dimension, const std::vector<std::string>& stages);
 Table creationLinesInBand(const Profile& profile, Dimension dimension, std::size_t band);
 
 }  // namespace stagescope::daffodil

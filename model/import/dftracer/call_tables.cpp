@@ -153,6 +153,18 @@ Table filesTable(const Traces& traces, const Focus& focus) {
     return table;
 }
 
+Table usersFilesTable(const Traces& traces) {
+    Table table = startTable(withTrafficColumns({fileColumn}), "io-files", {}, "seconds");
+    Groups<Traffic> files;
+    trafficByFile(traces, {}).forEach([&](std::string_view file, const Traffic& traffic) {
+        files[isPythonsFile(file) ? pythonsFiles : file] += traffic;
+    });
+    files.forEach([&](std::string_view file, const Traffic& traffic) {
+        table.addRow(file, withTrafficCells({file}, traffic));
+    });
+    return table;
+}
+
 Table fileTreeTable(const Traces& traces) {
     struct Entry {
         Traffic traffic;

@@ -15,6 +15,9 @@ Table sizesTable(const Traces& traces, const Focus& focus = {});
 /// Files under their folders, whose keys end in a slash.
 Table fileTreeTable(const Traces& traces);
 
+/// With one row for all of Python's own files.
+Table usersFilesTable(const Traces& traces);
+
 /// These three know only the focus's operation and size band.
 Table durationHistogram(const Traces& traces, const Focus& focus);
 Table sizeHistogram(const Traces& traces, const Focus& focus);

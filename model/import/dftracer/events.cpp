@@ -1,9 +1,12 @@
 #include "model/import/dftracer/events.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "model/base/names.h"
 #include "model/import/dftracer/chunk_calls.h"
 #include "model/import/dftracer/nesting.h"
+#include "model/table/arrange.h"
 #include "model/trace/raw_text.h"
 
 namespace stagescope::dftracer {
@@ -102,18 +105,28 @@ void forEachEventAt(const Traces& traces, std::span<const EventPlace> places, co
     }
 }
 
-/// By the latest definition before the line.
-std::string_view nameBehind(const StagedTrace& part, char kind, const trace::Value& hash,
-                            std::uint32_t line) {
-    const std::string text = hashText(hash);
-    const auto& definitions = part.catalogue().definitions;
-    std::string_view name;
-    for (Id id = 0; hash && id < definitions.size(); ++id) {
-        if (definitions[id].kind == kind && definitions[id].line <= line && definitions[id].hash == text)
-            name = part.fileNames[id];
+/// The names behind the hashes of traces.
+class HashNames {
+public:
+    /// By the latest definition before the line.
+    std::string_view find(const StagedTrace& part, char kind, const trace::Value& hash, std::uint32_t line) {
+        const auto& definitions = part.catalogue().definitions;
+        if (std::exchange(part_, &part) != &part) {
+            byHash_.clear();
+            for (Id id = 0; id < definitions.size(); ++id) byHash_[definitions[id].hash].push_back(id);
+        }
+        const auto found = hash ? byHash_.find(hashText(hash)) : byHash_.end();
+        if (found == byHash_.end()) return {};
+        for (const Id id : std::views::reverse(found->second)) {
+            if (definitions[id].kind == kind && definitions[id].line <= line) return part.fileNames[id];
+        }
+        return {};
     }
-    return name;
-}
+
+private:
+    const StagedTrace* part_ = nullptr;
+    TextMap<std::vector<Id>> byHash_;
+};
 
 Cell cellOf(const trace::Value& value) {
     return value.isNumber() ? Cell(value.integer()) : Cell();
@@ -144,7 +157,16 @@ std::vector<EventPlace> findEvents(const Traces& traces, const Focus& focus, std
 }
 
 Table eventsTable(const Traces& traces, std::span<const EventPlace> places, std::int64_t origin) {
-    Table table({{"start", "Start (s)", Unit::Instant, "Seconds since the run's first traced event."},
+    if (!std::ranges::is_sorted(places)) {
+        std::vector<EventPlace> asStored(places.begin(), places.end());
+        std::ranges::sort(asStored);
+        RowOrder rows;
+        for (const EventPlace& place : places)
+            rows.push_back(std::ranges::lower_bound(asStored, place) - asStored.begin());
+        return subtable(eventsTable(traces, asStored, origin), rows);
+    }
+    HashNames names;
+    Table table({{"start", "Start (s)", Unit::Instant, "Seconds since the run began."},
                  {"seconds", "Time", Unit::Seconds, "How long it took."},
                  {"cat", "Category", Unit::Text, "POSIX and STDIO are I/O; dftracer is the tracer's own."},
                  {"name", "Call", Unit::Text, "The function that was called, or the kind of metadata."},
@@ -160,7 +182,7 @@ Table eventsTable(const Traces& traces, std::span<const EventPlace> places, std:
                 return time.isNumber() ? Cell(static_cast<double>((time.integer() * unit - zero) / 1e9L))
                                        : Cell();
             };
-            std::string_view file = nameBehind(part, 'F', event[Slot::Fhash], line);
+            std::string_view file = names.find(part, 'F', event[Slot::Fhash], line);
             if (file.empty()) file = event.arg(event[Slot::Ts] ? "fname" : "name").text();
             const bool isOnAxis = !isCalendarTime(origin) || event[Slot::Ts].integer() * unit > origin / 2.0L;
             table.addRow("",
@@ -168,12 +190,15 @@ Table eventsTable(const Traces& traces, std::span<const EventPlace> places, std:
                           event[Slot::Cat].text(), event[Slot::Name].text(), cellOf(event[Slot::Ret]),
                           cellOf(event[Slot::Pid]), line - fileOfLine(*part.trace, line).second, file});
         });
+    if (table.rowCount() != places.size())
+        throw Failure("A trace has changed since it was opened; open it again");
     return table;
 }
 
 Table eventFields(const Traces& traces, EventPlace place) {
     Table table({{"field", "Field", Unit::Text, "As a query names it.", true},
                  {"value", "Value", Unit::Text, "As stored; for a hash, the name behind it comes first."}});
+    HashNames names;
     forEachEventAt(
         traces, {&place, 1}, [&](const StagedTrace& part, std::uint32_t line, const trace::Event& event) {
             const auto add = [&](const std::string& field, std::string_view key, const trace::Value& value) {
@@ -181,7 +206,7 @@ Table eventFields(const Traces& traces, EventPlace place) {
                                   : key == "hhash"               ? 'H'
                                   : key.ends_with("_hash")       ? 'S'
                                                                  : '\0';
-                const std::string name(nameBehind(part, kind, value, line));
+                const std::string name(names.find(part, kind, value, line));
                 table.addRow(field,
                              {field, name.empty() ? value.display() : name + " (" + value.display() + ")"});
             };

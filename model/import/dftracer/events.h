@@ -22,6 +22,11 @@ std::vector<EventPlace> findEvents(const Traces& traces, const Focus& focus, std
 /// A row for each place, read through the index. `origin` is the time shown as 0.
 Table eventsTable(const Traces& traces, std::span<const EventPlace> places, std::int64_t origin);
 
+/// Orders the places by a column of eventsTable(). Events that lack the field come last, and ties stay as
+/// stored. Throws Failure and Cancelled.
+void sortEvents(const Traces& traces, std::vector<EventPlace>& places, const Sort& sort, std::int64_t origin,
+                Progress& progress);
+
 /// Every field of one event, with the names behind its hashes.
 Table eventFields(const Traces& traces, EventPlace place);
 

@@ -89,7 +89,9 @@ bool Focus::admits(const StagedTrace& part, const Cost& cost) const {
     const Operation& called = part.catalogue().operations[cost.operation];
     if ((file || caller) && !isIo(called.kind)) return false;
     const std::string_view name = part.fileName(cost.file);
-    return (!file || (file->ends_with('/') ? name.starts_with(*file) : name == *file)) &&
+    return (!file || (*file == pythonsFiles  ? isPythonsFile(name)
+                      : file->ends_with('/') ? name.starts_with(*file)
+                                             : name == *file)) &&
            (!operation || operationKey(called) == *operation) &&
            (!caller || callerKey(part, cost.caller) == *caller) &&
            (!process || part.processKeys[cost.process] == *process);
@@ -119,6 +121,17 @@ std::string Focus::describe() const {
     if (sizeBand) words.push_back("of " + *sizeBand);
     if (process) words.push_back("by process " + std::string(keyNames(*process).at(2)));
     return joined(words, " ");
+}
+
+bool isPythonsFile(std::string_view path) {
+    constexpr std::array parts = {"/lib/python2",   "/lib/python3",        "/lib64/python3", "/site-packages",
+                                  "/dist-packages", "__pycache__",         "/bin/python",    "/lib/locale/",
+                                  "/gconv/",        "/stagescope_recorder"};
+    constexpr std::array endings = {
+        ".py", ".pyc", ".pth", ".so", "pyvenv.cfg", "pybuilddir.txt", "Modules/Setup.local"};
+    return std::ranges::any_of(parts,
+                               [&](const char* part) { return path.find(part) != std::string_view::npos; }) ||
+           std::ranges::any_of(endings, [&](const char* ending) { return path.ends_with(ending); });
 }
 
 std::string operationKey(const Operation& operation) {

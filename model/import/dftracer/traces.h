@@ -89,6 +89,12 @@ struct Focus {
     [[nodiscard]] std::string describe() const;
 };
 
+/// As the file of a Focus, this stands for all that isPythonsFile() accepts.
+inline constexpr std::string_view pythonsFiles = "(Python's own files)";
+
+/// Whether the interpreter uses it to start or to import: a part of its installation, or a module.
+bool isPythonsFile(std::string_view path);
+
 std::string operationKey(const Operation& operation);
 std::string callerKey(const StagedTrace& part, Id caller);
 

@@ -2,6 +2,8 @@
 
 #include <QDateTime>
 
+#include <numeric>
+
 #include "model/run/columns.h"
 
 namespace stagescope::recording {
@@ -16,65 +18,100 @@ const Column tablesMade{.name = "tables",
                         .meaning = "Tables that were made.",
                         .detail = true};
 
-Column sampledTime(std::string name, std::string title, std::string meaning) {
-    return {.name = std::move(name),
-            .title = std::move(title),
-            .unit = Unit::Seconds,
-            .meaning = std::move(meaning),
-            .additive = true,
-            .detail = true,
-            .sampled = true};
-}
-
 /// With `givesZeros`, it has columns of Daffodil's profiles too: a recorded process without one made no call.
 Table withFigureColumns(std::vector<Column> heading, bool givesZeros) {
     Column stackTime = metrics::stackSeconds().asSampled().column;
     stackTime.detail = true;
-    heading.insert(
-        heading.end(),
-        {common::processTime, columns::cpu, columns::peak, stackTime,
-         sampledTime("working_seconds", "Working", "Time in which threads ran, outside imports."),
-         metrics::waitingSeconds().asSampled().column,
-         sampledTime("import_seconds", "Importing", "Time inside imports, whether working or waiting."),
-         sampledTime("overhead_seconds", "Overhead (est.)",
-                     "Time that the program's threads spent in the profiler."),
-         metrics::raisedBytes().asSampled().column});
+    heading.insert(heading.end(), {common::processTime, columns::cpu, columns::peak, stackTime,
+                                   metrics::workingSeconds().asSampled().column});
+    for (const auto& [name, title, meaning] : timeKinds) {
+        heading.push_back({.name = std::string(name),
+                           .title = std::string(title),
+                           .unit = Unit::Seconds,
+                           .meaning = std::string(meaning),
+                           .additive = true,
+                           .detail = true,
+                           .sampled = true});
+    }
+    heading.insert(heading.end(), {columns::unsampled, metrics::raisedBytes().asSampled().column});
     if (givesZeros) heading.insert(heading.end(), {{"calls"}, {"daf_seconds"}, tablesMade});
     return Table(std::move(heading));
 }
 
-std::vector<Cell> withFigures(std::vector<Cell> cells, const Group& group, bool givesZeros) {
+TimeByKind timesOf(const RecordedProcess& process, const std::optional<Interval>& interval) {
+    if (!interval) return process.times.value_or(TimeByKind());
+    TimeByKind times{};
+    process.forEachSample(
+        interval, [&](const auto& sample, double seconds) { times[placeOf(sample.kind)] += seconds; });
+    return times;
+}
+
+/// All the time, the working time, that of each kind, and what was not sampled.
+void addSampledTimes(std::vector<Cell>& cells, const Group& group, const std::optional<Interval>& interval) {
+    TimeByKind times{};
+    double unsampled = 0;
+    for (const Listed* listed : group) {
+        const TimeByKind own = timesOf(*listed->process, interval);
+        std::ranges::transform(times, own, times.begin(), std::plus());
+        unsampled += std::max(0.0, listed->process->seconds - std::reduce(own.begin(), own.end()));
+    }
+    const bool isKnown =
+        std::ranges::any_of(group, [](const Listed* one) { return one->process->times.has_value(); });
+    const auto add = [&](double seconds) { cells.push_back(isKnown ? Cell(seconds) : Cell()); };
+    add(std::reduce(times.begin(), times.end()));
+    add(std::reduce(times.begin(), times.begin() + placeOf(TimeKind::Imports)));
+    for (const double seconds : times) add(seconds);
+    cells.push_back(interval ? Cell() : Cell(unsampled));
+}
+
+std::vector<Cell> withFigures(std::vector<Cell> cells, const Group& group,
+                              const SelectedRecordings& selected) {
     if (group.empty()) return cells;
     double seconds = 0;
     double cpuSeconds = 0;
-    std::optional<double> peak, raised, working, waiting, importing, recording, sampled;
+    std::optional<double> peak, raised;
     for (const Listed* listed : group) {
         const RecordedProcess& process = *listed->process;
         seconds += process.seconds;
         cpuSeconds += process.cpuSeconds;
         if (process.peakBytes) peak = std::max(peak.value_or(0), static_cast<double>(*process.peakBytes));
-        addTo(raised, process.costs.total(metrics::raisedBytes().name()));
-        if (!process.times) continue;
-        addTo(working, process.times->working);
-        addTo(waiting, process.times->waiting);
-        addTo(importing, process.times->importing);
-        addTo(recording, process.times->recording);
+        if (process.peakBytes && process.times) addTo(raised, 0);
+        for (const auto& [path, bytes] : process.raisedPeak) addTo(raised, static_cast<double>(bytes));
     }
-    for (const auto& kind : {working, waiting, importing, recording}) addTo(sampled, kind);
     cells.insert(cells.end(), {seconds, cpuSeconds, cellOf(peak, Unit::Bytes)});
-    for (const auto& time : {sampled, working, waiting, importing, recording})
-        cells.push_back(cellOf(time, Unit::Seconds));
-    cells.push_back(cellOf(raised, Unit::Bytes));
+    addSampledTimes(cells, group, selected.interval);
+    cells.push_back(selected.interval ? Cell() : cellOf(raised, Unit::Bytes));
     const auto madeNoCall = [](const Listed* listed) { return listed->process->calls.empty(); };
-    if (givesZeros && std::ranges::all_of(group, madeNoCall))
+    if (selected.runHasProfiles && std::ranges::all_of(group, madeNoCall))
         cells.insert(cells.end(), {std::int64_t{0}, 0.0, std::int64_t{0}});
     return cells;
 }
 
+/// These have no times of day, so an interval would not narrow them.
+void addUntimedCosts(Costs& costs, const RecordedProcess& process, const std::vector<Costs::Id>& paths) {
+    Costs::Amounts& raised = costs.amountsToAddTo(metrics::raisedBytes().name());
+    for (const auto& [path, bytes] : process.raisedPeak)
+        addTo(raised[paths[path]], static_cast<double>(bytes));
+    if (process.peakBytes) {
+        for (const RecordedProcess::Sample& sample : process.samples) addTo(raised[paths[sample.path]], 0);
+    }
+    Costs::Amounts& counts = costs.amountsToAddTo(tableCallCosts::calls);
+    for (const RecordedProcess::Sample& sample : process.samples) addTo(counts[paths[sample.path]], 0);
+    for (const RecordedProcess::Calls& calls : process.calls) {
+        const Costs::Id path = paths[calls.pathToMethod];
+        costs.add(tableCallCosts::calls, path, static_cast<double>(calls.calls));
+        costs.add(tableCallCosts::rows, path, static_cast<double>(calls.rows));
+        costs.add(tableCallCosts::seconds, path, calls.seconds);
+        if (!process.times) continue;
+        for (const Metric* time :
+             {&metrics::stackSeconds(), &metrics::workingSeconds(), &metrics::waitingSeconds()})
+            costs.add(time->name(), path, 0);  // it may have met no sample
+    }
+}
+
 std::string startOf(const Group& group) {
-    const Listed* first =
-        *std::ranges::min_element(group, {}, [](const Listed* one) { return one->process->start; });
-    return QDateTime::fromSecsSinceEpoch(static_cast<qint64>(first->process->start))
+    const auto startOfOne = [](const Listed* one) { return one->process->life.begin; };
+    return QDateTime::fromSecsSinceEpoch(startOfOne(std::ranges::min(group, {}, startOfOne)) / 1'000'000'000)
         .toString("yyyy-MM-ddTHH:mm:ss")
         .toStdString();
 }
@@ -86,6 +123,7 @@ SelectedFiguresPtr ImportedRecordings::select(const Run& run, const Selection& s
     const auto selected = std::make_shared<SelectedRecordings>();
     selected->runHasProfiles = run.has(topics::tableCalls);
     selected->gaps = gaps;
+    selected->interval = selection.interval;
     for (const Listed& listed : processes) {
         if ((!selection.stage || listed.process->stage == *selection.stage) &&
             !selection.unticked.contains(listed.key))
@@ -106,18 +144,41 @@ std::map<std::string, SelectedFiguresPtr> SelectedRecordings::eachStage() const 
         const auto selected = std::make_shared<SelectedRecordings>();
         selected->listed = std::move(group);
         selected->runHasProfiles = runHasProfiles;
+        selected->interval = interval;
         stages[stage] = selected;
     }
     return stages;
 }
 
+std::vector<const RecordedProcess*> SelectedRecordings::largestOfEachStage() const {
+    std::vector<const RecordedProcess*> largest;
+    for (const auto& [stage, group] : byStage())
+        largest.push_back(std::ranges::max(group, {}, [](const Listed* one) {
+                              return one->process->peakBytes;
+                          })->process.get());
+    return largest;
+}
+
 void SelectedRecordings::addCostsTo(Costs& costs) const {
-    for (const Listed* one : listed) costs.addAll(one->process->costs);
+    for (const Listed* one : listed) {
+        Progress::stopIfCancelled();
+        const std::vector<Costs::Id> paths = costs.addPathsOf(one->process->paths);
+        Costs::Amounts& all = costs.amountsToAddTo(metrics::stackSeconds().name());
+        Costs::Amounts& working = costs.amountsToAddTo(metrics::workingSeconds().name());
+        Costs::Amounts& waiting = costs.amountsToAddTo(metrics::waitingSeconds().name());
+        one->process->forEachSample(interval, [&](const RecordedProcess::Sample& sample, double seconds) {
+            const Costs::Id path = paths[sample.path];
+            addTo(all[path], seconds);
+            addTo(working[path], isWorking(sample.kind) ? seconds : 0);
+            addTo(waiting[path], sample.kind == TimeKind::Waiting ? seconds : 0);
+        });
+        if (!interval) addUntimedCosts(costs, *one->process, paths);
+    }
 }
 
 Table SelectedRecordings::totals() const {
     Table table = withFigureColumns({}, runHasProfiles);
-    table.addRow("", withFigures({}, listed, runHasProfiles));
+    table.addRow("", withFigures({}, listed, *this));
     return table;
 }
 
@@ -127,7 +188,7 @@ Table SelectedRecordings::stages() const {
     table.whyEmpty = "No process is ticked.";
     for (const auto& [stage, group] : byStage()) {
         const std::string started = startOf(group);
-        table.addRow(stage, withFigures({stage, started}, group, runHasProfiles));
+        table.addRow(stage, withFigures({stage, started}, group, *this));
     }
     return table;
 }
@@ -157,11 +218,20 @@ Table SelectedRecordings::processes() const {
         const RecordedProcess& process = *one->process;
         const std::string started = startOf({one});
         const std::string file = QString::fromStdString(process.file.filename()).toStdString();
-        table.addRow(one->key, withFigures({process.stage, process.host, process.pid, started, process.python,
-                                            file, process.id, process.start, process.end},
-                                           {one}, runHasProfiles));
+        table.addRow(one->key,
+                     withFigures({process.stage, process.host, process.pid, started, process.python, file,
+                                  process.id, inSeconds(process.life.begin), inSeconds(process.life.end)},
+                                 {one}, *this));
     }
     return table;
+}
+
+bool hasAllCallPaths(const Scope& scope) {
+    return scope.run->has(topics::recordings) &&
+           std::ranges::all_of(scope.processes, [](const Process* process) {
+               return process->topics.contains(&topics::recordings) ||
+                      !process->topics.contains(&topics::tableCalls);
+           });
 }
 
 const SelectedRecordings& recordingsOf(const Scope& scope) {

@@ -17,6 +17,14 @@ inline const Column peak{.name = "peak_bytes",
                          .unit = Unit::Bytes,
                          .meaning = "The most resident memory that any one process had.",
                          .varies = true};
+inline const Column unsampled{
+    .name = "unsampled_seconds",
+    .title = "Not sampled",
+    .unit = Unit::Seconds,
+    .meaning = "Process time that no sample covers, which is mostly Python's own start-up.",
+    .additive = true,
+    .detail = true,
+    .sampled = true};
 }  // namespace columns
 
 struct Listed {
@@ -43,10 +51,17 @@ public:
 
     [[nodiscard]] std::map<std::string, std::vector<const Listed*>> byStage() const;
 
+    /// For each stage, the process that had the most memory.
+    [[nodiscard]] std::vector<const RecordedProcess*> largestOfEachStage() const;
+
     std::vector<const Listed*> listed;
+    std::optional<Interval> interval;  // narrows the samples
     std::vector<Gap> gaps;
     bool runHasProfiles = false;
 };
+
+/// Whether every table call of the scope is in a recording, and so has its callers.
+bool hasAllCallPaths(const Scope& scope);
 
 /// Empty if the run has none.
 const SelectedRecordings& recordingsOf(const Scope& scope);

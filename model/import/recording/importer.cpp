@@ -61,14 +61,16 @@ std::vector<RecordedProcessPtr> eachOnce(const std::vector<ReadFile>& files) {
     for (const ReadFile& file : files) {
         for (const RecordedProcessPtr& process : file.content.processes) {
             RecordedProcessPtr& known = latest[process->id];
-            if (!known || std::pair(process->end, process->state) > std::pair(known->end, known->state))
+            if (!known ||
+                std::pair(process->life.end, process->state) > std::pair(known->life.end, known->state))
                 known = process;
         }
     }
     std::vector<RecordedProcessPtr> processes;
     processes.reserve(latest.size());
     for (const auto& [id, process] : latest) processes.push_back(process);
-    std::ranges::stable_sort(processes, {}, &RecordedProcess::start);
+    std::ranges::stable_sort(processes, {},
+                             [](const RecordedProcessPtr& process) { return process->life.begin; });
     return processes;
 }
 
@@ -128,10 +130,11 @@ Listed list(Run& run, KnownProcesses& known, const RecordedProcessPtr& recorded)
     }
     process.id = recorded->id;
     process.python = recorded->python;
-    process.stated = {static_cast<std::int64_t>(recorded->start), recorded->seconds, recorded->start};
+    const double start = inSeconds(recorded->life.begin);
+    process.stated = {static_cast<std::int64_t>(start), recorded->seconds, start};
     process.topics.insert({&topics::stacks, &topics::recordings});
     if (!madeCalls) process.topics.insert(&topics::tableCalls);  // it is known to have made none
-    for (const Costs::Frame& frame : recorded->costs.frames()) {
+    for (const Costs::Frame& frame : recorded->paths.frames()) {
         if (!frame.file.empty()) run.sourceFiles.try_emplace(std::string(frame.module), frame.file);
     }
     run.addStage(recorded->stage);
@@ -172,6 +175,10 @@ void load(Loading& loading) {
         figures->processes.push_back(list(run, known, process));
     noteGaps(run, files, figures->gaps);
     if (figures->processes.empty()) return;
+    TimeAxis axis;
+    axis.cover(run.clockedSpan);
+    for (const Listed& listed : figures->processes) axis.cover(listed.process->life);
+    run.clockedSpan = axis.span();
     run.addMetrics(importer().metrics);
     run.figures.push_back(figures);
 }
@@ -201,6 +208,7 @@ const Importer& importer() {
                                                   .view = "lines",
                                                   .viewColumn = "raised_bytes"},
                                                  metrics::stackSeconds().asSampled(),
+                                                 metrics::workingSeconds().asSampled(),
                                                  metrics::waitingSeconds().asSampled(),
                                                  metrics::raisedBytes().asSampled()},
                                      .hasUsualName = hasRecordingName,

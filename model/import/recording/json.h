@@ -18,6 +18,7 @@ public:
     /// A member that is missing is null.
     Json operator[](const char* key) const;
     [[nodiscard]] Json at(std::size_t place) const;
+    [[nodiscard]] std::size_t size() const { return list().size(); }
 
     [[nodiscard]] bool isNull() const { return !value_ || value_->is_null(); }
     [[nodiscard]] bool truth() const;

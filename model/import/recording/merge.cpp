@@ -49,6 +49,7 @@ Output mergedBeside(const Path& profile, const Scope& scope) {
         });
     }
     std::vector<std::string> gaps;
+    gaps.reserve(selected.gaps.size());
     for (const Gap& gap : selected.gaps)
         gaps.push_back(fmt::format(R"({{"stage":{},"cause":{}}})", asJson(gap.stage), asJson(gap.cause)));
     return {combinedFileBeside(profile),

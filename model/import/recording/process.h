@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "model/run/costs.h"
+#include "model/run/interval.h"
+#include "model/run/time_kind.h"
 
 namespace stagescope::recording {
 
@@ -13,15 +15,19 @@ namespace stagescope::recording {
 struct RecordedProcess {
     enum class State { Running, Ended, Failed };
 
+    /// The figures are of the tables that were made in this stage.
     struct Origin {
         Costs::Id path = 0;
         std::string how;
+        std::int64_t tables = 0, mostRows = 0, mostColumns = 0;
+        std::optional<std::int64_t> mostBytes;
     };
 
     struct Calls {
-        Costs::Id path = 0;
+        Costs::Id path = 0;          // to the line that made them
+        Costs::Id pathToMethod = 0;  // one frame further
         std::string library, method;
-        std::optional<std::size_t> on;
+        std::optional<std::size_t> on, made;
         std::vector<std::size_t> took;
         std::string read, wrote;
         std::int64_t calls = 0, rows = 0, mostRows = 0, tables = 0, raised = 0;
@@ -33,24 +39,62 @@ struct RecordedProcess {
         std::int64_t tables = 0, rows = 0, bytes = 0;
     };
 
-    /// The sampled time of its threads. Each sample is of one kind.
-    struct Times {
-        double working = 0, waiting = 0, importing = 0, recording = 0;
+    /// The time that threads spent on one path during one slice of the process's life.
+    struct Sample {
+        double seconds = 0;
+        Costs::Id path = 0;
+        std::uint16_t slice = 0;
+        TimeKind kind = TimeKind::Own;
+    };
+
+    struct RaisedPeak {
+        Costs::Id path = 0;
+        std::int64_t bytes = 0;
     };
 
     std::string id, stage, host, python;
     std::int64_t pid = 0;
     State state = State::Running;
-    double start = 0, end = 0;  // on the calendar
+    Interval life;  // on the calendar
     double seconds = 0, cpuSeconds = 0;
     std::optional<std::int64_t> peakBytes;
     std::filesystem::path file;
+    std::filesystem::path root;  // the names of its data files start here
 
-    Costs costs;
-    std::optional<Times> times;  // none without a sample
+    Costs paths;  // with no amounts
     std::vector<Origin> origins;
     std::vector<Calls> calls;
     std::vector<AliveTables> aliveAtPeak;
+    std::vector<RaisedPeak> raisedPeak;
+
+    double sliceSeconds = 0;
+    std::vector<Sample> samples;
+    std::vector<std::optional<std::int64_t>> resident;  // the most in each slice
+    std::optional<TimeByKind> times;                    // of all the samples; none without any
+
+    /// A moment on the calendar, in seconds since the process began.
+    [[nodiscard]] double sinceStart(std::int64_t moment) const {
+        return static_cast<double>((static_cast<long double>(moment) - life.begin) / 1e9L);
+    }
+
+    /// In seconds since the process began. The last slice ends with the process.
+    [[nodiscard]] std::pair<double, double> boundsOf(std::size_t slice) const {
+        const double begin = static_cast<double>(slice) * sliceSeconds;
+        const double end = begin + sliceSeconds;
+        return {begin, life.seconds() > begin ? std::min(end, life.seconds()) : end};
+    }
+
+    /// Calls visit(sample, seconds) with the part of each sample that lies in the interval, or with all of
+    /// it.
+    void forEachSample(const std::optional<Interval>& interval, const auto& visit) const {
+        const double from = interval ? sinceStart(interval->begin) : 0;
+        const double to = interval ? sinceStart(interval->end) : 0;
+        for (const Sample& sample : samples) {
+            const auto [begin, end] = boundsOf(sample.slice);
+            const double part = interval ? (std::min(end, to) - std::max(begin, from)) / (end - begin) : 1;
+            if (part > 0) visit(sample, part * sample.seconds);
+        }
+    }
 };
 
 using RecordedProcessPtr = std::shared_ptr<const RecordedProcess>;

@@ -65,7 +65,7 @@ bool FileFrame::isLabel() const {
 
 bool FileFrame::isOwnCode() const {
     static const QRegularExpression native(R"(\.(so[.\d]*|dylib|dll|pyd|c|cc|cpp|h|S)$)");
-    return !file.empty() && !file.starts_with('<') && pathInLibrary(file).empty() &&
+    return !isLibrary && !file.empty() && !file.starts_with('<') && pathInLibrary(file).empty() &&
            !QString::fromStdString(file).contains(native);
 }
 

@@ -10,7 +10,10 @@ namespace stagescope::speedscope {
 struct FileFrame {
     std::string function, file;
     int line = 0;
-    std::string module;  // only in a file that Stagescope wrote
+
+    // Only in a file that Stagescope wrote.
+    std::string module;
+    bool isLibrary = false;
 
     /// A sampler's own label for a process, a thread or a function's own time. One may hold a command line.
     [[nodiscard]] bool isLabel() const;

@@ -96,7 +96,8 @@ private:
             if (!frame["name"].isString()) refuse("frames", i, "has no name");
             const FileFrame& read = frames_.emplace_back(FileFrame{
                 oneLine(frame["name"]), replaced(oneLine(frame["file"]), "\\", "/"),
-                std::max(0, frame["line"].toInt()), content_.isOurExport ? oneLine(frame["module"]) : ""});
+                std::max(0, frame["line"].toInt()), content_.isOurExport ? oneLine(frame["module"]) : "",
+                content_.isOurExport && frame["library"].toBool()});
             isLabel_.push_back(read.isLabel());
             isOwnCode_.push_back(read.isOwnCode());
         }

@@ -38,6 +38,7 @@ QJsonObject asJson(const Costs::Frame& frame) {
         {"name", QString::fromUtf8(frame.function.empty() ? frame.site() : std::string(frame.function))}};
     if (!file.empty()) json["file"] = QString::fromUtf8(file);
     if (!frame.module.empty()) json["module"] = QString::fromUtf8(frame.module);
+    if (frame.kind != Costs::FrameKind::OwnCode) json["library"] = true;
     if (frame.line > 0) json["line"] = frame.line;
     return json;
 }

@@ -1,7 +1,7 @@
-#include "model/queries/stack_views.h"
+#include "model/queries/stacks/stack_views.h"
 
-#include <fmt/core.h>
-
+#include "model/queries/keyed_sums.h"
+#include "model/queries/stacks/frame_groups.h"
 #include "model/run/cost_sums.h"
 
 namespace stagescope {
@@ -11,30 +11,37 @@ using Id = Costs::Id;
 
 const Column functionColumn{"function", "Function", Unit::Text, "The function's name.", true};
 const Column moduleColumn{"module", "Module", Unit::Text, "The module that it is in.", true};
-const Column busiestLine{"site", "Busiest line", Unit::Text, "The line of the function that cost most."};
+const Column busiestLine{"site", "Busiest line", Unit::Text,
+                         "The line of the function that cost most. Where a library's file is not known, it "
+                         "is the line of your own code that led there."};
 
 /// A table with a whole and a self figure for each metric of call stacks that the run has.
 class CostTable {
 public:
-    CostTable(const Scope& scope, std::vector<Column> heading, const std::string& selfMeaning)
-        : metrics(scope.run->metricsOf(topics::stacks)), table_({}) {
+    CostTable(const Scope& scope, std::vector<Column> heading, const std::string& selfMeaning,
+              bool isTree = false)
+        : metrics(scope.run->metricsOf(topics::stacks)),
+          countsTableCalls_(scope.run->has(topics::recordings) && scope.run->has(topics::tableCalls)),
+          table_({}) {
         for (const Metric& metric : metrics) {
             const std::string name(metric.viewColumn);
             const std::string mark = metric.column.sampled && !metric.column.detail ? " (sampled)" : "";
-            const Column whole{.name = name,
-                               .title = std::string(metric.marginTitle) + mark,
-                               .unit = metric.column.unit,
-                               .meaning = "With all that it calls. A recursive call counts once.",
-                               .bar = true,
-                               .sampled = metric.column.sampled};
+            Column whole = wholeColumnOf(metric);
             Column self = whole;
             self.name = "self_" + name;
             self.title =
                 (&metric != &metrics.front() ? "Self: " + std::string(metric.marginTitle) : "Self") + mark;
             self.meaning = selfMeaning;
             self.additive = true;
-            self.detail = metric.column.detail;
+            // Of a lesser metric, a tree shows the whole and a list the self figure.
+            (isTree ? self : whole).detail = metric.column.detail;
             heading.insert(heading.end(), {whole, self});
+            summed.push_back(metric.name());
+        }
+        if (countsTableCalls_) {
+            heading.push_back({tableCallCosts::calls, "Table calls", Unit::Count,
+                               "The exact count, with those of all that it calls."});
+            summed.push_back(tableCallCosts::calls);
         }
         heading.push_back({.name = "measured",
                            .title = "Measured",
@@ -44,20 +51,32 @@ public:
         table_.whyEmpty = "No call stack was recorded.";
     }
 
-    /// `sums` has one for each metric. Adds no row if none of them is known.
+    /// `sums` has one for each of `summed`. Adds no row if none of them is known.
     std::optional<RowIndex> add(std::string_view key, std::vector<Cell> cells,
                                 const std::vector<CostSum>& sums, std::optional<RowIndex> parent = {}) {
-        bool isKnown = false;
         bool isSampled = false;
         for (std::size_t i = 0; i < metrics.size(); ++i) {
             const Column& column = metrics[i].column;
             cells.insert(cells.end(), {cellOf(sums[i].whole, column.unit),
                                        sums[i].whole ? cellOf(sums[i].own, column.unit) : Cell()});
-            isKnown = isKnown || sums[i].whole;
             isSampled = isSampled || (sums[i].whole && column.sampled);
         }
+        if (countsTableCalls_) cells.push_back(cellOf(sums.back().whole, Unit::Count));
         cells.emplace_back(isSampled ? "sampled" : "exact");
+        const bool isKnown =
+            std::ranges::any_of(sums, [](const CostSum& sum) { return sum.whole.has_value(); });
         return isKnown ? std::optional(table_.addRow(key, cells, parent)) : std::nullopt;
+    }
+
+    /// For each group, what add() takes.
+    [[nodiscard]] std::vector<std::vector<CostSum>> sumsOf(const Costs& costs,
+                                                           const FrameGroups& groups) const {
+        std::vector<std::vector<CostSum>> all(groups.size());
+        for (const std::string& name : summed) {
+            const std::vector<CostSum> ofMetric = sumByGroup(costs, name, groups.ofFrame, groups.size());
+            for (std::size_t group = 0; group < all.size(); ++group) all[group].push_back(ofMetric[group]);
+        }
+        return all;
     }
 
     Table sortedBy(const std::string& prefix, const std::string& view) && {
@@ -67,44 +86,12 @@ public:
     }
 
     const std::vector<Metric> metrics;
+    std::vector<std::string> summed;
 
 private:
+    bool countsTableCalls_;
     Table table_;
 };
-
-/// Numbers the frames by a key of theirs; one with an empty key is in no group.
-struct FrameGroups {
-    Names keys;
-    std::vector<Id> ofFrame;
-
-    FrameGroups(const Costs& costs, std::string (*keyOf)(const Costs::Frame&)) {
-        for (const Costs::Frame& frame : costs.frames()) {
-            const std::string key = keyOf(frame);
-            ofFrame.push_back(key.empty() ? Costs::none : static_cast<Id>(keys.intern(key)));
-        }
-    }
-
-    [[nodiscard]] std::string_view key(Id group) const { return keys[static_cast<NameId>(group)]; }
-
-    /// For each group, a sum for each metric.
-    [[nodiscard]] std::vector<std::vector<CostSum>> sums(const Costs& costs,
-                                                         const std::vector<Metric>& metrics) const {
-        std::vector<std::vector<CostSum>> all(keys.size());
-        for (const Metric& metric : metrics) {
-            const std::vector<CostSum> ofMetric = sumByGroup(costs, metric.name(), ofFrame, keys.size());
-            for (std::size_t group = 0; group < all.size(); ++group) all[group].push_back(ofMetric[group]);
-        }
-        return all;
-    }
-};
-
-std::string functionKey(const Costs::Frame& frame) {
-    return rowKey({frame.function, frame.module});
-}
-
-Cell textOrNothing(std::string_view text) {
-    return text.empty() ? Cell() : Cell(text);
-}
 
 /// Finds, for each of some rows, the frame that cost most.
 class BusiestFrames {
@@ -126,18 +113,33 @@ private:
     std::map<Id, std::pair<double, Id>> best_;
 };
 
+/// For each path, its last frame, or the user's line that led there if that frame is of a library without a
+/// file.
+std::vector<Id> framesToShow(const Costs& costs) {
+    std::vector<Id> own, shown;
+    for (const auto& [caller, frame] : costs.paths()) {
+        const Costs::Frame& found = costs.frames()[frame];
+        const Id above = caller == Costs::none ? Costs::none : own[caller];
+        own.push_back(found.kind == Costs::FrameKind::OwnCode ? frame : above);
+        shown.push_back(found.file.empty() && own.back() != Costs::none ? own.back() : frame);
+    }
+    return shown;
+}
+
 Table functions(const Scope& scope) {
     CostTable table(scope, {functionColumn, moduleColumn, busiestLine},
                     "In the function itself, and not in those that it calls.");
     const Costs& costs = scope.costs();
-    const FrameGroups groups(costs, functionKey);
+    const FrameGroups groups = FrameGroups::ofFunctions(costs);
+    const std::vector<Id> shown = framesToShow(costs);
     BusiestFrames busiest;
     for (const Metric& metric : table.metrics) {
+        if (metric.column.detail) continue;
         const Costs::Amounts whole = costs.wholeAmounts(metric.name());
         for (Id path = 0; path < whole.size(); ++path)
-            busiest.add(groups.ofFrame[costs.paths()[path].frame], costs.paths()[path].frame, whole[path]);
+            busiest.add(groups.ofFrame[costs.paths()[path].frame], shown[path], whole[path]);
     }
-    const auto sums = groups.sums(costs, table.metrics);
+    const auto sums = table.sumsOf(costs, groups);
     for (Id group = 0; group < sums.size(); ++group) {
         const auto names = keyNames(groups.key(group));
         table.add(groups.key(group),
@@ -147,44 +149,19 @@ Table functions(const Scope& scope) {
     return std::move(table).sortedBy("self_", "functions");
 }
 
-bool isNameless(std::string_view function) {
-    return function.ends_with('>') && function != "<module>";
-}
-
-/// "load" for "load.<locals>.<lambda>".
-std::string_view functionAround(std::string_view function) {
-    return function.substr(0, function.find(".<locals>.<"));
-}
-
 Table lines(const Scope& scope) {
     CostTable table(
         scope, {{"site", "Line", Unit::Text, "A line of your own code.", true}, functionColumn},
         "On the line and in the libraries that it calls, but not in other lines of your own code.");
-    const FrameGroups groups(scope.costs(), [](const Costs::Frame& frame) {
-        return frame.kind == Costs::FrameKind::OwnCode ? frame.site() : std::string();
-    });
-    // A lambda or a comprehension is part of its line, which is named after the function around it.
-    std::map<Id, std::string_view> functions;
-    for (Id frame = 0; frame < groups.ofFrame.size(); ++frame) {
-        const std::string_view function = functionAround(scope.costs().frames()[frame].function);
-        std::string_view& known = functions[groups.ofFrame[frame]];
-        if (known.empty() || isNameless(known)) known = function.empty() ? known : function;
+    const FrameGroups groups = FrameGroups::ofLines(scope.costs());
+    const auto sums = table.sumsOf(scope.costs(), groups);
+    for (Id group = 0; group < sums.size(); ++group) {
+        const auto names = keyNames(groups.key(group));
+        table.add(groups.key(group), {names[0], names[1]}, sums[group]);
     }
-    const auto sums = groups.sums(scope.costs(), table.metrics);
-    for (Id group = 0; group < sums.size(); ++group)
-        table.add(rowKey({groups.key(group), functions[group]}), {groups.key(group), functions[group]},
-                  sums[group]);
     Table built = std::move(table).sortedBy("self_", "lines");
     built.whyEmpty = "No call stack has a line of your own code.";
     return built;
-}
-
-/// A short key that depends on the whole stack, and is the same in every run. It is the FNV-1a hash.
-std::string keyBelow(std::string_view callerKey, std::string_view function) {
-    std::uint64_t hash = 0xcbf29ce484222325;
-    for (const char byte : rowKey({callerKey, function}))
-        hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-    return fmt::format("{:016x}", hash);
 }
 
 /// A row stands for all the paths through the same functions, whatever their lines, so that edits do not
@@ -197,9 +174,9 @@ Table stacks(const Scope& scope) {
                       .title = "Id",
                       .meaning = "What the rows below it give as their parent.",
                       .detail = true}},
-                    "In the function itself, when called in this way.");
+                    "In the function itself, when called in this way.", true);
     const Costs& costs = scope.costs();
-    const FrameGroups groups(costs, functionKey);
+    const FrameGroups groups = FrameGroups::ofFunctions(costs);
     struct Node {
         Id parent, function;
         std::vector<CostSum> sums;
@@ -213,18 +190,20 @@ Table stacks(const Scope& scope) {
         const Id parent = caller == Costs::none ? caller : nodeOfPath[caller];
         const auto [node, isNew] = nodeIds.try_emplace({{parent, groups.ofFrame[frame]}}, nodes.size());
         if (isNew)
-            nodes.push_back({parent, groups.ofFrame[frame], std::vector<CostSum>(table.metrics.size())});
+            nodes.push_back({parent, groups.ofFrame[frame], std::vector<CostSum>(table.summed.size())});
         nodeOfPath.push_back(node->second);
     }
+    const std::vector<Id> shown = framesToShow(costs);
     BusiestFrames busiest;
-    for (std::size_t metric = 0; metric < table.metrics.size(); ++metric) {
-        const Costs::Amounts own = costs.ownAmounts(table.metrics[metric].name());
-        const Costs::Amounts whole = costs.wholeAmounts(table.metrics[metric].name());
+    for (std::size_t metric = 0; metric < table.summed.size(); ++metric) {
+        const Costs::Amounts own = costs.ownAmounts(table.summed[metric]);
+        const Costs::Amounts whole = costs.wholeAmounts(table.summed[metric]);
         for (Id path = 0; path < whole.size(); ++path) {
             CostSum& sum = nodes[nodeOfPath[path]].sums[metric];
             addTo(sum.whole, whole[path]);
             sum.own += own[path].value_or(0);
-            busiest.add(nodeOfPath[path], costs.paths()[path].frame, whole[path]);
+            if (metric < table.metrics.size() && !table.metrics[metric].column.detail)
+                busiest.add(nodeOfPath[path], shown[path], whole[path]);
         }
     }
     for (Id id = 0; id < nodes.size(); ++id) {
@@ -247,7 +226,8 @@ View ofStacks(std::string_view name, std::string_view title, Table (*build)(cons
         view.leading.push_back(leadingPrefix + column);
         view.diffed.insert(view.diffed.end(), {column, "self_" + column});
     }
-    for (const Metric* metric : {&metrics::waitingSeconds(), &metrics::raisedBytes()}) {
+    for (const Metric* metric :
+         {&metrics::workingSeconds(), &metrics::waitingSeconds(), &metrics::raisedBytes()}) {
         const std::string column(metric->viewColumn);
         view.diffed.insert(view.diffed.end(), {column, "self_" + column});
     }
@@ -255,6 +235,26 @@ View ofStacks(std::string_view name, std::string_view title, Table (*build)(cons
 }
 
 }  // namespace
+
+Metric leadingStackMetric(const Run& run) {
+    const std::vector<Metric> all = run.metricsOf(topics::stacks);
+    return all.empty() ? metrics::stackSeconds() : all.front();
+}
+
+Column wholeColumnOf(const Metric& metric) {
+    const bool isMarked = metric.column.sampled && !metric.column.detail;
+    return {.name = std::string(metric.viewColumn),
+            .title = std::string(metric.marginTitle) + (isMarked ? " (sampled)" : ""),
+            .unit = metric.column.unit,
+            .meaning = "With all that it calls. A recursive call counts once.",
+            .bar = true,
+            .sampled = metric.column.sampled};
+}
+
+std::vector<std::string> wholeColumnNames() {
+    return {std::string(metrics::stackSeconds().viewColumn), std::string(metrics::stackBytes().viewColumn),
+            std::string(metrics::samples().viewColumn)};
+}
 
 View functionsView() {
     return ofStacks("functions", "Functions", functions, "self_");

@@ -1,0 +1,39 @@
+// Turns the call paths of a recording into those of Costs, and tells what kind of time each stands for.
+#pragma once
+
+#include "model/import/recording/json.h"
+#include "model/import/recording/process.h"
+#include "model/run/module_renames.h"
+
+namespace stagescope::recording {
+
+class CallPaths {
+public:
+    /// With what holds of any of its frames.
+    struct Path {
+        Costs::Id id = Costs::none;
+        std::size_t depth = 0;
+        bool hasOwnCode = false, isImport = false, isTableCall = false, isRecorders = false;
+        bool endsInOwnCode = false;
+
+        /// Of a thread that is running there.
+        [[nodiscard]] TimeKind kindOfWork() const;
+    };
+
+    /// Adds them to `process`, whose stage and root are known. Throws Failure.
+    CallPaths(const Json& json, RecordedProcess& process, const ModuleRenames& renames);
+
+    /// Throws Failure.
+    [[nodiscard]] const Path& at(const Json& index) const { return paths_[index.index(paths_.size())]; }
+
+private:
+    std::vector<Path> paths_;
+};
+
+/// The one frame that stands for a table method, in samples and in exact counts alike.
+Costs::Id frameOfMethod(Costs& costs, std::string_view library, std::string_view method);
+
+/// As it is stored; empty for null.
+std::string nameOf(const Json& value);
+
+}  // namespace stagescope::recording

@@ -1,0 +1,153 @@
+#include "model/import/recording/timeline.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "model/run/columns.h"
+#include "model/table/units.h"
+
+namespace stagescope::recording {
+namespace {
+
+/// Where the slices of one process fall among the bins.
+class Bins {
+public:
+    Bins(const RecordedProcess& process, const Interval& interval, std::size_t count)
+        : process_(process),
+          origin_(process.sinceStart(interval.begin)),
+          count_(static_cast<double>(count)),
+          perSecond_(count_ / interval.seconds()) {}
+
+    /// Calls visit(bin, part) with the part of the slice that lies in each bin.
+    void spread(std::size_t slice, const auto& visit) const {
+        const auto [begin, end] = process_.boundsOf(slice);
+        const double from = (begin - origin_) * perSecond_;
+        const double to = (end - origin_) * perSecond_;
+        const auto last = static_cast<std::size_t>(std::clamp(std::ceil(to), 0.0, count_));
+        for (auto bin = static_cast<std::size_t>(std::clamp(from, 0.0, count_)); bin < last && to > from;
+             ++bin) {
+            const auto left = static_cast<double>(bin);
+            visit(bin, (std::min(to, left + 1) - std::max(from, left)) / (to - from));
+        }
+    }
+
+    [[nodiscard]] double perSecond() const { return perSecond_; }
+
+private:
+    const RecordedProcess& process_;
+    double origin_, count_, perSecond_;
+};
+
+std::vector<TimeByKind> timesOfSlices(const RecordedProcess& process) {
+    std::vector<TimeByKind> slices(process.resident.size());
+    for (const RecordedProcess::Sample& sample : process.samples) {
+        slices.resize(std::max<std::size_t>(slices.size(), sample.slice + 1));
+        slices[sample.slice][placeOf(sample.kind)] += sample.seconds;
+    }
+    return slices;
+}
+
+/// A process in which one thread works and another waits for it is working.
+std::optional<TimeKind> mainActivity(TimeByKind times) {
+    times[placeOf(TimeKind::Waiting)] /= 4;
+    const auto most = std::ranges::max_element(times);
+    return *most > 0 ? std::optional(static_cast<TimeKind>(most - times.begin())) : std::nullopt;
+}
+
+void addActivity(Timeline& timeline, const RecordedProcess& process, const Bins& bins) {
+    std::vector<TimeByKind> ofBins(timeline.residentBytes.size());
+    const std::vector<TimeByKind> slices = timesOfSlices(process);
+    for (std::size_t slice = 0; slice < slices.size(); ++slice) {
+        bins.spread(slice, [&](std::size_t bin, double part) {
+            for (std::size_t kind = 0; kind < timeKinds.size(); ++kind) {
+                ofBins[bin][kind] += part * slices[slice][kind];
+                timeline.threads[kind][bin] += part * slices[slice][kind] * bins.perSecond();
+            }
+        });
+    }
+    std::ranges::transform(ofBins, std::back_inserter(timeline.lanes.back().activity), mainActivity);
+}
+
+void addMemory(Timeline& timeline, const RecordedProcess& process, const Bins& bins) {
+    std::vector<float>& own = timeline.lanes.back().residentBytes;
+    own.assign(timeline.residentBytes.size(), NAN);
+    // In the sum, a process weighs by the part of the bin that it lived in, so that two in turn are not
+    // added.
+    for (std::size_t slice = 0; slice < process.resident.size(); ++slice) {
+        if (!process.resident[slice]) continue;
+        const auto bytes = static_cast<double>(*process.resident[slice]);
+        const auto bounds = process.boundsOf(slice);
+        bins.spread(slice, [&](std::size_t bin, double part) {
+            own[bin] = std::fmax(own[bin], static_cast<float>(bytes));
+            double& sum = timeline.residentBytes[bin];
+            sum = std::fmax(sum, 0) + bytes * part * (bounds.second - bounds.first) * bins.perSecond();
+        });
+    }
+}
+
+}  // namespace
+
+Interval spanOf(const SelectedRecordings& selected) {
+    Interval span;
+    for (const Listed* listed : selected.listed) span.cover(listed->process->life);
+    return span;
+}
+
+Timeline timelineOf(const SelectedRecordings& selected, Interval interval, std::size_t bins) {
+    Timeline timeline{interval};
+    timeline.threads.fill(std::vector<double>(bins));
+    timeline.residentBytes.assign(bins, NAN);
+    if (interval.seconds() <= 0) return timeline;
+    for (const Listed* listed : selected.listed) {
+        Progress::stopIfCancelled();
+        const RecordedProcess& process = *listed->process;
+        if (process.life.end < interval.begin || process.life.begin > interval.end) continue;
+        timeline.lanes.push_back(
+            {fmt::format("{} {}", stageLabel(process.stage), process.pid), process.stage});
+        const Bins placed(process, interval, bins);
+        addActivity(timeline, process, placed);
+        addMemory(timeline, process, placed);
+    }
+    return timeline;
+}
+
+Table slicesTable(const SelectedRecordings& selected, std::int64_t origin) {
+    std::vector<Column> heading = {
+        stagescope::columns::stage,
+        stagescope::columns::pid,
+        {"start", "Start (s)", Unit::Instant, "When the slice began, in seconds since the run did.", true},
+        {"seconds", "Length", Unit::Seconds, "How long the slice is."},
+        {.name = "resident_bytes",
+         .title = "Memory",
+         .unit = Unit::Bytes,
+         .meaning = "The most resident memory that was seen in the slice.",
+         .bar = true,
+         .sampled = true}};
+    for (const auto& [name, title, meaning] : timeKinds) {
+        heading.push_back({.name = std::string(name),
+                           .title = std::string(title),
+                           .unit = Unit::Seconds,
+                           .meaning = std::string(meaning),
+                           .additive = true,
+                           .sampled = true});
+    }
+    Table table(std::move(heading));
+    table.whyEmpty = "No sample was taken.";
+    for (const Listed* listed : selected.listed) {
+        const RecordedProcess& process = *listed->process;
+        const std::vector<TimeByKind> slices = timesOfSlices(process);
+        for (std::size_t slice = 0; slice < slices.size(); ++slice) {
+            const auto resident = slice < process.resident.size() ? process.resident[slice] : std::nullopt;
+            if (!resident && slices[slice] == TimeByKind()) continue;
+            const auto [begin, end] = process.boundsOf(slice);
+            std::vector<Cell> cells = {process.stage, process.pid, begin - process.sinceStart(origin),
+                                       end - begin, resident ? Cell(*resident) : Cell()};
+            cells.insert(cells.end(), slices[slice].begin(), slices[slice].end());
+            table.addRow(rowKey({listed->key, std::to_string(slice)}), cells);
+        }
+    }
+    return table;
+}
+
+}  // namespace stagescope::recording

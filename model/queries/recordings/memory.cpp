@@ -1,0 +1,138 @@
+#include "model/queries/recordings/memory.h"
+
+#include "model/import/recording/figures.h"
+#include "model/import/recording/naming.h"
+#include "model/queries/keyed_sums.h"
+#include "model/queries/stacks/frame_groups.h"
+
+namespace stagescope {
+namespace {
+
+using recording::RecordedProcess;
+
+const Column functionColumn{"function", "Function", Unit::Text, "The function that the line is in."};
+const Column stageColumn{"stage", "Stage", Unit::Stage, "The stage in which it had the most bytes."};
+
+/// Rows are the same in every stage, so that stages can be compared. Each is labelled with the one where it
+/// is largest.
+template <std::size_t count>
+class RowsOfStages {
+public:
+    /// The last figure is the bytes.
+    void add(const std::vector<std::string>& names, std::string_view function, const std::string& stage,
+             const std::array<double, count>& figures) {
+        Row& row = rows_[names];
+        std::ranges::transform(row.sums, figures, row.sums.begin(), std::plus());
+        row.bytesByStage[stage] += figures.back();
+        row.function = function;
+    }
+
+    Table build(std::vector<Column> heading, std::size_t namesInKey) const {
+        KeyedSums<count> sums;
+        for (const auto& [key, row] : rows_) {
+            std::vector<std::string> names = key;
+            const auto largest = std::ranges::max_element(row.bytesByStage, {},
+                                                          [](const auto& entry) { return entry.second; });
+            names.insert(names.end(), {row.function, largest->first});
+            sums[names] = row.sums;
+        }
+        return sums.build(std::move(heading), namesInKey);
+    }
+
+private:
+    struct Row {
+        std::array<double, count> sums{};
+        std::map<std::string, double> bytesByStage;
+        std::string function;
+    };
+
+    std::map<std::vector<std::string>, Row> rows_;
+};
+
+Table memory(const Scope& scope) {
+    RowsOfStages<3> rows;
+    for (const RecordedProcess* process : recording::recordingsOf(scope).largestOfEachStage()) {
+        for (const auto& [origin, tables, rowCount, bytes] : process->aliveAtPeak) {
+            const Costs::Id path = process->origins[origin].path;
+            rows.add(
+                {siteOf(*process, path), process->origins[origin].how, callersOf(*process, path)},
+                functionAround(process->paths.frameOf(path).function), process->stage,
+                {static_cast<double>(tables), static_cast<double>(rowCount), static_cast<double>(bytes)});
+        }
+    }
+    Table table = rows.build(
+        {keyColumn("site", "Created at", "The line that made the tables."),
+         keyColumn("how", "How", "The call that made them."),
+         keyColumn("callers", "Called from", "The lines of your own code that led there, innermost first."),
+         asDetail(functionColumn), stageColumn,
+         sumColumn("tables", "Tables", Unit::Count, "How many were alive at the stage's peak."),
+         sumColumn("rows", "Rows", Unit::Count, "Their rows then."),
+         asSampled(sumColumn(
+             "bytes", "Bytes (est.)", Unit::Bytes,
+             "Estimated from a sample of rows. A row that tables share counts for the oldest.", true))},
+        3);
+    table.linkView = "memory";
+    table.whyEmpty = "No table was alive at a stage's peak.";
+    return table;
+}
+
+Table peak(const Scope& scope) {
+    RowsOfStages<1> rows;
+    for (const RecordedProcess* process : recording::recordingsOf(scope).largestOfEachStage()) {
+        const Costs& costs = process->paths;
+        for (const auto& [path, bytes] : process->raisedPeak) {
+            Costs::Id line = path;
+            while (line != Costs::none && costs.frameOf(line).kind != Costs::FrameKind::OwnCode)
+                line = costs.paths()[line].caller;
+            const bool isOwn = line != Costs::none;
+            rows.add({isOwn ? siteOf(*process, line) : "(outside your code)"},
+                     isOwn ? functionAround(costs.frameOf(line).function) : "", process->stage,
+                     {static_cast<double>(bytes)});
+        }
+    }
+    Table table = rows.build(
+        {keyColumn("site", "Line", "A line of your own code."), functionColumn, stageColumn,
+         asSampled(sumColumn("bytes", "Raised (sampled)", Unit::Bytes,
+                             "Memory that was added while the line, or a library that it called, was "
+                             "running, and that seems not to have been given back before the peak.",
+                             true))},
+        1);
+    table.whyEmpty = "No line was seen to raise a stage's peak.";
+    return table;
+}
+
+}  // namespace
+
+View memoryView() {
+    return {.name = "memory",
+            .title = "Tables at the peak",
+            .build = memory,
+            .needs = &topics::recordings,
+            .leading = {"bytes"},
+            .diffed = {"bytes", "rows"},
+            .lines = linesAnywhere};
+}
+
+Scope scopeOfPeaks(const Scope& scope) {
+    const recording::SelectedRecordings& recordings = recording::recordingsOf(scope);
+    const auto largest = recordings.largestOfEachStage();
+    const std::set<const RecordedProcess*> isLargest(largest.begin(), largest.end());
+    const auto narrowed = std::make_shared<recording::SelectedRecordings>(recordings);
+    narrowed->interval.reset();
+    std::erase_if(narrowed->listed,
+                  [&](const recording::Listed* one) { return !isLargest.contains(one->process.get()); });
+    return {.run = scope.run, .selection = scope.selection, .figures = {narrowed}};
+}
+
+View peakView() {
+    return {.name = "peak",
+            .title = "Lines that raised the peak",
+            .build = peak,
+            .needs = &topics::recordings,
+            .leading = {"bytes"},
+            .diffed = {"bytes"},
+            .lines = linesAnywhere,
+            .isInDiffReport = false};
+}
+
+}  // namespace stagescope

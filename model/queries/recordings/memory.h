@@ -1,0 +1,17 @@
+// What made the memory of each stage peak. Both views are of the stage's largest process.
+#pragma once
+
+#include "model/queries/view.h"
+
+namespace stagescope {
+
+/// The tables that were alive then.
+View memoryView();
+
+/// The lines that were running as the peak rose.
+View peakView();
+
+/// Its costs are only those of the largest process of each stage.
+Scope scopeOfPeaks(const Scope& scope);
+
+}  // namespace stagescope

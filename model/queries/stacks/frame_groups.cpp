@@ -1,0 +1,53 @@
+#include "model/queries/stacks/frame_groups.h"
+
+#include <fmt/core.h>
+
+#include "model/table/table.h"
+
+namespace stagescope {
+
+void FrameGroups::add(const std::string& key) {
+    ofFrame.push_back(key.empty() ? Costs::none : static_cast<Costs::Id>(keys_.intern(key)));
+}
+
+Costs::Id FrameGroups::find(std::string_view key) const {
+    const auto found = keys_.find(key);
+    return found ? static_cast<Costs::Id>(*found) : Costs::none;
+}
+
+FrameGroups FrameGroups::ofFunctions(const Costs& costs) {
+    FrameGroups groups;
+    for (const Costs::Frame& frame : costs.frames()) groups.add(rowKey({frame.function, frame.module}));
+    return groups;
+}
+
+FrameGroups FrameGroups::ofLines(const Costs& costs) {
+    // A lambda or a comprehension is part of its line, which is named after the function around it.
+    std::map<std::pair<std::string_view, int>, std::string_view> functions;
+    for (const Costs::Frame& frame : costs.frames()) {
+        if (frame.kind != Costs::FrameKind::OwnCode) continue;
+        std::string_view& known = functions[{frame.module, frame.line}];
+        if (!frame.function.empty() && (known.empty() || Costs::Frame{.function = known}.isNameless()))
+            known = functionAround(frame.function);
+    }
+    FrameGroups groups;
+    for (const Costs::Frame& frame : costs.frames()) {
+        const bool isLine = frame.kind == Costs::FrameKind::OwnCode && !frame.site().empty();
+        groups.add(isLine ? rowKey({frame.site(), functions[{frame.module, frame.line}]}) : "");
+    }
+    return groups;
+}
+
+std::string_view functionAround(std::string_view function) {
+    return function.substr(0, function.find(".<locals>.<"));
+}
+
+/// It is the FNV-1a hash.
+std::string keyBelow(std::string_view callerKey, std::string_view function) {
+    std::uint64_t hash = 0xcbf29ce484222325;
+    for (const char byte : rowKey({callerKey, function}))
+        hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+    return fmt::format("{:016x}", hash);
+}
+
+}  // namespace stagescope

@@ -1,0 +1,21 @@
+// The views of call stacks. Each has a `site` column, so that its rows lead to their source.
+#pragma once
+
+#include "model/queries/view.h"
+
+namespace stagescope {
+
+View functionsView();
+View linesView();
+View stacksView();
+
+/// The first metric of call stacks that the run has, or else time.
+Metric leadingStackMetric(const Run& run);
+
+/// A metric's figure with all that a row calls.
+Column wholeColumnOf(const Metric& metric);
+
+/// The names that such a column has for the metrics which can lead.
+std::vector<std::string> wholeColumnNames();
+
+}  // namespace stagescope

@@ -1,0 +1,32 @@
+// Which call paths the resident memory is owed to, as far as samples can tell.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "ids.h"
+
+namespace recorder {
+
+class Rises {
+public:
+    using ByPath = std::vector<std::pair<Id, std::int64_t>>;
+
+    /// A rise is owed to the path. A fall undoes a rise of about its size, or else the latest ones.
+    void moveTo(std::int64_t resident, Id path);
+
+    /// Forgets nothing, but owes what was added since the last look to no path.
+    void resumeAt(std::int64_t resident);
+
+    /// The latest comes last.
+    [[nodiscard]] const ByPath& standing() const { return standing_; }
+
+private:
+    void undo(std::int64_t bytes);
+
+    std::int64_t resident_ = 0;
+    ByPath standing_;
+};
+
+}  // namespace recorder

@@ -1,0 +1,1 @@
+"""A small election count in four stages: load, clean, tabulate and report."""

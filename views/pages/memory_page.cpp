@@ -1,0 +1,46 @@
+#include "views/pages/memory_page.h"
+
+#include <QApplication>
+#include <QSplitter>
+
+#include "views/plot/time/run_tracks.h"
+
+namespace stagescope {
+
+MemoryPage::MemoryPage(Session& session, const PageKind& kind)
+    : Page(session, kind),
+      resident_(new TimeChart("resident", "Resident memory of each process (sampled)")),
+      raised_(new TablePanel(session, "raised", "Lines that raised a stage's peak")),
+      source_(new SourcePane(session, Margin::Memory)),
+      leading_(raised_) {
+    makeMainTable("Tables alive at a stage's peak");
+    followFilter(raised_);
+    setFocusProxy(raised_);
+    setBody(
+        split(Qt::Vertical,
+              {{split(Qt::Horizontal, {{resident_, 1}, {raised_, 1}}), 6}, {mainTable(), 5}, {source_, 6}}));
+    for (const TablePanel* table : {mainTable(), raised_}) {
+        connect(table, &TablePanel::currentChanged, this, [this, table] {
+            if (table == leading_) showSourceOf(*table);
+        });
+        connect(qApp, &QApplication::focusChanged, this, [this, table](QWidget* /*old*/, QWidget* now) {
+            if (table->isAncestorOf(now) && std::exchange(leading_, table) != table) showSourceOf(*table);
+        });
+    }
+}
+
+void MemoryPage::fill() {
+    const auto bins = static_cast<std::size_t>(std::clamp(width() / 2, 100, 1000));
+    resident_->load([scope = session().scope(), bins](Progress&) { return memoryTracks(*scope, bins); },
+                    "No memory was sampled.");
+    raised_->load(ofView("peak"));
+    mainTable()->load(ofView("memory"));
+}
+
+void MemoryPage::showSourceOf(const TablePanel& table) {
+    const auto key = table.currentKey();
+    key&& session().scope() ? source_ -> showSite(std::string(keyNames(*key).front()))
+                            : source_->clear("No row is selected.");
+}
+
+}  // namespace stagescope

@@ -1,0 +1,128 @@
+#include "views/plot/flow/flow_items.h"
+
+#include <QApplication>
+#include <QPainter>
+
+#include "model/queries/flow/flow_views.h"
+#include "views/widgets/plain_text.h"
+#include "views/widgets/theme.h"
+
+namespace stagescope {
+namespace {
+
+constexpr double stripWidth = 5;
+constexpr QMarginsF boxMargins(stripWidth + 5, 3, 6, 3);
+
+QStringList linesOf(const std::vector<std::string>& caption) {
+    QStringList lines;
+    for (const std::string& line : caption) lines << qtText(line);
+    return lines;
+}
+
+QFont fontOf(bool isTitle) {
+    QFont font = QApplication::font();
+    font.setBold(isTitle);
+    return font;
+}
+
+QSizeF sizeOf(const QStringList& lines, bool hasTitle) {
+    QSizeF size(0, 0);
+    for (qsizetype i = 0; i < lines.size(); ++i) {
+        const QFontMetricsF metrics(fontOf(hasTitle && i == 0));
+        size = {std::max(size.width(), metrics.horizontalAdvance(lines[i]) + 4),
+                size.height() + metrics.height()};
+    }
+    return size;
+}
+
+void paintLines(QPainter& painter, const QStringList& lines, QPointF topLeft, bool hasTitle) {
+    for (qsizetype i = 0; i < lines.size(); ++i) {
+        const QFont font = fontOf(hasTitle && i == 0);
+        painter.setFont(font);
+        painter.setPen(
+            QApplication::palette().color(i == 0 || hasTitle ? QPalette::Text : QPalette::PlaceholderText));
+        painter.drawText(topLeft + QPointF(0, QFontMetricsF(font).ascent()), lines[i]);
+        topLeft.ry() += QFontMetricsF(font).height();
+    }
+}
+
+QColor highlight() {
+    return QApplication::palette().color(QPalette::Active, QPalette::Highlight);
+}
+
+}  // namespace
+
+GraphShape shapeOf(const Flow& flow) {
+    GraphShape shape;
+    for (const Flow::Node& node : flow.nodes)
+        shape.boxes.push_back(sizeOf(linesOf(captionOf(node)), true).grownBy(boxMargins));
+    for (const Flow::Edge& edge : flow.edges)
+        shape.arrows.push_back({edge.from, edge.to, sizeOf(linesOf(captionOf(edge)), false)});
+    return shape;
+}
+
+FlowBox::FlowBox(const Flow::Node& node, const QRectF& area, const QColor& stage, double heat, bool isMatch)
+    : caption_(linesOf(captionOf(node))),
+      area_(area),
+      stage_(stage),
+      heat_(heat),
+      isFile_(node.isFile),
+      isMatch_(isMatch) {
+    setFlag(ItemIsSelectable);
+    setZValue(1);
+    setToolTip(plainToolTip(qtText(describe(node))));
+}
+
+void FlowBox::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* widget) {
+    const QPalette palette = QApplication::palette();
+    const bool showsSelection = widget && isSelected();  // an export has no widget
+    const double radius = isFile_ ? area_.height() / 2 : 2;
+    painter->setPen(Qt::NoPen);
+    painter->setBrush(isFile_ ? theme::faded(theme::neutral(), 0.25)
+                              : theme::faded(theme::cost(), 0.5 * heat_));
+    painter->drawRoundedRect(area_, radius, radius);
+    if (!isFile_) painter->fillRect(QRectF(area_.topLeft(), QSizeF(stripWidth, area_.height())), stage_);
+    painter->setBrush(Qt::NoBrush);
+    painter->setPen(showsSelection ? QPen(highlight(), 3)
+                    : isMatch_     ? QPen(palette.color(QPalette::Text), 2.5)
+                                   : QPen(theme::neutral()));
+    painter->drawRoundedRect(area_, radius, radius);
+    paintLines(*painter, caption_, area_.marginsRemoved(boxMargins).topLeft(), true);
+}
+
+FlowArrow::FlowArrow(const Flow::Edge& edge, const GraphLayout::Arrow& layout, double heat)
+    : caption_(linesOf(captionOf(edge))),
+      label_(layout.label.translated(3, 0)),
+      evidence_(edge.evidence),
+      heat_(heat) {
+    setFlag(ItemIsSelectable, edge.evidence != Flow::Evidence::Folded);
+    setToolTip(plainToolTip(qtText(describe(edge))));
+    if (layout.curve.isEmpty()) return;
+    curve_.moveTo(layout.curve.front());
+    for (qsizetype i = 1; i + 2 < layout.curve.size(); i += 3)
+        curve_.cubicTo(layout.curve[i], layout.curve[i + 1], layout.curve[i + 2]);
+    const QPointF base = layout.curve.back();
+    const QPointF across =
+        QPointF(base.y() - layout.tip.y(), layout.tip.x() - base.x()) * (0.45 + 0.3 * heat);
+    head_ << layout.tip << base + across << base - across;
+    shape_ = QPainterPathStroker(QPen(Qt::black, 16)).createStroke(curve_);
+    shape_.setFillRule(Qt::WindingFill);
+    if (!caption_.isEmpty()) shape_.addRect(label_);
+}
+
+void FlowArrow::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* widget) {
+    constexpr double leastHot = 0.2;
+    const QColor colour = widget && isSelected() ? highlight()
+                          : heat_ >= leastHot    ? theme::cost()
+                                                 : theme::neutral();
+    const Qt::PenStyle style = evidence_ == Flow::Evidence::Recorded   ? Qt::SolidLine
+                               : evidence_ == Flow::Evidence::Inferred ? Qt::DashLine
+                                                                       : Qt::DotLine;
+    painter->strokePath(curve_, QPen(colour, 1.2 + 3 * heat_, style, Qt::FlatCap));
+    painter->setPen(Qt::NoPen);
+    painter->setBrush(colour);
+    painter->drawPolygon(head_);
+    paintLines(*painter, caption_, label_.topLeft(), false);
+}
+
+}  // namespace stagescope
