@@ -21,7 +21,7 @@ int run(const Options& options) {
     const Scope scope = scopeForCommand(options.input);
     const std::string report =
         reportFile(scope, {options.top.value_or(ReportOptions().top), options.compareStages});
-    const bool hasProfiles = scope.run->has(topics::tableCalls);
+    const bool hasProfiles = daffodil::hasProfiles(*scope.run);
     const bool hasRecordings = scope.run->has(topics::recordings);
     if (!options.data.empty() && !hasProfiles && !hasRecordings)
         throw Failure("--data combines Daffodil profiles and recordings, and the run has none");
@@ -33,7 +33,8 @@ int run(const Options& options) {
         outputs.push_back(recording::mergedBeside(options.data, scope));
     saveFiles(outputs, scope.run->inputs);
     if (!options.data.empty() && !hasProfiles)
-        complain("The run has no table calls, so the data is in " + outputs.back().file.string() + " alone.");
+        complain("The run has no calls to Daf, so the data is in " + outputs.back().file.string() +
+                 " alone.");
     if (options.report.empty()) print(report + "\n");
     return Done;
 }

@@ -30,7 +30,7 @@ ExportMenu::ExportMenu(Session& session, Workspace& workspace, QWidget* window)
     const auto enable = [this, diff] {
         for (QAction* action : actions()) action->setEnabled(session_.scope() != nullptr);
         findChild<QAction*>("exportCombined")
-            ->setEnabled(session_.scope() && session_.scope()->run->has(topics::tableCalls));
+            ->setEnabled(session_.scope() && daffodil::hasProfiles(*session_.scope()->run));
         diff->setEnabled(session_.baseline() != nullptr);
         menuAction()->setEnabled(session_.scope() != nullptr);
     };

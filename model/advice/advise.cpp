@@ -80,6 +80,7 @@ Table adviceTable(const Scope& scope, Sources& sources, bool all) {
     Table table = emptyTable();
     if (!scope.run->has(topics::tableCalls) && !scope.run->has(topics::io))
         table.whyEmpty = "Advice is on table calls and I/O traces, and the run has neither.";
+    if (daffodil::hasOtherLibraries(*scope.run)) table.whyEmpty += " No rule looks at the calls of pandas.";
     for (const Scope& stage : scope.eachStage()) {
         Progress::stopIfCancelled();
         const double least =

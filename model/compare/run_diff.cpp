@@ -53,7 +53,14 @@ public:
               [&](const Topic* topic) { return rowsAreStages_ ? !topic->isOptional : topic == view.needs; })),
           lacksFigures_(diff.lacksFigures() || (!rowsAreStages_ && !unevenStages_.empty())),
           pairs_(pairRows(diff, view, before_, after_)) {
-        keyCount_ = std::ranges::count_if(after_.columns(), &Column::key);  // they come first
+        // Only a run with several libraries has a column for them.
+        const bool onlyBefore = before_.findColumn("library") && !after_.findColumn("library");
+        for (const Column& column : (onlyBefore ? before_ : after_).columns()) {
+            if (column.key)
+                keys_.push_back({.column = column,
+                                 .before = before_.findColumn(column.name),
+                                 .after = after_.findColumn(column.name)});
+        }
         for (const std::string& name : view.diffed) addFigure(name);
         chooseMainFigure();
     }
@@ -118,7 +125,8 @@ private:
     }
 
     [[nodiscard]] std::vector<Column> heading() const {
-        std::vector<Column> columns(after_.columns().begin(), after_.columns().begin() + keyCount_);
+        std::vector<Column> columns;
+        std::ranges::transform(keys_, std::back_inserter(columns), &Figure::column);
         if (hasLines_) {
             const Column line = columns.front();
             columns.front() = variant(line, "_after", "Line after");
@@ -231,12 +239,11 @@ private:
 
     [[nodiscard]] std::vector<Cell> cellsOf(const RowPair& pair) const {
         std::vector<Cell> cells;
-        for (std::size_t i = 0; i < keyCount_; ++i) {
-            const Figure key{.before = i, .after = i};
-            if (hasLines_ && i == 0) {
+        for (const Figure& key : keys_) {
+            if (hasLines_ && cells.empty()) {
                 cells = {was(pair, key), is(pair, key)};
             } else {
-                cells.push_back(pair.after ? is(pair, key) : was(pair, key));
+                cells.push_back(pair.after && key.after ? is(pair, key) : was(pair, key));
             }
         }
         cells.emplace_back(verdictOf(pair));
@@ -263,7 +270,7 @@ private:
     const KeySet unevenStages_;
     const bool lacksFigures_;
     std::vector<RowPair> pairs_;
-    std::size_t keyCount_ = 0;
+    std::vector<Figure> keys_;
     std::vector<Figure> figures_;
     Figure main_;
     std::optional<Figure> steady_;

@@ -8,6 +8,7 @@
 #include "model/import/archive.h"
 #include "model/import/find_files.h"
 #include "model/import/importers.h"
+#include "model/import/other_libraries.h"
 #include "model/import/stage_status.h"
 #include "model/import/unread_files.h"
 
@@ -86,6 +87,7 @@ private:
             whyNothing.insert(whyNothing.end(), loading.whyNothing.begin(), loading.whyNothing.end());
         }
         if (run_->figures.empty()) explainEmptyRun(whyNothing, found.files.size());
+        addCallsOfOtherLibraries(*run_);
         orderStages(*run_);
         noteUnreadFiles(*run_, found, manifests_);
         noteStageStatus(*run_, !found.folders.empty());

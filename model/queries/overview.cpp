@@ -262,7 +262,7 @@ std::string summaryLine(const Scope& scope) {
         stage ? "stage " + std::string(stageLabel(*stage)) : counted(std::ssize(run.stages), "stage"),
         (isWhole ? "" : withThousands(std::ssize(scope.processes)) + " of ") +
             counted(std::ssize(run.processes), "process")};
-    if (const daffodil::Profile& profile = daffodil::profileOf(scope); !profile.stages.empty())
+    if (const daffodil::Profile& profile = daffodil::tableCallsOf(scope); !profile.stages.empty())
         parts.push_back((scope.has(Caveat::UpperBound) ? "at most " : "") + counted(profile.calls(), "call"));
     const dftracer::Traces& traces = dftracer::tracesOf(scope);
     std::int64_t traced = 0;

@@ -12,15 +12,15 @@ namespace {
 
 template <Table (*build)(const daffodil::Profile&)>
 Table ofProfile(const Scope& scope) {
-    return build(daffodil::profileOf(scope));
+    return daffodil::asShown(scope, build(daffodil::tableCallsOf(scope)));
 }
 
 Table sitesByModule(const Scope& scope, const SourcesPtr& /*sources*/) {
-    return groupedSitesTable(daffodil::profileOf(scope), daffodil::moduleOfSite);
+    return daffodil::asShown(scope, groupedSitesTable(daffodil::tableCallsOf(scope), daffodil::moduleOfSite));
 }
 
 Table sitesByFunction(const Scope& scope, const SourcesPtr& sources) {
-    return groupedSitesTable(daffodil::profileOf(scope), byFunction(sources));
+    return daffodil::asShown(scope, groupedSitesTable(daffodil::tableCallsOf(scope), byFunction(sources)));
 }
 
 /// Tables that were made before profiling have only a line, and a remark in brackets.

@@ -92,11 +92,15 @@ void addNotes(Document& document, const Run& run) {
 Document runReport(const Scope& scope, const ReportOptions& options) {
     const Run& run = *scope.run;
     Document document;
-    if (run.has(topics::tableCalls)) document.addHeading(1, daffodil::reportTitle);
+    if (daffodil::hasProfiles(run)) document.addHeading(1, daffodil::reportTitle);
     addCoverage(document, scope);
-    if (run.has(topics::tableCalls))
+    if (daffodil::hasProfiles(run))
         document.blocks.emplace_back(
             Document::ReadyMarkdown{reportBody(daffodil::profileOf(scope), options.top)});
+    if (daffodil::hasOtherLibraries(run)) {
+        document.addHeading(1, "Table calls of every library");
+        addViews(document, scope, topics::tableCalls, options.top);
+    }
     if (run.has(topics::io)) addIo(document, scope, options.top);
     if (run.has(topics::stacks)) {
         document.addHeading(1, "Call stacks");

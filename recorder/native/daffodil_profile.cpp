@@ -79,10 +79,12 @@ struct Totals {
         const auto placeOf = [](Id origin) {
             return Place(ledger.tree.siteOf(ledger.origins[origin].path), howMade(ledger.origins[origin]));
         };
-        for (const auto& [origin, sums] : part.tables) add(tables[placeOf(origin)], sums);
+        for (const auto& [origin, sums] : part.tables) {
+            if (ledger.origins[origin].library->isDaffodil()) add(tables[placeOf(origin)], sums);
+        }
         for (const auto& [key, sums] : part.calls) {
-            if (sums.calls == 0) continue;
             const auto [path, method, table, taken, file] = key;
+            if (sums.calls == 0 || !ledger.methods[method].library->isDaffodil()) continue;
             const std::string& name = ledger.methods[method].name;
             for (Calls* total : {&methods[method], &sites[{ledger.tree.siteOf(path), name}]}) {
                 total->count += sums.calls;
@@ -98,9 +100,16 @@ struct Totals {
 }  // namespace
 
 std::string howMade(const Origin& origin) {
-    if (origin.method == none) return "(made before profiling)";
+    if (origin.method == none)
+        return origin.library->isDaffodil() ? "(made before profiling)" : "(made elsewhere)";
     const MethodName& method = ledger.methods[origin.method];
-    return method.isConstructor ? "Daf()" : method.name;
+    return method.name == "__init__" ? "Daf()" : method.name;
+}
+
+bool hasDaffodilCalls(const Part& part) {
+    return std::any_of(part.calls.begin(), part.calls.end(), [](const auto& calls) {
+        return ledger.methods[calls.first[1]].library->isDaffodil();
+    });
 }
 
 std::string daffodilProfile(const Part& part) {

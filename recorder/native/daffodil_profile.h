@@ -6,6 +6,7 @@
 namespace recorder {
 
 /// Hold the ledger's lock.
+bool hasDaffodilCalls(const Part& part);
 std::string daffodilProfile(const Part& part);
 
 /// What made the tables of an origin, in Daffodil's words.

@@ -32,6 +32,16 @@ std::string withoutSecrets(std::string url, std::size_t host) {
 
 }  // namespace
 
+bool isUrl(const std::string& text) {
+    const std::size_t end = text.find("://");
+    const auto mayBeInScheme = [](char c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '+' ||
+               c == ':';
+    };
+    return end != std::string::npos && end > 0 &&
+           std::all_of(text.begin(), text.begin() + static_cast<std::ptrdiff_t>(end), mayBeInScheme);
+}
+
 std::string relativePath(const std::string& path, const std::string& base) {
     const Steps to = stepsOf(path);
     const Steps from = stepsOf(base);

@@ -27,11 +27,6 @@ long numberOf(const Ref& number) {
     return number && PyLong_Check(number.get()) ? PyLong_AsLong(number.get()) : 0;
 }
 
-Ref nameOf(PyObject* code) {
-    Ref qualified = attributeOf(code, "co_qualname");
-    return qualified ? std::move(qualified) : attributeOf(code, "co_name");
-}
-
 /// Where the characters start in a str that is made of this text.
 std::size_t startOfText(ChangingMemory& memory, const char* utf8, std::uint32_t firstFourBytes) {
     const Ref text(PyUnicode_FromString(utf8));
@@ -43,7 +38,7 @@ bool findFields(ChangingMemory& memory, PyObject* probe) {
     const Address code = addressOf(probe);
     layout.codeType = addressOf(Py_TYPE(probe));
     layout.file = offsetOf(memory, code, addressOf(attributeOf(probe, "co_filename").get()));
-    layout.name = offsetOf(memory, code, addressOf(nameOf(probe).get()));
+    layout.name = offsetOf(memory, code, addressOf(nameOfCode(probe).get()));
     layout.lineTable = offsetOf(memory, code, addressOf(attributeOf(probe, "co_linetable").get()));
     layout.firstLine =
         offsetOf(memory, code, static_cast<int>(numberOf(attributeOf(probe, "co_firstlineno"))));
@@ -68,7 +63,7 @@ bool agreesWithPython(Memory& memory) {
         if (code->isInternal) continue;
         if (!frame || frame.get() == Py_None) return false;
         const Ref theirs = attributeOf(frame.get(), "f_code");
-        if (addressOf(theirs.get()) != raw.code || code->name != textOf(nameOf(theirs.get()).get()) ||
+        if (addressOf(theirs.get()) != raw.code || code->name != textOf(nameOfCode(theirs.get()).get()) ||
             code->lineAt(raw) != numberOf(attributeOf(frame.get(), "f_lineno")))
             return false;
         if (++checked == 4) return true;
@@ -78,6 +73,11 @@ bool agreesWithPython(Memory& memory) {
 }
 
 }  // namespace
+
+Ref nameOfCode(PyObject* code) {
+    Ref qualified = attributeOf(code, "co_qualname");
+    return qualified ? std::move(qualified) : attributeOf(code, "co_name");
+}
 
 bool findLayout(PyObject* probe) {
     ChangingMemory memory(true);

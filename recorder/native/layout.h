@@ -34,6 +34,9 @@ inline Layout layout;
 /// a code object whose names and first line are all distinct. False if none does.
 bool findLayout(PyObject* probe);
 
+/// The name by which samples know a function: its qualified one, from 3.11 on.
+Ref nameOfCode(PyObject* code);
+
 /// A frame as it was read, before its code is looked at.
 struct RawFrame {
     Address code = 0;

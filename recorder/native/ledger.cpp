@@ -10,12 +10,13 @@ constexpr std::size_t mostWholeCalls = 100'000;
 
 }  // namespace
 
-Id Ledger::originId(Id path, Id method) {
-    if (const auto known = originIds_.find({path, method}); known != originIds_.end()) return known->second;
+Id Ledger::originId(Id path, Id method, const TableLibrary& library) {
+    const Key<3> key{path, method, library.isDaffodil() ? 0U : 1U};
+    if (const auto known = originIds_.find(key); known != originIds_.end()) return known->second;
     if (origins.size() >= mostWholeOrigins && tree.withoutCallers(path) != path)
-        return originId(tree.withoutCallers(path), method);
-    origins.push_back({path, method});
-    return originIds_[{path, method}] = origins.size() - 1;
+        return originId(tree.withoutCallers(path), method, library);
+    origins.push_back({path, method, &library, library.usualBytesPerCell()});
+    return originIds_[key] = origins.size() - 1;
 }
 
 Id Ledger::originSetId(std::vector<Id> set) {
@@ -37,8 +38,9 @@ CallSums& Ledger::sumsFor(Part& part, CallKey key) {
     if (const auto known = part.calls.find(key); known != part.calls.end()) return known->second;
     if (part.calls.size() >= mostWholeCalls) {
         const auto [path, method, table, taken, file] = key;
-        const Id shortOrigin =
-            table == none ? none : originId(tree.withoutCallers(origins[table].path), origins[table].method);
+        const Id shortOrigin = table == none ? none
+                                             : originId(tree.withoutCallers(origins[table].path),
+                                                        origins[table].method, *origins[table].library);
         key = {tree.withoutCallers(path), method, shortOrigin, none, none};
     }
     return part.calls[key];

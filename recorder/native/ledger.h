@@ -6,12 +6,13 @@
 #include "call_tree.h"
 #include "memory.h"
 #include "stages.h"
+#include "table_library.h"
 
 namespace recorder {
 
 struct MethodName {
-    std::string name, library;
-    bool isConstructor = false;
+    std::string name;
+    const TableLibrary* library;
     std::string function;  // the name of its code, by which samples know it
 };
 
@@ -19,10 +20,11 @@ struct MethodName {
 struct Origin {
     Id path;
     Id method;  // none for tables that no recorded call made, such as those read from a pickle
+    const TableLibrary* library;
+    double bytesPerCell;
 
     // Of those that are alive now.
     std::int64_t tables = 0, rows = 0, cells = 0;
-    double bytesPerCell = 48;  // until they are measured
 
     // The most cells that were alive at once, and the largest measurement.
     std::int64_t mostCells = 0;
@@ -56,7 +58,7 @@ struct Ledger {
     std::vector<std::vector<Id>> originSets;
     std::vector<DataFile> files;
 
-    Id originId(Id path, Id method);
+    Id originId(Id path, Id method, const TableLibrary& library);
     Id originSetId(std::vector<Id> set);
     Id fileId(const DataFile& file);
 
@@ -67,7 +69,7 @@ struct Ledger {
     void noteTablesAtPeak(Part& part) const;
 
 private:
-    KeyMap<2, Id> originIds_;
+    KeyMap<3, Id> originIds_;
     std::map<std::vector<Id>, Id> originSetIds_;
     std::map<std::pair<std::string, bool>, Id> fileIds_;
 };
@@ -77,6 +79,9 @@ inline Ledger& ledger = *new Ledger;
 
 /// As the sampler last saw it.
 inline std::atomic<std::int64_t> latestResidentBytes = 0;
+
+/// When a part last reached a new peak.
+inline std::atomic<Nanoseconds> latestPeakClock = 0;
 
 /// The thread that is doing the recorder's bookkeeping, as the C library names it; 0 if none is.
 inline std::atomic<Address> bookkeeper = 0;

@@ -6,8 +6,8 @@
 
 #include "helper.h"
 #include "live_tables.h"
+#include "outer_calls.h"
 #include "saving.h"
-#include "table_calls.h"
 #include "termination.h"
 
 namespace recorder::lifecycle {
@@ -149,7 +149,7 @@ void beginForkedChild() {
     if (owner == getpid()) return;
     owner = getpid();
     wasForked = true;
-    forgetCallsInProgress();
+    outerCalls::forget();
     liveTables::forgetMakers();
     std::optional<Destination> destination;
     if (partThatForked) destination = partThatForked->destination;

@@ -1,6 +1,6 @@
 #include "live_tables.h"
 
-#include <set>
+#include <utility>
 
 #include "termination.h"
 
@@ -9,6 +9,7 @@ namespace {
 
 PyTypeObject* callbackType = nullptr;
 auto& followed = *new std::unordered_map<Address, LiveTable*>;
+auto& aliases = *new std::unordered_map<LiveTable*, std::vector<LiveTable*>>;  // by their original
 std::uint64_t births = 0;
 
 std::int64_t liveCells = 0;
@@ -30,6 +31,7 @@ std::int64_t changeOf(const LiveTable& table) {
 }
 
 void count(const LiveTable& table, int sign) {
+    if (table.isWeightless) return;
     Origin& origin = ledger.origins[table.origin];
     origin.tables += sign;
     origin.rows += sign * table.shape.rows;
@@ -37,6 +39,33 @@ void count(const LiveTable& table, int sign) {
     origin.mostCells = std::max(origin.mostCells, origin.cells);
     liveCells += sign * cellsOf(table.shape);
     cellsChanged += sign * changeOf(table);
+}
+
+void giveWeight(LiveTable& alias) {
+    if (!std::exchange(alias.isWeightless, false)) return;
+    count(alias, 1);
+}
+
+/// The first of its aliases takes its place.
+void leaveAliases(LiveTable& table) {
+    const auto entry = aliases.find(table.original ? table.original : &table);
+    if (entry == aliases.end()) return;
+    std::vector<LiveTable*>& others = entry->second;
+    if (table.original) {
+        others.erase(std::find(others.rbegin(), others.rend(), &table).base() - 1);
+        if (others.empty()) aliases.erase(entry);
+        return;
+    }
+    LiveTable& heir = *others.front();
+    std::tie(heir.birth, heir.largest, heir.maker, heir.sums) =
+        std::tie(table.birth, table.largest, table.maker, table.sums);
+    giveWeight(heir);
+    for (LiveTable* other : others) other->original = &heir;
+    heir.original = nullptr;
+    others.erase(others.begin());
+    auto moved = aliases.extract(entry);
+    moved.key() = &heir;
+    if (!moved.mapped().empty()) aliases.insert(std::move(moved));
 }
 
 PyObject* onFreed(PyObject* self, PyObject* /*arguments*/, PyObject* /*keywords*/) {
@@ -48,6 +77,7 @@ PyObject* onFreed(PyObject* self, PyObject* /*arguments*/, PyObject* /*keywords*
         const termination::Postponed postponed;
         const std::lock_guard lock(ledger.lock);
         count(table, -1);
+        if (!aliases.empty()) leaveAliases(table);
         cellsChanged += table.cellsMeasured;  // rows that it shared now belong to another
     }
     Py_CLEAR(table.weakReference);
@@ -125,6 +155,16 @@ LiveTable* follow(PyObject* table, const TableLibrary& library) {
     return followed[entry->table] = entry;
 }
 
+void enterAsAlias(LiveTable& table, LiveTable& original, const Shape& shape) {
+    LiveTable* first = original.original ? original.original : &original;
+    aliases[first].push_back(&table);
+    table.original = first;
+    table.origin = first->origin;
+    table.shape = shape;
+    table.isWeightless = true;
+    if (&original != first && !original.isWeightless) giveWeight(table);
+}
+
 void enter(LiveTable& table, Id origin, Part& part, bool isCounted) {
     table.sums = isCounted ? &part.tables[origin] : nullptr;
     table.origin = origin;
@@ -138,15 +178,17 @@ void enter(LiveTable& table, Id origin, Part& part, bool isCounted) {
 }
 
 void resize(LiveTable& table, const Shape& shape, const Part* part) {
+    if (shape.rows != table.shape.rows || shape.columns != table.shape.columns) giveWeight(table);
     count(table, -1);
     table.shape = shape;
     count(table, 1);
-    if (!table.sums || table.maker != part) return;
-    TableSums& sums = *table.sums;
-    const Shape before = table.largest;
+    LiveTable& counted = table.original ? *table.original : table;
+    if (!counted.sums || counted.maker != part) return;
+    TableSums& sums = *counted.sums;
+    const Shape before = counted.largest;
     const Shape largest{std::max(before.rows, shape.rows), std::max(before.columns, shape.columns),
                         before.isKeyed || shape.isKeyed};
-    table.largest = largest;
+    counted.largest = largest;
     sums.rows += largest.rows - before.rows;
     if (largest.isKeyed && !before.isKeyed) ++sums.keyed;
     sums.mostRows = std::max(sums.mostRows, largest.rows);
@@ -169,26 +211,21 @@ bool measureIfDue(Nanoseconds clock) {
     if (!isDue && (!hasNewOrigin || clock < nextForNewOrigin)) return false;
 
     std::vector<LiveTable*> tables;
-    std::set<const TableLibrary*> libraries;
     for (const auto& [address, table] : followed) {
-        if (table->origin == none) continue;
-        tables.push_back(table);
-        libraries.insert(table->library);
+        if (table->origin != none && !table->isWeightless) tables.push_back(table);
     }
     std::sort(tables.begin(), tables.end(),
               [](const LiveTable* a, const LiveTable* b) { return a->birth < b->birth; });
-    for (const TableLibrary* library : libraries) measure(*library, tables);
+    for (const auto& library : libraries) measure(*library, tables);
     for (LiveTable* table : tables) table->cellsMeasured = cellsOf(table->shape);
     cellsChanged = 0;
     cellsWhenLargest = std::max(cellsWhenLargest, liveCells);
     residentWhenMeasured = resident;
     hasNewOrigin = false;
-    (isDue ? nextMeasurement : nextForNewOrigin) = clock + restPerWork * (now() - clock);
+    // Rest that was taken in the last second counts, so that a burst of new tables is measured.
+    Nanoseconds& next = isDue ? nextMeasurement : nextForNewOrigin;
+    next = std::max(next, clock - second) + restPerWork * (now() - clock);
     return true;
-}
-
-bool areMostEver() {
-    return liveCells >= cellsWhenLargest;
 }
 
 void forgetMakers() {

@@ -18,6 +18,11 @@ struct LiveTable {
     const Part* maker;
     TableSums* sums;  // of its maker; null if it is not counted there
     std::int64_t cellsMeasured;
+
+    // For a view that the library made for itself, which is counted as one with the table that it was made
+    // of.
+    LiveTable* original;
+    bool isWeightless;  // until its shape changes, or it outlives the original
 };
 
 /// Hold the global lock for all of these.
@@ -32,16 +37,14 @@ LiveTable* find(PyObject* table);
 /// Starts to follow it if need be. Null if it cannot be followed.
 LiveTable* follow(PyObject* table, const TableLibrary& library);
 
-// For these two, hold the ledger's lock too.
+// For these three, hold the ledger's lock too.
+void enterAsAlias(LiveTable& table, LiveTable& original, const Shape& shape);
 void enter(LiveTable& table, Id origin, Part& part, bool isCounted);
 void resize(LiveTable& table, const Shape& shape, const Part* part);
 
 /// Estimates the bytes of the live tables, if they have changed enough and there is time. Says whether it
 /// did.
 bool measureIfDue(Nanoseconds clock);
-
-/// Whether the tables that are alive now have as many cells as at any measurement.
-bool areMostEver();
 
 /// In a forked child, whose parts are new.
 void forgetMakers();

@@ -37,6 +37,14 @@ public:
         std::memcpy(out, reinterpret_cast<const void*>(address), size);  // NOLINT(performance-no-int-to-ptr)
         return true;
     }
+
+    /// Every table call reads frames, so this one can be inlined.
+    template <class Value = Address>
+    Value at(Address address) {
+        Value value{};
+        OwnMemory::read(address, &value, sizeof value);
+        return value;
+    }
 };
 
 /// For structures that other threads may change or free meanwhile. The kernel does the reading, so a bad

@@ -6,14 +6,14 @@
 #include "lifecycle.h"
 #include "live_tables.h"
 #include "own_stack.h"
+#include "reference_counts.h"
 #include "saving.h"
 #include "termination.h"
+#include "timed_iterator.h"
 #include "wrappers.h"
 
 namespace recorder {
 namespace {
-
-auto& libraries = *new std::vector<std::pair<std::string, std::unique_ptr<TableLibrary>>>;
 
 template <class Change>
 void changeLedger(const Change& change) {
@@ -36,7 +36,7 @@ PyObject* setUp(PyObject* arguments) {
         return nullptr;
     if (!findLayout(probe))
         return PyErr_Format(PyExc_ImportError, "its frames are not laid out as in any known CPython");
-    if (!wrappers::setUp() || !liveTables::setUp()) return nullptr;
+    if (!wrappers::setUp() || !liveTables::setUp() || !timedIterator::setUp()) return nullptr;
     lifecycle::setUp({textOf(python), "", textOf(root), textOf(standardLibrary), staging, scratch,
                       isCommand != 0, isWorker != 0});
     Py_RETURN_NONE;
@@ -105,7 +105,7 @@ PyObject* addDaffodil(PyObject* arguments) {
     if (!PyArg_ParseTuple(arguments, "O!OsUp", &PyType_Type, &daf, &keyedList, &version, &profilerFile,
                           &keepsIdleProfile))
         return nullptr;
-    libraries.emplace_back("daffodil", daffodilLibrary(daf, keyedList));
+    libraries.push_back(daffodilLibrary(daf, keyedList));
     ownStack::setProfilerFile(textOf(profilerFile));
     const termination::Postponed postponed;
     changeLedger([&] {
@@ -116,36 +116,67 @@ PyObject* addDaffodil(PyObject* arguments) {
     return PyLong_FromSize_t(libraries.size() - 1);
 }
 
+PyObject* addPandas(PyObject* arguments) {
+    PyTypeObject* frame = nullptr;
+    PyTypeObject* array = nullptr;
+    PyObject* waysToFiles = nullptr;
+    PyObject* folder = nullptr;
+    if (!PyArg_ParseTuple(arguments, "O!O!O!U", &PyType_Type, &frame, &PyType_Type, &array, &PyDict_Type,
+                          &waysToFiles, &folder))
+        return nullptr;
+    libraries.push_back(pandasLibrary(frame, array, waysToFiles, textOf(folder)));
+    return PyLong_FromSize_t(libraries.size() - 1);
+}
+
+TableMethod methodWith(PyObject* traits) {
+    const auto trait = [&](const char* name) { return PyDict_GetItemString(traits, name); };
+    const auto place = [&](const char* name) { return trait(name) ? PyLong_AsSsize_t(trait(name)) : -1; };
+    const std::string gives = textOf(trait("gives"));
+    using Gives = TableMethod::Gives;
+    TableMethod method;
+    method.gives = gives == "helper"     ? Gives::Helper
+                   : gives == "iterator" ? Gives::Iterator
+                   : gives == "tables"   ? Gives::IteratorOfTables
+                                         : Gives::Value;
+    method.tablePlace = place("table_place");
+    method.wayToTable = Py_XNewRef(trait("way_to_table"));
+    method.isProbed = trait("is_probed") == Py_True;
+    method.servesSetattr = trait("serves_setattr") == Py_True;
+    method.keepsShape = trait("keeps_shape") == Py_True;
+    method.needsPlainTable = trait("needs_plain_table") == Py_True;
+    method.needsTable = method.needsPlainTable || trait("needs_table") == Py_True;
+    method.countsReferences = trait("counts_references") == Py_True;
+    method.filePlace = place("file_place");
+    method.fileKeyword = textOf(trait("file_keyword"));
+    method.writesFile = trait("writes_file") == Py_True;
+    return method;
+}
+
+Id methodId(const MethodName& wanted) {
+    static auto& ids = *new std::map<std::tuple<const TableLibrary*, std::string, std::string>, Id>;
+    // A profile has one row for a method, even if Daffodil's profiler has changed its code.
+    const std::string function = wanted.library->isDaffodil() ? "" : wanted.function;
+    const auto [known, isNew] =
+        ids.try_emplace({wanted.library, wanted.name, function}, ledger.methods.size());
+    if (isNew) changeLedger([&] { ledger.methods.push_back(wanted); });
+    return known->second;
+}
+
 PyObject* wrapTableMethod(PyObject* arguments) {
     Py_ssize_t library = 0;
     PyObject* function = nullptr;
     PyObject* owner = nullptr;
     PyObject* attribute = nullptr;
     const char* name = nullptr;
-    int needsPlainTable = 0;
-    const char* fileKeyword = nullptr;
-    int writesFile = 0;
-    TableMethod method;
-    if (!PyArg_ParseTuple(arguments, "nOOUsnp(nsp)", &library, &function, &owner, &attribute, &name,
-                          &method.tablePlace, &needsPlainTable, &method.filePlace, &fileKeyword, &writesFile))
+    PyObject* traits = nullptr;
+    if (!PyArg_ParseTuple(arguments, "nOOUsO!", &library, &function, &owner, &attribute, &name, &PyDict_Type,
+                          &traits))
         return nullptr;
-    const std::string& libraryName = libraries.at(library).first;
-    method.library = libraries.at(library).second.get();
+    TableMethod method = methodWith(traits);
+    method.library = libraries.at(library).get();
     method.isConstructor = textOf(attribute) == "__init__";
-    method.needsPlainTable = needsPlainTable != 0;
-    method.fileKeyword = fileKeyword;
-    method.writesFile = writesFile != 0;
     const Ref code = attributeOf(function, "__code__");
-    const std::string codeName = code ? textOf(attributeOf(code.get(), "co_name").get()) : name;
-    changeLedger([&] {
-        std::vector<MethodName>& methods = ledger.methods;
-        const auto isSame = [&](const MethodName& one) {
-            return one.name == name && one.library == libraryName;
-        };
-        method.id = std::find_if(methods.begin(), methods.end(), isSame) - methods.begin();
-        if (method.id == methods.size())
-            methods.push_back({name, libraryName, method.isConstructor, codeName});
-    });
+    method.id = methodId({name, method.library, code ? textOf(nameOfCode(code.get()).get()) : name});
     return wrappers::forTableMethod(function, owner, attribute, method);
 }
 
@@ -191,6 +222,8 @@ std::array functions = {exported<setUp>("set_up"),
                         exported<nameFile>("name_file"),
                         exported<setTrueFile>("set_true_file"),
                         exported<addDaffodil>("add_daffodil"),
+                        exported<addPandas>("add_pandas"),
+                        PyMethodDef{"getrefcount", referenceCounts::asWithoutWrapper, METH_O, nullptr},
                         exported<wrapTableMethod>("wrap_table_method"),
                         exported<withHooks>("with_hooks"),
                         PyMethodDef{}};

@@ -78,15 +78,7 @@ Address innermost() {
     return innermostFrame(state.memory, addressOf(PyThreadState_Get()));
 }
 
-bool passesThrough(Address innermost, const std::vector<Address>& frames) {
-    if (frames.empty()) return false;
-    for (Address frame = innermost;; frame = callerOf(state.memory, frame)) {
-        if (std::find(frames.begin(), frames.end(), frame) != frames.end()) return true;
-        if (!frame) return false;
-    }
-}
-
-Id pathTo(Address innermost) {
+Id pathTo(Address innermost, const TableMethod& method) {
     forgetCodesIfFull();
     std::vector<RawFrame>& stack = state.stack;
     std::vector<Step>& steps = state.last;
@@ -100,7 +92,14 @@ Id pathTo(Address innermost) {
         steps.push_back(stepTo(*frame, steps.empty() ? root : steps.back()));
     if (steps.empty() || steps.back().path == none) return CallTree::elided;
     if (steps.back().isProfilers) return none;
-    if (const Code* code = codeAt(stack.front().code); code && !code->knowsModule) learnModule(*code);
+    const Code* code = codeAt(stack.front().code);
+    if (code && method.library->isOwnFile(code->file)) {
+        const bool isSetattr = method.servesSetattr && code->name.find("__setattr__") != std::string::npos;
+        const Code* above = nullptr;
+        for (std::size_t i = 1; isSetattr && !above && i < stack.size(); ++i) above = codeAt(stack[i].code);
+        return above && !method.library->isOwnFile(above->file) ? steps.rbegin()[1].path : none;
+    }
+    if (code && !code->knowsModule) learnModule(*code);
     return steps.back().path;
 }
 

@@ -24,6 +24,7 @@ struct CallSums {
     Nanoseconds time = 0;
     std::int64_t rows = 0, mostRows = 0;  // at the call
     std::int64_t tablesMade = 0;
+    Id originMade = none;
     std::int64_t raised = 0;  // these are not among the others, as Daffodil does not count them
     Nanoseconds timeRaising = 0;
 };

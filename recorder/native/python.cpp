@@ -10,6 +10,19 @@ Ref attributeOf(PyObject* object, const char* name) {
     return value;
 }
 
+Ref fieldOf(PyObject* object, PyObject* name) {
+    Ref value(PyObject_GenericGetAttr(object, name));
+    if (!value) PyErr_Clear();
+    return value;
+}
+
+Ref fieldAlong(PyObject* object, PyObject* names) {
+    Ref value(Py_NewRef(object));
+    for (Py_ssize_t i = 0; value && i < PyTuple_Size(names); ++i)
+        value = fieldOf(value.get(), PyTuple_GetItem(names, i));
+    return value;
+}
+
 std::string textOf(PyObject* text) {
     if (!text || !PyUnicode_Check(text)) return {};
     const Ref bytes(PyUnicode_AsEncodedString(text, "utf-8", "replace"));
@@ -24,7 +37,8 @@ bool Exports::find() {
     vectorcall = reinterpret_cast<decltype(vectorcall)>(call);
     firstThread =
         reinterpret_cast<decltype(firstThread)>(dlsym(RTLD_DEFAULT, "PyInterpreterState_ThreadHead"));
-    return vectorcall && firstThread;
+    bindMethod = reinterpret_cast<decltype(bindMethod)>(dlsym(RTLD_DEFAULT, "PyMethod_New"));
+    return vectorcall && bindMethod && firstThread;
 }
 
 }  // namespace recorder

@@ -20,6 +20,12 @@ using Ref = std::unique_ptr<PyObject, Release>;
 /// Null, with no error set, if there is no such attribute.
 Ref attributeOf(PyObject* object, const char* name);
 
+/// The same, but it never asks the object's `__getattr__`.
+Ref fieldOf(PyObject* object, PyObject* name);
+
+/// Follows a tuple of names.
+Ref fieldAlong(PyObject* object, PyObject* names);
+
 /// As UTF-8, with "?" for a lone surrogate. Empty for anything but a str.
 std::string textOf(PyObject* text);
 
@@ -27,6 +33,7 @@ std::string textOf(PyObject* text);
 struct Exports {
     PyObject* (*vectorcall)(PyObject* function, PyObject* const* arguments, std::size_t count,
                             PyObject* keywords);
+    PyObject* (*bindMethod)(PyObject* function, PyObject* self);
     PyThreadState* (*firstThread)(PyInterpreterState* interpreter);
 
     /// False if one is missing.

@@ -71,8 +71,8 @@ public:
     Json origin(Id id) {
         if (id == none) return {};
         const auto [place, isNew] = originPlaces_.try_emplace(id, origins.size());
-        if (isNew)
-            origins.push_back(Json::list({path(ledger.origins[id].path), howMade(ledger.origins[id])}));
+        const Origin& found = ledger.origins[id];
+        if (isNew) origins.push_back(Json::list({path(found.path), howMade(found), found.library->name()}));
         return place->second;
     }
 
@@ -115,6 +115,22 @@ std::map<typename Map::key_type, typename Map::mapped_type> inOrder(const Map& u
     return {unordered.begin(), unordered.end()};
 }
 
+Json listOf(const Bands& bands) {
+    return Json::list(std::vector<Json>(bands.begin(), bands.end()));
+}
+
+/// Those of Daffodil are in its profile.
+Json methodsOf(const Part& part) {
+    std::vector<Json> methods;
+    for (Id id = 0; id < part.methods.size(); ++id) {
+        const MethodName& method = ledger.methods[id];
+        if (!method.library->isDaffodil() && part.methods[id].rows != Bands())
+            methods.push_back(
+                Json::list({method.library->name(), method.name, listOf(part.methods[id].rows)}));
+    }
+    return Json::list(methods);
+}
+
 Json callsOf(const Part& part, Catalogue& catalogue) {
     std::vector<Json> calls;
     for (const auto& [key, sums] : inOrder(part.calls)) {
@@ -123,22 +139,22 @@ Json callsOf(const Part& part, Catalogue& catalogue) {
         for (const Id origin : taken == none ? std::vector<Id>() : ledger.originSets[taken])
             took.push_back(catalogue.origin(origin));
         const bool writes = file != none && ledger.files[file].isWritten;
-        calls.push_back(Json::object(
-            {{"path", catalogue.path(path)},
-             {"library", ledger.methods[method].library},
-             {"method", ledger.methods[method].name},
-             {"function", ledger.methods[method].function},
-             {"on", catalogue.origin(table)},
-             {"took", took.empty() ? Json() : Json::list(took)},
-             {"made", sums.tablesMade > 0 ? catalogue.origin(ledger.originId(path, method)) : Json()},
-             {writes ? "wrote" : "read", file == none ? Json() : Json(ledger.files[file].name)},
-             {"calls", sums.calls},
-             {"ns", sums.time},
-             {"rows", sums.rows},
-             {"max_rows", sums.mostRows},
-             {"tables", unlessZero(sums.tablesMade)},
-             {"raised", unlessZero(sums.raised)},
-             {"raised_ns", unlessZero(sums.timeRaising)}}));
+        calls.push_back(
+            Json::object({{"path", catalogue.path(path)},
+                          {"library", ledger.methods[method].library->name()},
+                          {"method", ledger.methods[method].name},
+                          {"function", ledger.methods[method].function},
+                          {"on", catalogue.origin(table)},
+                          {"took", took.empty() ? Json() : Json::list(took)},
+                          {"made", catalogue.origin(sums.originMade)},
+                          {writes ? "wrote" : "read", file == none ? Json() : Json(ledger.files[file].name)},
+                          {"calls", sums.calls},
+                          {"ns", sums.time},
+                          {"rows", sums.rows},
+                          {"max_rows", sums.mostRows},
+                          {"tables", unlessZero(sums.tablesMade)},
+                          {"raised", unlessZero(sums.raised)},
+                          {"raised_ns", unlessZero(sums.timeRaising)}}));
     }
     return Json::list(calls, ",\n");
 }
@@ -154,7 +170,8 @@ Json tablesOf(const Part& part, Catalogue& catalogue) {
     tables.reserve(part.tables.size());
     for (const auto& [origin, sums] : part.tables)
         tables.push_back(Json::list({catalogue.origin(origin), sums.tables, sums.rows, sums.mostRows,
-                                     sums.mostColumns, mostBytesOf(ledger.origins[origin], part)}));
+                                     sums.mostColumns, mostBytesOf(ledger.origins[origin], part),
+                                     listOf(sums.byRows), listOf(sums.byColumns)}));
     return Json::list(tables);
 }
 
@@ -218,6 +235,7 @@ std::string recordingFile(const Part& part) {
                                        {"paths", Json::list(catalogue.paths)},
                                        {"origins", Json::list(catalogue.origins)},
                                        {"calls", calls},
+                                       {"methods", methodsOf(part)},
                                        {"tables", tables},
                                        {"slice_ns", part.timeline.sliceWidth},
                                        {"samples", samples},

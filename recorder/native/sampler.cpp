@@ -85,7 +85,7 @@ void Sampler::addMemory(Part& part, Nanoseconds clock, std::int64_t resident,
     if (resident <= part.sampledPeak) return;
     part.risesAtPeak = part.rises.standing();
     part.sampledPeak = resident;
-    part.clockAtPeak = clock;
+    latestPeakClock = part.clockAtPeak = clock;
     ledger.noteTablesAtPeak(part);
 }
 

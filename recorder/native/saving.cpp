@@ -59,7 +59,7 @@ std::vector<Output> outputsOf(const Part& part, bool withText) {
     const std::string stem = fileNamePiece(part.destination.stage) + "_" + part.id;
     const std::string& folder = part.destination.folder;
     std::vector<Output> outputs;
-    if (part.keepsIdleProfile || !part.calls.empty()) {
+    if (part.keepsIdleProfile || hasDaffodilCalls(part)) {
         outputs.push_back({folder,
                            "daffodil_profile_" + stem + "_" + fileNamePiece(hostName()) + "_" +
                                std::to_string(getpid()) + ".md",

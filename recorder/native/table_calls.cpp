@@ -1,23 +1,23 @@
 #include "table_calls.h"
 
 #include <pthread.h>
-#include <unistd.h>
 
-#include <climits>
+#include <utility>
 
-#include "file_names.h"
+#include "call_arguments.h"
 #include "live_tables.h"
+#include "outer_calls.h"
 #include "own_stack.h"
+#include "reference_counts.h"
 #include "saving.h"
+#include "table_search.h"
 #include "termination.h"
+#include "timed_iterator.h"
 
 namespace recorder {
 namespace {
 
-/// The frames from which this thread made the outer calls that are in progress. A flag would not do, as
-/// greenlets take turns on one thread.
-thread_local std::vector<Address> outerCallers;
-unsigned forks = 0;
+using Gives = TableMethod::Gives;
 
 /// While this lives, none of the program's code runs, and SIGTERM waits.
 class Bookkeeping {
@@ -38,100 +38,41 @@ private:
 /// It has no destructor, for the reason given at Ref.
 struct Call {
     const TableMethod& method;
-    PyObject* table;
+    Address caller = 0;
     Id path = none;
+    Id origin = none;  // of the table that it is called on
     Id taken = none;
     Id file = none;
+    Id originMade = none;
     std::int64_t rows = -1;
-    Nanoseconds start = 0;
+    Nanoseconds start = 0, end = 0, time = 0;
+    bool isStep = false;  // of an iterator, and so no call of its own
 };
 
-/// Visits the value if it is a table, or the tables in it if it is a list, a tuple or a dict that starts with
-/// some.
-template <class Visit>
-void forEachTable(const TableLibrary& library, PyObject* value, const Visit& visit) {
-    constexpr Py_ssize_t mostMisses = 6;
-    if (library.isTable(value)) return visit(value);
-    const Ref inside = library.listInside(value);
-    if (inside) value = inside.get();
-    const unsigned long flags = PyType_GetFlags(Py_TYPE(value));
-    Py_ssize_t misses = 0;
-    const auto goesOn = [&](PyObject* item) {
-        if (!library.isTable(item)) return ++misses < mostMisses;
-        visit(item);
-        misses = -PY_SSIZE_T_MAX;
-        return true;
-    };
-    Py_ssize_t at = 0;
-    if (flags & Py_TPFLAGS_LIST_SUBCLASS) {
-        while (at < PyList_Size(value) && goesOn(PyList_GetItem(value, at))) ++at;
-    } else if (flags & Py_TPFLAGS_TUPLE_SUBCLASS) {
-        while (at < PyTuple_Size(value) && goesOn(PyTuple_GetItem(value, at))) ++at;
-    } else if (flags & Py_TPFLAGS_DICT_SUBCLASS) {
-        for (PyObject* item = nullptr; PyDict_Next(value, &at, nullptr, &item);) {
-            if (!goesOn(item)) break;
-        }
-    }
+Id pathOf(const Call& call) {
+    const Id path = ownStack::pathTo(call.caller, call.method);
+    // In `concat(map(read_csv, files))` no frame of the program's lies between the two.
+    const OuterCall* outer =
+        path == none && call.method.filePlace >= 0 ? outerCalls::around(call.caller) : nullptr;
+    return outer && outer->drainsIterator ? outer->path : path;
 }
 
-Id unknownOriginAt(Id path) {
-    const std::lock_guard lock(ledger.lock);
-    return ledger.originId(path, none);
-}
-
-Id originsTaken(const Call& call, PyObject* const* arguments, Py_ssize_t count) {
-    constexpr std::size_t most = 16;
-    std::vector<Id> origins;
-    for (Py_ssize_t place = 0; place < count; ++place) {
-        if (place == call.method.tablePlace) continue;
-        forEachTable(*call.method.library, arguments[place], [&](PyObject* table) {
-            const LiveTable* known = liveTables::find(table);
-            const Id origin = known && known->origin != none ? known->origin : unknownOriginAt(call.path);
-            if (origins.size() < most && std::count(origins.begin(), origins.end(), origin) == 0)
-                origins.push_back(origin);
-        });
-    }
-    if (origins.empty()) return none;
-    const std::lock_guard lock(ledger.lock);
-    return ledger.originSetId(std::move(origins));
-}
-
-/// A new reference to the file's name as a str, or to None. Null if an error came up, as Ctrl-C can.
-PyObject* fileArgument(const TableMethod& method, PyObject* const* arguments, Py_ssize_t count,
-                       PyObject* keywords) {
-    PyObject* given = method.filePlace < count ? arguments[method.filePlace] : Py_None;
-    for (Py_ssize_t i = 0; keywords && i < PyTuple_Size(keywords); ++i) {
-        if (PyUnicode_CompareWithASCIIString(PyTuple_GetItem(keywords, i), method.fileKeyword.c_str()) == 0)
-            given = arguments[count + i];
-    }
-    if (PyUnicode_Check(given)) return Py_NewRef(given);
-    // Any other kind of path could notice being asked twice.
-    const bool isOfPathlib =
-        textOf(attributeOf(reinterpret_cast<PyObject*>(Py_TYPE(given)), "__module__").get())
-            .rfind("pathlib", 0) == 0;
-    return isOfPathlib ? PyObject_Str(given) : Py_NewRef(Py_None);
-}
-
-Id fileIdOf(PyObject* file, bool isWritten) {
-    const std::string given = textOf(file);
-    if (given.empty() || given.size() >= PATH_MAX || given.find('\n') != std::string::npos) return none;
-    std::array<char, PATH_MAX> folder{};
-    const Ref workingFolder(getcwd(folder.data(), folder.size()) ? PyUnicode_DecodeFSDefault(folder.data())
-                                                                 : nullptr);
-    const std::string name = dataFileName(given, textOf(workingFolder.get()), ledger.settings.root);
-    const std::lock_guard lock(ledger.lock);
-    return ledger.fileId({name, isWritten});
-}
-
-void begin(Call& call, Address caller, PyObject* const* arguments, Py_ssize_t count, PyObject* file) {
+void begin(Call& call, PyObject* table, const Arguments& arguments, PyObject* file) {
     const Bookkeeping bookkeeping;
-    outerCallers.push_back(caller);
-    call.path = ownStack::pathTo(caller);
+    const TableMethod& method = call.method;
+    call.path = pathOf(call);
+    const bool drains = call.path != none && !method.library->isDaffodil() && hasIterator(method, arguments);
+    outerCalls::enter({call.caller, method.library, call.path, drains});
     if (call.path == none) return;
-    if (call.table && !call.method.isConstructor)
-        call.rows = call.method.library->shapeOf(call.table).value_or(Shape{-1}).rows;
-    call.taken = originsTaken(call, arguments, count);
-    if (file) call.file = fileIdOf(file, call.method.writesFile);
+    const LiveTable* known = table && !method.isConstructor ? liveTables::find(table) : nullptr;
+    if (known) call.origin = known->origin;
+    if (call.origin != none && method.keepsShape) {
+        call.rows = known->shape.rows;
+    } else if (table && !method.isConstructor) {
+        call.rows = method.library->shapeOf(table).value_or(Shape{-1}).rows;
+    }
+    call.taken = originsTaken(method, arguments, call.path);
+    if (file) call.file = fileIdOf(file, method.writesFile);
 }
 
 struct Seen {
@@ -145,76 +86,129 @@ std::optional<Seen> see(const TableLibrary& library, PyObject* table) {
     return followed ? std::optional<Seen>({followed, shape.value_or(followed->shape)}) : std::nullopt;
 }
 
+/// Hold the ledger's lock.
+void addCall(Part& part, const Call& call, std::int64_t tablesMade) {
+    const Id method = call.method.id;
+    CallSums& sums = ledger.sumsFor(part, {call.path, method, call.origin, call.taken, call.file});
+    if (part.methods.size() <= method) part.methods.resize(method + 1);
+    sums.time += call.time;
+    sums.tablesMade += tablesMade;
+    if (tablesMade > 0) sums.originMade = call.originMade;
+    if (call.isStep) return;
+    ++sums.calls;
+    if (call.rows < 0) return;
+    sums.rows += call.rows;
+    sums.mostRows = std::max(sums.mostRows, call.rows);
+    ++part.methods[method].rows[bandOf(call.rows)];
+    part.methods[method].mostRows = std::max(part.methods[method].mostRows, call.rows);
+}
+
 /// Returns the part that it went to.
-Part* enterCall(Call& call, Nanoseconds time, const std::optional<Seen>& own,
-                const std::vector<Seen>& results) {
+Part* enterCall(Call& call, const std::optional<Seen>& own, const std::vector<Seen>& results) {
     const std::lock_guard lock(ledger.lock);
     Part* part = ledger.stages.partOf(thisThread());
     if (!part) return nullptr;
-    const Id method = call.method.id;
-    std::int64_t made = 0;
+    std::int64_t tablesMade = 0;
     const auto note = [&](const Seen& seen, bool isMadeHere) {
         if (seen.table->origin == none) {
+            const Id origin =
+                ledger.originId(call.path, isMadeHere ? call.method.id : none, *seen.table->library);
             // A worker's tables of unknown origin came from its parent, which counts them.
-            liveTables::enter(*seen.table, ledger.originId(call.path, isMadeHere ? method : none), *part,
-                              isMadeHere || !ledger.settings.isWorker);
-            if (isMadeHere) ++made;
+            liveTables::enter(*seen.table, origin, *part, isMadeHere || !ledger.settings.isWorker);
+            if (isMadeHere) std::tie(call.originMade, tablesMade) = std::pair(origin, tablesMade + 1);
         }
         liveTables::resize(*seen.table, seen.shape, part);
         if (isMadeHere && call.rows < 0) call.rows = seen.shape.rows;
     };
     if (own) note(*own, call.method.isConstructor);
     for (const Seen& result : results) note(result, true);
-
-    const Id table = own && !call.method.isConstructor ? own->table->origin : none;
-    CallSums& sums = ledger.sumsFor(*part, {call.path, method, table, call.taken, call.file});
-    if (part->methods.size() <= method) part->methods.resize(method + 1);
-    ++sums.calls;
-    sums.time += time;
-    sums.tablesMade += made;
-    if (call.rows >= 0) {
-        sums.rows += call.rows;
-        sums.mostRows = std::max(sums.mostRows, call.rows);
-        ++part->methods[method].rows[bandOf(call.rows)];
-        part->methods[method].mostRows = std::max(part->methods[method].mostRows, call.rows);
-    }
+    if (own && !call.method.isConstructor) call.origin = own->table->origin;
+    addCall(*part, call, tablesMade);
     return part;
 }
 
-void enterRaised(const Call& call, Nanoseconds time) {
-    const LiveTable* known = call.table ? liveTables::find(call.table) : nullptr;
+void enterRaised(const Call& call) {
+    if (call.method.isProbed) return;
     const std::lock_guard lock(ledger.lock);
     Part* part = ledger.stages.partOf(thisThread());
     if (!part) return;
     // What was given for a file that could not be opened may be no name at all.
-    CallSums& sums =
-        ledger.sumsFor(*part, {call.path, call.method.id, known ? known->origin : none, call.taken, none});
+    CallSums& sums = ledger.sumsFor(*part, {call.path, call.method.id, call.origin, call.taken, none});
     ++sums.raised;
-    sums.timeRaising += time;
+    sums.timeRaising += call.time;
 }
 
-void finish(Call& call, PyObject* result, Nanoseconds end) {
-    const Bookkeeping bookkeeping;
-    if (!result) return enterRaised(call, end - call.start);
+/// To the program, a view that the library makes for itself is still the table that it was made of.
+void passOriginOn(const Call& call, const Arguments& arguments, PyObject* view) {
     const TableLibrary& library = *call.method.library;
-    static auto& results = *new std::vector<Seen>;
-    results.clear();
-    if (result != call.table && result != Py_None) {
-        forEachTable(library, result, [&](PyObject* table) {
-            if (const auto seen = see(library, table)) results.push_back(*seen);
-        });
-    }
-    Part* part =
-        enterCall(call, end - call.start, call.table ? see(library, call.table) : std::nullopt, results);
-    if (!part) return;
+    if (!view || !library.isTable(view)) return;
+    LiveTable* original = liveTables::find(tableCalledOn(call.method, arguments));
+    const auto seen = original && original->origin != none ? see(library, view) : std::nullopt;
+    const std::lock_guard lock(ledger.lock);
+    if (seen && seen->table->origin == none) liveTables::enterAsAlias(*seen->table, *original, seen->shape);
+}
 
+/// Takes out the time of the calls that were recorded inside it, and takes the tables that they left.
+void takeOverInnerCalls(Call& call) {
+    OuterCall ended = outerCalls::leave(call.caller);
+    call.time = call.end - call.start - ended.timeOfInnerCalls;
+    if (ended.originsLeftByInnerCalls.empty() || call.taken != none) return;
+    const std::lock_guard lock(ledger.lock);
+    call.taken = ledger.originSetId(std::move(ended.originsLeftByInnerCalls));
+}
+
+void tellOuterCall(const Call& call) {
+    constexpr std::size_t mostOrigins = 16;
+    OuterCall* outer = outerCalls::around(call.caller);
+    if (!outer) return;
+    outer->timeOfInnerCalls += call.end - call.start;
+    if (!outer->drainsIterator || call.originMade == none) return;
+    std::vector<Id>& left = outer->originsLeftByInnerCalls;
+    const std::lock_guard lock(ledger.lock);
+    const std::vector<Id> taken = call.taken == none ? std::vector<Id>() : ledger.originSets[call.taken];
+    const auto isUsedUp = [&](Id origin) {
+        return origin == call.origin || origin == call.originMade ||
+               std::count(taken.begin(), taken.end(), origin) > 0;
+    };
+    left.erase(std::remove_if(left.begin(), left.end(), isUsedUp), left.end());
+    if (left.size() < mostOrigins) left.push_back(call.originMade);
+}
+
+void notePeak(Part& part, const Call& call) {
+    const bool wasMeasured = liveTables::measureIfDue(call.end);
     // The tables that this call was building were alive at a peak that came during it.
-    const bool wasMeasured = liveTables::measureIfDue(end);
+    if (!wasMeasured && latestPeakClock.load(std::memory_order_relaxed) < call.start) return;
     const std::lock_guard lock(ledger.lock);
     const bool isNearPeak =
-        latestResidentBytes.load(std::memory_order_relaxed) >= part->sampledPeak - part->sampledPeak / 50;
-    if (part->clockAtPeak >= call.start || (wasMeasured && isNearPeak && liveTables::areMostEver()))
-        ledger.noteTablesAtPeak(*part);
+        latestResidentBytes.load(std::memory_order_relaxed) >= part.sampledPeak - part.sampledPeak / 50;
+    if (part.clockAtPeak >= call.start || (wasMeasured && isNearPeak)) ledger.noteTablesAtPeak(part);
+}
+
+void enterResult(Call& call, const Arguments& arguments, PyObject* result) {
+    const TableMethod& method = call.method;
+    PyObject* table = method.keepsShape && call.origin != none ? nullptr : tableCalledOn(method, arguments);
+    static auto& results = *new std::vector<Seen>;
+    results.clear();
+    if (result != table && result != Py_None) {
+        forEachTable(*method.library, result, [&](PyObject* found, const TableLibrary& library) {
+            if (const auto seen = see(library, found)) results.push_back(*seen);
+        });
+    }
+    Part* part = enterCall(call, table ? see(*method.library, table) : std::nullopt, results);
+    static PyObject* const tableOfHelper = PyUnicode_InternFromString("obj");
+    if (method.gives == Gives::Helper) passOriginOn(call, arguments, fieldOf(result, tableOfHelper).get());
+    if (part) notePeak(*part, call);
+}
+
+void finish(Call& call, const Arguments& arguments, PyObject* result) {
+    const Bookkeeping bookkeeping;
+    takeOverInnerCalls(call);
+    if (call.path != none) {
+        result ? enterResult(call, arguments, result) : enterRaised(call);
+        tellOuterCall(call);
+    } else if (!call.method.library->isDaffodil() && !outerCalls::around(call.caller)) {
+        passOriginOn(call, arguments, result);
+    }
 }
 
 template <class Work>
@@ -227,39 +221,78 @@ void withoutFailing(const Work& work) {
     }
 }
 
+bool isProgramsCall(Address caller, const TableLibrary& library) {
+    return isRecording.load(std::memory_order_relaxed) && !outerCalls::hide(caller, library);
+}
+
+/// False if the process has forked meanwhile, so that the call is its parent's.
+template <class Work>
+bool timed(Call& call, PyObject*& result, const Work& work) {
+    const unsigned generation = outerCalls::generation;
+    call.start = now();
+    result = work();
+    call.end = now();
+    return outerCalls::generation == generation;
+}
+
 }  // namespace
 
 PyObject* callTableMethod(const TableMethod& method, PyObject* function, PyObject* const* arguments,
                           std::size_t count, PyObject* keywords) {
+    const auto callFunction = [&] {
+        return (method.countsReferences ? referenceCounts::call : exports.vectorcall)(function, arguments,
+                                                                                      count, keywords);
+    };
     const Address caller = ownStack::innermost();
-    const Py_ssize_t positional = argumentCount(count);
-    PyObject* table =
-        method.tablePlace >= 0 && method.tablePlace < positional ? arguments[method.tablePlace] : nullptr;
-    if (!isRecording.load(std::memory_order_relaxed) || ownStack::passesThrough(caller, outerCallers) ||
-        (method.needsPlainTable && !(table && method.library->isPlainTable(table))))
-        return exports.vectorcall(function, arguments, count, keywords);
-
-    PyObject* file = method.filePlace >= 0 ? fileArgument(method, arguments, positional, keywords) : nullptr;
+    if (!isProgramsCall(caller, *method.library)) return callFunction();
+    const Arguments given{arguments, argumentCount(count), keywords};
+    PyObject* file = method.filePlace >= 0 ? fileArgument(method, given) : nullptr;
     if (method.filePlace >= 0 && !file) return nullptr;
-    Call call{method, table && method.library->isTable(table) ? table : nullptr};
-    const unsigned forksBefore = forks;
-    withoutFailing(
-        [&] { begin(call, caller, arguments, positional + (keywords ? PyTuple_Size(keywords) : 0), file); });
+    PyObject* table = tableCalledOn(method, given);
+    const bool counts =
+        table ? !method.needsPlainTable || method.library->isPlainTable(table) : !method.needsTable;
+    Call call{method, caller};
+    if (counts) withoutFailing([&] { begin(call, table, given, file); });
     Py_XDECREF(file);
+    if (!counts) return callFunction();
 
-    call.start = now();
-    PyObject* result = exports.vectorcall(function, arguments, count, keywords);
-    const Nanoseconds end = now();
+    PyObject* result = nullptr;
+    if (timed(call, result, callFunction)) withoutFailing([&] { finish(call, given, result); });
+    const bool givesIterator = method.gives == Gives::Iterator || method.gives == Gives::IteratorOfTables;
+    if (!givesIterator || !result || call.path == none) return result;
+    return timedIterator::around(result, {&method, call.path, call.origin, 0});
+}
 
-    if (forks != forksBefore) return result;
-    outerCallers.erase(std::remove(outerCallers.begin(), outerCallers.end(), caller), outerCallers.end());
-    if (call.path != none) withoutFailing([&] { finish(call, result, end); });
+PyObject* advance(Iteration& iteration, PyObject* iterator) {
+    const auto step = [&] {
+        return reinterpret_cast<iternextfunc>(PyType_GetSlot(Py_TYPE(iterator), Py_tp_iternext))(iterator);
+    };
+    const TableMethod& method = *iteration.method;
+    const Address caller = ownStack::innermost();
+    if (!isProgramsCall(caller, *method.library)) return step();
+    withoutFailing([&] { outerCalls::enter({caller, method.library, iteration.path}); });
+    Call call{method, caller, iteration.path, iteration.origin};
+    call.isStep = true;
+    PyObject* result = nullptr;
+    if (!timed(call, result, step)) return result;
+    if (result && method.gives == Gives::IteratorOfTables) {
+        withoutFailing([&] { finish(call, {}, result); });
+        return result;
+    }
+    // Entering each step would cost as much as taking it.
+    takeOverInnerCalls(call);
+    tellOuterCall(call);
+    iteration.timeNotEntered += call.time;
+    if (!result || iteration.timeNotEntered > millisecond) enterTimeOf(iteration);
     return result;
 }
 
-void forgetCallsInProgress() {
-    ++forks;
-    outerCallers.clear();
+void enterTimeOf(Iteration& iteration) {
+    Call call{*iteration.method, 0, iteration.path, iteration.origin};
+    call.isStep = true;
+    call.time = std::exchange(iteration.timeNotEntered, 0);
+    const termination::Postponed postponed;
+    if (call.time > 0) withoutFailing([&] { enterCall(call, {}, {}); });
 }
 
 }  // namespace recorder

@@ -2,27 +2,25 @@
 // on.
 #pragma once
 
-#include "ids.h"
-#include "table_library.h"
+#include "system.h"
+#include "table_method.h"
 
 namespace recorder {
-
-struct TableMethod {
-    const TableLibrary* library = nullptr;
-    Id id = 0;  // in the ledger
-    bool isConstructor = false;
-    Py_ssize_t tablePlace = -1;    // of the table that it is called on, among the arguments
-    bool needsPlainTable = false;  // on anything else it only stands for the calls that it makes
-    Py_ssize_t filePlace = -1;
-    std::string fileKeyword;
-    bool writesFile = false;
-};
 
 /// Calls the function, as Python would have.
 PyObject* callTableMethod(const TableMethod& method, PyObject* function, PyObject* const* arguments,
                           std::size_t count, PyObject* keywords);
 
-/// In a forked child. The calls in progress are its parent's.
-void forgetCallsInProgress();
+/// A call that gave an iterator. The time in which that advances is the call's.
+struct Iteration {
+    const TableMethod* method;
+    Id path, origin;
+    Nanoseconds timeNotEntered;
+};
+
+/// As `tp_iternext`.
+PyObject* advance(Iteration& iteration, PyObject* iterator);
+
+void enterTimeOf(Iteration& iteration);
 
 }  // namespace recorder

@@ -24,7 +24,6 @@ struct Wrapper {
 
 PyTypeObject* tableMethodType = nullptr;
 PyTypeObject* hookedType = nullptr;
-PyObject* boundMethodType = nullptr;
 PyObject* getAttribute = nullptr;
 
 Wrapper& asWrapper(PyObject* object) {
@@ -80,7 +79,7 @@ PyObject* callHooked(PyObject* self, PyObject* arguments, PyObject* keywords) {
 PyObject* bind(PyObject* self, PyObject* instance, PyObject* /*type*/) {
     const bool isBuiltIn = PyType_GetSlot(Py_TYPE(asWrapper(self).function), Py_tp_descr_get) == nullptr;
     if (!instance || instance == Py_None || isBuiltIn) return Py_NewRef(self);
-    return PyObject_CallFunctionObjArgs(boundMethodType, self, instance, nullptr);
+    return exports.bindMethod(self, instance);
 }
 
 /// Even `__class__` is the function's, so that `inspect` and `mock` treat the two alike.
@@ -152,11 +151,7 @@ bool setUp() {
     tableMethodType = makeType("stagescope_recorder.TableMethod", hasVectorcall | bindsAsMethod, callPacked);
     hookedType = makeType("stagescope_recorder.Hooked", 0, callHooked);
     getAttribute = Py_XNewRef(PyDict_GetItemString(PyEval_GetBuiltins(), "getattr"));
-    // Importing `types` for this would change which modules the program finds loaded.
-    const Ref code(Py_CompileString("type((lambda: 0).__get__(0))", "<stagescope_recorder>", Py_eval_input));
-    const Ref globals(PyDict_New());
-    boundMethodType = code && globals ? PyEval_EvalCode(code.get(), globals.get(), globals.get()) : nullptr;
-    return tableMethodType && hookedType && boundMethodType;
+    return tableMethodType && hookedType;
 }
 
 PyObject* forTableMethod(PyObject* function, PyObject* owner, PyObject* name, const TableMethod& method) {

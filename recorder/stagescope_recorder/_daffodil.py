@@ -19,7 +19,6 @@ SPECIAL_METHODS = {
 }
 READERS = {"from_csv", "from_csv_file", "from_ods", "from_pdf", "from_directory"}
 WRITERS = {"to_csv_file", "buff_to_file"}
-NO_FILE = (-1, "", False)
 
 # The place of the table among the arguments of each function of daf_shortcuts.py.
 SHORTCUTS = {"where": 0, "where_equal": 0, "join": 0, "groupsum_daf": 0}
@@ -41,11 +40,12 @@ def version_of(module: ModuleType) -> str:
     return next((name[len("daffodil-") : -len(".dist-info")] for name in installed), "?")
 
 
-def file_parameter(name: str, function: Any) -> tuple[int, str, bool]:
-    if name not in READERS | WRITERS:
-        return NO_FILE
+def traits_of(name: str, function: Any, is_on_table: bool) -> _native.Traits:
+    traits: _native.Traits = {"table_place": 0 if is_on_table else -1}
     code = getattr(function, "__wrapped__", function).__code__
-    return (1, code.co_varnames[1], name in WRITERS) if code.co_argcount > 1 else NO_FILE
+    if name in READERS | WRITERS and code.co_argcount > 1:
+        traits.update({"file_place": 1, "file_keyword": code.co_varnames[1], "writes_file": name in WRITERS})
+    return traits
 
 
 def wrap_methods(daf: type, number: int) -> None:
@@ -54,10 +54,8 @@ def wrap_methods(daf: type, number: int) -> None:
         function = member.__func__ if kind in (staticmethod, classmethod) else member
         if type(function) is not FunctionType or (name.startswith("_") and name not in SPECIAL_METHODS):
             continue
-        place = 0 if kind is FunctionType else -1
-        wrapper = _native.wrap_table_method(
-            number, function, daf, name, name, place, False, file_parameter(name, function)
-        )
+        traits = traits_of(name, function, kind is FunctionType)
+        wrapper = _native.wrap_table_method(number, function, daf, name, name, traits)
         setattr(daf, name, wrapper if kind is FunctionType else kind(wrapper))
 
 
@@ -94,8 +92,5 @@ def adapt_shortcuts(module: ModuleType) -> None:
         function = vars(owner)[name]
         if type(function) is FunctionType:
             label = "daf_shortcuts." + function.__qualname__
-            setattr(
-                owner,
-                name,
-                _native.wrap_table_method(library, function, owner, name, label, place, place >= 0, NO_FILE),
-            )
+            traits: _native.Traits = {"table_place": place, "needs_plain_table": place >= 0}
+            setattr(owner, name, _native.wrap_table_method(library, function, owner, name, label, traits))

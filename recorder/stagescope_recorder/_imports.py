@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from stagescope_recorder import _daffodil, _native
+from stagescope_recorder import _daffodil, _native, _pandas
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,6 +29,8 @@ def name_cells(compiler: ModuleType) -> None:
 ADAPTERS: dict[str, Callable[[ModuleType], None]] = {
     "daffodil.daf": _daffodil.adapt,
     ".daf_shortcuts": _daffodil.adapt_shortcuts,
+    "pandas": _pandas.adapt,
+    "pandas.core.resample": _pandas.wrap_classes,
     "IPython.core.compilerop": name_cells,
 }
 

@@ -1,6 +1,6 @@
 from collections.abc import Callable
 from types import CodeType
-from typing import Any
+from typing import Any, Literal, TypedDict
 
 def set_up(
     probe: CodeType,
@@ -32,18 +32,30 @@ def add_daffodil(
 ) -> int:
     """Returns the library's number."""
 
+def add_pandas(frame: type, array: type, ways_to_files: dict[type, tuple[str, ...]], folder: str, /) -> int:
+    """Takes the base class of its tables, NumPy's array, and where its readers keep their files. Returns the library's number."""
+
+class Traits(TypedDict, total=False):
+    """native/table_method.h explains them. A place counts among the arguments."""
+
+    gives: Literal["value", "helper", "iterator", "tables"]
+    table_place: int
+    way_to_table: tuple[str, ...]
+    is_probed: bool
+    serves_setattr: bool
+    keeps_shape: bool
+    needs_table: bool
+    needs_plain_table: bool
+    counts_references: bool
+    file_place: int
+    file_keyword: str
+    writes_file: bool
+
 def wrap_table_method(
-    library: int,
-    function: Callable[..., Any],
-    owner: object,
-    attribute: str,
-    name: str,
-    table_place: int,
-    needs_plain_table: bool,
-    file: tuple[int, str, bool],
-    /,
-) -> Any:
-    """A place counts among the arguments, and is -1 for none. `file` is a place, a keyword and whether it is written."""
+    library: int, function: Callable[..., Any], owner: object, attribute: str, name: str, traits: Traits, /
+) -> Any: ...
+def getrefcount(value: object, /) -> int:
+    """As sys.getrefcount would give it if the method that asks had no wrapper."""
 
 def with_hooks(
     function: Callable[..., Any], before: Callable[..., object] | None, after: Callable[..., object] | None, /

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -25,12 +26,17 @@ def run_in_shell(blocks, folder):
     assert result.returncode == 0 and "+ stagescope" in result.stderr, result.stderr
 
 
-@pytest.mark.parametrize("page", ["commands", "advice", "recording", "stacks", "traces"])
+@pytest.mark.parametrize("page", ["commands", "advice", "flow", "recording", "stacks", "traces"])
 def test_its_commands_run_in_a_copy_of_the_sample(tmp_path, page):
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.DOTALL)
     stagescope("sample", tmp_path / "sample")
     python("make_data.py", 2000, cwd=tmp_path / "sample")
     run_in_shell(blocks, tmp_path / "sample")
+
+
+def test_the_commands_of_the_guide_to_pandas_run(tmp_path):
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/pandas.md").read_text(), re.DOTALL)
+    run_in_shell(blocks, shutil.copytree(ROOT / "tests/data/shop", tmp_path / "shop"))
 
 
 def test_the_loop_of_the_readme_runs(tmp_path):

@@ -66,7 +66,8 @@ def test_table_calls_are_leaves_with_the_exact_counts(run):
     flame = rows("show", "flame", run)
     parents = {row["parent"] for row in flame}
     assert not any(row["calls"] and row["id"] in parents for row in flame)
-    methods = {"Daf." + row["method"]: row["calls"] for row in rows("show", "methods", run)}
+    prefixes = {"daffodil": "Daf.", "pandas": ""}
+    methods = {prefixes[row["library"]] + row["method"]: row["calls"] for row in rows("show", "methods", run)}
     for tree in (flame, [row for row in rows("show", "bottom-up", run) if row["depth"] == 0]):
         assert {
             name: sum(row["calls"] or 0 for row in tree if row["function"] == name) for name in methods
@@ -195,17 +196,30 @@ def test_the_flow_goes_through_groups_and_names_tables_that_came_from_elsewhere(
     }
 
 
+@pytest.mark.parametrize("name", ["peak", "memory"])
+def test_the_peaks_of_several_stages_are_not_added_up(run, name):
+    of_stages = [row for stage in STAGES for row in rows("show", name, run, "--stage", stage)]
+    assert all(row in of_stages for row in rows("show", name, run))
+
+
 def test_bottom_up_gives_self_time_to_the_function_that_spent_it(run):
     tree = rows("show", "bottom-up", run)
     assert all(row["self_seconds"] == (None if row["depth"] else row["seconds"]) for row in tree)
 
 
 @pytest.mark.parametrize("name", ["calls", "flow"])
-def test_rows_are_told_apart_by_what_is_shown(run, name):
-    lines = stagescope("show", name, run, "--format", "md", "--top", "1000").stdout.splitlines()
+def test_rows_of_one_line_are_told_apart_by_what_is_shown(tmp_path, name):
+    source = """
+        def narrow(name):
+            return Daf.from_csv(name).select_cols(["a"])
+        for name in ("a.csv", "b.csv"): open(name, "w").write("a\\n1\\n"); narrow(name)
+        narrow("a.csv")
+    """
+    recorded(tmp_path, DAF + textwrap.dedent(source).lstrip())
+    lines = stagescope("show", name, tmp_path / "run", "--format", "md").stdout.splitlines()
     titles = [title.strip() for title in lines[0].split("|")]
     names = [tuple(line.split("|")[: titles.index("Calls")]) for line in lines[2:]]
-    assert len(set(names)) == len(names) > 20
+    assert len(set(names)) == len(names) == 5
 
 
 def test_an_export_keeps_libraries_apart_from_own_code(run, tmp_path):

@@ -59,6 +59,54 @@ def whole_stages(scratch):
         )
 
 
+ROW_LOOPS = """
+import json, time
+import pandas as pd
+df = pd.DataFrame({"a": range(4000), "b": 0.5, "c": "text"})
+long = pd.concat([df] * 20)
+
+def iterrows():
+    for _, row in df.iterrows(): row["a"] * row["b"]
+def itertuples():
+    for row in long.itertuples(): row.a * row.b
+def apply():
+    df.apply(lambda row: row["a"] * row["b"], axis=1)
+def loc():
+    for i in range(len(df)): df.loc[i, "a"]
+
+def seconds(work):
+    began = time.thread_time()
+    work()
+    return time.thread_time() - began
+
+print(json.dumps({work.__name__: min(seconds(work) for _ in range(9)) for work in (iterrows, itertuples, apply, loc)}))
+"""
+
+
+def pandas_loops(scratch):
+    shop = shutil.copytree(ROOT / "tests/data/shop", scratch / "shop")
+    python("make_data.py", cwd=shop)
+    ways = [sys.executable], RECORD
+    stages = "clean.py", "price.py", "report.py"
+    turns = [[sum(cpu_seconds([*way, stage], shop) for stage in stages) for way in ways] for _ in range(7)]
+    plain, ours = map(statistics.median, zip(*turns, strict=True))
+    report(
+        "CPU of the pandas pipeline", f"{ours:.2f} s", f"No profiler: {plain:.2f} s", f"{ours / plain:.2f}×"
+    )
+    script = write(scratch / "loops.py", ROW_LOOPS)
+    turns = [
+        [json.loads(subprocess.check_output([*way, script], cwd=scratch)) for way in ways] for _ in range(3)
+    ]
+    for work in turns[0][0]:
+        plain, ours = (1000 * min(turn[way][work] for turn in turns) for way in range(2))
+        report(
+            f"A bare loop with `{work}`",
+            f"{ours:.0f} ms",
+            f"No profiler: {plain:.0f} ms",
+            f"{ours / plain:.2f}×",
+        )
+
+
 CALLS = """
 import json, time
 from daffodil.daf import Daf
@@ -181,5 +229,5 @@ def sampled_shares(scratch):
 if __name__ == "__main__":
     heading("Recording")
     with tempfile.TemporaryDirectory() as scratch:
-        for work in (whole_stages, single_calls, sampled_shares):
+        for work in (whole_stages, pandas_loops, single_calls, sampled_shares):
             work(Path(scratch))

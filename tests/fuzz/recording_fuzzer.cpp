@@ -1,5 +1,6 @@
 #include <cstdlib>
 
+#include "model/base/problem.h"
 #include "model/import/recording/reader.h"
 
 using namespace stagescope;
@@ -9,7 +10,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     try {
         const auto content = recording::readContent({reinterpret_cast<const char*>(data), size}, "f");
         for (const auto& process : content.processes) {
-            const std::size_t paths = process->costs.paths().size();
+            const std::size_t paths = process->paths.paths().size();
             for (const auto& calls : process->calls) {
                 if (calls.path >= paths || (calls.on && process->origins.at(*calls.on).path >= paths))
                     std::abort();

@@ -72,6 +72,25 @@ TEST_F(StacksWindow, ShowsWhoCalledAHelperAndWhatWasAliveInARecording) {
     EXPECT_THAT(find<CodeListing>()->toPlainText().toStdString(), HasSubstr("def café():"));
 }
 
+TEST_F(StacksWindow, LeadsFromAMethodOfPandasToItsOwnCallSites) {
+    folder.write("job.py",
+                 "from daffodil.daf import Daf\ndf = Daf(cols=['a'], lol=[[1]]).copy().to_pandas_df()\n"
+                 "for _ in range(3): df.copy(), df.head()\n");
+    QProcess record;
+    record.setWorkingDirectory(qtText(folder.path.native()));
+    record.start(qEnvironmentVariable("STAGESCOPE"),
+                 {"record", "--dir", "run", "--", qEnvironmentVariable("TEST_PYTHON"), "job.py"});
+    ASSERT_TRUE(record.waitForFinished(60'000) && record.exitCode() == 0);
+    open(folder.path / "run");
+    EXPECT_THAT(labels("totals"), HasSubstr("Time in tables"));
+    goTo("Methods");
+    EXPECT_THAT(shown("main", {"Method", "Library", "Calls"}),
+                ::testing::IsSupersetOf({"copy | daffodil | 1", "copy | pandas | 3"}));
+    clickRow("main", "head");
+    EXPECT_THAT(shown("callSites", {"Call site", "Calls"}), ElementsAre("job.py:3 | 3"));
+    EXPECT_THAT(shown("ranOn", {"Created at", "How"}), ElementsAre("job.py:2 | to_pandas_df"));
+}
+
 TEST_F(StacksWindow, EveryLinkOfEveryPageLeadsToAPage) {
     writeSmallPipeline(folder);
     writeStacks("read.speedscope.json", 3);

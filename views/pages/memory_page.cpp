@@ -39,8 +39,9 @@ void MemoryPage::fill() {
 
 void MemoryPage::showSourceOf(const TablePanel& table) {
     const auto key = table.currentKey();
-    key&& session().scope() ? source_ -> showSite(std::string(keyNames(*key).front()))
-                            : source_->clear("No row is selected.");
+    if (!key || !session().scope()) return source_->clear("No row is selected.");
+    source_->setStageOfPeak(std::string(textOf(table.arrangement().table->at(*table.currentRow(), "stage"))));
+    source_->showSite(std::string(keyNames(*key).front()));
 }
 
 }  // namespace stagescope

@@ -71,8 +71,10 @@ protected:
     /// Binds a function of the profile and some arguments.
     template <class Function, class... Arguments>
     [[nodiscard]] std::function<Table()> ofProfile(Function function, const Arguments&... arguments) const {
-        return withScope(
-            [=](const Scope& scope) { return function(daffodil::profileOf(scope), arguments...); });
+        return withScope([=](const Scope& scope) {
+            return daffodil::asShown(scope, function(daffodil::tableCallsOf(scope), arguments...),
+                                     LibraryColumn::Hidden);
+        });
     }
 
     [[nodiscard]] std::function<Table()> ofView(std::string_view name) const;

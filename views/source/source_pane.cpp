@@ -86,14 +86,14 @@ void SourcePane::showSite(const std::string& site, bool ofBaseline) {
 void SourcePane::load(const std::string& site, std::optional<int> line) {
     site_ = site;
     job_.start(
-        [site, ofBaseline = ofBaseline_, margin = margin_, scope = session_.scope(),
+        [site, ofBaseline = ofBaseline_, margin = margin_, stage = stageOfPeak_, scope = session_.scope(),
          sources = session_.sources(), diff = session_.diff(), findings = session_.advice()](Progress&) {
             std::map<int, QString> marks;
             if (ofBaseline) {
                 const RunDiff both = diff();
                 return std::pair(listingOf(*both.sourcesBefore, both.before, site), marks);
             }
-            const Scope shown = margin == Margin::Memory ? scopeOfPeaks(*scope)
+            const Scope shown = margin == Margin::Memory ? scopeOfPeak(*scope, stage)
                                 : margin == Margin::Time ? *scope
                                                          : scope->withoutInterval();
             const Listing listing = listingOf(*sources, shown, site, margin);

@@ -19,6 +19,9 @@ public:
 
     /// "module:line", or a module alone for its costliest line.
     void showSite(const std::string& site, bool ofBaseline = false);
+
+    /// Whose peak a margin of memory explains, from the next site on.
+    void setStageOfPeak(std::string stage) { stageOfPeak_ = std::move(stage); }
     void clear(const QString& reason) override;
 
 private:
@@ -48,6 +51,7 @@ private:
     QToolButton* stepIn_ = nullptr;
     QToolButton* stepBack_ = nullptr;
     Margin margin_;
+    std::string stageOfPeak_;
     std::vector<Step> trail_;
     std::string site_;
     bool ofBaseline_ = false;

@@ -4,12 +4,13 @@
 
 #include "model/import/daffodil/columns.h"
 #include "model/import/daffodil/spelling.h"
+#include "model/run/method_names.h"
 #include "model/table/units.h"
 
 namespace stagescope::daffodil {
 namespace {
 
-constexpr std::string_view noCalls = "No calls to Daf were counted.";
+constexpr std::string_view noCalls = "No table calls were counted.";
 
 struct Cost {
     Count calls = 0;
@@ -82,9 +83,14 @@ Table methodsTable(const Profile& profile) {
     table.whyEmpty = noCalls;
     const double total = profile.dafSeconds();
     for (const MethodRow& row : profile.merged->methods) {
-        std::vector<Cell> cells = {
-            profile.name(row.method),         row.calls,        row.seconds, quotient(row.seconds, total),
-            quotient(row.seconds, row.calls), row.maxRows.value};
+        const bool hasRows = medianBand(row.rowBands) ||
+                             MethodName::parse(profile.name(row.method)).library == daffodilLibrary;
+        std::vector<Cell> cells = {profile.name(row.method),
+                                   row.calls,
+                                   row.seconds,
+                                   quotient(row.seconds, total),
+                                   quotient(row.seconds, row.calls),
+                                   hasRows ? Cell(row.maxRows.value) : Cell()};
         cells.insert(cells.end(), row.rowBands.begin(), row.rowBands.end());
         table.addRow(profile.name(row.method), cells);
     }

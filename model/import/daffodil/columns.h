@@ -8,7 +8,7 @@ namespace stagescope::daffodil::columns {
 
 using namespace stagescope::columns;
 
-inline const Column method{"method", "Method", Unit::Text, "The Daf method that was called.", true};
+inline const Column method{"method", "Method", Unit::Text, "The method that was called.", true};
 inline const Column site{"site", "Call site", Unit::Text, "The module and line that made the call.", true};
 inline const Column createdAt{"created_at", "Created at", Unit::Text,
                               "The module and line that made the tables.", true};
@@ -22,7 +22,7 @@ inline const Column calls{
     .name = "calls",
     .title = "Calls",
     .unit = Unit::Count,
-    .meaning = "Calls made by the program. Calls that Daf makes inside them are not counted.",
+    .meaning = "Calls made by the program. Calls that the library makes inside them are not counted.",
     .additive = true};
 inline const Column seconds{
     .name = "seconds",

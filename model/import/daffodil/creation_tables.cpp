@@ -4,6 +4,7 @@
 
 #include "model/import/daffodil/columns.h"
 #include "model/import/daffodil/spelling.h"
+#include "model/run/method_names.h"
 #include "model/table/units.h"
 
 namespace stagescope::daffodil {
@@ -101,17 +102,18 @@ Table creationLinesTable(const Profile& profile) {
     table.reserve(totals.tables.size());
     for (const TableRow& row : totals.tables) {
         const auto median = medianBand(row.rowBands);
-        std::vector<Cell> cells = {profile.name(row.createdAt),
-                                   profile.name(row.how),
-                                   row.tables,
-                                   row.keyed,
-                                   median ? Cell(static_cast<Count>(*median)) : Cell(),
-                                   quotient(row.rowsSum, row.tables),
-                                   row.maxRows.value,
-                                   row.maxCols.value,
-                                   ops[{row.createdAt, row.how}],
-                                   making[makerOf(row)],
-                                   row.rowsSum};
+        std::vector<Cell> cells = {
+            profile.name(row.createdAt),
+            profile.name(row.how),
+            row.tables,
+            MethodName::parse(profile.name(row.how)).library == daffodilLibrary ? Cell(row.keyed) : Cell(),
+            median ? Cell(static_cast<Count>(*median)) : Cell(),
+            quotient(row.rowsSum, row.tables),
+            row.tables > 0 ? Cell(row.maxRows.value) : Cell(),
+            row.tables > 0 ? Cell(row.maxCols.value) : Cell(),
+            ops[{row.createdAt, row.how}],
+            making[makerOf(row)],
+            row.rowsSum};
         cells.insert(cells.end(), row.rowBands.begin(), row.rowBands.end());
         cells.insert(cells.end(), row.colBands.begin(), row.colBands.end());
         table.addRow(keyOf(profile, row), cells);

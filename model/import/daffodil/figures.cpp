@@ -7,15 +7,46 @@
 namespace stagescope::daffodil {
 namespace {
 
+std::vector<ProcessEntry> processesWithOtherCalls(const ImportedProfiles& all, const Names& names) {
+    std::vector<ProcessEntry> entries = all.processes;
+    std::map<std::string, std::size_t> places;
+    for (std::size_t i = 0; i < entries.size() && !all.others.empty(); ++i)
+        places[processKey(*entries[i].process, names)] = i;
+    for (const auto& [part, key] : all.others) {
+        const auto& listed = part->totals.processes;
+        ProcessEntry& entry =
+            listed.empty() ? entries[places.at(key)]
+                           : entries.emplace_back(ProcessEntry{part.get(), listed.data(), 0.0, 0, key});
+        for (const MethodRow& row : part->totals.methods) {
+            if (entry.dafSeconds) *entry.dafSeconds += row.seconds;
+            if (entry.calls) *entry.calls += row.calls;
+        }
+    }
+    return entries;
+}
+
+const Profile& noProfile() {
+    static const Names noNames;
+    static const Profile empty = Profile::of({}, noNames, {});
+    return empty;
+}
+
 class SelectedProfiles : public SelectedFigures {
 public:
-    SelectedProfiles(const ImportedProfiles& all, Profile selected)
-        : profile(std::move(selected)), all_(all) {}
+    SelectedProfiles(const ImportedProfiles& all, Profile ofAnyLibrary, Profile ofDaffodil)
+        : profile(std::move(ofAnyLibrary)), daffodils(std::move(ofDaffodil)), all_(all) {}
 
     [[nodiscard]] std::map<std::string, SelectedFiguresPtr> eachStage() const override {
+        std::map<NameId, Profile> apart;
+        for (const Profile& stage : all_.others.empty() ? std::vector<Profile>() : daffodils.eachStage())
+            apart.emplace(stage.stages.front(), stage);
+        const Profile none = Profile::of({}, *profile.names, {});
         std::map<std::string, SelectedFiguresPtr> stages;
-        for (const Profile& stage : profile.eachStage())
-            stages.emplace(stage.name(stage.stages.front()), std::make_shared<SelectedProfiles>(all_, stage));
+        for (const Profile& stage : profile.eachStage()) {
+            const NameId name = stage.stages.front();
+            const Profile& own = all_.others.empty() ? stage : apart.try_emplace(name, none).first->second;
+            stages.emplace(stage.name(name), std::make_shared<SelectedProfiles>(all_, stage, own));
+        }
         return stages;
     }
 
@@ -36,20 +67,24 @@ public:
             costs.addTables({pathTo(row.createdAt), profile.name(row.how), row.tables});
     }
 
-    [[nodiscard]] Table totals() const override { return totalsTable(profile); }
-    [[nodiscard]] Table stages() const override { return stagesTable(profile); }
+    [[nodiscard]] Table totals() const override { return worded(totalsTable(profile)); }
+    [[nodiscard]] Table stages() const override { return worded(stagesTable(profile)); }
 
     [[nodiscard]] Table processes() const override {
         const std::set<NameId> stages(profile.stages.begin(), profile.stages.end());
-        std::vector<ProcessEntry> entries = all_.processes;
+        std::vector<ProcessEntry> entries = processesWithOtherCalls(all_, *profile.names);
         std::erase_if(entries,
                       [&](const ProcessEntry& entry) { return !stages.contains(entry.process->stage); });
-        return processesTable(entries, *profile.names);
+        return worded(processesTable(entries, *profile.names));
     }
 
-    const Profile profile;
+    const Profile profile, daffodils;
 
 private:
+    [[nodiscard]] Table worded(Table table) const {
+        return all_.others.empty() ? std::move(table) : withLibraries(table, LibraryColumn::Hidden);
+    }
+
     const ImportedProfiles& all_;
 };
 
@@ -63,18 +98,47 @@ SelectedFiguresPtr ImportedProfiles::select(const Run& run, const Selection& sel
         if (!selection.unticked.empty() && selection.unticked.contains(processKey(*entry.process, run.names)))
             leftOut.emplace(entry.part, entry.process->stage);
     }
-    Totals totals = combineByStage(parts, [&](const Part& part, NameId stage) {
-        return (!selection.stage || run.names[stage] == *selection.stage) &&
-               !leftOut.contains({&part, stage});
-    });
-    return std::make_shared<SelectedProfiles>(*this, Profile::of(std::move(totals), run.names, run.caveats));
+    const auto sumOf = [&](const std::vector<PartPtr>& some) {
+        const auto counts = [&](const Part& part, NameId stage) {
+            return (!selection.stage || run.names[stage] == *selection.stage) &&
+                   !leftOut.contains({&part, stage});
+        };
+        return Profile::of(combineByStage(some, counts), run.names, run.caveats);
+    };
+    const Profile daffodils = sumOf(parts);
+    if (others.empty()) return std::make_shared<SelectedProfiles>(*this, daffodils, daffodils);
+    std::vector<PartPtr> all = parts;
+    for (const OtherCalls& calls : others) {
+        if (!selection.unticked.contains(calls.processKey)) all.push_back(calls.part);
+    }
+    return std::make_shared<SelectedProfiles>(*this, sumOf(all), daffodils);
+}
+
+const ImportedProfiles* profilesOf(const Run& run) {
+    // Their importer is the first.
+    return run.figures.empty() ? nullptr : dynamic_cast<const ImportedProfiles*>(run.figures.front().get());
+}
+
+bool hasProfiles(const Run& run) {
+    return profilesOf(run) && !profilesOf(run)->parts.empty();
+}
+
+bool hasOtherLibraries(const Run& run) {
+    return profilesOf(run) && !profilesOf(run)->others.empty();
 }
 
 const Profile& profileOf(const Scope& scope) {
-    static const Names noNames;
-    static const Profile empty = Profile::of({}, noNames, {});
     const auto* figures = scope.find<SelectedProfiles>();
-    return figures ? figures->profile : empty;
+    return figures ? figures->daffodils : noProfile();
+}
+
+const Profile& tableCallsOf(const Scope& scope) {
+    const auto* figures = scope.find<SelectedProfiles>();
+    return figures ? figures->profile : noProfile();
+}
+
+Table asShown(const Scope& scope, Table table, LibraryColumn column) {
+    return hasOtherLibraries(*scope.run) ? withLibraries(table, column) : std::move(table);
 }
 
 }  // namespace stagescope::daffodil

@@ -4,6 +4,8 @@
 
 #include <QDateTime>
 
+#include <utility>
+
 #include "model/import/daffodil/choose.h"
 #include "model/import/daffodil/columns.h"
 #include "model/import/daffodil/figures.h"
@@ -160,6 +162,28 @@ void load(Loading& loading) {
 }
 
 }  // namespace
+
+void addOtherCalls(Run& run, std::vector<OtherCalls> others) {
+    if (others.empty()) return;
+    std::vector<PartPtr> parts;
+    if (const ImportedProfiles* profiles = profilesOf(run)) {
+        parts = profiles->parts;
+        run.figures.erase(run.figures.begin());
+    }
+    std::vector<PartPtr> all = parts;
+    for (const OtherCalls& calls : others) all.push_back(calls.part);
+    refuseOverflow(all);
+    run.figures.insert(run.figures.begin(),
+                       std::make_shared<const ImportedProfiles>(parts, std::move(others)));
+
+    std::vector<Metric> metrics = metricsOfProfiles();
+    for (Metric& metric : metrics) {
+        metric.column = wordedForAnyLibrary(metric.column);
+        if (metric.name() == columns::inDaf.name)
+            std::tie(metric.where, metric.marginTitle) = std::pair("in tables", "In tables");
+    }
+    run.addMetrics(std::exchange(run.metrics, metrics));
+}
 
 bool hasProfileName(const Path& file) {
     return file.filename().native().starts_with("daffodil_profile_") && isMarkdown(file);

@@ -111,13 +111,13 @@ Table processesTable(std::span<const ProcessEntry> processes, const Names& names
          {.name = "file", .title = "File", .meaning = "The file its figures come from.", .detail = true}});
     table.sortByDefault("seconds");
     table.linkView = "processes";
-    for (const auto& [part, process, dafSeconds, calls] : processes) {
+    for (const auto& [part, process, dafSeconds, calls, key] : processes) {
         table.addRow(
-            processKey(*process, names),
+            key.empty() ? processKey(*process, names) : std::string(key),
             {names[process->stage], names[process->host], process->pid.value, names[process->started],
              process->seconds, dafSeconds ? Cell(*dafSeconds) : Cell(),
              dafSeconds ? quotient(*dafSeconds, process->seconds) : Cell(), calls ? Cell(*calls) : Cell(),
-             names[process->python], names[process->daffodil],
+             names[process->python], key.empty() ? Cell(names[process->daffodil]) : Cell(),
              statusOf(caveatsOfStage(part->caveats, process->stage)), part->file.filename().string()});
     }
     return table;

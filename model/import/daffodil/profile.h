@@ -13,6 +13,7 @@ struct ProcessEntry {
     const ProcessRow* process = nullptr;
     std::optional<double> dafSeconds;
     std::optional<Count> calls;
+    std::string_view key;  // if another importer has listed the process, and so chosen its key
 };
 
 /// The figures of some processes of a run, ready for tables and the report. The run must outlive it.

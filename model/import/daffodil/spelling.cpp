@@ -24,6 +24,7 @@ std::optional<std::size_t> medianBand(const Bands& bands) {
 }
 
 std::string_view methodOfHow(std::string_view how) {
+    if (how == "to_pandas_df (pandas)") return "to_pandas_df";  // Daffodil's method, but not its table
     return how == "Daf()" ? "__init__" : how;
 }
 

@@ -15,6 +15,7 @@ struct Function {
 
 struct Method {
     std::string library, name;
+    double nanoseconds = 1;
 };
 
 std::string_view lastPartOf(std::string_view name) {
@@ -38,23 +39,43 @@ std::vector<Function> functionsOf(const Json& json, const RecordedProcess& proce
     return functions;
 }
 
-/// By the path that called it, and the last part of the name of its code.
-using Methods = std::map<std::pair<std::int64_t, std::string>, Method>;
+/// By the path that called them, and the name of their code. The costliest comes first.
+using Methods = std::map<std::pair<std::int64_t, std::string>, std::vector<Method>>;
 
 Methods methodsOf(const Json& json) {
     Methods methods;
     json["calls"].forEach([&](const Json& calls) {
         const Method method{nameOf(calls["library"]), nameOf(calls["method"])};
-        const std::string function = calls["function"].isNull() ? method.name : nameOf(calls["function"]);
-        methods.try_emplace({calls["path"].count(), std::string(lastPartOf(function))}, method);
+        const std::string function =
+            calls["function"].isNull() ? std::string(lastPartOf(method.name)) : nameOf(calls["function"]);
+        constexpr std::size_t mostAlike = 16;
+        std::vector<Method>& alike = methods[{calls["path"].count(), function}];
+        auto known = std::ranges::find(alike, method.name, &Method::name);
+        if (known == alike.end() && alike.size() == mostAlike) return;
+        if (known == alike.end()) known = alike.insert(known, method);
+        known->nanoseconds += static_cast<double>(calls["ns"].count());
     });
+    for (auto& [key, alike] : methods) std::ranges::stable_sort(alike, std::greater(), &Method::nanoseconds);
     return methods;
 }
 
-const Method* methodCalled(const Methods& methods, const Json& caller, const Function& function) {
-    if (caller.isNull()) return nullptr;
-    const auto found = methods.find({caller.count(), std::string(lastPartOf(function.name))});
-    return found != methods.end() && isOfLibrary(function, found->second) ? &found->second : nullptr;
+std::span<const Method> methodsCalled(const Methods& methods, const Json& caller, const Function& function) {
+    if (caller.isNull()) return {};
+    auto found = methods.find({caller.count(), function.name});
+    if (found == methods.end())
+        found = methods.find({caller.count(), std::string(lastPartOf(function.name))});
+    if (found == methods.end() || !isOfLibrary(function, found->second.front())) return {};
+    return found->second;
+}
+
+auto sharesOf(std::span<const Method> methods, Costs& costs, Costs::Id caller) {
+    double all = 0;
+    for (const Method& method : methods) all += method.nanoseconds;
+    const auto shares = std::make_shared<std::vector<std::pair<Costs::Id, double>>>();
+    for (const Method& method : methods)
+        shares->emplace_back(costs.pathId(caller, frameOfMethod(costs, method.library, method.name)),
+                             method.nanoseconds / all);
+    return shares;
 }
 
 }  // namespace
@@ -67,7 +88,8 @@ Costs::Id frameOfMethod(Costs& costs, std::string_view library, std::string_view
     constexpr auto kind = Costs::FrameKind::TableMethod;
     if (method.starts_with(shortcuts))
         return costs.frameId({.module = shortcuts, .function = method, .kind = kind});
-    if (library != "daffodil") return costs.frameId({.module = library, .function = method, .kind = kind});
+    if (library != daffodilLibrary)
+        return costs.frameId({.module = library, .function = method, .kind = kind});
     return costs.frameId({.module = "daffodil.daf", .function = "Daf." + std::string(method), .kind = kind});
 }
 
@@ -89,9 +111,13 @@ CallPaths::CallPaths(const Json& json, RecordedProcess& process, const ModuleRen
         const auto line = static_cast<int>(entry.at(2).index(std::numeric_limits<int>::max()));
         const Costs::Frame frame{function.module, function.name, function.file, line,
                                  function.isOwn ? Costs::FrameKind::OwnCode : Costs::FrameKind::Library};
-        const Method* method = methodCalled(methods, entry.at(0), function);
+        const std::span<const Method> called = methodsCalled(methods, entry.at(0), function);
+        const Method* method = called.empty() ? nullptr : called.data();
+        if (called.size() > 1) path.shares = sharesOf(called, costs, path.id);
+        if (function.isOwn) path.shares.reset();
         path.id = costs.pathId(
             path.id, method ? frameOfMethod(costs, method->library, method->name) : costs.frameId(frame));
+        if (function.isOwn) path.ownLine = path.id;
         path.hasOwnCode = path.hasOwnCode || function.isOwn;
         path.isImport = path.isImport || frame.isImportMachinery();
         path.isTableCall = path.isTableCall || method;

@@ -12,9 +12,20 @@ public:
     /// With what holds of any of its frames.
     struct Path {
         Costs::Id id = Costs::none;
+        Costs::Id ownLine = Costs::none;  // the part of it that ends in the user's innermost line
         std::size_t depth = 0;
         bool hasOwnCode = false, isImport = false, isTableCall = false, isRecorders = false;
         bool endsInOwnCode = false;
+
+        /// Set if several methods that one line calls start in the same function, as `>` and `&` of pandas
+        /// do. Their samples are then shared out by their exact times.
+        std::shared_ptr<const std::vector<std::pair<Costs::Id, double>>> shares;
+
+        /// Where a call of this library is listed. Daffodil names the caller itself, even if that is another
+        /// library.
+        [[nodiscard]] Costs::Id siteFor(std::string_view library) const {
+            return library == daffodilLibrary || ownLine == Costs::none ? id : ownLine;
+        }
 
         /// Of a thread that is running there.
         [[nodiscard]] TimeKind kindOfWork() const;

@@ -81,7 +81,10 @@ std::vector<Cell> withFigures(std::vector<Cell> cells, const Group& group,
     cells.insert(cells.end(), {seconds, cpuSeconds, cellOf(peak, Unit::Bytes)});
     addSampledTimes(cells, group, selected.interval);
     cells.push_back(selected.interval ? Cell() : cellOf(raised, Unit::Bytes));
-    const auto madeNoCall = [](const Listed* listed) { return listed->process->calls.empty(); };
+    const auto madeNoCall = [](const Listed* listed) {
+        return std::ranges::all_of(listed->process->calls,
+                                   [](const auto& calls) { return calls.calls == 0; });
+    };
     if (selected.runHasProfiles && std::ranges::all_of(group, madeNoCall))
         cells.insert(cells.end(), {std::int64_t{0}, 0.0, std::int64_t{0}});
     return cells;

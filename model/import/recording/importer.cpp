@@ -120,8 +120,9 @@ Listed list(Run& run, KnownProcesses& known, const RecordedProcessPtr& recorded)
                                                    .stage = recorded->stage,
                                                    .host = recorded->host,
                                                    .pid = recorded->pid});
-    const bool madeCalls =
-        std::ranges::any_of(recorded->calls, [](const auto& calls) { return calls.calls > 0; });
+    const bool madeCalls = std::ranges::any_of(recorded->calls, [](const auto& calls) {
+        return calls.calls > 0 && calls.library == daffodilLibrary;
+    });
     // A manifest names the files that are missing. Without one, this is the only sign.
     if (madeCalls && !process.topics.contains(&topics::tableCalls) && run.recordings.empty()) {
         run.problems.push_back({Severity::Warning, recorded->file, 0,
@@ -133,7 +134,7 @@ Listed list(Run& run, KnownProcesses& known, const RecordedProcessPtr& recorded)
     const double start = inSeconds(recorded->life.begin);
     process.stated = {static_cast<std::int64_t>(start), recorded->seconds, start};
     process.topics.insert({&topics::stacks, &topics::recordings});
-    if (!madeCalls) process.topics.insert(&topics::tableCalls);  // it is known to have made none
+    if (!madeCalls) process.topics.insert(&topics::tableCalls);  // its recording has all that it made
     for (const Costs::Frame& frame : recorded->paths.frames()) {
         if (!frame.file.empty()) run.sourceFiles.try_emplace(std::string(frame.module), frame.file);
     }

@@ -7,6 +7,7 @@
 
 #include "model/run/costs.h"
 #include "model/run/interval.h"
+#include "model/run/method_names.h"
 #include "model/run/time_kind.h"
 
 namespace stagescope::recording {
@@ -15,23 +16,28 @@ namespace stagescope::recording {
 struct RecordedProcess {
     enum class State { Running, Ended, Failed };
 
+    using Bands = std::array<std::int64_t, bandNames.size()>;
+
     /// The figures are of the tables that were made in this stage.
     struct Origin {
         Costs::Id path = 0;
-        std::string how;
-        std::int64_t tables = 0, mostRows = 0, mostColumns = 0;
+        std::string how;  // qualified by the library of its tables
+        std::int64_t tables = 0, rows = 0, mostRows = 0, mostColumns = 0;
+        Bands byRows{}, byColumns{};
         std::optional<std::int64_t> mostBytes;
     };
 
     struct Calls {
         Costs::Id path = 0;          // to the line that made them
-        Costs::Id pathToMethod = 0;  // one frame further
+        Costs::Id pathToMethod = 0;  // through any other library, to the method
         std::string library, method;
         std::optional<std::size_t> on, made;
         std::vector<std::size_t> took;
         std::string read, wrote;
         std::int64_t calls = 0, rows = 0, mostRows = 0, tables = 0, raised = 0;
         double seconds = 0;
+
+        [[nodiscard]] std::string qualifiedMethod() const { return MethodName{method, library}.qualified(); }
     };
 
     struct AliveTables {
@@ -64,6 +70,7 @@ struct RecordedProcess {
     Costs paths;  // with no amounts
     std::vector<Origin> origins;
     std::vector<Calls> calls;
+    std::vector<std::pair<std::string, Bands>> rowsAtCalls;  // by qualified method, except for Daffodil
     std::vector<AliveTables> aliveAtPeak;
     std::vector<RaisedPeak> raisedPeak;
 

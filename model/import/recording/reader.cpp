@@ -24,6 +24,16 @@ std::int64_t amountOrZero(const Json& value) {
     return value.isNull() ? 0 : amountOf(value);
 }
 
+RecordedProcess::Bands bandsOf(const Json& list) {
+    RecordedProcess::Bands bands{};
+    for (std::size_t band = 0; band < bands.size(); ++band) bands[band] = amountOf(list.at(band));
+    return bands;
+}
+
+std::string qualifiedName(const Json& name, const Json& library) {
+    return MethodName{nameOf(name), nameOf(library)}.qualified();
+}
+
 void readLife(RecordedProcess& process, const Json& json) {
     process.id = json["id"].text();
     if (process.id.empty()) json["id"].refuse("is empty");
@@ -44,19 +54,25 @@ void readLife(RecordedProcess& process, const Json& json) {
 
 void readOrigins(RecordedProcess& process, const CallPaths& paths, const Json& json) {
     json["origins"].forEach([&](const Json& origin) {
-        process.origins.push_back({paths.at(origin.at(0)).id, nameOf(origin.at(1))});
+        const std::string how =
+            origin.size() > 2 ? qualifiedName(origin.at(1), origin.at(2)) : nameOf(origin.at(1));
+        process.origins.push_back({paths.at(origin.at(0)).siteFor(MethodName::parse(how).library), how});
     });
     json["tables"].forEach([&](const Json& tables) {
         RecordedProcess::Origin& origin = process.origins[tables.at(0).index(process.origins.size())];
         origin.tables = amountOf(tables.at(1));
+        origin.rows = amountOf(tables.at(2));
         origin.mostRows = amountOf(tables.at(3));
         origin.mostColumns = amountOf(tables.at(4));
         if (tables.size() > 5 && !tables.at(5).isNull()) origin.mostBytes = amountOf(tables.at(5));
+        if (tables.size() <= 6) return;
+        origin.byRows = bandsOf(tables.at(6));
+        origin.byColumns = bandsOf(tables.at(7));
     });
 }
 
 void readCalls(RecordedProcess& process, const CallPaths& paths, const Json& json) {
-    RecordedProcess::Calls calls{.path = paths.at(json["path"]).id,
+    RecordedProcess::Calls calls{.path = paths.at(json["path"]).siteFor(nameOf(json["library"])),
                                  .library = nameOf(json["library"]),
                                  .method = asStoredName(json["method"].text()),
                                  .read = nameOf(json["read"]),
@@ -67,8 +83,8 @@ void readCalls(RecordedProcess& process, const CallPaths& paths, const Json& jso
                                  .tables = amountOrZero(json["tables"]),
                                  .raised = amountOrZero(json["raised"]),
                                  .seconds = inSeconds(json["ns"].count())};
-    calls.pathToMethod =
-        process.paths.pathId(calls.path, frameOfMethod(process.paths, calls.library, calls.method));
+    calls.pathToMethod = process.paths.pathId(paths.at(json["path"]).id,
+                                              frameOfMethod(process.paths, calls.library, calls.method));
     const std::size_t origins = process.origins.size();
     if (!json["on"].isNull()) calls.on = json["on"].index(origins);
     if (!json["made"].isNull()) calls.made = json["made"].index(origins);
@@ -90,7 +106,9 @@ void readSample(RecordedProcess& process, const CallPaths& paths, const Json& js
     if (activity == Waiting && isWorking(sample.kind)) sample.kind = TimeKind::Waiting;
     if (activity == Recording) sample.kind = TimeKind::Overhead;
     (*process.times)[placeOf(sample.kind)] += sample.seconds;
-    process.samples.push_back(sample);
+    if (!path.shares) return process.samples.push_back(sample);
+    for (const auto& [method, share] : *path.shares)
+        process.samples.push_back({share * sample.seconds, method, sample.slice, sample.kind});
 }
 
 void readMemory(RecordedProcess& process, const CallPaths& paths, const Json& json) {
@@ -116,6 +134,9 @@ RecordedProcessPtr readProcess(const Json& json, const Path& file, const ModuleR
     const CallPaths paths(json, *process, renames);
     readOrigins(*process, paths, json);
     json["calls"].forEach([&](const Json& calls) { readCalls(*process, paths, calls); });
+    json["methods"].forEach([&](const Json& method) {
+        process->rowsAtCalls.emplace_back(qualifiedName(method.at(1), method.at(0)), bandsOf(method.at(2)));
+    });
     json["samples"].forEach([&](const Json& sample) { readSample(*process, paths, sample); });
     readMemory(*process, paths, json["memory"]);
     return process;

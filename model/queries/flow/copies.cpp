@@ -13,19 +13,38 @@ bool startsWithAny(std::string_view method, std::initializer_list<std::string_vi
     return std::ranges::any_of(starts, [&](std::string_view start) { return method.starts_with(start); });
 }
 
+bool isOfDaffodil(const RecordedProcess::Calls& call) {
+    return call.library == daffodilLibrary;
+}
+
 bool readsRowsOut(const RecordedProcess::Calls& call) {
-    return call.on && !call.made && call.wrote.empty() && call.method != "columns" &&
-           startsWithAny(call.method, {"to_", "iter", "__iter__", "__getitem__", "col", "icol", "irow",
-                                       "select_record", "keys", "sum", "valuecounts", "reduce"});
+    if (!call.on || call.made || !call.wrote.empty()) return false;
+    if (isOfDaffodil(call)) {
+        return call.method != "columns" &&
+               startsWithAny(call.method, {"to_", "iter", "__iter__", "__getitem__", "col", "icol", "irow",
+                                           "select_record", "keys", "sum", "valuecounts", "reduce"});
+    }
+    // One cell or one sum fills no table, but a loop of them may.
+    const bool givesOneValue =
+        !call.method.ends_with('=') &&
+        startsWithAny(call.method, {"[]", "loc[]", "iloc[]", "at[]", "iat[]", "column", "sum", "mean"});
+    return (givesOneValue && call.calls > 1) ||
+           startsWithAny(call.method, {"to_", "tolist", "iter", "values", "unique"});
 }
 
 }  // namespace
 
+bool mayChangeItsTable(const RecordedProcess::Calls& call) {
+    return isOfDaffodil(call) || call.method.ends_with('=') || call.method == "insert" ||
+           call.method == "update";
+}
+
 std::optional<std::size_t> originFilledBy(const RecordedProcess::Calls& call) {
     if (!call.took.empty() || !call.read.empty()) return {};
     if (!call.on) return call.mostRows > 0 ? call.made : std::nullopt;
-    const bool fills = startsWithAny(
-        call.method, {"append", "extend", "record_append", "insert", "assign", "update", "__setitem__"});
+    const bool fills = call.method.ends_with("]=") ||
+                       startsWithAny(call.method, {"append", "extend", "record_append", "insert", "assign",
+                                                   "update", "__setitem__"});
     return fills && !call.made ? call.on : std::nullopt;
 }
 
@@ -65,7 +84,9 @@ std::vector<std::size_t> RowSources::of(const RecordedProcess::Calls& call, std:
         if (!hasEarlier) firstLine = std::min(firstLine, reading->first);
         if (reading->first < firstLine) break;
         // Below a call that makes its table, that table is in use rather than being filled.
-        if (reading->first > line && !call.on) continue;
+        if (reading->first > line && (!call.on || !isOfDaffodil(call))) continue;
+        // An assignment to pandas mostly sets a constant, so only its own line is evidence.
+        if (reading->first < line && call.on && !isOfDaffodil(call)) break;
         hasEarlier = reading->first <= line;
         rows[reading->second.origin] += reading->second.rows;
     }

@@ -5,6 +5,9 @@
 
 namespace stagescope {
 
+/// Whether the tables that it takes may end up in the one that it is called on.
+bool mayChangeItsTable(const recording::RecordedProcess::Calls& call);
+
 /// The origin that a call fills with values of the program's own, if it does.
 std::optional<std::size_t> originFilledBy(const recording::RecordedProcess::Calls& call);
 

@@ -72,7 +72,7 @@ private:
         if (call.on) sources.push_back(nodes[*call.on]);
         for (const std::size_t origin : call.took) sources.push_back(nodes[origin]);
         std::optional<std::size_t> target;
-        if (call.on) target = nodes[*call.on];
+        if (call.on && mayChangeItsTable(call)) target = nodes[*call.on];
         if (call.made) target = nodes[*call.made];
         if (!call.wrote.empty()) target = addFile(process, call.wrote);
         std::ranges::sort(sources);
@@ -86,8 +86,9 @@ private:
 
     void addEdge(const RecordedProcess& process, const RecordedProcess::Calls& call, std::size_t from,
                  std::size_t to, Flow::Evidence evidence) {
-        const auto [known, isNew] = edges_.try_emplace({from, to, call.method, evidence}, flow.edges.size());
-        if (isNew) flow.edges.push_back({from, to, call.method, siteOf(process, call.path), evidence});
+        const std::string method = call.qualifiedMethod();
+        const auto [known, isNew] = edges_.try_emplace({from, to, method, evidence}, flow.edges.size());
+        if (isNew) flow.edges.push_back({from, to, method, siteOf(process, call.path), evidence});
         Flow::Edge& edge = flow.edges[known->second];
         edge.calls = cappedSum(edge.calls, call.calls);
         edge.seconds += call.seconds;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "model/base/text.h"
+#include "model/import/daffodil/figures.h"
 #include "model/queries/keyed_sums.h"
 #include "model/table/units.h"
 
@@ -46,7 +47,7 @@ Table flow(const Scope& scope) {
                      {from.name, to.name, edge.method, textOrNothing(from.callers), textOrNothing(to.callers),
                       evidence, textOrNothing(telling), edge.site, edge.calls, edge.seconds});
     }
-    return table;
+    return daffodil::asShown(scope, std::move(table));
 }
 
 Table origins(const Scope& scope) {
@@ -74,7 +75,7 @@ Table origins(const Scope& scope) {
                                 node.mostBytes ? Cell(*node.mostBytes) : Cell(), node.secondsMaking,
                                 node.secondsUsing});
     }
-    return table;
+    return daffodil::asShown(scope, std::move(table));
 }
 
 std::string sizeOf(const Flow::Node& node) {
@@ -121,7 +122,7 @@ Table callsOnFile(const Flow& flow, std::size_t node) {
                               callsColumn, timeColumn});
     table.linkView = "sites";
     table.whyEmpty = "The tables that used it are folded away.";
-    return table;
+    return withLibraries(table, LibraryColumn::Hidden);
 }
 
 std::vector<std::string> captionOf(const Flow::Node& node) {
@@ -135,7 +136,7 @@ std::vector<std::string> captionOf(const Flow::Node& node) {
 
 std::vector<std::string> captionOf(const Flow::Edge& edge) {
     if (edge.evidence == Flow::Evidence::Folded) return {};
-    return {shortened(edge.method, 30),
+    return {shortened(MethodName::parse(edge.method).name, 30),
             (edge.calls > 1 ? withThousands(edge.calls) + "×, " : "") + formatSeconds(edge.seconds)};
 }
 

@@ -1,6 +1,7 @@
 #include "model/queries/recordings/calls.h"
 
 #include "model/base/text.h"
+#include "model/import/daffodil/figures.h"
 #include "model/import/recording/figures.h"
 #include "model/import/recording/naming.h"
 #include "model/queries/keyed_sums.h"
@@ -70,7 +71,7 @@ Table calls(const Scope& scope) {
          keyColumn("took", "Took", "The paths that made the tables among its arguments.", true),
          keyColumn("read", "Read", "The file that it read.", true),
          keyColumn("wrote", "Wrote", "The file that it wrote.", true),
-         keyColumn("library", "Library", "Whose table it is.", true),
+         keyColumn("library", "Library", "Whose method it is.", !daffodil::hasOtherLibraries(*scope.run)),
          keyColumn("file", "File", "The file that it read or wrote."),
          callsColumn,
          timeColumn,
@@ -101,7 +102,7 @@ Table callersOfSites(const Scope& scope,
                      const std::function<bool(std::string_view, std::string_view)>& picks) {
     KeyedSums<2> rows;
     forEachCall(scope, [&](const RecordedProcess& process, const RecordedProcess::Calls& call) {
-        if (call.calls > 0 && picks(siteOf(process, call.path), call.method))
+        if (call.calls > 0 && picks(siteOf(process, call.path), call.qualifiedMethod()))
             addCall(rows[{callersOrTop(process, call.path)}], call);
     });
     return rows.build({callersColumn, callsColumn, timeColumn});
@@ -128,12 +129,12 @@ Table operationsOnOrigin(const Scope& scope, std::string_view origin) {
     forEachCall(scope, [&](const RecordedProcess& process, const RecordedProcess::Calls& call) {
         const auto isWanted = [&](std::optional<std::size_t> one) { return isOrigin(process, one, names); };
         if (call.calls > 0 && (isWanted(call.on) || std::ranges::any_of(call.took, isWanted)))
-            addCall(rows[{siteOf(process, call.path), call.method}], call);
+            addCall(rows[{siteOf(process, call.path), call.qualifiedMethod()}], call);
     });
     Table table = rows.build({siteColumn, methodColumn, callsColumn, timeColumn});
     table.linkView = "sites";
     table.whyEmpty = "No call used these tables.";
-    return table;
+    return daffodil::asShown(scope, std::move(table), LibraryColumn::Hidden);
 }
 
 }  // namespace stagescope

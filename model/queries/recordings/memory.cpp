@@ -1,5 +1,6 @@
 #include "model/queries/recordings/memory.h"
 
+#include "model/import/daffodil/figures.h"
 #include "model/import/recording/figures.h"
 #include "model/import/recording/naming.h"
 #include "model/queries/keyed_sums.h"
@@ -13,17 +14,18 @@ using recording::RecordedProcess;
 const Column functionColumn{"function", "Function", Unit::Text, "The function that the line is in."};
 const Column stageColumn{"stage", "Stage", Unit::Stage, "The stage in which it had the most bytes."};
 
-/// Rows are the same in every stage, so that stages can be compared. Each is labelled with the one where it
-/// is largest.
+/// Rows are the same in every stage, so that stages can be compared. Each has the figures of the one where it
+/// is largest, as the peaks of several stages do not add up.
 template <std::size_t count>
 class RowsOfStages {
 public:
-    /// The last figure is the bytes.
+    using Figures = std::array<double, count>;  // the last is the bytes
+
     void add(const std::vector<std::string>& names, std::string_view function, const std::string& stage,
-             const std::array<double, count>& figures) {
+             const Figures& figures) {
         Row& row = rows_[names];
-        std::ranges::transform(row.sums, figures, row.sums.begin(), std::plus());
-        row.bytesByStage[stage] += figures.back();
+        Figures& sums = row.byStage[stage];
+        std::ranges::transform(sums, figures, sums.begin(), std::plus());
         row.function = function;
     }
 
@@ -31,18 +33,17 @@ public:
         KeyedSums<count> sums;
         for (const auto& [key, row] : rows_) {
             std::vector<std::string> names = key;
-            const auto largest = std::ranges::max_element(row.bytesByStage, {},
-                                                          [](const auto& entry) { return entry.second; });
+            const auto largest = std::ranges::max_element(
+                row.byStage, {}, [](const auto& entry) { return entry.second.back(); });
             names.insert(names.end(), {row.function, largest->first});
-            sums[names] = row.sums;
+            sums[names] = largest->second;
         }
         return sums.build(std::move(heading), namesInKey);
     }
 
 private:
     struct Row {
-        std::array<double, count> sums{};
-        std::map<std::string, double> bytesByStage;
+        std::map<std::string, Figures> byStage;
         std::string function;
     };
 
@@ -67,13 +68,12 @@ Table memory(const Scope& scope) {
          asDetail(functionColumn), stageColumn,
          sumColumn("tables", "Tables", Unit::Count, "How many were alive at the stage's peak."),
          sumColumn("rows", "Rows", Unit::Count, "Their rows then."),
-         asSampled(sumColumn(
-             "bytes", "Bytes (est.)", Unit::Bytes,
-             "Estimated from a sample of rows. A row that tables share counts for the oldest.", true))},
+         asSampled(sumColumn("bytes", "Bytes (est.)", Unit::Bytes,
+                             "An estimate. What several tables share counts for the oldest.", true))},
         3);
     table.linkView = "memory";
     table.whyEmpty = "No table was alive at a stage's peak.";
-    return table;
+    return daffodil::asShown(scope, std::move(table));
 }
 
 Table peak(const Scope& scope) {
@@ -113,14 +113,15 @@ View memoryView() {
             .lines = linesAnywhere};
 }
 
-Scope scopeOfPeaks(const Scope& scope) {
+Scope scopeOfPeak(const Scope& scope, const std::string& stage) {
     const recording::SelectedRecordings& recordings = recording::recordingsOf(scope);
     const auto largest = recordings.largestOfEachStage();
     const std::set<const RecordedProcess*> isLargest(largest.begin(), largest.end());
     const auto narrowed = std::make_shared<recording::SelectedRecordings>(recordings);
     narrowed->interval.reset();
-    std::erase_if(narrowed->listed,
-                  [&](const recording::Listed* one) { return !isLargest.contains(one->process.get()); });
+    std::erase_if(narrowed->listed, [&](const recording::Listed* one) {
+        return one->process->stage != stage || !isLargest.contains(one->process.get());
+    });
     return {.run = scope.run, .selection = scope.selection, .figures = {narrowed}};
 }
 

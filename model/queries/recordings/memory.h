@@ -11,7 +11,7 @@ View memoryView();
 /// The lines that were running as the peak rose.
 View peakView();
 
-/// Its costs are only those of the largest process of each stage.
-Scope scopeOfPeaks(const Scope& scope);
+/// Its costs are only those of the stage's largest process.
+Scope scopeOfPeak(const Scope& scope, const std::string& stage);
 
 }  // namespace stagescope
