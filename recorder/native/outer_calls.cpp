@@ -20,7 +20,14 @@ Calls::reverse_iterator madeFrom(Calls& calls, Address frame) {
 OuterCall* around(Address frame) {
     Calls& calls = ofThread;
     if (calls.empty()) return nullptr;
-    for (OwnMemory memory;; frame = callerOf(memory, frame)) {
+    OwnMemory memory;
+    // A library's calls to itself all come here, and nearly always one call is in progress.
+    if (calls.size() == 1) {
+        const Address wanted = calls.front().caller;
+        while (frame && frame != wanted) frame = callerOf(memory, frame);
+        return frame == wanted ? calls.data() : nullptr;
+    }
+    for (;; frame = callerOf(memory, frame)) {
         if (const auto call = madeFrom(calls, frame); call != calls.rend()) return &*call;
         if (!frame) return nullptr;
     }

@@ -21,11 +21,26 @@ void Rises::resumeAt(std::int64_t resident) {
     resident_ = resident;
 }
 
+void Rises::bringLastWhatIsLike(std::int64_t bytes) {
+    constexpr std::ptrdiff_t mostNeighbours = 3;  // samples cut one rise in pieces, and give each to a path
+    std::int64_t leastError = bytes / 5;
+    auto first = standing_.end();
+    auto last = standing_.end();
+    for (auto begin = standing_.begin(); begin != standing_.end(); ++begin) {
+        std::int64_t sum = 0;
+        for (auto end = begin; end != standing_.end() && end - begin < mostNeighbours;) {
+            sum += (end++)->second;
+            if (std::abs(sum - bytes) > leastError) continue;
+            leastError = std::abs(sum - bytes);
+            first = begin;
+            last = end;
+        }
+    }
+    std::rotate(first, last, standing_.end());
+}
+
 void Rises::undo(std::int64_t bytes) {
-    const auto alike = std::find_if(standing_.rbegin(), standing_.rend(), [&](const auto& entry) {
-        return std::abs(entry.second - bytes) <= bytes / 10;
-    });
-    if (alike != standing_.rend()) std::rotate(std::next(alike).base(), alike.base(), standing_.end());
+    bringLastWhatIsLike(bytes);
     while (bytes > 0 && !standing_.empty()) {
         const std::int64_t undone = std::min(bytes, standing_.back().second);
         bytes -= undone;

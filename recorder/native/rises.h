@@ -23,6 +23,7 @@ public:
     [[nodiscard]] const ByPath& standing() const { return standing_; }
 
 private:
+    void bringLastWhatIsLike(std::int64_t bytes);
     void undo(std::int64_t bytes);
 
     std::int64_t resident_ = 0;
