@@ -17,6 +17,15 @@ using ::testing::Not;
 
 class StacksWindow : public Window {
 protected:
+    void recordAndOpen() {
+        QProcess record;
+        record.setWorkingDirectory(qtText(folder.path.native()));
+        record.start(qEnvironmentVariable("STAGESCOPE"),
+                     {"record", "--dir", "run", "--", qEnvironmentVariable("TEST_PYTHON"), "job.py"});
+        ASSERT_TRUE(record.waitForFinished(60'000) && record.exitCode() == 0);
+        open(folder.path / "run");
+    }
+
     /// `run` calls `parse`, which calls a library, and then `add`.
     Path writeStacks(const Path& name, int secondsInLibrary) {
         const std::string file =
@@ -58,12 +67,7 @@ TEST_F(StacksWindow, ShowsWhoCalledAHelperAndWhatWasAliveInARecording) {
                  "# coding: latin-1\nimport time\nfrom daffodil.daf import Daf\ndef caf\xe9():\n"
                  "    return Daf(cols=['a'], lol=[[n] for n in range(50_000)])\ntable = caf\xe9()\n"
                  "block = b'x' * 50_000_000\ntime.sleep(0.3)\n");
-    QProcess record;
-    record.setWorkingDirectory(qtText(folder.path.native()));
-    record.start(qEnvironmentVariable("STAGESCOPE"),
-                 {"record", "--dir", "run", "--", qEnvironmentVariable("TEST_PYTHON"), "job.py"});
-    ASSERT_TRUE(record.waitForFinished(60'000) && record.exitCode() == 0);
-    open(folder.path / "run");
+    recordAndOpen();
     EXPECT_THAT(labels("totals"), AllOf(HasSubstr("CPU"), HasSubstr("Peak memory")));
     goTo("Call paths");
     EXPECT_THAT(shown("main", {"Call site", "Called from", "Calls"}), ElementsAre("job.py:5 | job.py:6 | 1"));
@@ -76,12 +80,7 @@ TEST_F(StacksWindow, LeadsFromAMethodOfPandasToItsOwnCallSites) {
     folder.write("job.py",
                  "from daffodil.daf import Daf\ndf = Daf(cols=['a'], lol=[[1]]).copy().to_pandas_df()\n"
                  "for _ in range(3): df.copy(), df.head()\n");
-    QProcess record;
-    record.setWorkingDirectory(qtText(folder.path.native()));
-    record.start(qEnvironmentVariable("STAGESCOPE"),
-                 {"record", "--dir", "run", "--", qEnvironmentVariable("TEST_PYTHON"), "job.py"});
-    ASSERT_TRUE(record.waitForFinished(60'000) && record.exitCode() == 0);
-    open(folder.path / "run");
+    recordAndOpen();
     EXPECT_THAT(labels("totals"), HasSubstr("Time in tables"));
     goTo("Methods");
     EXPECT_THAT(shown("main", {"Method", "Library", "Calls"}),
