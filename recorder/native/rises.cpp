@@ -17,7 +17,8 @@ void Rises::moveTo(std::int64_t resident, Id path) {
 }
 
 void Rises::resumeAt(std::int64_t resident) {
-    if (resident < resident_) undo(resident_ - resident);
+    if (resident < resident_) fall_ += resident_ - resident;
+    if (resident > resident_ && fall_ > 0) undo(std::exchange(fall_, 0));
     resident_ = resident;
 }
 

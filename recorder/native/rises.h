@@ -27,6 +27,7 @@ private:
     void undo(std::int64_t bytes);
 
     std::int64_t resident_ = 0;
+    std::int64_t fall_ = 0;  // since the last rise; giving back one large block can take several samples
     ByPath standing_;
 };
 

@@ -131,6 +131,8 @@ def test_a_c_program_builds_against_the_installed_package(trace, text, tmp_path)
         ["--build", "out"],
     ):
         subprocess.run(["cmake", *command], cwd=tmp_path, check=True, stdout=sys.stderr)
-    assert subprocess.check_output([tmp_path / "out/user", trace], text=True) == "".join(
+    # A sanitizer that the library alone brings does not know its threads, and takes their memory for lost.
+    unchecked = os.environ | {"LSAN_OPTIONS": "detect_leaks=0"}
+    assert subprocess.check_output([tmp_path / "out/user", trace], text=True, env=unchecked) == "".join(
         text.splitlines(True)[:100]
     )
