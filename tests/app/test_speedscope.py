@@ -57,9 +57,10 @@ def py_spy(output, *arguments):
 
 def pyinstrument(output, script):
     # If a sample falls before the script starts, pyinstrument writes that one alone.
-    for _ in range(20):
-        python("-m", "pyinstrument", "-r", "speedscope", "-o", output, script.name, cwd=script.parent)
-        if f'"{script.name}"' in output.read_text():
+    for _ in range(40):
+        options = ["-i", "0.005", "-r", "speedscope", "-o", output]
+        python("-m", "pyinstrument", *options, script.name, cwd=script.parent)
+        if any(frame["file"] == script.name for frame in json.loads(output.read_text())["shared"]["frames"]):
             break
 
 
