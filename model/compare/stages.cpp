@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "model/base/text.h"
 #include "model/run/columns.h"
@@ -201,9 +202,9 @@ Table compareStages(const Scope& scope, const StageComparison& comparison) {
 }
 
 bool hasTooManyStagesToPlot(const Table& comparison) {
-    constexpr int mostApart = 8;
-    return std::ranges::count_if(comparison.columns(),
-                                 [](const Column& column) { return column.stage.has_value(); }) > mostApart;
+    const auto isOfStage = [](const Column& column) { return column.stage.has_value(); };
+    return std::cmp_greater(std::ranges::count_if(comparison.columns(), isOfStage),
+                            columns::mostStagesInChart);
 }
 
 Table comparisonChart(const Table& comparison, const RowOrder& rows, std::optional<RowIndex> current) {

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <QDateTime>
-
 #include "model/import/daffodil/figures.h"
 #include "model/import/daffodil/importer.h"
 #include "model/import/daffodil/process_tables.h"
@@ -53,13 +51,12 @@ daffodil::Totals totalsOf(const RecordedProcess& process, Names& names) {
 }
 
 void listProcess(daffodil::Part& part, const RecordedProcess& process, Names& names) {
-    const QDateTime start = QDateTime::fromSecsSinceEpoch(process.life.begin / 1'000'000'000);
     const NameId stage = names.intern(process.stage);
     part.totals.processes.push_back({stage,
                                      names.intern(process.host),
                                      names.intern(process.python),
                                      names.intern(""),
-                                     names.intern(start.toString("yyyy-MM-ddTHH:mm:ss").toStdString()),
+                                     names.intern(recording::startText(process)),
                                      {process.pid},
                                      process.seconds});
     if (process.state == RecordedProcess::State::Running) part.caveats.emplace(stage, Caveat::Partial);

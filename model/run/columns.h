@@ -5,6 +5,9 @@
 
 namespace stagescope::columns {
 
+/// A chart gives each stage a column of its own up to this many, as there are no more colours.
+constexpr std::size_t mostStagesInChart = 8;
+
 inline const Column stage{"stage", "Stage", Unit::Stage, "The pipeline stage, as it was named when profiled.",
                           true};
 inline const Column host{"host", "Host", Unit::Text, "The machine it ran on.", true};

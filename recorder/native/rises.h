@@ -16,7 +16,7 @@ public:
     /// A rise is owed to the path. A fall undoes a rise of about its size, or else the latest ones.
     void moveTo(std::int64_t resident, Id path);
 
-    /// Forgets nothing, but owes what was added since the last look to no path.
+    /// Like moveTo, but a rise since the last look is owed to no path.
     void resumeAt(std::int64_t resident);
 
     /// The latest comes last.

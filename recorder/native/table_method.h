@@ -26,8 +26,9 @@ struct TableMethod {
     // On anything else it only stands for the calls that it makes.
     bool needsTable = false, needsPlainTable = false;
 
-    bool isProbed =
-        false;  // other code tries it to see whether it fails, so its errors are not the program's
+    // Other code tries it to see whether it fails, so its errors are not the program's.
+    bool isProbed = false;
+
     bool servesSetattr = false;     // `df.a = 1` calls it from one frame inside the library
     bool countsReferences = false;  // see reference_counts.h
 

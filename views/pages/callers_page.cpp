@@ -29,8 +29,8 @@ void CallersPage::fillDetails(const std::string& key) {
     callers_->setTitle("Called from: " + qtText(keyNames(key).front()));
     callers_->load(withScope([unit, key](const Scope& scope) { return callersOfCode(scope, unit, key); }));
     callees_->load(withScope([unit, key](const Scope& scope) { return calleesOfCode(scope, unit, key); }));
-    const std::string site(textOf(mainTable()->arrangement().table->at(*mainTable()->currentRow(), "site")));
-    site.empty() ? source_->clear("The profile does not say where this code is.") : source_->showSite(site);
+    source_->showSiteIfKnown(
+        textOf(mainTable()->arrangement().table->at(*mainTable()->currentRow(), "site")));
 }
 
 }  // namespace stagescope

@@ -16,9 +16,8 @@ void CodePage::fill() {
 }
 
 void CodePage::fillDetails(const std::string& /*key*/) {
-    const std::string site(textOf(mainTable()->arrangement().table->at(*mainTable()->currentRow(), "site")));
-    if (site.empty()) return source_->clear("The profile does not say where this code is.");
-    source_->showSite(site);
+    source_->showSiteIfKnown(
+        textOf(mainTable()->arrangement().table->at(*mainTable()->currentRow(), "site")));
 }
 
 }  // namespace stagescope

@@ -30,7 +30,7 @@ MemoryPage::MemoryPage(Session& session, const PageKind& kind)
 }
 
 void MemoryPage::fill() {
-    const auto bins = static_cast<std::size_t>(std::clamp(width() / 2, 100, 1000));
+    const std::size_t bins = binsForWidth(width());
     resident_->load([scope = session().scope(), bins](Progress&) { return memoryTracks(*scope, bins); },
                     "No memory was sampled.");
     raised_->load(ofView("peak"));

@@ -41,7 +41,8 @@ void SitesPage::fill() {
 void SitesPage::fillDetails(const std::string& key) {
     const auto picks = daffodil::sitesWithKey(key, grouping());
     callers_->setTitle("Called from: " + qtText(keyNames(key).front()));
-    callers_->load(withScope([picks](const Scope& scope) { return callersOfSites(scope, picks); }));
+    if (hasCallPaths())
+        callers_->load(withScope([picks](const Scope& scope) { return callersOfSites(scope, picks); }));
     stages_->setTitle("By stage: " + qtText(keyNames(key).front()));
     stages_->load(ofProfile(daffodil::sitesByStage, picks));
     tablesMade_->load(ofProfile(daffodil::tablesMadeAt, picks));

@@ -34,10 +34,12 @@ void TablesPage::fill() {
 void TablesPage::fillDetails(const std::string& key) {
     ops_->setTitle("Operations: " + qtText(keyNames(key).front()));
     source_->showSite(std::string(keyNames(key).front()));
-    ops_->load(hasCallPaths()
-                   ? withScope([key](const Scope& scope) { return operationsOnOrigin(scope, key); })
-                   : ofProfile(daffodil::opsOfCreationLine, key));
-    callers_->load(withScope([key](const Scope& scope) { return callersOfOrigin(scope, key); }));
+    if (hasCallPaths()) {
+        ops_->load(withScope([key](const Scope& scope) { return operationsOnOrigin(scope, key); }));
+        callers_->load(withScope([key](const Scope& scope) { return callersOfOrigin(scope, key); }));
+    } else {
+        ops_->load(ofProfile(daffodil::opsOfCreationLine, key));
+    }
     rows_->load(ofProfile(daffodil::sizesOfCreationLine, key, daffodil::Dimension::Rows));
     columns_->load(ofProfile(daffodil::sizesOfCreationLine, key, daffodil::Dimension::Columns));
 }

@@ -48,7 +48,7 @@ void TimelinePage::fill() {
     const ScopePtr scope = session().scope();
     const auto& chosen = session().selection().interval;
     chart_->shade(chosen ? std::optional(rangeOf(*scope->run, *chosen)) : std::nullopt);
-    const auto bins = static_cast<std::size_t>(std::clamp(width() / 2, 100, 1000));
+    const std::size_t bins = binsForWidth(width());
     chart_->load([scope, zoom = zoom_,
                   bins](Progress& progress) { return timelineTracks(*scope, zoom, bins, progress); },
                  "No recorded or traced process is selected.");

@@ -250,9 +250,7 @@ void Session::setFilter(const QString& filter) {
 }
 
 QColor Session::stageColour(std::string_view stage) const {
-    if (!scope_) return theme::cost();
-    const auto& stages = scope_->run->stages;
-    return theme::stage(std::find(stages.begin(), stages.end(), stage) - stages.begin());
+    return scope_ ? theme::stage(stage, scope_->run->stages) : theme::cost();
 }
 
 }  // namespace stagescope

@@ -83,6 +83,11 @@ void SourcePane::showSite(const std::string& site, bool ofBaseline) {
     load(site);
 }
 
+void SourcePane::showSiteIfKnown(std::string_view site) {
+    if (site.empty()) return clear("The profile does not say where this code is.");
+    showSite(std::string(site));
+}
+
 void SourcePane::load(const std::string& site, std::optional<int> line) {
     site_ = site;
     job_.start(

@@ -20,6 +20,9 @@ public:
     /// "module:line", or a module alone for its costliest line.
     void showSite(const std::string& site, bool ofBaseline = false);
 
+    /// With an empty site, it says that the place is unknown.
+    void showSiteIfKnown(std::string_view site);
+
     /// Whose peak a margin of memory explains, from the next site on.
     void setStageOfPeak(std::string stage) { stageOfPeak_ = std::move(stage); }
     void clear(const QString& reason) override;

@@ -111,7 +111,8 @@ QColor written() {
     return 0xee3377;
 }
 
-QColor stage(std::size_t position) {
+QColor stage(std::string_view name, const std::vector<std::string>& stagesOfRun) {
+    const std::size_t position = std::ranges::find(stagesOfRun, name) - stagesOfRun.begin();
     // From Paul Tol's schemes for colour-blind readers.
     constexpr std::array<QRgb, 8> hues = {0x4477aa, 0x44aa99, 0xccbb44, 0xaa4499,
                                           0x66ccee, 0x228833, 0xee6677, 0x999999};

@@ -6,6 +6,9 @@
 #include <QIcon>
 #include <QPalette>
 
+#include <string>
+#include <vector>
+
 #include "model/run/time_kind.h"
 
 namespace stagescope::theme {
@@ -20,7 +23,7 @@ bool isDark(const QPalette& palette);
 QColor cost();
 QColor saving();
 QColor written();
-QColor stage(std::size_t position);
+QColor stage(std::string_view name, const std::vector<std::string>& stagesOfRun);
 QColor ofKind(TimeKind kind);
 QColor neutral();
 

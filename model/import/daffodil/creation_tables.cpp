@@ -4,6 +4,7 @@
 
 #include "model/import/daffodil/columns.h"
 #include "model/import/daffodil/spelling.h"
+#include "model/run/columns.h"
 #include "model/run/method_names.h"
 #include "model/table/units.h"
 
@@ -200,7 +201,6 @@ Table tablesMadeAt(const Profile& profile, const SitePicker& picks) {
 }
 
 Table sizesByStage(const Profile& profile, Dimension dimension, const std::vector<std::string>& stages) {
-    constexpr std::size_t mostApart = 8;
     std::map<std::string_view, Bands> sums;
     for (const TableRow& row : profile.byStage->tables)
         addBands(sums[profile.name(row.stage)], bandsOf(row, dimension));
@@ -211,7 +211,7 @@ Table sizesByStage(const Profile& profile, Dimension dimension, const std::vecto
         heading.emplace_back(sum(name, std::string(stageLabel(name)), "Tables in this band.")).stage = name;
         figures.push_back(sums[name]);
     }
-    if (figures.size() > mostApart) {
+    if (figures.size() > stagescope::columns::mostStagesInChart) {
         heading = {columns::band,
                    sum("tables", fmt::format("{} stages", figures.size()), "Tables in this band.")};
         for (; figures.size() > 1; figures.pop_back()) addBands(figures.front(), figures.back());

@@ -97,7 +97,7 @@ TimeKind CallPaths::Path::kindOfWork() const {
     if (isRecorders) return TimeKind::Overhead;
     if (isImport) return TimeKind::Imports;
     if (isTableCall) return TimeKind::Tables;
-    return endsInOwnCode ? TimeKind::Own : TimeKind::Libraries;
+    return ownLine == id ? TimeKind::Own : TimeKind::Libraries;
 }
 
 CallPaths::CallPaths(const Json& json, RecordedProcess& process, const ModuleRenames& renames) {
@@ -118,12 +118,10 @@ CallPaths::CallPaths(const Json& json, RecordedProcess& process, const ModuleRen
         path.id = costs.pathId(
             path.id, method ? frameOfMethod(costs, method->library, method->name) : costs.frameId(frame));
         if (function.isOwn) path.ownLine = path.id;
-        path.hasOwnCode = path.hasOwnCode || function.isOwn;
         path.isImport = path.isImport || frame.isImportMachinery();
         path.isTableCall = path.isTableCall || method;
         path.isRecorders = path.isRecorders || function.module.starts_with("stagescope_recorder") ||
                            function.module == "<stagescope_recorder>";
-        path.endsInOwnCode = function.isOwn;
         paths_.push_back(path);
     });
 }

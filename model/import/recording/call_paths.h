@@ -14,17 +14,18 @@ public:
         Costs::Id id = Costs::none;
         Costs::Id ownLine = Costs::none;  // the part of it that ends in the user's innermost line
         std::size_t depth = 0;
-        bool hasOwnCode = false, isImport = false, isTableCall = false, isRecorders = false;
-        bool endsInOwnCode = false;
+        bool isImport = false, isTableCall = false, isRecorders = false;
 
         /// Set if several methods that one line calls start in the same function, as `>` and `&` of pandas
         /// do. Their samples are then shared out by their exact times.
         std::shared_ptr<const std::vector<std::pair<Costs::Id, double>>> shares;
 
+        [[nodiscard]] bool hasOwnCode() const { return ownLine != Costs::none; }
+
         /// Where a call of this library is listed. Daffodil names the caller itself, even if that is another
         /// library.
         [[nodiscard]] Costs::Id siteFor(std::string_view library) const {
-            return library == daffodilLibrary || ownLine == Costs::none ? id : ownLine;
+            return library == daffodilLibrary || !hasOwnCode() ? id : ownLine;
         }
 
         /// Of a thread that is running there.

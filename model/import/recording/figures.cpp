@@ -24,15 +24,7 @@ Table withFigureColumns(std::vector<Column> heading, bool givesZeros) {
     stackTime.detail = true;
     heading.insert(heading.end(), {common::processTime, columns::cpu, columns::peak, stackTime,
                                    metrics::workingSeconds().asSampled().column});
-    for (const auto& [name, title, meaning] : timeKinds) {
-        heading.push_back({.name = std::string(name),
-                           .title = std::string(title),
-                           .unit = Unit::Seconds,
-                           .meaning = std::string(meaning),
-                           .additive = true,
-                           .detail = true,
-                           .sampled = true});
-    }
+    for (const Column& kind : columns::ofTimeKinds()) heading.emplace_back(kind).detail = true;
     heading.insert(heading.end(), {columns::unsampled, metrics::raisedBytes().asSampled().column});
     if (givesZeros) heading.insert(heading.end(), {{"calls"}, {"daf_seconds"}, tablesMade});
     return Table(std::move(heading));
@@ -114,12 +106,30 @@ void addUntimedCosts(Costs& costs, const RecordedProcess& process, const std::ve
 
 std::string startOf(const Group& group) {
     const auto startOfOne = [](const Listed* one) { return one->process->life.begin; };
-    return QDateTime::fromSecsSinceEpoch(startOfOne(std::ranges::min(group, {}, startOfOne)) / 1'000'000'000)
-        .toString("yyyy-MM-ddTHH:mm:ss")
-        .toStdString();
+    return startText(*std::ranges::min(group, {}, startOfOne)->process);
 }
 
 }  // namespace
+
+std::vector<Column> columns::ofTimeKinds() {
+    std::vector<Column> kinds;
+    kinds.reserve(timeKinds.size());
+    for (const auto& [name, title, meaning] : timeKinds) {
+        kinds.push_back({.name = std::string(name),
+                         .title = std::string(title),
+                         .unit = Unit::Seconds,
+                         .meaning = std::string(meaning),
+                         .additive = true,
+                         .sampled = true});
+    }
+    return kinds;
+}
+
+std::string startText(const RecordedProcess& process) {
+    return QDateTime::fromSecsSinceEpoch(process.life.begin / 1'000'000'000)
+        .toString("yyyy-MM-ddTHH:mm:ss")
+        .toStdString();
+}
 
 SelectedFiguresPtr ImportedRecordings::select(const Run& run, const Selection& selection,
                                               Progress* /*progress*/) const {
@@ -219,7 +229,7 @@ Table SelectedRecordings::processes() const {
     table.linkView = "processes";
     for (const Listed* one : listed) {
         const RecordedProcess& process = *one->process;
-        const std::string started = startOf({one});
+        const std::string started = startText(process);
         const std::string file = QString::fromStdString(process.file.filename()).toStdString();
         table.addRow(one->key,
                      withFigures({process.stage, process.host, process.pid, started, process.python, file,

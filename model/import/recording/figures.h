@@ -25,7 +25,13 @@ inline const Column unsampled{
     .additive = true,
     .detail = true,
     .sampled = true};
+
+/// One for each kind of time.
+std::vector<Column> ofTimeKinds();
 }  // namespace columns
+
+/// For the column `started`.
+std::string startText(const RecordedProcess& process);
 
 struct Listed {
     RecordedProcessPtr process;

@@ -102,7 +102,7 @@ void readSample(RecordedProcess& process, const CallPaths& paths, const Json& js
                                    static_cast<std::uint16_t>(json.at(0).count()), path.kindOfWork()};
     if (!process.times) process.times.emplace();
     // Pools and servers keep threads that do nothing but wait for work.
-    if (activity == Waiting && !json.at(3).truth() && !path.hasOwnCode) return;
+    if (activity == Waiting && !json.at(3).truth() && !path.hasOwnCode()) return;
     if (activity == Waiting && isWorking(sample.kind)) sample.kind = TimeKind::Waiting;
     if (activity == Recording) sample.kind = TimeKind::Overhead;
     (*process.times)[placeOf(sample.kind)] += sample.seconds;

@@ -124,14 +124,7 @@ Table slicesTable(const SelectedRecordings& selected, std::int64_t origin) {
          .meaning = "The most resident memory that was seen in the slice.",
          .bar = true,
          .sampled = true}};
-    for (const auto& [name, title, meaning] : timeKinds) {
-        heading.push_back({.name = std::string(name),
-                           .title = std::string(title),
-                           .unit = Unit::Seconds,
-                           .meaning = std::string(meaning),
-                           .additive = true,
-                           .sampled = true});
-    }
+    for (const Column& kind : columns::ofTimeKinds()) heading.push_back(kind);
     Table table(std::move(heading));
     table.whyEmpty = "No sample was taken.";
     for (const Listed* listed : selected.listed) {

@@ -18,6 +18,8 @@ struct Flow {
         std::optional<std::int64_t> mostBytes;
         double secondsMaking = 0, secondsUsing = 0;
 
+        [[nodiscard]] double seconds() const { return secondsMaking + secondsUsing; }
+
         /// Whether its key holds the text, in any case. No node matches an empty one.
         [[nodiscard]] bool matches(std::string_view text) const;
     };

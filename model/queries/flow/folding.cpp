@@ -61,14 +61,13 @@ std::vector<double> weightsOf(const Flow& flow) {
     double allSeconds = 1e-9;
     double allBytes = 1;
     for (const Flow::Node& node : flow.nodes) {
-        allSeconds += node.secondsMaking + node.secondsUsing;
+        allSeconds += node.seconds();
         allBytes += static_cast<double>(node.mostBytes.value_or(0));
     }
     std::vector<double> weights;
     weights.reserve(flow.nodes.size());
     for (const Flow::Node& node : flow.nodes) {
-        weights.push_back((node.isFile ? ofAnyFile : 0) +
-                          (node.secondsMaking + node.secondsUsing) / allSeconds +
+        weights.push_back((node.isFile ? ofAnyFile : 0) + node.seconds() / allSeconds +
                           static_cast<double>(node.mostBytes.value_or(0)) / allBytes / 2);
     }
     for (const Flow::Edge& edge : flow.edges) {

@@ -8,7 +8,7 @@ namespace stagescope {
 /// The tables that were alive then.
 View memoryView();
 
-/// The lines that were running as the peak rose.
+/// The lines that added memory which was still resident then.
 View peakView();
 
 /// Its costs are only those of the stage's largest process.

@@ -18,8 +18,7 @@ struct Figures {
         const Metric metric = leadingStackMetric(*scope.run);
         add(metric.name(), wholeColumnOf(metric));
         if (scope.run->has(topics::recordings) && scope.run->has(topics::tableCalls))
-            add(tableCallCosts::calls, {tableCallCosts::calls, "Table calls", Unit::Count,
-                                        "The exact count, with those of all that it calls."});
+            add(tableCallCosts::calls, tableCallsColumn());
     }
 
     void add(const std::string& name, Column column) {

@@ -39,8 +39,7 @@ public:
             summed.push_back(metric.name());
         }
         if (countsTableCalls_) {
-            heading.push_back({tableCallCosts::calls, "Table calls", Unit::Count,
-                               "The exact count, with those of all that it calls."});
+            heading.push_back(tableCallsColumn());
             summed.push_back(tableCallCosts::calls);
         }
         heading.push_back({.name = "measured",
@@ -239,6 +238,11 @@ View ofStacks(std::string_view name, std::string_view title, Table (*build)(cons
 Metric leadingStackMetric(const Run& run) {
     const std::vector<Metric> all = run.metricsOf(topics::stacks);
     return all.empty() ? metrics::stackSeconds() : all.front();
+}
+
+Column tableCallsColumn() {
+    return {tableCallCosts::calls, "Table calls", Unit::Count,
+            "The exact count, with those of all that it calls."};
 }
 
 Column wholeColumnOf(const Metric& metric) {

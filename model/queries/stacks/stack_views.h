@@ -15,6 +15,8 @@ Metric leadingStackMetric(const Run& run);
 /// A metric's figure with all that a row calls.
 Column wholeColumnOf(const Metric& metric);
 
+Column tableCallsColumn();
+
 /// The names that such a column has for the metrics which can lead.
 std::vector<std::string> wholeColumnNames();
 

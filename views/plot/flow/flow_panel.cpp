@@ -15,8 +15,8 @@
 namespace stagescope {
 namespace {
 
-double secondsOf(const Flow::Node& node) {
-    return node.secondsMaking + node.secondsUsing;
+std::string wantedText(const Session& session) {
+    return session.filter().trimmed().toStdString();
 }
 
 }  // namespace
@@ -44,13 +44,13 @@ FlowPanel::~FlowPanel() {
 }
 
 void FlowPanel::load() {
-    job_.start([scope = session_.scope(), most = detail_->currentData().toUInt(),
-                wanted = session_.filter().trimmed().toStdString()](
-                   Progress&) { return std::make_shared<const Flow>(Flow::of(*scope).folded(most, wanted)); },
-               [this](const std::shared_ptr<const Flow>& flow) {
-                   flow->nodes.empty() ? clear("No table was seen.") : layOut(flow);
-               },
-               [this](const QString& sentence) { clear(sentence); });
+    job_.start(
+        [scope = session_.scope(), most = detail_->currentData().toUInt(), wanted = wantedText(session_)](
+            Progress&) { return std::make_shared<const Flow>(Flow::of(*scope).folded(most, wanted)); },
+        [this](const std::shared_ptr<const Flow>& flow) {
+            flow->nodes.empty() ? clear("No table was seen.") : layOut(flow);
+        },
+        [this](const QString& sentence) { clear(sentence); });
 }
 
 void FlowPanel::layOut(const std::shared_ptr<const Flow>& flow) {
@@ -61,14 +61,14 @@ void FlowPanel::layOut(const std::shared_ptr<const Flow>& flow) {
 
 void FlowPanel::addItems(const GraphLayout& layout) {
     double most = 1e-9;
-    for (const Flow::Node& node : flow_->nodes) most = std::max(most, secondsOf(node));
+    for (const Flow::Node& node : flow_->nodes) most = std::max(most, node.seconds());
     for (const Flow::Edge& edge : flow_->edges) most = std::max(most, edge.seconds);
-    const std::string wanted = session_.filter().trimmed().toStdString();
+    const std::string wanted = wantedText(session_);
     for (std::size_t i = 0; i < flow_->nodes.size(); ++i) {
         const Flow::Node& node = flow_->nodes[i];
         view_->scene()->addItem(
             boxes_.emplace_back(new FlowBox(node, layout.boxes[i], session_.stageColour(node.stage),
-                                            secondsOf(node) / most, node.matches(wanted))));
+                                            node.seconds() / most, node.matches(wanted))));
     }
     for (std::size_t i = 0; i < flow_->edges.size(); ++i)
         view_->scene()->addItem(arrows_.emplace_back(
@@ -84,9 +84,9 @@ void FlowPanel::present(const std::shared_ptr<const Flow>& flow, const GraphLayo
     flow_ = flow;
     addItems(layout);
     view_->setSceneRect(view_->scene()->itemsBoundingRect().adjusted(-8, -8, 8, 8));
-    const std::string wanted = session_.filter().trimmed().toStdString();
+    const std::string wanted = wantedText(session_);
     const auto first = std::ranges::max_element(flow->nodes, {}, [&](const Flow::Node& node) {
-        return std::tuple(node.matches(wanted), node.key == selectedKey_, secondsOf(node));
+        return std::tuple(node.matches(wanted), node.key == selectedKey_, node.seconds());
     });
     const bool isSameView = !wasEmpty && before == view_->sceneRect() && first->key == selectedKey_;
     boxes_[first - flow->nodes.begin()]->setSelected(true);
@@ -97,7 +97,7 @@ void FlowPanel::present(const std::shared_ptr<const Flow>& flow, const GraphLayo
 
 void FlowPanel::showHeading() {
     constexpr std::size_t mostStagesInLegend = 8;
-    const std::string wanted = session_.filter().trimmed().toStdString();
+    const std::string wanted = wantedText(session_);
     std::string title = "Flow of tables";
     if (!wanted.empty() &&
         std::ranges::none_of(flow_->nodes, [&](const Flow::Node& node) { return node.matches(wanted); })) {

@@ -15,10 +15,6 @@ namespace {
 
 constexpr std::size_t mostStagesInLegend = 12;
 
-QColor colourOf(const Run& run, std::string_view stage) {
-    return theme::stage(std::ranges::find(run.stages, stage) - run.stages.begin());
-}
-
 /// `colourAt(lane, bin)` gives a pixel.
 QImage stripsOf(std::size_t lanes, std::size_t bins, const auto& colourAt) {
     QImage image(static_cast<int>(bins), static_cast<int>(lanes), QImage::Format_ARGB32);
@@ -87,6 +83,10 @@ void addTraced(Tracks& tracks, const std::shared_ptr<const dftracer::Timeline>& 
 
 }  // namespace
 
+std::size_t binsForWidth(int width) {
+    return static_cast<std::size_t>(std::clamp(width / 2, 100, 1000));
+}
+
 SecondsRange rangeOf(const Run& run, const Interval& interval) {
     const auto sinceStart = [&](std::int64_t time) {
         return static_cast<double>((static_cast<long double>(time) - run.clockedSpan.begin) / 1e9L);
@@ -132,14 +132,14 @@ Tracks memoryTracks(const Scope& scope, std::size_t bins) {
     std::set<std::string> stages;
     for (const recording::Timeline::Lane& lane : timelineOf(largest, span, bins).lanes) {
         memory.series.push_back({qtText(lane.label),
-                                 colourOf(*scope.run, lane.stage),
+                                 theme::stage(lane.stage, scope.run->stages),
                                  {lane.residentBytes.begin(), lane.residentBytes.end()}});
         stages.insert(lane.stage);
     }
     Tracks tracks{rangeOf(*scope.run, span), {memory}};
     for (const std::string& stage : scope.run->stages) {
         if (stages.size() <= mostStagesInLegend && stages.contains(stage))
-            tracks.legend.emplace_back(qtText(stageLabel(stage)), colourOf(*scope.run, stage));
+            tracks.legend.emplace_back(qtText(stageLabel(stage)), theme::stage(stage, scope.run->stages));
     }
     return tracks;
 }
@@ -152,7 +152,7 @@ Tracks scheduleTracks(const Scope& scope) {
     for (const Schedule::Stage& stage : schedule.stages) {
         const double top = static_cast<double>(stages.lanes.size()) + (1 - barHeight) / 2;
         const double step = barHeight / stage.levels;
-        const QColor colour = colourOf(*scope.run, stage.name);
+        const QColor colour = theme::stage(stage.name, scope.run->stages);
         for (const Schedule::Span& span : stage.spans) {
             stages.bars.push_back({{span.begin, span.end},
                                    top + span.level * step,

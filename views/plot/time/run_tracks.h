@@ -9,6 +9,9 @@ namespace stagescope {
 /// In seconds since the run began.
 SecondsRange rangeOf(const Run& run, const Interval& interval);
 
+/// Into how many bins of time a chart of this many pixels is cut.
+std::size_t binsForWidth(int width);
+
 /// Threads, memory and I/O, as far as the run has them. With no interval, over the whole scope.
 Tracks timelineTracks(const Scope& scope, const std::optional<Interval>& interval, std::size_t bins,
                       Progress& progress);
