@@ -24,6 +24,9 @@ void addCall(Part& part, const Call& call, std::int64_t tablesMade) {
     CallSums& sums = ledger.sumsFor(part, {call.path, method, call.origin, call.taken, call.file});
     if (part.methods.size() <= method) part.methods.resize(method + 1);
     sums.time += call.time;
+    if (sums.lastClock == 0) sums.firstClock = call.start;
+    sums.lastClock = call.end;
+    sums.typeSigns |= call.typeSigns;
     sums.tablesMade += tablesMade;
     if (tablesMade > 0) sums.originMade = call.originMade;
     if (call.isStep) return;

@@ -17,6 +17,7 @@ struct Call {
     Id file = none;
     Id originMade = none;
     std::int64_t rows = -1;
+    unsigned typeSigns = 0;
     Nanoseconds start = 0, end = 0, time = 0;
     bool isStep = false;  // of an iterator, and so no call of its own
 };

@@ -143,6 +143,7 @@ TableMethod methodWith(PyObject* traits) {
     method.isProbed = trait("is_probed") == Py_True;
     method.servesSetattr = trait("serves_setattr") == Py_True;
     method.keepsShape = trait("keeps_shape") == Py_True;
+    method.notesTypes = trait("notes_types") == Py_True;
     method.needsPlainTable = trait("needs_plain_table") == Py_True;
     method.needsTable = method.needsPlainTable || trait("needs_table") == Py_True;
     method.countsReferences = trait("counts_references") == Py_True;

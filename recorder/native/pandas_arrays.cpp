@@ -100,6 +100,19 @@ std::optional<std::int64_t> PandasArrays::lengthOf(PyObject* array) {
     return fields.front() == arrowField_ ? PyObject_Size(inner.get()) : lengthOf(inner.get());
 }
 
+PandasArrays::Content PandasArrays::contentOf(PyObject* array) const {
+    if (Py_TYPE(array) == numpyArray_) {
+        const Ref type = attributeOf(array, "dtype");
+        return type && textOf(attributeOf(type.get(), "kind").get()) == "O" ? Content::Text
+                                                                            : Content::Numbers;
+    }
+    const std::string name =
+        textOf(attributeOf(reinterpret_cast<PyObject*>(Py_TYPE(array)), "__name__").get());
+    if (name.find("StringArray") != std::string::npos) return Content::Text;
+    const bool isTimes = name == "DatetimeArray" || name == "TimedeltaArray" || name == "PeriodArray";
+    return isTimes ? Content::Times : Content::Other;
+}
+
 double PandasArrays::bytesOfNumpyArray(PyObject* array, Counted& counted) const {
     const Ref base = attributeOf(array, "base");
     if (base && Py_TYPE(base.get()) == numpyArray_) return bytesOfNumpyArray(base.get(), counted);

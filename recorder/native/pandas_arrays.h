@@ -15,7 +15,11 @@ public:
     /// What has been counted: objects, and the addresses of Arrow's buffers.
     using Counted = std::unordered_set<const void*>;
 
+    enum class Content { Numbers, Text, Times, Other };  // text stands for any Python objects
+
     explicit PandasArrays(PyTypeObject* numpyArray);
+
+    Content contentOf(PyObject* array) const;
 
     /// Of an index or an array.
     std::optional<std::int64_t> lengthOf(PyObject* array);

@@ -46,6 +46,21 @@ public:
         return rows && columns ? std::optional<Shape>({*rows, *columns}) : std::nullopt;
     }
 
+    unsigned typeSignsOf(PyObject* table) const override {
+        const Ref manager = managerOf(table);
+        const Ref blocks = manager ? fieldOf(manager.get(), blocksName_) : Ref();
+        if (!blocks || !PyTuple_Check(blocks.get())) return TypesWereRead | NoText | Times | Extension;
+        unsigned signs = TypesWereRead | NoText;
+        for (Py_ssize_t at = 0; at < PyTuple_Size(blocks.get()); ++at) {
+            const Ref values = fieldOf(PyTuple_GetItem(blocks.get(), at), valuesName_);
+            const auto content = values ? arrays_.contentOf(values.get()) : PandasArrays::Content::Other;
+            if (content == PandasArrays::Content::Text) signs &= ~NoText;
+            if (content == PandasArrays::Content::Times) signs |= Times;
+            if (content == PandasArrays::Content::Other) signs |= Extension;
+        }
+        return signs;
+    }
+
     std::vector<std::optional<double>> bytesOf(const std::vector<PyObject*>& tables) const override {
         std::vector<std::int64_t> sizes;
         sizes.reserve(tables.size());
@@ -85,6 +100,7 @@ private:
     PyObject* managerName_ = PyUnicode_InternFromString("_mgr");
     PyObject* axesName_ = PyUnicode_InternFromString("axes");
     PyObject* blocksName_ = PyUnicode_InternFromString("blocks");
+    PyObject* valuesName_ = PyUnicode_InternFromString("values");
 };
 
 }  // namespace

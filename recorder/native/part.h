@@ -27,6 +27,8 @@ struct CallSums {
     Id originMade = none;
     std::int64_t raised = 0;  // these are not among the others, as Daffodil does not count them
     Nanoseconds timeRaising = 0;
+    Nanoseconds firstClock = 0, lastClock = 0;  // from the start of the first to the end of the last
+    unsigned typeSigns = 0;                     // of any of their tables
 };
 
 /// Calls are added up by path, method, the origin of their table, the set of origins that they took, and

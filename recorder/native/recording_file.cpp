@@ -131,6 +131,18 @@ Json methodsOf(const Part& part) {
     return Json::list(methods);
 }
 
+Json sinceStart(const Part& part, Nanoseconds clock) {
+    return clock == 0 ? Json() : Json(std::max<Nanoseconds>(0, clock - part.clockAtStart));
+}
+
+Json typesOf(unsigned signs) {
+    std::vector<Json> names;
+    if ((signs & NoText) != 0) names.emplace_back("no_text");
+    if ((signs & Times) != 0) names.emplace_back("times");
+    if ((signs & Extension) != 0) names.emplace_back("extension");
+    return signs == 0 ? Json() : Json::list(names);
+}
+
 Json callsOf(const Part& part, Catalogue& catalogue) {
     std::vector<Json> calls;
     for (const auto& [key, sums] : inOrder(part.calls)) {
@@ -150,6 +162,9 @@ Json callsOf(const Part& part, Catalogue& catalogue) {
                           {writes ? "wrote" : "read", file == none ? Json() : Json(ledger.files[file].name)},
                           {"calls", sums.calls},
                           {"ns", sums.time},
+                          {"first_ns", sinceStart(part, sums.firstClock)},
+                          {"last_ns", sinceStart(part, sums.lastClock)},
+                          {"types", typesOf(sums.typeSigns)},
                           {"rows", sums.rows},
                           {"max_rows", sums.mostRows},
                           {"tables", unlessZero(sums.tablesMade)},
@@ -205,6 +220,7 @@ Json memoryOf(const Part& part, Catalogue& catalogue) {
         alive.push_back(Json::list({catalogue.origin(origin), tables, rows, scaled}));
     }
     return Json::object({{"peak_bytes", part.peakBytes},
+                         {"peak_ns", sinceStart(part, part.clockAtPeak)},
                          {"resident", Json::list(resident)},
                          {"raised", Json::list(raised)},
                          {"alive", Json::list(alive)}});

@@ -57,6 +57,7 @@ void begin(Call& call, PyObject* table, const Arguments& arguments, PyObject* fi
     } else if (table && !method.isConstructor) {
         call.rows = method.library->shapeOf(table).value_or(Shape{-1}).rows;
     }
+    if (table && method.notesTypes) call.typeSigns = method.library->typeSignsOf(table);
     call.taken = originsTaken(method, arguments, call.path);
     if (file) call.file = fileIdOf(file, method.writesFile);
 }
@@ -178,6 +179,7 @@ void enterTimeOf(Iteration& iteration) {
     Call call{*iteration.method, 0, iteration.path, iteration.origin};
     call.isStep = true;
     call.time = std::exchange(iteration.timeNotEntered, 0);
+    call.start = call.end = now();
     const termination::Postponed postponed;
     if (call.time > 0) withoutFailing([&] { enterTime(call); });
 }

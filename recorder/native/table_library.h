@@ -13,6 +13,15 @@ struct Shape {
     bool isKeyed = false;
 };
 
+/// What makes the cells of a row differ from those of its columns. Advice needs it to tell which patch is
+/// equal.
+enum TypeSign : unsigned {
+    TypesWereRead = 1U,
+    NoText = 2U,     // so the numbers of a row are converted to one type
+    Times = 4U,      // which equal their spelling as text
+    Extension = 8U,  // such as nullable integers, or categories
+};
+
 /// None of these runs any of the program's code or leaves an error set.
 class TableLibrary {
 public:
@@ -40,6 +49,9 @@ public:
 
     /// None for a table that is not set up.
     [[nodiscard]] virtual std::optional<Shape> shapeOf(PyObject* table) const = 0;
+
+    /// The TypeSigns of its columns.
+    [[nodiscard]] virtual unsigned typeSignsOf(PyObject* /*table*/) const { return 0; }
 
     /// An estimate for each table, or for some of them. What several share goes to the first.
     [[nodiscard]] virtual std::vector<std::optional<double>> bytesOf(

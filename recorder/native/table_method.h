@@ -22,6 +22,7 @@ struct TableMethod {
     Py_ssize_t tablePlace = -1;      // of the table that it is called on, among the arguments
     PyObject* wayToTable = nullptr;  // a tuple of attributes, if that argument only holds the table
     bool keepsShape = false;         // of that table
+    bool notesTypes = false;         // of its columns
 
     // On anything else it only stands for the calls that it makes.
     bool needsTable = false, needsPlainTable = false;

@@ -44,6 +44,7 @@ class Traits(TypedDict, total=False):
     is_probed: bool
     serves_setattr: bool
     keeps_shape: bool
+    notes_types: bool
     needs_table: bool
     needs_plain_table: bool
     counts_references: bool

@@ -36,6 +36,7 @@ def traits_of_method(owner: type, word: str, name: str, function: Any) -> _nativ
     if word and word not in names.WAYS_TO_TABLES:
         return {}
     traits: _native.Traits = {"table_place": 0, "needs_table": True, "keeps_shape": name in names.KEEP_SHAPE}
+    traits["notes_types"] = (word, name) in names.NOTE_TYPES
     if word:
         traits["way_to_table"] = names.WAYS_TO_TABLES[word]
     traits["is_probed"], traits["serves_setattr"] = name == "__getattr__", name == "__setitem__"

@@ -101,3 +101,6 @@ GIVE_TABLES_ONE_BY_ONE = {"iterrows", "read_sql", "read_sql_query", "read_sql_ta
 
 # The commonest calls in loops over rows. Their table's shape need not be read again.
 KEEP_SHAPE = {"__getitem__", "__getattr__", "__len__", "__contains__", "get"}
+
+# Whether a patch of these calls is equal depends on the types of the table's columns.
+NOTE_TYPES = {("", "iterrows"), ("", "apply"), ("", "__eq__"), ("", "query"), ("iloc", "__getitem__")}

@@ -27,6 +27,16 @@ struct RecordedProcess {
         std::optional<std::int64_t> mostBytes;
     };
 
+    /// In seconds since the process began.
+    struct Period {
+        double first = 0, last = 0;
+    };
+
+    /// Each holds if it did for any table of some calls.
+    struct TypeSigns {
+        bool noText = false, times = false, extension = false;
+    };
+
     struct Calls {
         Costs::Id path = 0;          // to the line that made them
         Costs::Id pathToMethod = 0;  // through any other library, to the method
@@ -36,6 +46,8 @@ struct RecordedProcess {
         std::string read, wrote;
         std::int64_t calls = 0, rows = 0, mostRows = 0, tables = 0, raised = 0;
         double seconds = 0;
+        std::optional<Period> period;
+        std::optional<TypeSigns> types;
 
         [[nodiscard]] std::string qualifiedMethod() const { return MethodName{method, library}.qualified(); }
     };
@@ -64,6 +76,7 @@ struct RecordedProcess {
     Interval life;  // on the calendar
     double seconds = 0, cpuSeconds = 0;
     std::optional<std::int64_t> peakBytes;
+    std::optional<double> secondsToPeak;
     std::filesystem::path file;
     std::filesystem::path root;  // the names of its data files start here
 

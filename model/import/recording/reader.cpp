@@ -71,6 +71,16 @@ void readOrigins(RecordedProcess& process, const CallPaths& paths, const Json& j
     });
 }
 
+RecordedProcess::TypeSigns typeSignsOf(const Json& names) {
+    RecordedProcess::TypeSigns signs;
+    names.forEach([&](const Json& name) {
+        if (name.text() == "no_text") signs.noText = true;
+        if (name.text() == "times") signs.times = true;
+        if (name.text() == "extension") signs.extension = true;
+    });
+    return signs;
+}
+
 void readCalls(RecordedProcess& process, const CallPaths& paths, const Json& json) {
     RecordedProcess::Calls calls{.path = paths.at(json["path"]).siteFor(nameOf(json["library"])),
                                  .library = nameOf(json["library"]),
@@ -85,6 +95,9 @@ void readCalls(RecordedProcess& process, const CallPaths& paths, const Json& jso
                                  .seconds = inSeconds(json["ns"].count())};
     calls.pathToMethod = process.paths.pathId(paths.at(json["path"]).id,
                                               frameOfMethod(process.paths, calls.library, calls.method));
+    if (!json["last_ns"].isNull())
+        calls.period = {inSeconds(json["first_ns"].count()), inSeconds(json["last_ns"].count())};
+    if (!json["types"].isNull()) calls.types = typeSignsOf(json["types"]);
     const std::size_t origins = process.origins.size();
     if (!json["on"].isNull()) calls.on = json["on"].index(origins);
     if (!json["made"].isNull()) calls.made = json["made"].index(origins);
@@ -114,6 +127,7 @@ void readSample(RecordedProcess& process, const CallPaths& paths, const Json& js
 void readMemory(RecordedProcess& process, const CallPaths& paths, const Json& json) {
     if (json.isNull()) return;
     process.peakBytes = amountOf(json["peak_bytes"]);
+    if (!json["peak_ns"].isNull()) process.secondsToPeak = inSeconds(json["peak_ns"].count());
     json["resident"].forEach([&](const Json& bytes) {
         if (process.resident.size() == mostSlices) bytes.refuse("is past the limit of 65,536 slices");
         process.resident.push_back(bytes.isNull() ? std::nullopt : std::optional(amountOf(bytes)));
