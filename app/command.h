@@ -22,7 +22,8 @@ struct Argument {
     std::string help;
     std::vector<std::string> choices;
     bool required = false;
-    std::string excludes;  // the name of an earlier argument
+    std::string excludes;       // the name of an earlier argument
+    bool takesSeveral = false;  // values, after one mention
 };
 
 struct Command {

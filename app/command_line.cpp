@@ -57,11 +57,11 @@ struct Binder {
         });
     }
 
-    /// An option takes one value each time, or it would swallow the paths that follow it.
+    /// As a rule an option takes one value each time, or it would swallow the paths that follow it.
     template <class Value>
     CLI::Option* operator()(std::vector<Value>* values) const {
         return parser.add_option(argument.name, *values, argument.help)
-            ->allow_extra_args(!argument.name.starts_with('-'));
+            ->allow_extra_args(argument.takesSeveral || !argument.name.starts_with('-'));
     }
 
     template <class Value>

@@ -68,7 +68,8 @@ add_layer(record stagescope_daffodil stagescope_recording stagescope_source ZLIB
 find_package(yaml-cpp REQUIRED)
 add_layer(optimize stagescope_source yaml-cpp)
 target_precompile_headers(stagescope_optimize PRIVATE <algorithm> <deque> <filesystem> <functional> <map> <set> <fmt/core.h>)
-add_layer(advice stagescope_optimize stagescope_daffodil stagescope_dftracer stagescope_document)
+add_layer(advice stagescope_optimize stagescope_queries stagescope_document)
+target_precompile_headers(stagescope_advice REUSE_FROM stagescope_optimize)
 
 add_library(stagescope_model INTERFACE)
 target_link_libraries(stagescope_model INTERFACE stagescope_advice stagescope_record stagescope_report)

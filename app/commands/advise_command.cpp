@@ -1,14 +1,11 @@
 // `stagescope advise`.
-#include <fmt/core.h>
-
 #include <utility>
 
 #include "app/commands/commands.h"
 #include "app/terminal.h"
-#include "model/advice/advise.h"
-#include "model/base/text.h"
+#include "model/advice/advice_views.h"
+#include "model/advice/patching.h"
 #include "model/document/render.h"
-#include "model/table/units.h"
 
 namespace stagescope {
 namespace {
@@ -18,36 +15,83 @@ struct Options {
     std::optional<std::string> stage;
     std::vector<Path> sources;
     bool all = false;
+    std::vector<std::string> toPrint, toApply;
     PrintOptions print;
 };
 
 std::string asParagraph(const Table& findings, RowIndex row) {
     const advice::Explanation explanation = advice::explanationOf(findings, row);
-    std::string text = printable(fmt::format("{} (stage {}): {}", textOf(findings.at(row, "site")),
-                                             stageLabel(textOf(findings.at(row, "stage"))),
-                                             textOf(findings.at(row, "rule"))));
+    const auto cell = [&](const char* column) { return textOf(findings.at(row, column)); };
+    const char* fix = cell("fix") == "patch"     ? ", with a patch to review"
+                      : cell("fix") == "rewrite" ? ", with a safe rewrite"
+                                                 : "";
+    std::string text = printable(fmt::format("{}  {} (stage {}): {}{}", cell("id"), cell("site"),
+                                             stageLabel(cell("stage")), cell("rule"), fix));
     text += "\n  " + explanation.heading + "\n";
     for (const auto& [title, body, kind] : explanation.items) {
         std::string label = title + ":";
-        for (const std::string_view line : split(body, '\n'))
+        const bool isDiff = kind == advice::Explanation::Item::Kind::Diff;
+        const std::string shown = isDiff ? joined(advice::changedLinesOf(body), "\n") : body;
+        for (const std::string_view line : split(shown, '\n'))
             text += fmt::format("  {:<12}{}\n", std::exchange(label, ""), printable(line));
     }
     return text;
 }
 
-int run(const Options& options) {
-    const Scope scope = scopeForCommand(options.input, options.stage);
-    const Table findings = advice::adviceTable(scope, *sourcesOf(scope.run, options.sources), options.all);
+void printFindings(const advice::Advice& advice, const Options& options) {
+    const advice::Listed listed = options.all ? advice::Listed::All : advice::Listed::Worthwhile;
+    const Table findings = advice::adviceTable(advice, listed);
+    const std::string coverage = advice::coverageOf(advice, listed);
     if (options.print.format == Format::Markdown) {
-        print(asMarkdown(advice::adviceDocument(findings, rowsToPrint(findings, options.print))));
-    } else if (options.print.format == Format::Text && findings.rowCount() > 0) {
+        Document document = advice::adviceDocument(findings, rowsToPrint(findings, options.print));
+        if (!coverage.empty())
+            document.blocks.insert(document.blocks.begin(), Document::Paragraph{{{coverage}}});
+        print(asMarkdown(document));
+    } else if (options.print.format == Format::Text && !advice.findings.empty()) {
         std::vector<std::string> paragraphs;
         for (const RowIndex row : rowsToPrint(findings, options.print))
             paragraphs.push_back(asParagraph(findings, row));
+        std::string hints =
+            coverage +
+            (std::cmp_less(findings.rowCount(), advice.findings.size()) ? " --all lists every one.\n" : "\n");
+        if (!advice::pick(advice, {"all"}, options.all).empty())
+            hints +=
+                "--patch ID prints a patch as a diff, and --apply ID makes the change. Both take 'all' "
+                "too.\n";
+        paragraphs.push_back(hints);
         print(joined(paragraphs, "\n"));
     } else {
         printTable(findings, options.print);
     }
+}
+
+void patch(const advice::Advice& advice, const Options& options) {
+    const bool writes = !options.toApply.empty();
+    const advice::Patching patching = advice::patching(
+        advice, advice::pick(advice, writes ? options.toApply : options.toPrint, options.all));
+    writes ? patching.write() : print(patching.diff(std::filesystem::current_path()));
+    const auto nameOf = [](const advice::Finding& finding) {
+        return fmt::format("{} ({} at {})", finding.id, finding.rule->name,
+                           finding.cause.empty() ? finding.site : finding.cause);
+    };
+    for (const advice::Finding* finding : patching.applied) {
+        complain(fmt::format(
+            "{} {}. Equal when: {} {} {}", writes ? "Applied" : "Patch", nameOf(*finding),
+            finding->patch->equalWhen,
+            finding->patch->isBorneOut ? "Borne out:" : "Check that yourself:", finding->patch->check));
+    }
+    for (const advice::Finding* finding : patching.leftOut)
+        complain(fmt::format(
+            "Left out {}, as another patch edits the same code. Record again to see if it is still needed.",
+            nameOf(*finding)));
+    if (patching.applied.empty()) complain("No finding that is listed has a patch.");
+}
+
+int run(const Options& options) {
+    const Scope scope = scopeForCommand(options.input, options.stage);
+    const advice::Advice advice = advice::adviceFor(scope, *sourcesOf(scope.run, options.sources));
+    options.toPrint.empty() && options.toApply.empty() ? printFindings(advice, options)
+                                                       : patch(advice, options);
     return Done;
 }
 
@@ -55,15 +99,24 @@ int run(const Options& options) {
 
 Command adviseCommand() {
     const auto options = std::make_shared<Options>();
-    return {
-        .name = "advise",
-        .help = "Name the costly habits of a run, and what to write instead",
-        .arguments = together({inputArguments(options->input),
-                               {{"--stage", "STAGE", &options->stage, "Only this stage"},
-                                sourceArgument(options->sources),
-                                {"--all", "", &options->all, "Also list findings that would save little"}},
-                               printArguments(options->print)}),
-        .run = [options] { return run(*options); }};
+    const Arguments own = {{"--stage", "STAGE", &options->stage, "Only this stage"},
+                           sourceArgument(options->sources),
+                           {"--all", "", &options->all, "Take in the findings that would save little"},
+                           {.name = "--patch",
+                            .valueName = "ID...",
+                            .target = &options->toPrint,
+                            .help = "Print the patches of these findings, or of all, as one diff",
+                            .takesSeveral = true},
+                           {.name = "--apply",
+                            .valueName = "ID...",
+                            .target = &options->toApply,
+                            .help = "Make those changes in your files",
+                            .excludes = "--patch",
+                            .takesSeveral = true}};
+    return {.name = "advise",
+            .help = "Name the costly habits of a run, with patches for them",
+            .arguments = together({inputArguments(options->input), own, printArguments(options->print)}),
+            .run = [options] { return run(*options); }};
 }
 
 }  // namespace stagescope

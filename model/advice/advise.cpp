@@ -1,198 +1,203 @@
 #include "model/advice/advise.h"
 
-#include <fmt/core.h>
-
+#include <QCryptographicHash>
 #include <QVersionNumber>
 
-#include "model/advice/rules/rule.h"
-#include "model/base/text.h"
+#include "model/advice/hot_lines.h"
+#include "model/advice/safe_rewrites.h"
+#include "model/advice/shared_lines.h"
 #include "model/import/daffodil/figures.h"
 #include "model/import/dftracer/figures.h"
-#include "model/run/columns.h"
-#include "model/run/spelling.h"
-#include "model/table/units.h"
+#include "model/import/recording/naming.h"
+#include "model/run/elapsed.h"
 
 namespace stagescope::advice {
 namespace {
 
 constexpr double alwaysWorthIt = 0.25;  // seconds
 constexpr double neverWorthIt = 0.02;
-constexpr double worthwhileShare = 0.1;
+constexpr double worthwhileShare = 0.02;
+constexpr double worthwhileBytes = 5 << 20;
 
-Table emptyTable() {
-    const auto detail = [](const char* name, const char* title) {
-        return Column{.name = name, .title = title, .detail = true};
-    };
-    Table table(
-        {{"rule", "Rule", Unit::Text, "The costly habit.", true},
-         {"site", "Where", Unit::Text, "The slow line; for a trace, the file or process.", true},
-         columns::stage,
-         {.name = "seconds",
-          .title = "Estimated saving",
-          .unit = Unit::Seconds,
-          .meaning =
-              "An estimate, from the time measured here and the gain of the cheaper code in a benchmark.",
-          .bar = true},
-         {"evidence", "Evidence", Unit::Text, "What the run shows."},
-         detail("habit", "Habit"),
-         detail("cause", "Change"),
-         detail("cheaper", "Cheaper"),
-         detail("equal_when", "Equal when"),
-         detail("needs", "Needs"),
-         detail("key", "Setting"),
-         detail("note", "Note")});
-    table.sortByDefault("seconds");
-    table.linkView = "advice";
-    table.whyEmpty = "No costly habit was found that is worth changing.";
-    return table;
+std::string oldestDaffodil(const daffodil::Profile& stage) {
+    QVersionNumber oldest;
+    for (const daffodil::ProcessRow& process : stage.byStage->processes) {
+        const auto used = QVersionNumber::fromString(QString::fromUtf8(stage.name(process.daffodil)));
+        if (!used.isNull() && (oldest.isNull() || used < oldest)) oldest = used;
+    }
+    return oldest.toString().toStdString();
 }
 
-std::string whatItNeeds(const Rule& rule, const daffodil::Profile& stage) {
-    const auto version = [](std::string_view text) {
-        return QVersionNumber::fromString(QString::fromStdString(std::string(text)));
-    };
-    for (const daffodil::ProcessRow& process : stage.byStage->processes) {
-        const std::string_view used = stage.name(process.daffodil);
-        if (!version(used).isNull() && version(used) < version(rule.leastDaffodil)) {
-            return fmt::format("A newer Daffodil: {} or later, where this run had {}.", rule.leastDaffodil,
-                               used);
+/// Sites are named as the run names them, which an edit may have outdated.
+std::string noteOnEdits(Sources& sources, const CallPath& path) {
+    const auto lineNow = [&](const Step& step) { return sources.find(step.module)->lineNow(step.line); };
+    if (path.empty()) return {};
+    const std::optional<int> now = lineNow(path.front());
+    if (!now) return "This line was edited since the run.";
+    for (const Step& caller : path) {
+        if (!lineNow(caller)) return fmt::format("Its caller {} was edited since the run.", caller.site());
+    }
+    return now == path.front().line
+               ? ""
+               : fmt::format("The file was edited since the run; this is now line {}.", *now);
+}
+
+/// A blank that the source could not fill keeps its own name.
+std::string filledIn(std::string_view code, const std::map<std::string, std::string>& words) {
+    std::string text;
+    while (!code.empty()) {
+        const std::size_t close =
+            code.starts_with('{') ? code.find_first_not_of("abcdefghijklmnopqrstuvwxyz", 1) : 0;
+        if (close <= 1 || close >= code.size() || code[close] != '}') {
+            text += code.front();
+            code.remove_prefix(1);
+            continue;
+        }
+        const std::string blank(code.substr(1, close - 1));
+        text += words.contains(blank) ? words.at(blank) : blank;
+        code.remove_prefix(close + 1);
+    }
+    return text;
+}
+
+std::string idOf(const Finding& finding, std::string_view method) {
+    constexpr int digits = 6;
+    const std::string key =
+        rowKey({finding.rule->name, finding.stage, finding.site, finding.callers, method});
+    return QCryptographicHash::hash(key, QCryptographicHash::Sha256).toHex().left(digits).toStdString();
+}
+
+class StageAdviser {
+public:
+    StageAdviser(const Scope& scope, double elapsed, Sources& sources, Modules& modules, NewNames& names,
+                 SharedLines& shared)
+        : name_(*scope.selection.stage),
+          elapsed_(elapsed),
+          sources_(sources),
+          shared_(shared),
+          facts_(Facts::of(scope, elapsed)),
+          program_(facts_, sources, modules),
+          stage_{facts_, program_, names, dftracer::tracesOf(scope),
+                 oldestDaffodil(daffodil::profileOf(scope))} {}
+
+    std::vector<Finding> findings() && {
+        for (const Rule* rule : rules()) {
+            Progress::stopIfCancelled();
+            if (rule->inStage) {
+                for (Sighting& sighting : rule->inStage(stage_)) add(*rule, std::move(sighting));
+                continue;
+            }
+            for (const Site& site : facts_.sites) {
+                if (site.calls == 0 || taken_.sites.contains(&site)) continue;
+                if (std::optional<Sighting> sighting = rule->atSite(stage_, site))
+                    add(*rule, std::move(*sighting));
+            }
+        }
+        for (Sighting& sighting : hotLines(facts_, taken_, elapsed_)) add(hotLine, std::move(sighting));
+        shared_.addSites(facts_, taken_.sites);
+        limitToElapsed();
+        return std::move(findings_);
+    }
+
+private:
+    void add(const Rule& rule, Sighting sighting) {
+        for (const Site* site : sighting.sites) {
+            if (!taken_.sites.contains(site) || sighting.spent <= 0) continue;
+            const double left = std::max(0.0, sighting.spent - site->elapsed);
+            if (sighting.saving) *sighting.saving *= left / sighting.spent;
+            sighting.spent = left;
+        }
+        if (sighting.countsOwnCode) taken_.ownCode.insert(sighting.path);
+        Finding& finding = findings_.emplace_back(
+            Finding{.rule = &rule,
+                    .stage = name_,
+                    .site = sighting.path.empty() ? sighting.place : sighting.path.front().site(),
+                    .cause = sighting.cause ? sighting.cause->site() : "",
+                    .spent = sighting.spent,
+                    .saving = sighting.saving,
+                    .bytes = sighting.bytes,
+                    .evidence = sighting.evidence,
+                    .cheaper = filledIn(rule.cheaper, sighting.words),
+                    .note = noteOnEdits(sources_, sighting.path),
+                    .fix = sighting.patch ? Fix::Patch : Fix::None,
+                    .patch = std::move(sighting.patch)});
+        std::vector<std::string> callers;
+        for (std::size_t level = 1; level < sighting.path.size(); ++level)
+            callers.push_back(sighting.path[level].site());
+        finding.callers = joined(callers, recording::calledBy);
+        finding.id = idOf(finding, sighting.sites.empty() ? "" : sighting.sites.front()->method);
+        for (const Site* site : sighting.sites) taken_.sites.try_emplace(site, finding.id);
+        // The other patches rest on the source alone.
+        if (finding.patch && !sighting.sites.empty() && !sighting.countsOwnCode)
+            shared_.addPatch(finding.id, *(sighting.patched ? sighting.patched : sighting.sites.front()),
+                             sighting.cause);
+        if (sighting.sites.empty() || !sighting.sites.front()->isOfPandas()) finding.key = rule.key;
+        if (!facts_.isRecorded && !sighting.inferred.empty())
+            finding.evidence += fmt::format(
+                " A plain profile does not say {}; that is inferred from the counts.", sighting.inferred);
+        if (!stage_.hasDaffodil(sighting.leastDaffodil))
+            finding.needs = fmt::format("A newer Daffodil: {} or later, where this run had {}.",
+                                        sighting.leastDaffodil, stage_.daffodil);
+    }
+
+    /// Threads do I/O side by side, and several habits of I/O can lay claim to the same calls.
+    void limitToElapsed() {
+        std::ranges::stable_sort(findings_, std::greater(), &Finding::saving);
+        double left = elapsed_;
+        for (Finding& finding : findings_) {
+            if (finding.spent > left) {
+                if (finding.saving) *finding.saving *= left / finding.spent;
+                finding.spent = left;
+            }
+            left -= finding.spent;
+            const double least = std::clamp(worthwhileShare * elapsed_, neverWorthIt, alwaysWorthIt);
+            const bool savesMemory =
+                finding.bytes.value_or(0) >= std::max(worthwhileBytes, facts_.peakBytes / 10);
+            finding.isSmall = finding.rule != &hotLine && finding.saving.value_or(0) < least && !savesMemory;
         }
     }
-    return {};
-}
 
-/// Sites are named as the profile names them, which an edit may have outdated.
-std::string noteOnEdits(Sources& sources, std::string_view site) {
-    const auto [module, line] = parseSite(site);
-    const std::optional<int> now = sources.find(module)->lineNow(line);
-    return now == line ? ""
-           : now       ? fmt::format("The file was edited since the run; this is now line {}.", *now)
-                       : "This line was edited since the run.";
-}
-
-double wallSecondsOf(const Scope& stage) {
-    return std::max(daffodil::profileOf(stage).processSeconds(), dftracer::tracesOf(stage).span().seconds());
-}
+    std::string name_;
+    double elapsed_;
+    Sources& sources_;
+    SharedLines& shared_;
+    Facts facts_;
+    Program program_;
+    Stage stage_;
+    Taken taken_;
+    std::vector<Finding> findings_;
+};
 
 }  // namespace
 
-Table adviceTable(const Scope& scope, Sources& sources, bool all) {
-    Table table = emptyTable();
-    if (!scope.run->has(topics::tableCalls) && !scope.run->has(topics::io))
-        table.whyEmpty = "Advice is on table calls and I/O traces, and the run has neither.";
-    if (daffodil::hasOtherLibraries(*scope.run)) table.whyEmpty += " No rule looks at the calls of pandas.";
+const Finding* Advice::find(std::string_view id) const {
+    const auto found = std::ranges::find(findings, id, &Finding::id);
+    return found == findings.end() ? nullptr : &*found;
+}
+
+Advice adviceFor(const Scope& scope, Sources& sources) {
+    Advice advice{.whyEmpty = "No costly habit and no hot line was found."};
+    if (!scope.run->has(topics::tableCalls) && !scope.run->has(topics::io) &&
+        !scope.run->has(topics::recordings))
+        advice.whyEmpty =
+            "Advice is on recordings, table calls and I/O traces, and the run has none of them.";
+    const Elapsed elapsed = Elapsed::of(scope);
+    NewNames names;
+    SharedLines shared;
     for (const Scope& stage : scope.eachStage()) {
-        Progress::stopIfCancelled();
-        const double least =
-            all ? 0 : std::clamp(worthwhileShare * wallSecondsOf(stage), neverWorthIt, alwaysWorthIt);
+        const auto known = elapsed.ofStages.find(*stage.selection.stage);
+        const double seconds =
+            known != elapsed.ofStages.end() ? known->second : daffodil::profileOf(stage).processSeconds();
+        addTo(advice.elapsed, seconds);
         const SourcesPtr code = sources.ofStage(stage.selection.stage);
-        const auto add = [&](const Rule& rule, const Sighting& seen) {
-            if (seen.seconds < least) return;
-            const auto ifAny = [](std::string_view text) { return text.empty() ? Cell() : Cell(text); };
-            const std::string& name = *stage.selection.stage;
-            table.addRow(
-                rowKey({rule.name, name, seen.site}),
-                {rule.name, seen.site, name, seen.seconds, seen.evidence, rule.habit, ifAny(seen.cause),
-                 rule.cheaper, rule.equalWhen, ifAny(whatItNeeds(rule, daffodil::profileOf(stage))),
-                 ifAny(rule.key), ifAny(rule.atSite ? noteOnEdits(*code, seen.site) : "")});
-        };
-        const auto examine = [&](const Site& site) {
-            for (const auto* rules : {&scanRules, &accessRules, &wholeTableRules}) {
-                for (const Rule& rule : *rules) {
-                    if (std::optional<Sighting> seen = rule.atSite(site)) {
-                        seen->site = site.name;
-                        return add(rule, *seen);
-                    }
-                }
-            }
-        };
-        const StageFacts facts(daffodil::profileOf(stage), *code);
-        for (const auto& [place, site] : facts.sites) {
-            // A saving can take in other lines' time, but never twenty times the site's own.
-            if (site.calls > 0 && site.seconds * 20 >= least) examine(site);
-        }
-        for (const Rule& rule : traceRules) {
-            for (const Sighting& seen : rule.inTraces(dftracer::tracesOf(stage))) add(rule, seen);
-        }
+        std::ranges::move(StageAdviser(stage, seconds, *code, advice.modules, names, shared).findings(),
+                          std::back_inserter(advice.findings));
     }
-    return table;
-}
-
-Explanation explanationOf(const Table& advice, RowIndex row) {
-    const auto text = [&](std::string_view column) { return std::string(textOf(advice.at(row, column))); };
-    Explanation explanation{
-        text("habit") + ". Estimated saving: " + formatSeconds(numberOf(advice.at(row, "seconds"))) + "."};
-    using Kind = Explanation::Item::Kind;
-    const std::vector<std::pair<const char*, Kind>> columns = {
-        {"note", Kind::Prose},     {"evidence", Kind::Prose},   {"cause", Kind::Prose},
-        {"cheaper", Kind::Python}, {"equal_when", Kind::Prose}, {"needs", Kind::Prose},
-        {"key", Kind::Setting}};
-    for (const auto& [column, kind] : columns) {
-        if (!text(column).empty())
-            explanation.items.push_back({advice.columns()[advice.column(column)].title, text(column), kind});
-    }
-    return explanation;
-}
-
-Document adviceDocument(const Table& advice, const RowOrder& rows) {
-    Document document;
-    Table listed = subtable(advice, rows);
-    listed.defaultSort = {};
-    document.addTable(std::move(listed));
-    for (const RowIndex row : rows) {
-        const Explanation explanation = explanationOf(advice, row);
-        const Text title = {{std::string(textOf(advice.at(row, "site"))), Span::Style::Name},
-                            {fmt::format(": {}", textOf(advice.at(row, "rule")))}};
-        document.blocks.emplace_back(Document::Heading{3, title});
-        document.addParagraph(explanation.heading);
-        for (const Explanation::Item& item : explanation.items) {
-            if (item.kind == Explanation::Item::Kind::Python) {
-                document.blocks.emplace_back(Document::Excerpt{item.body});
-            } else {
-                document.blocks.emplace_back(
-                    Document::Paragraph{{{item.title + ":", Span::Style::Strong}, {" " + item.body}}});
-            }
-        }
-    }
-    return document;
-}
-
-void enableSettingsOf(const Table& advice, optimize::Settings& settings) {
-    for (RowIndex row = 0; row < advice.rowCount(); ++row) {
-        // The column holds lines of optimizations.yaml.
-        for (const std::string_view line : split(textOf(advice.at(row, "key")), '\n')) {
-            if (!line.empty()) settings.enable(line.substr(0, line.find(':')));
-        }
-    }
-}
-
-std::map<int, std::string> marksIn(const SourceFile& source, const Table& advice) {
-    std::map<int, std::string> marks;
-    for (RowIndex row = 0; row < advice.rowCount() && source.isTrusted(); ++row) {
-        for (const char* column : {"site", "cause"}) {
-            const SiteName site = parseSite(textOf(advice.at(row, column)));
-            const std::optional<int> line =
-                site.module == source.module ? source.lineNow(site.line) : std::nullopt;
-            if (line) marks[*line] = explanationOf(advice, row).heading + " See the Advice page.";
-        }
-    }
-    return marks;
-}
-
-std::vector<Path> filesThatRan(const Scope& scope, Sources& sources) {
-    std::set<std::string_view> modules;
-    for (const Costs::Frame& frame : scope.costs().frames()) {
-        if (frame.kind == Costs::FrameKind::OwnCode) modules.insert(frame.module);
-    }
-    std::vector<Path> files;
-    for (const std::string_view module : modules) {
-        const SourceFilePtr source = sources.find(module);
-        const bool installed = std::any_of(source->file.begin(), source->file.end(), [](const Path& part) {
-            return part == "site-packages" || part == "dist-packages";
-        });
-        if (source->isTrusted() && source->syntax && !installed) files.push_back(source->file);
-    }
-    return files;
+    std::ranges::stable_sort(advice.findings, std::greater(),
+                             [](const Finding& one) { return std::pair(one.saving, one.spent); });
+    shared.withdrawUnsuitedPatches(advice.findings);
+    markSafeRewrites(advice, scope.run, sources);
+    return advice;
 }
 
 }  // namespace stagescope::advice

@@ -1,41 +1,40 @@
-// The work of `stagescope advise` and of the Advice page.
+// Works out the findings of a run: its costly habits, and the hot lines that fit none.
 #pragma once
 
-#include "model/document/document.h"
-#include "model/optimize/settings.h"
-#include "model/run/scope.h"
-#include "model/source/sources.h"
+#include "model/advice/rules/rule.h"
 
 namespace stagescope::advice {
 
-/// A row for each finding, the largest saving first. Unless `all` is set, a finding must save 0.25 s, or a
-/// tenth of its stage and 20 ms. Reads source files.
-Table adviceTable(const Scope& scope, Sources& sources, bool all = false);
+enum class Fix { None, Rewrite, Patch };
 
-/// The titled items of one finding, for reading: all that the table's own row does not show well.
-struct Explanation {
-    struct Item {
-        enum class Kind { Prose, Python, Setting };
+/// It points to no facts, and so outlives them.
+struct Finding {
+    std::string id;  // the same whenever the same run is looked at
+    const Rule* rule = nullptr;
+    std::string stage, site, cause, callers;
 
-        std::string title, body;
-        Kind kind = Kind::Prose;
-    };
+    // Elapsed time. What a hot line could save is not known.
+    double spent = 0;
+    std::optional<double> saving, bytes;
+    bool isSmall = false;
 
-    std::string heading;
-    std::vector<Item> items;
+    std::string evidence, cheaper, needs, note;
+    std::string_view key;  // the rule's, unless the finding is of pandas
+    Fix fix = Fix::None;
+    std::optional<Patch> patch;
 };
-Explanation explanationOf(const Table& advice, RowIndex row);
 
-/// The rows as a table, and then a section for each, as code of several lines does not fit a cell.
-Document adviceDocument(const Table& advice, const RowOrder& rows);
+struct Advice {
+    std::vector<Finding> findings;  // the largest saving first
+    Modules modules;                // as the patches expect them
+    std::optional<double> elapsed;  // of the stages, added up
+    std::string whyEmpty;
 
-/// Turns on the settings that the findings name.
-void enableSettingsOf(const Table& advice, optimize::Settings& settings);
+    /// Null if there is none.
+    [[nodiscard]] const Finding* find(std::string_view id) const;
+};
 
-/// The gist of the findings on each line of a file as it is now.
-std::map<int, std::string> marksIn(const SourceFile& source, const Table& advice);
-
-/// The user's files that the run has calls in, and that can be trusted to be what ran.
-std::vector<Path> filesThatRan(const Scope& scope, Sources& sources);
+/// Reads source files. Throws Cancelled.
+Advice adviceFor(const Scope& scope, Sources& sources);
 
 }  // namespace stagescope::advice

@@ -36,9 +36,9 @@ struct Document {
         std::vector<Text> items;
     };
 
-    /// Python code.
     struct Excerpt {
         std::string code;
+        std::string language = "python";
     };
 
     /// A bar for each figure of each row, on one scale. The first column names the rows.

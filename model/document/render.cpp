@@ -102,7 +102,9 @@ struct Markdown {
     std::string operator()(const TablePtr& table) const {
         return exportTable(*table, Format::Markdown) + "\n";
     }
-    std::string operator()(const Document::Excerpt& excerpt) const { return fenced("python", excerpt.code); }
+    std::string operator()(const Document::Excerpt& excerpt) const {
+        return fenced(excerpt.language, excerpt.code);
+    }
     std::string operator()(const Document::Chart& chart) const {
         return fenced("text", barsOf(*chart.table));
     }

@@ -1,42 +1,80 @@
-// What a rule of advice consists of, and the lists of them.
+// What a rule of advice consists of. Each is defined in a file of its own, and listed in rule_list.cpp.
 #pragma once
 
-#include "model/advice/rules/site.h"
-#include "model/import/dftracer/traces.h"
+#include <fmt/core.h>
+
+#include "model/advice/code/patch.h"
+#include "model/base/text.h"
+#include "model/table/units.h"
+
+namespace stagescope::dftracer {
+struct Traces;
+}
 
 namespace stagescope::advice {
 
-/// What a rule saw in one place.
+/// What a rule is given to look at.
+struct Stage {
+    const Facts& facts;
+    Program& program;
+    NewNames& names;
+    const dftracer::Traces& traces;
+    std::string daffodil;  // the oldest version that it ran; empty if none is known
+
+    [[nodiscard]] bool hasDaffodil(std::string_view least) const;
+};
+
+/// What a rule saw in one place. Times are elapsed ones.
 struct Sighting {
-    double seconds = 0;  // the estimated saving
+    /// Of these calls, which cheaper code would make `gain` times as fast. The first is the slow one. The
+    /// gains are those of docs/performance.md.
+    static Sighting of(std::vector<const Site*> sites, double gain, std::string evidence);
+
+    CallPath path;              // to the slow line
+    std::string place;          // for a trace, which has no path: a file or a process
+    std::optional<Step> cause;  // the line to change, if that is another
+
+    /// No other finding may count their time.
+    std::vector<const Site*> sites;
+    bool countsOwnCode = false;  // and that of the line's own code
+
+    double spent = 0;
+    std::optional<double> saving, bytes;
     std::string evidence;
-    std::string site;   // for a trace, a file or a process; a rule for Daf leaves it to be filled in
-    std::string cause;  // the site to change, if that is not the slow one
+    std::string inferred;  // what a plain profile leaves to be inferred, such as "which table was scanned"
+
+    std::map<std::string, std::string> words;  // the user's own, for the blanks in Rule::cheaper
+    std::string_view leastDaffodil;            // the oldest version that has the cheaper form
+    std::optional<Patch> patch;
+    const Site* patched = nullptr;  // whose facts the patch rests on, if that is not the first of `sites`
 };
 
 struct Rule {
     std::string_view name;
     std::string_view habit;
-    std::string_view cheaper;
+    std::string_view cheaper;  // code with blanks such as {table}
     std::string_view equalWhen;
-    std::string_view key;            // the setting of optimizations.yaml that applies it, if one does
-    std::string_view leastDaffodil;  // the oldest version that has the cheaper form
+    std::string_view key;  // the setting of optimizations.yaml that applies it, if one does
 
-    // One of these is set. Each is given one stage.
-    std::optional<Sighting> (*atSite)(const Site&) = nullptr;
-    std::vector<Sighting> (*inTraces)(const dftracer::Traces&) = nullptr;
+    // One of these is set.
+    std::optional<Sighting> (*atSite)(const Stage&, const Site&) = nullptr;
+    std::vector<Sighting> (*inStage)(const Stage&) = nullptr;
 };
 
-/// A site gets the first rule that sees something there, so that no saving is counted twice.
-extern const std::vector<Rule> scanRules;
-extern const std::vector<Rule> accessRules;
-extern const std::vector<Rule> wholeTableRules;
+/// A site goes to the first rule that sees something there, so that no saving is counted twice.
+const std::vector<const Rule*>& rules();
+
+/// Those for I/O traces, which come last.
 extern const std::vector<Rule> traceRules;
 
-/// What is saved of `seconds` by code that is `gain` times as fast. The gains are those of
-/// docs/performance.md.
+/// What is saved of `seconds` by code that is `gain` times as fast.
 inline double savedBy(double gain, double seconds) {
     return seconds * (1 - 1 / gain);
 }
+
+double secondsOf(const std::vector<const Site*>& sites);
+
+/// The tables that the site was called on, if one line made them all; otherwise null.
+const Tables* onlyTableOf(const Site& site);
 
 }  // namespace stagescope::advice

@@ -7,6 +7,7 @@
 #include "model/advice/rules/rule.h"
 #include "model/base/text.h"
 #include "model/import/dftracer/call_tables.h"
+#include "model/import/dftracer/traces.h"
 #include "model/table/units.h"
 
 namespace stagescope::advice {
@@ -41,25 +42,40 @@ Uses usesByFile(const dftracer::Traces& stage) {
     });
 }
 
+/// How many processes did I/O at once, on average. Their times add up to that many times the elapsed time.
+double sideBySide(const dftracer::Traces& stage) {
+    std::map<std::string_view, Interval> lives;
+    stage.forEachProcess([&](const dftracer::StagedTrace& part, dftracer::Id id) {
+        lives[part.processKeys[id]].cover(part.catalogue().processes[id].span);
+    });
+    double sum = 0;
+    for (const auto& [key, life] : lives) sum += life.seconds();
+    return std::max(1.0, numberOf(quotient(sum, stage.span().seconds())));
+}
+
 /// One sighting for all the files that have the habit, named after the one that it costs most.
 std::vector<Sighting> acrossFiles(
-    const Uses& uses, const std::function<double(const Use&)>& savingOf,
+    const dftracer::Traces& stage, const Uses& uses, const std::function<double(const Use&)>& savingOf,
     const std::function<std::string(const Use& all, const std::string& files)>& describe) {
-    Sighting sighting;
+    Sighting sighting{.saving = 0};
     Use all;
     double most = 0;
     std::int64_t files = 0;
     for (const auto& [file, use] : uses) {
         const double saving = savingOf(use);
         if (saving <= 0) continue;
-        if (saving > most) sighting.site = file;
+        if (saving > most) sighting.place = file;
         most = std::max(most, saving);
-        sighting.seconds += saving;
+        *sighting.saving += saving;
         all += use;
         all.opens += use.opens;
+        all.processes.insert(use.processes.begin(), use.processes.end());
         ++files;
     }
     if (files == 0) return {};
+    const double processes = std::min(sideBySide(stage), static_cast<double>(all.processes.size()));
+    sighting.spent = inSeconds(all.all.time) / processes;
+    *sighting.saving /= processes;
     sighting.evidence =
         describe(all, files == 1 ? "this file" : "this file and " + counted(files - 1, "other"));
     return {sighting};
@@ -77,7 +93,7 @@ std::vector<Sighting> smallTransfers(const dftracer::Traces& stage) {
                    ? inSeconds(use.all.time - use.metadataTime) * small / (small + mean)
                    : 0;
     };
-    return acrossFiles(usesByFile(stage), savingOf, [](const Use& all, const std::string& files) {
+    return acrossFiles(stage, usesByFile(stage), savingOf, [](const Use& all, const std::string& files) {
         return fmt::format("{} and {} of {} moved {} each on average, and took {}.",
                            counted(all.reads.calls, "read"), counted(all.writes.calls, "write"), files,
                            formatBytes(numberOf(quotient(all.all.bytes, all.reads.calls + all.writes.calls))),
@@ -94,7 +110,7 @@ std::vector<Sighting> rereadFiles(const dftracer::Traces& stage) {
     };
     Uses uses = usesByFile(stage);
     uses.erase(dftracer::StagedTrace().fileName(dftracer::none));
-    return acrossFiles(uses, savingOf, [](const Use& all, const std::string& files) {
+    return acrossFiles(stage, uses, savingOf, [](const Use& all, const std::string& files) {
         return fmt::format("{} of {} read {} in all, and took {}.", counted(all.opens, "opening"), files,
                            all.reads.bytesAreKnown() ? formatBytes(all.reads.bytes) : "an unknown amount",
                            formatSeconds(inSeconds(all.all.time)));
@@ -109,7 +125,7 @@ std::vector<Sighting> metadataHeavy(const dftracer::Traces& stage) {
     const std::int64_t calls = whole.all.calls - whole.reads.calls - whole.writes.calls;
     if (calls < fewestCalls || 2 * whole.metadataTime <= whole.all.time) return {};
     return acrossFiles(
-        uses, [](const Use& use) { return savedBy(2, inSeconds(use.metadataTime)); },
+        stage, uses, [](const Use& use) { return savedBy(2, inSeconds(use.metadataTime)); },
         [&](const Use&, const std::string& files) {
             return fmt::format("{} that move no data, on {}, took {}: {} of the stage's time in I/O.",
                                counted(calls, "call"), files, formatSeconds(inSeconds(whole.metadataTime)),
@@ -137,10 +153,11 @@ std::vector<Sighting> straggler(const dftracer::Traces& stage) {
     const double mean = std::accumulate(times.begin(), times.end(), 0.0,
                                         [](double sum, const auto& one) { return sum + one.first; }) /
                         std::ssize(times);
-    return {{slowest - mean,
-             fmt::format("It spent {} in I/O; none of the other {} spent more than {}.",
-                         formatSeconds(slowest), times.size() - 1, formatSeconds(next)),
-             fmt::format("process {}", pids[key])}};
+    return {{.place = fmt::format("process {}", pids[key]),
+             .spent = slowest,
+             .saving = slowest - mean,
+             .evidence = fmt::format("It spent {} in I/O; none of the other {} spent more than {}.",
+                                     formatSeconds(slowest), times.size() - 1, formatSeconds(next))}};
 }
 
 }  // namespace
@@ -150,24 +167,24 @@ const std::vector<Rule> traceRules = {
      .habit = "Files are read or written in small pieces",
      .cheaper = "open(path, 'wb', buffering=1 << 20)  # and no flush() after each piece",
      .equalWhen = "The pieces follow one another, and nothing has to see each as soon as it is written.",
-     .inTraces = smallTransfers},
+     .inStage = [](const Stage& stage) { return smallTransfers(stage.traces); }},
     {.name = "reread-file",
      .habit = "A file is read again and again",
      .cheaper = "@functools.cache\ndef contents(path): ...",
      .equalWhen = "Each opening reads the same part, the file does not change meanwhile, and no caller "
                   "changes the result.",
-     .inTraces = rereadFiles},
+     .inStage = [](const Stage& stage) { return rereadFiles(stage.traces); }},
     {.name = "metadata-heavy",
      .habit = "Most of the I/O time goes on opening, seeking and asking about files",
      .cheaper =
          "for entry in os.scandir(folder): ...  # list once, keep files open, use fewer and larger ones",
      .equalWhen = "The files do not change while the stage runs.",
-     .inTraces = metadataHeavy},
+     .inStage = [](const Stage& stage) { return metadataHeavy(stage.traces); }},
     {.name = "straggler",
      .habit = "One process spends far longer in I/O than the rest",
      .cheaper = "pool.imap_unordered(work, largest_first, chunksize=1)",
      .equalWhen = "The work can be cut into smaller pieces and done in any order.",
-     .inTraces = straggler},
+     .inStage = [](const Stage& stage) { return straggler(stage.traces); }},
 };
 
 }  // namespace stagescope::advice

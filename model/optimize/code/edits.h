@@ -9,6 +9,9 @@ namespace stagescope::optimize {
 struct Edit {
     std::size_t begin = 0, end = 0;
     std::string text;
+    bool followsStatement = false;  // it adds a line that belongs with the statement before
+
+    bool operator==(const Edit&) const = default;
 };
 
 /// Edits that are made together or not at all.

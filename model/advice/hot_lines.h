@@ -1,0 +1,19 @@
+// The lines that take much time and fit no rule, each with what it spends that time in.
+#pragma once
+
+#include "model/advice/rules/rule.h"
+
+namespace stagescope::advice {
+
+/// The time that findings already account for.
+struct Taken {
+    std::map<const Site*, std::string> sites;  // with the id of the finding
+    std::set<CallPath> ownCode;
+};
+
+extern const Rule hotLine;
+
+/// A line is hot if it takes 0.25 s, or 0.1 s and a twentieth of its stage's elapsed time.
+std::vector<Sighting> hotLines(const Facts& facts, const Taken& taken, double elapsed);
+
+}  // namespace stagescope::advice

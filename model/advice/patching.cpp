@@ -1,0 +1,110 @@
+#include "model/advice/patching.h"
+
+#include "model/optimize/code/imports.h"
+#include "model/source/interpreter.h"
+#include "model/source/lines.h"
+
+namespace stagescope::advice {
+namespace {
+
+/// Patches that need the same line share it, and any number of lines can be added at one place.
+bool clash(const Edit& one, const Edit& other) {
+    const auto isWithinLine = [](const Edit& edit) {
+        return edit.begin == edit.end && !edit.text.ends_with('\n');
+    };
+    if (one.begin == other.begin && isWithinLine(one) && isWithinLine(other)) return one != other;
+    return one != other && one.begin < other.end && other.begin < one.end;
+}
+
+}  // namespace
+
+std::string Patching::diff(const Path& base) const {
+    std::string text;
+    for (const FileChange& file : files)
+        text += unifiedDiff(std::filesystem::proximate(file.path, base), *file.before, file.after);
+    return text;
+}
+
+void Patching::write() const {
+    for (const FileChange& file : files) {
+        const python::Parsed parsed =
+            python::parseAll({{file.path, file.after}}, python::interpreterFor(file.path, "")).front();
+        const auto wasValid = [&] {
+            return !python::parseAll({{file.path, *file.before}}, python::interpreterFor(file.path, ""))
+                        .front()
+                        .problem;
+        };
+        if (parsed.problem && wasValid())
+            throw Failure(file.path, parsed.problem->line,
+                          "was not patched, as the result " + parsed.problem->cause);
+    }
+    writeFiles(files);
+}
+
+void Patching::undo() const {
+    std::vector<FileChange> back;
+    back.reserve(files.size());
+    for (const FileChange& file : files) back.push_back({file.path, file.after, *file.before});
+    writeFiles(back);
+}
+
+Findings pick(const Advice& advice, const std::vector<std::string>& ids, bool withSmall) {
+    for (const std::string& id : ids) {
+        const Finding* finding = advice.find(id);
+        if (id == "all" || (finding && finding->patch)) continue;
+        if (!finding)
+            throw UsageError(fmt::format("No finding has the id {}. 'stagescope advise' gives each one's id.",
+                                         excerpt(id)));
+        throw UsageError(fmt::format("Finding {} has no patch.{}", id,
+                                     finding->fix == Fix::Rewrite
+                                         ? " It is a safe rewrite, which 'stagescope optimize' makes."
+                                     : finding->note.empty() ? ""
+                                                             : " " + finding->note));
+    }
+    Findings picked;
+    for (const Finding& finding : advice.findings) {
+        const bool isOfAll = std::ranges::count(ids, "all") > 0 && (withSmall || !finding.isSmall);
+        if (finding.patch && (isOfAll || std::ranges::count(ids, finding.id) > 0)) picked.push_back(&finding);
+    }
+    return picked;
+}
+
+Patching patching(const Advice& advice, const Findings& findings) {
+    Patching result;
+    std::map<Path, Change> made;
+    for (const Finding* finding : findings) {
+        const auto clashes = [&](const auto& entry) {
+            return std::ranges::any_of(entry.second, [&](const Edit& edit) {
+                return std::ranges::any_of(made[entry.first],
+                                           [&](const Edit& other) { return clash(edit, other); });
+            });
+        };
+        if (std::ranges::any_of(finding->patch->changes, clashes)) {
+            result.leftOut.push_back(finding);
+            continue;
+        }
+        result.applied.push_back(finding);
+        for (const auto& [file, change] : finding->patch->changes) {
+            for (const Edit& edit : change) {
+                if (std::ranges::count(made[file], edit) == 0) made[file].push_back(edit);
+            }
+        }
+    }
+    for (auto& [file, change] : made) {
+        // A line that ends one statement's work goes before one that prepares for the next.
+        std::ranges::stable_sort(change, std::greater(), &Edit::followsStatement);
+        const std::string& source = advice.modules.at(file)->syntax->source;
+        if (!change.empty()) result.files.push_back({file, source, applied(source, {change})});
+    }
+    return result;
+}
+
+std::string diffOf(const Advice& advice, const Finding& finding) {
+    std::string text;
+    for (const FileChange& file :
+         finding.patch ? patching(advice, {&finding}).files : std::vector<FileChange>())
+        text += unifiedDiff(file.path.lexically_relative(importRoot(file.path)), *file.before, file.after);
+    return text;
+}
+
+}  // namespace stagescope::advice

@@ -1,0 +1,97 @@
+#include "model/advice/code/loops.h"
+#include "model/advice/code/uses.h"
+#include "model/advice/rules/rule.h"
+
+namespace stagescope::advice {
+namespace {
+
+/// The statement of the variable's own block after which nothing names it; nothing if that cannot be told.
+Code lastUseOf(const Code& name) {
+    const Variable& variable = name.variable();
+    const Node& assignment = *name->parent;
+    const auto isLater = [&](const Node* load) {
+        return load->begin > assignment.end && runsAtOnce(name.module->scopes, *load, *variable.scope);
+    };
+    if (variable.bindings.size() != 1 || variable.shared || !loopsAround(assignment).empty() ||
+        !std::ranges::all_of(variable.loads, isLater))
+        return {};
+    const Nodes block = blockOf(assignment);
+    const Node* last = &assignment;
+    for (const Node* load : variable.loads) {
+        const auto holder =
+            std::ranges::find_if(block, [&](const Node* statement) { return statement->contains(*load); });
+        if (holder == block.end() || load->parent->isAny({"Assign", "Return"})) return {};
+        if ((*holder)->begin > last->begin) last = *holder;
+    }
+    return last != block.back() && Layout(*name.module).standsAlone(*last) ? name.at(*last) : Code();
+}
+
+/// Whether a Daf that is still in use has its rows.
+bool sharesRowsWithLiveTable(const Tables& tables) {
+    return tables.library != "pandas" && std::ranges::any_of(tables.uses, [](const Site* use) {
+               return use->is({"select_where", "select_by_dict", "select_irows", "__getitem__", "groupby",
+                               "split_where", "copy"}) &&
+                      use->made && use->made->bytesAtPeak > 0 && 2 * use->made->rows > use->rows;
+           });
+}
+
+std::optional<Sighting> ofTables(const Stage& stage, const Tables& tables) {
+    constexpr double fewestBytes = 5 << 20;
+    constexpr double fewestSeconds = 0.1;
+    if (tables.bytesAtPeak < std::max(fewestBytes, stage.facts.peakBytes / 10) ||
+        tables.secondsIdleAtPeak.value_or(0) < fewestSeconds || !tables.maker ||
+        sharesRowsWithLiveTable(tables))
+        return {};
+    const Code call =
+        tables.how == "Daf()" || tables.how == "DataFrame()"
+            ? stage.program.onlyAt(
+                  tables.path.front(),
+                  [&](const Node& node) { return lastNameOf(node.child("func")) + "()" == tables.how; })
+            : stage.program.callOf(*tables.maker);
+    const CallChain chain(stage.program, tables.path, call);
+    const Uses uses = call ? usesOf(stage.program, call, &chain) : std::nullopt;
+    // The recorder does not see when `.lol` is read.
+    if (!uses || std::ranges::any_of(*uses, [](const Code& use) { return (*use->parent)["attr"] == "lol"; }))
+        return {};
+    Sighting sighting{.path = tables.path, .bytes = tables.bytesAtPeak};
+    sighting.evidence =
+        fmt::format("At the stage's peak of {}, {} held about {}. The last call on it was {} earlier.",
+                    formatBytes(stage.facts.peakBytes), tables.name, formatBytes(tables.bytesAtPeak),
+                    formatSeconds(*tables.secondsIdleAtPeak));
+    std::size_t level = 0;
+    while (level + 1 < chain.size() && chain[level]->parent->is("Return")) ++level;
+    if (level > 0) sighting.cause = tables.path[level];
+    const Code assignment = chain[level].parent();
+    if (assignment->is("Assign")) sighting.words["table"] = assignment.child("targets").text();
+    const Code name = assignment.at(assignedName(*assignment));
+    const bool isImportable =
+        name && name.variable().scope->is("Module") && !stage.program.stepOf(name).module.ends_with(".py");
+    const Code last = name && !isImportable ? lastUseOf(name) : Code();
+    if (!last) return sighting;
+    sighting.patch = Patch{.equalWhen = fmt::format("No code reads {} after that line.", name.text()),
+                           .isBorneOut = true,
+                           .check = "No later line names it, and no later call used it."};
+    sighting.patch->addLineAfter(last, "del " + name.text());
+    return sighting;
+}
+
+std::vector<Sighting> find(const Stage& stage) {
+    std::vector<Sighting> sightings;
+    for (const Tables& tables : stage.facts.tables) {
+        if (std::optional<Sighting> sighting = ofTables(stage, tables))
+            sightings.push_back(std::move(*sighting));
+    }
+    return sightings;
+}
+
+}  // namespace
+
+extern const Rule heldTable = {
+    .name = "held-table",
+    .habit = "A table is kept long after its last use",
+    .cheaper = "del {table}  # after its last use",
+    .equalWhen =
+        "Nothing reads it later. The memory is given back only if nothing else holds the table or its cells.",
+    .inStage = find};
+
+}  // namespace stagescope::advice

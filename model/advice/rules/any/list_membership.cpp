@@ -1,0 +1,133 @@
+#include "model/advice/code/uses.h"
+#include "model/advice/rules/rule.h"
+
+namespace stagescope::advice {
+namespace {
+
+bool isMembership(const Node& node) {
+    return node["ops"] == "In" || node["ops"] == "NotIn";
+}
+
+bool givesList(const Code& code) {
+    const std::string& method = methodOf(*code);
+    const bool isEmptyList = code->is("List") && code->children.empty();
+    return code->is("ListComp") || isEmptyList || callsBuiltin(code, {"list", "sorted"}) || method == "col" ||
+           method == "col_to_la" || method == "tolist" || method == "to_list" || method == "splitlines";
+}
+
+/// The value of an attribute that is set once.
+Code valueOfAttribute(Program& program, const Code& attribute) {
+    std::vector<Code> stores = program.named((*attribute)["attr"]);
+    std::erase_if(stores, [](const Code& one) { return (*one)["ctx"] == "Load"; });
+    return stores.size() == 1 && stores.front()->parent->isAny({"Assign", "AnnAssign"})
+               ? stores.front().parent().child("value")
+               : Code();
+}
+
+/// The list must have no use but to be searched, and to be appended to.
+std::optional<Patch> patchFor(const Stage& stage, const Code& list) {
+    const Uses uses = usesOf(stage.program, list);
+    if (!uses || list->parent->is("Compare") || isInFormattedString(*list)) return {};
+    Patch patch{.equalWhen = "The values can be hashed, as text, numbers and tuples can and lists cannot."};
+    for (const Code& use : *uses) {
+        const Node& call = callOn(*use);
+        const bool isSearched = use->field == "comparators" && isMembership(*use->parent);
+        if (methodOf(call) == "append" && !call.child("args").isAny({"List", "Dict", "ListComp"})) {
+            const std::size_t end = call.child("func").end;
+            // A helper's parameter may be another caller's list.
+            if (use->is("Name") && use.variable().bindings.front()->is("arg")) return {};
+            patch.add(*use.module, {end - methodOf(call).size(), end, "add"});
+        } else if (!isSearched || use->parent->child("left").isAny({"List", "Dict"})) {
+            return {};
+        }
+    }
+    if (list->child("elt").isAny({"List", "Dict", "ListComp"})) return {};
+    const bool isColumn = list->is("Call") && !list->child("func").is("Name");
+    patch.check = isColumn ? "They come from a column, but a run does not note what cells hold."
+                           : "A run does not note what a list holds.";
+    if (list->is("List")) {
+        patch.replace(list, "set()");
+    } else if (list->is("ListComp")) {
+        patch.add(*list.module, {list->begin, list->begin + 1, "{"});
+        patch.add(*list.module, {list->end - 1, list->end, "}"});
+    } else if (callsBuiltin(list, {"list"})) {
+        patch.replace(list.child("func"), "set");
+    } else {
+        patch.add(*list.module, {list->begin, list->begin, "set("});
+        patch.add(*list.module, {list->end, list->end, ")"});
+    }
+    return patch;
+}
+
+/// The most rows of the table that the list was taken from.
+std::optional<Count> lengthOf(const Stage& stage, const Code& list) {
+    const Step step = stage.program.stepOf(list);
+    std::optional<Count> length;
+    for (const Site& site : stage.facts.sites) {
+        if (site.path.front() == step && site.method == methodOf(*list))
+            length = std::max(length.value_or(0), site.mostRows);
+    }
+    return length;
+}
+
+std::optional<Sighting> atLine(const Stage& stage, const CallPath& path, double seconds) {
+    constexpr Count shortestList = 30;
+    for (const Code& test : stage.program.allAt(path.front(), isMembership)) {
+        const CallChain chain(stage.program, path, test);
+        auto [list, level] = chain.originOf(test->child("comparators"));
+        if (list->is("Attribute")) list = valueOfAttribute(stage.program, list);
+        if (!list || !givesList(list)) continue;
+        const std::optional<Count> length = lengthOf(stage, list);
+        // Samples tell lines apart, but not the parts of one.
+        const auto isOtherWork = [&](const Node& node) {
+            return node.is("Call") && node.line == test->line && !node.contains(*test);
+        };
+        if (length ? *length < shortestList : anyIn(*test->parent, isOtherWork)) continue;
+        const Step made = stage.program.stepOf(list);
+        Sighting sighting{
+            .path = path, .countsOwnCode = true, .spent = seconds, .saving = savedBy(10, seconds)};
+        sighting.evidence = fmt::format(
+            "The line's own code took {}, by samples. It searches the list that is made at {}{}.",
+            formatSeconds(seconds), made.site(), length ? ", from " + counted(*length, "row") : "");
+        if (made != path.front()) sighting.cause = made;
+        sighting.words = {{"values", list.text()}, {"value", test.child("left").text()}};
+        sighting.patch = patchFor(stage, list);
+        return sighting;
+    }
+    return {};
+}
+
+std::vector<Sighting> find(const Stage& stage) {
+    std::map<CallPath, double> ownSeconds = stage.facts.workInCallbacks;
+    for (const auto& [path, all] : stage.facts.work) {
+        for (const Work& work : all) ownSeconds[path] += work.what.empty() ? work.elapsed : 0;
+    }
+    constexpr double fewestSeconds = 0.02;  // two samples
+    std::vector<Sighting> sightings;
+    for (const auto& [path, seconds] : ownSeconds) {
+        std::optional<Sighting> sighting =
+            seconds < fewestSeconds ? std::nullopt : atLine(stage, path, seconds);
+        if (!sighting) continue;
+        for (const char* method : {"select_where", "apply", "map"}) {
+            const Site* caller =
+                stage.facts.workInCallbacks.contains(path) ? stage.facts.find(path, method) : nullptr;
+            if (!caller) continue;
+            sighting->sites = {caller};
+            sighting->spent = caller->elapsed;
+            sighting->saving = std::min(*sighting->saving, caller->elapsed);
+        }
+        sightings.push_back(std::move(*sighting));
+    }
+    return sightings;
+}
+
+}  // namespace
+
+extern const Rule listMembership = {
+    .name = "list-membership",
+    .habit = "A long list is searched again and again",
+    .cheaper = "values = set({values})  # once\n{value} in values",
+    .equalWhen = "The values can be hashed, and the set is kept up to date if the list changes.",
+    .inStage = find};
+
+}  // namespace stagescope::advice

@@ -1,0 +1,157 @@
+#include "model/advice/code/arguments.h"
+#include "model/advice/code/columns.h"
+#include "model/advice/rules/rule.h"
+
+namespace stagescope::advice {
+namespace {
+
+/// With the columns that the call itself names. None if an argument may depend on the places of columns.
+std::optional<Columns> withOptions(Program& program, Columns columns, const Code& call) {
+    static const auto harmless = split(
+        "sep delimiter encoding low_memory na_values keep_default_na dtype nrows thousands decimal", ' ');
+    for (const Node* named : call->list("keywords")) {
+        const std::string& name = (*named)["arg"];
+        const Code value = call.at(named->child("value"));
+        if (name == "parse_dates" || name == "index_col" || name == "keyfield") {
+            const auto texts = textsOf(program, value);
+            if (!texts) return {};
+            for (const std::string& text : *texts) {
+                if (!text.empty()) columns.needed.insert(text);
+                columns.others.erase(text);
+            }
+        } else if (!name.empty() && std::ranges::count(harmless, name) == 0) {
+            return {};
+        }
+    }
+    return columns;
+}
+
+/// The level at which an argument can be added: the read itself, or a call of a helper that only passes its
+/// keywords on to it.
+std::optional<std::size_t> levelOfArguments(const CallChain& chain) {
+    if (!chain[0]->parent->is("Return"))
+        return hasUnpackedArguments(*chain[0]) ? std::nullopt : std::optional(0);
+    const Node& rest = functionAround(*chain[0]).child("args").child("kwarg");
+    const Node& passed = keywordArgument(*chain[0], "");
+    const bool passesOn =
+        rest && passed["id"] == rest["arg"] && chain[0].at(passed).variable().loads.size() == 1;
+    return passesOn && chain.size() > 1 && !chain[1]->parent->is("Return") && !hasUnpackedArguments(*chain[1])
+               ? std::optional(1)
+               : std::nullopt;
+}
+
+std::optional<Patch> patchFor(const Stage& stage, const Site& site, const CallChain& chain,
+                              const Columns& columns) {
+    // Without its last column of text, a row would have its numbers converted to one type.
+    if (columns.goesByRows && !columns.usesText) return {};
+    const Module& module = *chain[0].module;
+    Patch patch{.equalWhen = "The code uses no other column.",
+                .isBorneOut = true,
+                .check = "Each line that can get the table names the columns that it uses."};
+    if (site.method == "to_pandas_df") {
+        const std::size_t name = chain[0]->child("func").end - site.method.size();
+        patch.add(module, {name, name, fmt::format("select_cols({}).", literals(module, columns.needed))});
+        return columns.others.empty() && argumentCount(*chain[0]) == 0 && !chain[0]->parent->is("Return")
+                   ? std::optional(patch)
+                   : std::nullopt;
+    }
+    const auto level = levelOfArguments(chain);
+    if (!level) return {};
+    const Code& call = chain[*level];
+    std::set<std::string> names = columns.needed;
+    names.insert(columns.others.begin(), columns.others.end());
+    std::string argument;
+    if (site.method == "from_csv" && columns.others.empty() && stage.hasDaffodil("0.6.0"))
+        argument = "include_cols=" + literals(*call.module, names);
+    if (site.method == "read_csv")
+        argument = columns.others.empty()
+                       ? "usecols=" + literals(*call.module, names)
+                       : "usecols=lambda name: name in " + literals(*call.module, names, "{}");
+    return !argument.empty() && patch.addArgument(call, argument) ? std::optional(patch) : std::nullopt;
+}
+
+/// For a table whose every call was select_cols, which needs no source to tell.
+std::optional<Sighting> ofSelection(const Stage& stage, const Site& site) {
+    if (site.method != "select_cols" || !site.made) return {};
+    for (const Tables* tables : site.on) {
+        const Site* read = tables->maker;
+        const Count kept = site.made->mostColumns;
+        if (tables->how != "from_csv" || !read || 4 * kept > 3 * tables->mostColumns ||
+            tables->callsOf("select_cols") > site.calls)
+            continue;
+        // A plain profile adds up all the tables that a helper read.
+        if (stage.facts.isRecorded && !tables->areOnlyUsedBy({"select_cols", "__len__"})) continue;
+        Sighting sighting =
+            Sighting::of({&site}, 2,
+                         fmt::format("{} were read at {}, and it took {} to keep {}.",
+                                     counted(tables->mostColumns, "column"), read->path.front().site(),
+                                     formatSeconds(site.seconds), kept));
+        const double reading = read->elapsed * std::min(1.0, numberOf(quotient(site.calls, read->calls)));
+        sighting.spent += reading;
+        sighting.saving = savedBy(2, sighting.spent);
+        if (site.calls >= read->calls) sighting.sites.push_back(read);
+        if (read->path.front() != site.path.front()) sighting.cause = read->path.front();
+        sighting.inferred = "which table it was, and that nothing else used it";
+        sighting.words = {{"read", "Daf.from_csv(path, include_cols="}, {"remark", ""}};
+        if (const Code call = stage.program.callOf(site); call && call->child("args"))
+            sighting.words["columns"] = call.child("args").text();
+        sighting.leastDaffodil = "0.6.0";
+        return sighting;
+    }
+    return {};
+}
+
+std::optional<Sighting> ofRead(const Stage& stage, const Site& site) {
+    if (!stage.facts.isRecorded || !site.made ||
+        !site.is({"from_csv", "read_csv", "read_parquet", "read_excel", "to_pandas_df"}))
+        return {};
+    const Code call = stage.program.callOf(site);
+    if (!call) return {};
+    const CallChain chain(stage.program, site.path, call);
+    std::optional<Columns> columns = columnsUsed(stage.program, chain, site.method != "from_csv");
+    const auto level = levelOfArguments(chain);
+    for (std::size_t at = 0; columns && at <= level.value_or(0); ++at)
+        columns = withOptions(stage.program, *columns, chain[at]);
+    if (!columns || columns->needed.size() + columns->others.size() == 0) return {};
+    const auto used =
+        static_cast<Count>(columns->needed.size() + columns->others.size() + columns->added.size());
+    const Count width = site.made->mostColumns;
+    if (4 * used > 3 * width || width - used < 2) return {};
+    // Every column must still be scanned past, except when a table is converted.
+    const double share =
+        numberOf(quotient(width - used, width)) * (site.method == "to_pandas_df" ? 0.8 : 0.5);
+    Sighting sighting = Sighting::of(
+        {&site}, 1 / (1 - share),
+        fmt::format("It took {} to make a table that had up to {}, of which the code names no more than {}.",
+                    formatSeconds(site.seconds), counted(width, "column"), used));
+    if (call->parent->is("Return") && site.path.size() > 1) sighting.cause = site.path[1];
+    std::set<std::string> names = columns->needed;
+    names.insert(columns->others.begin(), columns->others.end());
+    sighting.words = {
+        {"columns", literals(*call.module, names)},
+        {"read", site.method == "to_pandas_df" ? call.at(receiverOf(*call)).text() + ".select_cols("
+                                               : call.child("func").text() + "(path, " +
+                                                     (site.method == "from_csv"       ? "include_cols="
+                                                      : site.method == "read_parquet" ? "columns="
+                                                                                      : "usecols=")}};
+    sighting.words["remark"] =
+        columns->others.empty() ? "" : "  # less any that the table does not start with";
+    if (site.method == "from_csv") sighting.leastDaffodil = "0.6.0";
+    sighting.patch = patchFor(stage, site, chain, *columns);
+    return sighting;
+}
+
+}  // namespace
+
+extern const Rule unusedColumns = {
+    .name = "unused-columns",
+    .habit = "Columns are read and never used",
+    .cheaper = "{read}{columns}){remark}",
+    .equalWhen = "No other column is used, and the key column is among those kept.",
+    .key = "enable_input_columns_filtering: true",
+    .atSite = [](const Stage& stage, const Site& site) {
+        const std::optional<Sighting> read = ofRead(stage, site);
+        return read ? read : ofSelection(stage, site);
+    }};
+
+}  // namespace stagescope::advice

@@ -1,0 +1,66 @@
+#include "model/advice/code/arguments.h"
+#include "model/advice/code/uses.h"
+#include "model/advice/rules/rule.h"
+
+namespace stagescope::advice {
+namespace {
+
+/// Whether a call at this level has no other effect than to give the table.
+bool onlyMakesTable(const Stage& stage, const Site& site, const CallChain& chain, std::size_t level) {
+    const CallPath path(site.path.begin() + static_cast<std::ptrdiff_t>(level), site.path.end());
+    const Nodes body = level > 0 ? bodyOf(functionAround(*chain[level - 1])) : Nodes();
+    if (level > 0 && (body.size() != 1 || !onlyMakesTable(stage, site, chain, level - 1))) return false;
+    return !anyIn(*chain[level], [&](const Node& node) {
+        const std::string& name = lastNameOf(node.child("func"));
+        const Site* other = stage.facts.find(path, name);
+        const bool isHarmless =
+            &node == chain[level].node || (other && other->made) || name == "join" ||
+            callsBuiltin(chain[level].at(node), {"len", "int", "str", "float", "bool", "list"});
+        return node.isAny({"NamedExpr", "Yield", "Await"}) || (node.is("Call") && !isHarmless);
+    });
+}
+
+std::optional<Sighting> find(const Stage& stage, const Site& site) {
+    const Tables* made = site.made;
+    if (!stage.facts.isRecorded || !made || made->maker != &site || made->rows == 0 || !made->uses.empty() ||
+        !made->takers.empty() || site.is({"apply", "iterrows", "pop", "reduce"}))
+        return {};
+    const Code call = stage.program.callOf(site);
+    const CallChain chain(stage.program, site.path, call);
+    const Uses uses = call ? usesOf(stage.program, call, &chain) : std::nullopt;
+    if (!uses || !uses->empty()) return {};
+    constexpr double allOfIt = 1000;
+    Sighting sighting = Sighting::of(
+        {&site}, allOfIt,
+        fmt::format("It took {} to make {} of {}. No call used {}, and no line reads {}.",
+                    formatSeconds(site.seconds), counted(made->tables, "table"), counted(made->rows, "row"),
+                    made->tables == 1 ? "it" : "them", made->tables == 1 ? "it" : "them"));
+    if (made->bytesAtPeak > 0) sighting.bytes = made->bytesAtPeak;
+    std::size_t level = 0;
+    while (level + 1 < chain.size() && chain[level]->parent->is("Return")) ++level;
+    if (level > 0) sighting.cause = site.path[level];
+    const Code statement = chain[level].parent();
+    const Layout layout(*statement.module);
+    const Node& name = assignedName(*statement);
+    const bool isDeleted = name && !statement.at(name).variable().loads.empty();
+    if (!statement->isAny({"Assign", "AnnAssign"}) || isDeleted || !layout.standsAlone(*statement) ||
+        !onlyMakesTable(stage, site, chain, level))
+        return sighting;
+    sighting.patch = Patch{
+        .equalWhen = "No other code reads the table, and the program does not rely on an error in making it.",
+        .isBorneOut = site.raised == 0,
+        .check = "No call used it, and no line of this stage's code or of what that imports reads it."};
+    sighting.patch->add(*statement.module, layout.removing(*statement));
+    if (site.raised > 0) sighting.patch.reset();
+    return sighting;
+}
+
+}  // namespace
+
+extern const Rule unusedTable = {.name = "unused-table",
+                                 .habit = "A table is made and never used",
+                                 .cheaper = "# Do not make it.",
+                                 .equalWhen = "Making it has no other effect, and no other code reads it.",
+                                 .atSite = find};
+
+}  // namespace stagescope::advice

@@ -1,0 +1,144 @@
+#include "model/advice/code/arguments.h"
+#include "model/advice/code/loops.h"
+#include "model/advice/code/uses.h"
+#include "model/advice/rules/rule.h"
+
+namespace stagescope::advice {
+namespace {
+
+/// Stands for the keys of a row of some table, which are not known but are the same in each.
+const std::string keysOfARow = "\n";
+
+using Keys = std::optional<std::vector<std::string>>;
+
+/// The value of a variable or an attribute that is set once; otherwise the code itself.
+Code valueOf(Program& program, const Code& code) {
+    if (code->is("Name") && code.variable().onlyValue()) return code.at(code.variable().onlyValue());
+    std::vector<Code> stores = code->is("Attribute") ? program.named((*code)["attr"]) : std::vector<Code>();
+    std::erase_if(stores, [](const Code& one) { return (*one)["ctx"] != "Store"; });
+    return stores.size() == 1 && stores.front()->parent->is("Assign") ? stores.front().parent().child("value")
+                                                                      : code;
+}
+
+/// Whether the code does nothing to a dict but read it, pass it to `append`, and set the same keys each time.
+bool keepsItsKeys(const Code& name, std::vector<std::string>& added) {
+    const Node& binding = *name.variable().bindings.front();
+    const Node& block = statementOf(binding).is("For") ? statementOf(binding) : *statementOf(binding).parent;
+    return std::ranges::all_of(
+        readsInLoop(name.at(binding)).value_or(name.variable().loads), [&](const Node* use) {
+            const Node& parent = *use->parent;
+            if (parent.is("Subscript") && parent["ctx"] == "Store") {
+                added.push_back(parent.child("slice")["value"]);
+                return isText(parent.child("slice")) && statementOf(parent).parent == &block &&
+                       use->begin < name->begin;
+            }
+            return (parent.is("Subscript") && parent["ctx"] == "Load") || use == name.node ||
+                   use->field == "test" || parent.isAny({"Dict", "Compare", "UnaryOp"}) ||
+                   methodOf(callOn(*use)) == "get";
+        });
+}
+
+/// The items that a loop gives to this variable, through `zip` and `enumerate`.
+Code itemsOf(const Code& target) {
+    if (target->field == "target") return target.parent().child("iter");
+    const Code items = target->parent->is("Tuple") ? itemsOf(target.parent()) : Code();
+    const std::size_t place =
+        std::ranges::find(target->parent->children, target.node) - target->parent->children.begin();
+    if (items && callsBuiltin(items, {"zip"})) return items.at(argumentOf(*items, place, ""));
+    return items && callsBuiltin(items, {"enumerate"}) && place == 1 ? items.child("args") : Code();
+}
+
+/// In order. None unless the source shows that each dict has just these.
+Keys keysOf(Program& program, const Code& dict, int depth = 0) {
+    constexpr int deepest = 4;
+    std::vector<std::string> keys;
+    if (depth > deepest) return {};
+    if (dict->is("Dict")) {
+        const Nodes names = dict->list("keys");
+        for (std::size_t place = 0; place < names.size(); ++place) {
+            const Keys more = isText(*names[place]) ? Keys({(*names[place])["value"]})
+                              : names[place]->is("NoneType")
+                                  ? keysOf(program, dict.at(*dict->list("values")[place]), depth + 1)
+                                  : std::nullopt;
+            if (!more) return {};
+            keys.insert(keys.end(), more->begin(), more->end());
+        }
+        return keys;
+    }
+    if (dict->is("Name") && dict.variable().bindings.size() == 1 && !parameterOf(dict)) {
+        const Code items = itemsOf(dict.at(*dict.variable().bindings.front()));
+        Keys first = !items ? keysOf(program, dict.at(dict.variable().onlyValue()), depth + 1)
+                     : methodOf(*valueOf(program, items)) == "to_lod" ? Keys({keysOfARow})
+                                                                      : std::nullopt;
+        return first && keepsItsKeys(dict, *first) ? first : std::nullopt;
+    }
+    const Code function = dict->is("Call") ? program.functionNamedBy(dict.child("func")) : Code();
+    if (!function || !isPlainFunction(*function)) return {};
+    std::set<Keys> returned;
+    for (const Node* node : function->all()) {
+        if (node->is("Return") && node->child("value") && node->child("value")["type"] != "NoneType")
+            returned.insert(node->child("value").is("Dict")
+                                ? keysOf(program, function.at(node->child("value")), depth + 1)
+                                : std::nullopt);
+    }
+    return returned.size() == 1 ? *returned.begin() : std::nullopt;
+}
+
+/// Whether the source shows that each row is whole and in order. The fast form checks little of that.
+bool rowsFit(const Stage& stage, const Code& row, const Tables& tables) {
+    const auto isStarred = [](const Node* item) { return item->isAny({"Starred", "Dict"}); };
+    if (row->is("List"))
+        return std::ssize(row->children) == tables.mostColumns &&
+               std::ranges::none_of(row->children, isStarred);
+    const Keys keys = keysOf(stage.program, row);
+    const Code making = stage.program.onlyAt(
+        tables.path.front(), [](const Node& node) { return lastNameOf(node.child("func")) == "Daf"; });
+    if (!keys || !making) return false;
+    const auto isAppend = [](const Site* use) {
+        return use->is({"append", "extend", "concat", "record_append", "set_cols", "insert_col"});
+    };
+    if (argumentCount(*making) == 0) return std::ranges::count_if(tables.uses, isAppend) == 1;
+    const Code columns = valueOf(stage.program, making.at(keywordArgument(*making, "cols")));
+    return columns->isAny({"List", "Tuple"}) && std::ssize(*keys) == tables.mostColumns &&
+           std::ranges::equal(columns->children, *keys, {},
+                              [](const Node* name) { return isText(*name) ? (*name)["value"] : ""; });
+}
+
+std::optional<Sighting> find(const Stage& stage, const Site& site) {
+    constexpr Count fewestEach = 100;
+    const auto isFilled = [&](const Tables* tables) {
+        return !tables->isKeyed && site.calls >= fewestEach * tables->tables;
+    };
+    const auto filled = std::ranges::find_if(site.on, isFilled);
+    if (site.method != "append" || filled == site.on.end() || !site.took.empty()) return {};
+    const Code call = stage.program.callOf(site);
+    if (keywordArgument(*call, "fast")) return {};
+    Sighting sighting = Sighting::of({&site}, 1.25,
+                                     fmt::format("{} to {} took {}.", counted(site.calls, "append"),
+                                                 (*filled)->name, formatSeconds(site.seconds)));
+    sighting.inferred = "which table it was";
+    sighting.leastDaffodil = "0.7.0";
+    if (!call) return sighting;
+    const Code row = call.child("args");
+    sighting.words = {{"table", call.at(receiverOf(*call)).text()},
+                      {"row", row && row->is("Name") ? row.text() : "row"}};
+    Patch patch{.equalWhen = "Each row has every column, in the table's order.",
+                .isBorneOut = true,
+                .check = "The source builds each row so, and the table was as wide as that."};
+    if (argumentCount(*call) == 1 && row && site.on.size() == 1 && site.raised == 0 &&
+        stage.hasDaffodil("0.7.0") && rowsFit(stage, row, **filled) && patch.addArgument(call, "fast=True"))
+        sighting.patch = std::move(patch);
+    return sighting;
+}
+
+}  // namespace
+
+extern const Rule appendLoop = {
+    .name = "append-loop",
+    .habit = "Each of many appends checks its row",
+    .cheaper = "{table}.append({row}, fast=True)",
+    .equalWhen =
+        "Each row has every column, in the table's order. A row that is a list is not changed later.",
+    .atSite = find};
+
+}  // namespace stagescope::advice

@@ -1,0 +1,73 @@
+#include "model/advice/code/uses.h"
+#include "model/advice/facts/changes.h"
+#include "model/advice/rules/rule.h"
+
+namespace stagescope::advice {
+namespace {
+
+bool isDeep(const Node& call) {
+    return argumentCount(call) == 1 && (argumentOf(call, 0, "level")["value"] == "deep" ||
+                                        keywordArgument(call, "deep")["value"] == "True");
+}
+
+/// Nothing in the source may write to a row, of whatever table, as rows are shared in many ways. Nor may the
+/// copy go where it cannot be followed, or have an attribute set.
+bool sourceOnlyReads(const Stage& stage, const Site& site, const Code& call) {
+    const CallChain chain(stage.program, site.path, call);
+    const Uses uses = usesOf(stage.program, call, &chain);
+    return uses && !stage.program.all().empty() && !writeToRows(stage.program) &&
+           std::ranges::all_of(*uses, [](const Code& use) {
+               const Node& parent = *use->parent;
+               return parent["ctx"] == "Load" || use->field == "iter" || use->field == "test" ||
+                      callsBuiltin(use.parent(), {"len", "print"});
+           });
+}
+
+std::optional<Sighting> find(const Stage& stage, const Site& site) {
+    if (site.isOfPandas() || site.method != "copy" || !site.made || site.on.empty()) return {};
+    // A plain profile has every call on a table among its ops, but not always at a site.
+    const auto hasSite = [&](const Tables& tables) {
+        return std::ranges::all_of(tables.ops, [&](const auto& op) {
+            return std::ranges::count(tables.uses, op.first, &Site::method) > 0;
+        });
+    };
+    if (!hasSite(*site.made) ||
+        !std::ranges::all_of(site.on, [&](const Tables* tables) { return hasSite(*tables); }) ||
+        changeTo(*site.made, [&](const Site& one) { return one.goesOnAfter(site); }))
+        return {};
+    for (const Tables* original : site.on) {
+        if (changeTo(*original, [&](const Site& one) { return one.goesOnAfter(site); })) return {};
+    }
+    const Code call = stage.program.callOf(site);
+    if (!call || !isDeep(*call) || !sourceOnlyReads(stage, site, call)) return {};
+    constexpr double allOfIt = 1000;
+    Sighting sighting =
+        Sighting::of({&site}, allOfIt,
+                     fmt::format("It took {} to copy {}. No later call changed the copy or the original, and "
+                                 "no line writes to rows through .lol.",
+                                 formatSeconds(site.seconds), counted(site.made->rows, "row")));
+    sighting.inferred = "which table was copied";
+    const Code table = call.at(receiverOf(*call));
+    sighting.words["table"] = table.text();
+    if (table->begin != call->begin) return sighting;
+    sighting.patch =
+        Patch{.equalWhen = "Neither table, nor a list or a dict in a cell of one, is changed afterwards.",
+              .isBorneOut = stage.facts.isRecorded && site.on.front()->how.starts_with("from_csv")};
+    sighting.patch->check =
+        sighting.patch->isBorneOut
+            ? "No call changed either, and the cells were read from a CSV file."
+            : "No call changed either, but a run does not show what became of a cell's own content.";
+    sighting.patch->add(*call.module, {table->end, call->end, ""});
+    return sighting;
+}
+
+}  // namespace
+
+extern const Rule deepCopy = {
+    .name = "deep-copy",
+    .habit = "A deep copy is made of a table that does not change",
+    .cheaper = "{table}  # itself, and no copy",
+    .equalWhen = "Neither table, nor a list or a dict in a cell of one, is changed afterwards.",
+    .atSite = find};
+
+}  // namespace stagescope::advice

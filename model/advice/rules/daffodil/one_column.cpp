@@ -1,0 +1,133 @@
+#include "model/advice/code/columns.h"
+#include "model/advice/code/loops.h"
+#include "model/advice/rules/rule.h"
+
+namespace stagescope::advice {
+namespace {
+
+/// A Daf with no columns has an empty to_lod(), but col_to_la raises an error.
+Patch patchFor(const Stage& stage, const Site& site) {
+    const auto hasColumns = [](const Tables* tables) {
+        return tables->how != "Daf()" || tables->rows >= tables->tables * tables->mostRows;
+    };
+    const bool isKnown =
+        stage.facts.isRecorded && site.mostRows > 0 && std::ranges::all_of(site.on, hasColumns);
+    return {.equalWhen = "The table has the column even if it has no rows, and does not change meanwhile.",
+            .isBorneOut = isKnown,
+            .check = isKnown ? "Each table had rows, or was read or taken from another."
+                             : "The run does not show whether each table had columns."};
+}
+
+std::optional<Sighting> ofSlice(const Stage& stage, const Site& site) {
+    if (!site.made || site.made->mostColumns != 1 || site.made->mostRows < 2 ||
+        !site.made->areOnlyUsedBy({"to_list"}))
+        return {};
+    const Code call = stage.program.onlyAt(site.path.front(), [](const Node& node) {
+        return methodOf(node) == "to_list" && receiverOf(node).child("slice").is("Tuple");
+    });
+    const Nodes place = receiverOf(*call).child("slice").children;
+    const bool takesAllRows =
+        call ? call.at(*place.front()).text() == ":" : stage.facts.isRecorded && site.made->rows == site.rows;
+    if (!takesAllRows) return {};
+    std::vector<const Site*> sites{&site};
+    if (const Site* unwrapping = stage.facts.find(site.path, "to_list")) sites.push_back(unwrapping);
+    Sighting sighting =
+        Sighting::of(sites, 10,
+                     fmt::format("It took {} to make and unwrap {} of one whole column.",
+                                 formatSeconds(secondsOf(sites)), counted(site.made->tables, "table")));
+    if (!call) return sighting;
+    const Code table = call.at(receiverOf(*call).child("value"));
+    sighting.words = {{"table", table.text()}, {"column", call.at(*place.back()).text()}};
+    if (argumentCount(*call) == 0 && isText(*place.back()) && table->begin == call->begin &&
+        !isInFormattedString(*call)) {
+        sighting.patch = patchFor(stage, site);
+        sighting.patch->add(*call.module,
+                            {table->end, call->end, ".col_to_la(" + sighting.words["column"] + ")"});
+    }
+    return sighting;
+}
+
+/// Of `for row in table.to_lod()`, where the loop's own code reads every cell.
+void addLoopPatch(Sighting& sighting, const Stage& stage, const Code& call,
+                  const std::map<std::string, std::vector<Code>>& cells) {
+    const Site& site = *sighting.sites.front();
+    const Code target = call.parent().child("target");
+    const Code table = call.at(receiverOf(*call));
+    const Code loop = call->parent->is("For") ? call.parent() : call.parent().parent();
+    if (call->field != "iter" || !readsInLoop(target) || target.variable().isBoundIn(loop->child("body")) ||
+        (cells.size() > 1 && !isReference(*table)) || isInFormattedString(*call))
+        return;
+    Patch patch = patchFor(stage, site);
+    std::vector<std::string> names, lists;
+    for (const auto& [column, reads] : cells) {
+        const Code named = reads.front().child("slice");
+        if (!staysTheSameIn({column, named, {named}}, *loop)) return;
+        const Code scope = loop->is("For") ? loop.at(scopeOf(*loop)) : loop;
+        std::string name = localName(scope, isText(*named) ? wordFor(*named, "value") : "value");
+        if (std::ranges::count(names, name) > 0) name = localName(scope, "other");
+        for (const Code& read : reads) {
+            if (!loop->contains(*read) || read->child("value")["id"] != (*target)["id"] ||
+                isInFormattedString(*read))
+                return;
+            patch.replace(read, name);
+        }
+        names.push_back(name);
+        lists.push_back(fmt::format("{}.col_to_la({})", table.text(), column));
+    }
+    patch.replace(target, joined(names, ", "));
+    if (lists.size() > 1) {
+        patch.replace(call, "zip(" + joined(lists, ", ") + ")");
+    } else {
+        patch.add(*call.module, {call->child("func").end - site.method.size(), call->end,
+                                 "col_to_la(" + cells.begin()->first + ")"});
+    }
+    sighting.patch = std::move(patch);
+}
+
+std::optional<Sighting> ofRows(const Stage& stage, const Site& site) {
+    constexpr std::size_t mostColumns = 2;
+    const Code call = stage.program.callOf(site);
+    const CallChain chain(stage.program, site.path, call);
+    const Uses lists = call ? usesOf(stage.program, call, &chain) : std::nullopt;
+    if (!lists) return {};
+    std::map<std::string, std::vector<Code>> cells;
+    for (const Code& list : *lists) {
+        const auto reads =
+            list->field == "iter" ? readsOfRow(stage.program, list.parent().child("target")) : std::nullopt;
+        if (!reads || !reads->gets.empty() || !reads->attributes.empty()) return {};
+        for (const Code& read : reads->items) {
+            const Code column = read.child("slice");
+            const Node& loop = list->parent->is("For") ? *list->parent : *list->parent->parent;
+            if (!isText(*column) &&
+                !(loop.contains(*read) && staysTheSameIn({column.text(), column, {column}}, loop)))
+                return {};
+            cells[column.text()].push_back(read);
+        }
+    }
+    const auto isNarrow = [&](const Tables* tables) { return tables->mostColumns <= std::ssize(cells); };
+    if (cells.empty() || cells.size() > mostColumns ||
+        (stage.facts.isRecorded && std::ranges::all_of(site.on, isNarrow)))
+        return {};
+    Sighting sighting = Sighting::of(
+        {&site}, 10 / static_cast<double>(cells.size()),
+        fmt::format("{} of to_lod took {}, and the code reads {} of each row.", counted(site.calls, "call"),
+                    formatSeconds(site.seconds), cells.size() == 1 ? "one column" : "two columns"));
+    sighting.words = {{"table", call.at(receiverOf(*call)).text()}, {"column", cells.begin()->first}};
+    addLoopPatch(sighting, stage, call, cells);
+    return sighting;
+}
+
+}  // namespace
+
+extern const Rule oneColumn = {
+    .name = "one-column",
+    .habit = "Rows or a table are made to get at a column or two",
+    .cheaper = "{table}.col_to_la({column})  # and zip() for two",
+    .equalWhen = "No other column is used, and the table has the column even if it has no rows.",
+    .atSite = [](const Stage& stage, const Site& site) {
+        return site.method == "__getitem__" ? ofSlice(stage, site)
+               : site.method == "to_lod"    ? ofRows(stage, site)
+                                            : std::nullopt;
+    }};
+
+}  // namespace stagescope::advice

@@ -1,0 +1,113 @@
+#include "model/advice/code/arguments.h"
+#include "model/advice/rules/pandas/rows.h"
+
+namespace stagescope::advice {
+namespace {
+
+using Wrapping = std::pair<std::string, std::string>;  // of the lambda's body
+
+/// Names each cell that the lambda reads, and loops over those columns alone.
+std::optional<Wrapping> overColumns(Patch& patch, const Code& lambda, const Code& table,
+                                    const RowReads& reads) {
+    constexpr std::size_t mostColumns = 5;
+    std::vector<Code> cells = reads.items;
+    cells.insert(cells.end(), reads.attributes.begin(), reads.attributes.end());
+    std::ranges::sort(cells, {}, [](const Code& cell) { return cell->begin; });
+    std::vector<std::string> columns, names, lists;
+    Patch renaming;
+    for (const Code& cell : cells) {
+        const Node& named = cell->is("Subscript") ? cell->child("slice") : *cell;
+        if (!lambda->contains(*cell) || (cell->is("Subscript") && !isText(named)) ||
+            isInFormattedString(*cell))
+            return {};
+        const std::string& column = named[cell->is("Subscript") ? "value" : "attr"];
+        const std::size_t place = std::ranges::find(columns, column) - columns.begin();
+        if (place == columns.size()) {
+            columns.push_back(column);
+            names.push_back(localName(lambda, wordFor(named, "cell")));
+            lists.push_back(fmt::format("{}[{}]", table.text(), literal(*table.module, column)));
+        }
+        renaming.replace(cell, names[place]);
+    }
+    if (!reads.gets.empty() || names.empty() || names.size() > mostColumns ||
+        std::set(names.begin(), names.end()).size() < names.size())
+        return {};
+    patch.changes = renaming.changes;
+    return Wrapping("[", fmt::format(" for {} in {}]", joined(names, ", "),
+                                     lists.size() > 1 ? "zip(" + joined(lists, ", ") + ")" : lists.front()));
+}
+
+/// Whether the result becomes a column of the same table, for which a list will do.
+bool becomesColumn(const Code& call, const Code& table) {
+    const Code target = call.parent().child("targets");
+    return call->parent->is("Assign") && call->parent->list("targets").size() == 1 &&
+           target->is("Subscript") && target.child("value").text() == table.text() &&
+           isText(target->child("slice"));
+}
+
+std::optional<Patch> patchFor(const Stage& stage, const Site& site, const Code& call, const Code& function) {
+    const Code table = call.at(receiverOf(*call));
+    const Code row = function.child("args").child("args");
+    const auto reads = row ? readsOfRow(stage.program, row) : std::nullopt;
+    // A function that gives a Series makes a column of each of its cells.
+    const bool givesOneColumn = site.made && site.made->mostColumns == 1;
+    const auto isWalrus = [](const Node& node) { return node.is("NamedExpr"); };
+    if (!reads || !givesOneColumn || !isReference(*table) || isInFormattedString(*call) ||
+        anyIn(*call, isWalrus) || !call->child("args") || function->child("args").child("defaults") ||
+        scopeOf(*call).is("ClassDef"))
+        return {};
+    Patch patch = patchOfRows(site);
+    const bool isLambda = function->is("Lambda");
+    std::optional<Wrapping> list =
+        isLambda && cellsKeepTheirTypes(site) ? overColumns(patch, function, table, *reads) : std::nullopt;
+    const std::string dicts = suitsDicts(stage.program, *reads) ? rowsAsDicts(site, table) : "";
+    if (!list && !dicts.empty()) {
+        const std::string name = isLambda ? (*row)["arg"] : localName(call, "row");
+        list = Wrapping("[", fmt::format("{} for {} in {}]", isLambda ? "" : "(" + name + ")", name, dicts));
+    }
+    const std::string pandas = nameOfImport(*call.module, "pandas");
+    if (!list || (!becomesColumn(call, table) && pandas.empty())) return {};
+    if (!becomesColumn(call, table))
+        list = Wrapping(pandas + ".Series(" + list->first,
+                        fmt::format("{}, index={}.index)", list->second, table.text()));
+    patch.replaceAround(call, isLambda ? function->child("body") : call->child("args"), list->first,
+                        list->second);
+    return patch;
+}
+
+std::optional<Sighting> find(const Stage& stage, const Site& site) {
+    if (!site.isOfPandas() || site.method != "apply") return {};
+    const Code call = stage.program.onlyAt(site.path.front(), [](const Node& node) {
+        const std::string& axis = argumentOf(node, 1, "axis")["value"];
+        return methodOf(node) == "apply" && (axis == "1" || axis == "columns");
+    });
+    if (!call) return {};
+    // The time of the function itself stays. Making a Series and reading it takes about this long.
+    constexpr double secondsPerRow = 5e-6;
+    const double share =
+        std::min(0.85, numberOf(quotient(secondsPerRow * static_cast<double>(site.rows), site.seconds)));
+    Sighting sighting =
+        Sighting::of({&site}, 1 / (1 - share),
+                     fmt::format("It took {} to call a function with a Series for each of {}.",
+                                 formatSeconds(site.seconds), counted(site.rows, "row")));
+    sighting.words["table"] = call.at(receiverOf(*call)).text();
+    const Code function = rowFunctionOf(stage.program, call);
+    if (function && function->is("FunctionDef")) sighting.words["function"] = (*function)["name"];
+    if (function) sighting.patch = patchFor(stage, site, call, function);
+    return sighting;
+}
+
+}  // namespace
+
+extern const Rule applyRows = {
+    .name = "apply-rows",
+    .habit = "apply(axis=1) makes a Series for each row",
+    .cheaper =
+        "[{function}(row) for row in {table}.to_dict('records')]  # or, faster still, operators on whole "
+        "columns",
+    .equalWhen =
+        "The function only reads single cells by name and gives one value. It does not rely on pandas making "
+        "1 into 1.0 in a row that has only numbers.",
+    .atSite = find};
+
+}  // namespace stagescope::advice

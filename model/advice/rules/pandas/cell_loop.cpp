@@ -1,0 +1,192 @@
+#include "model/advice/code/loops.h"
+#include "model/advice/facts/changes.h"
+#include "model/advice/rules/pandas/rows.h"
+
+namespace stagescope::advice {
+namespace {
+
+constexpr Count fewestCalls = 200;
+
+/// Of single cells or rows, and not of selections by a mask.
+bool isAccess(const Site& site) {
+    const bool givesCellOrRow =
+        !site.made || (site.made->mostColumns == 1 && site.method.find("loc") != std::string::npos);
+    return site.isOfPandas() &&
+           site.is({"loc[]", "iloc[]", "at[]", "iat[]", "loc[]=", "iloc[]=", "at[]=", "iat[]="}) &&
+           site.took.empty() && givesCellOrRow && std::ranges::any_of(site.on, [&](const Tables* tables) {
+               return site.calls >= fewestCalls * tables->tables;
+           });
+}
+
+/// `table.loc[...]` and its like.
+struct Access {
+    Code code, table;
+    std::string indexer;
+    const Node *row = nullptr, *column = nullptr;
+};
+
+std::vector<Access> accessesIn(const Code& loop) {
+    std::vector<Access> found;
+    for (const Node* node : loop->all()) {
+        const std::string& indexer = node->child("value")["attr"];
+        if (!node->is("Subscript") ||
+            (indexer != "loc" && indexer != "iloc" && indexer != "at" && indexer != "iat"))
+            continue;
+        const Node& place = node->child("slice");
+        const bool isPair = place.is("Tuple") && place.children.size() == 2;
+        found.push_back({loop.at(*node), loop.at(node->child("value").child("value")), indexer,
+                         isPair ? place.children.front() : &place, isPair ? place.children.back() : nullptr});
+    }
+    return found;
+}
+
+class Patcher {
+public:
+    Patcher(const Stage& stage, const Code& loop, const std::vector<const Site*>& sites, bool runsOnce)
+        : stage_(stage), loop_(loop), sites_(sites), accesses_(accessesIn(loop)), runsOnce_(runsOnce) {}
+
+    std::optional<Patch> patch() && {
+        for (const Access& access : accesses_) {
+            const Site* site = siteOf(access);
+            if (!site || site->raised > 0 || isInFormattedString(*access.code) ||
+                access.row->isAny({"Slice", "List", "Tuple", "Compare"}))
+                continue;
+            const bool isCell =
+                access.column && isText(*access.column) && !access.indexer.starts_with('i') && !site->made;
+            if (isCell && mayReadAhead(access, *site)) {
+                readAhead(access, access.code, wordFor(*access.column, "cell") + "_of",
+                          fmt::format("dict(zip({0}.index, {0}[{1}].array))", access.table.text(),
+                                      access.code.at(*access.column).text()));
+            } else if (isCell && access.indexer == "loc" && (*access.code)["ctx"] == "Load") {
+                const std::size_t end = access.code->child("value").end;
+                patch_.add(*loop_.module, {end - access.indexer.size(), end, "at"});
+            } else if (!access.column && access.indexer == "iloc" && mayReadAhead(access, *site)) {
+                readRowsAhead(access, *site);
+            }
+        }
+        return patch_.changes.empty() ? std::nullopt : std::optional(std::move(patch_));
+    }
+
+private:
+    [[nodiscard]] const Site* siteOf(const Access& access) const {
+        const std::string method = access.indexer + ((*access.code)["ctx"] == "Load" ? "[]" : "[]=");
+        const int line = stage_.program.stepOf(access.code).line;
+        const auto found = std::ranges::find_if(sites_, [&](const Site* site) {
+            return site->method == method && site->path.front().line == line;
+        });
+        return found == sites_.end() ? nullptr : *found;
+    }
+
+    /// The loop may write to other columns of its tables, by name.
+    [[nodiscard]] bool mayReadAhead(const Access& access, const Site& site) const {
+        constexpr Count mostRowsPerRead = 20;
+        if (!runsOnce_ || (*access.code)["ctx"] != "Load" || !isReference(*access.table) ||
+            site.mostRows > mostRowsPerRead * site.calls ||
+            &loopToPrepareFor(access.code, {{access.table.text(), access.table, {access.table}}}) !=
+                loop_.node)
+            return false;
+        const auto isOurs = [&](const Site& change) { return std::ranges::count(sites_, &change) > 0; };
+        const auto changesElsewhere = [&](const Tables* tables) {
+            return changeTo(*tables, [&](const Site& change) {
+                       return change.overlaps(site) && !isOurs(change);
+                   }) != nullptr;
+        };
+        const auto mayWriteIt = [&](const Access& other) {
+            if ((*other.code)["ctx"] == "Load") return false;
+            const Site* write = siteOf(other);
+            const auto isRead = [&](const Tables* tables) { return std::ranges::count(site.on, tables) > 0; };
+            if (write && std::ranges::none_of(write->on, isRead)) return false;
+            const bool isOtherColumn = access.column && other.column && isText(*other.column) &&
+                                       (*other.column)["value"] != (*access.column)["value"];
+            // Writing to a label that is new adds a row.
+            const bool isReadFirst = other.code.at(*other.row).text() == access.code.at(*access.row).text() ||
+                                     other.table.text() != access.table.text();
+            return !isOtherColumn || !isReadFirst;
+        };
+        return std::ranges::none_of(site.on, changesElsewhere) && std::ranges::none_of(accesses_, mayWriteIt);
+    }
+
+    void readAhead(const Access& access, const Code& whole, const std::string& wish,
+                   const std::string& value) {
+        const Code statement = loop_.at(statementOf(*loop_));
+        const std::string name = stage_.names.nameFor(statement, wish, value);
+        if (names_.insert(name).second) patch_.addLineBefore(statement, name + " = " + value);
+        patch_.replaceAround(whole, *access.row, name + "[", "]");
+    }
+
+    void readRowsAhead(const Access& access, const Site& site) {
+        const Code& table = access.table;
+        if (!site.made && table->is("Subscript") && isText(table->child("slice")))
+            return readAhead(access, access.code, wordFor(*table, "cell") + "_at", table.text() + ".array");
+        const auto reads = site.made ? readsOfRow(stage_.program, access.code) : std::nullopt;
+        const std::string dicts = reads && suitsDicts(stage_.program, *reads) && cellsKeepTheirTypes(site)
+                                      ? rowsAsDicts(site, table)
+                                      : "";
+        if (!dicts.empty() && !dicts.starts_with('('))
+            readAhead(access, access.code, wordFor(*table, "table") + "_rows", dicts);
+    }
+
+    const Stage& stage_;
+    Code loop_;
+    const std::vector<const Site*>& sites_;
+    std::vector<Access> accesses_;
+    bool runsOnce_;
+    std::set<std::string> names_;
+    Patch patch_{
+        .equalWhen =
+            "Each label names one row, and a column that is read ahead does not change while the loop runs.",
+        .isBorneOut = true,
+        .check = "Each read gave one cell or one row, and no call wrote to those columns meanwhile."};
+};
+
+std::optional<Sighting> find(const Stage& stage, const Site& site) {
+    if (!isAccess(site)) return {};
+    const std::vector<Code> there =
+        stage.program.allAt(site.path.front(), [](const Node& node) { return node.is("Subscript"); });
+    const Nodes loops = there.empty() ? Nodes() : loopsAround(*there.front());
+    const Code loop = loops.empty() ? Code() : there.front().at(*loops.back());
+    std::vector<const Site*> sites{&site};
+    if (loop) {
+        const int first = stage.program.stepOf(loop).line;
+        sites = stage.facts.sitesBeside(site.path, first, first + loop->endLine - loop->line);
+        std::erase_if(sites, [](const Site* other) { return !isAccess(*other); });
+        if (std::ranges::count(sites, &site) == 0) sites = {&site};
+        std::ranges::stable_sort(sites, std::greater(), &Site::seconds);
+    }
+    Count calls = 0;
+    std::vector<const Site*> all = sites;
+    for (const Site* access : sites) {
+        calls += access->calls;
+        for (const Site* onRow : withCallsOnRows(*access)) {
+            if (std::ranges::count(all, onRow) == 0) all.push_back(onRow);
+        }
+    }
+    Sighting sighting = Sighting::of(
+        all, 10,
+        fmt::format("{} or writes of one cell or row{} took {}.", counted(calls, "read"),
+                    loop ? fmt::format(", in the loop at {},", stage.program.stepOf(loop).site()) : "",
+                    formatSeconds(secondsOf(all))));
+    const std::vector<Access> accesses =
+        there.empty() ? std::vector<Access>() : accessesIn(loop ? loop : there.front());
+    if (!accesses.empty()) sighting.words["table"] = accesses.front().table.text();
+    if (loop)
+        sighting.patch =
+            Patcher(stage, loop, sites, !isRepeated(CallChain(stage.program, site.path, loop), 0, *loop))
+                .patch();
+    // A patch leaves the writes as they are.
+    for (const Site* access : sighting.patch ? sites : std::vector<const Site*>()) {
+        if (access->method.ends_with('=')) *sighting.saving -= savedBy(10, access->elapsed);
+    }
+    return sighting;
+}
+
+}  // namespace
+
+extern const Rule cellLoop = {
+    .name = "cell-loop",
+    .habit = "A loop reads or writes a table one cell at a time",
+    .cheaper = "{table}[result] = [work(a, b) for a, b in zip({table}[first], {table}[second])]",
+    .equalWhen = "The loop goes through the rows in order, and reads nothing that it wrote.",
+    .atSite = find};
+
+}  // namespace stagescope::advice

@@ -1,0 +1,81 @@
+#include "model/advice/code/loops.h"
+#include "model/advice/rules/pandas/rows.h"
+
+namespace stagescope::advice {
+namespace {
+
+/// `row.a` needs a named tuple, and then `row["b"]` must be spelled so too.
+bool useTuples(Patch& patch, const RowReads& reads, const Code& row) {
+    for (const Code& item : reads.items) {
+        const Node& column = item->child("slice");
+        const Node& holder = item->child("value");
+        if (!isText(column) || localName(item.at(column), wordFor(column, "")) != column["value"] ||
+            isInFormattedString(*item) || !holder.is("Name") ||
+            &item.at(holder).variable() != &row.variable())
+            return false;
+        patch.add(*item.module, {holder.end, item->end, "." + column["value"]});
+    }
+    return reads.gets.empty();
+}
+
+std::optional<Patch> patchFor(const Stage& stage, const Site& site, const Code& call) {
+    const Code target = call.parent().child("target");
+    const Code table = call.at(receiverOf(*call));
+    if (call->field != "iter" || !target->is("Tuple") || target->children.size() != 2 ||
+        isInFormattedString(*call))
+        return {};
+    const Code label = call.at(*target->children.front());
+    const Code row = call.at(*target->children.back());
+    const auto readsOfLabel = readsInLoop(label);
+    const auto reads = readsInLoop(row) ? readsOfRow(stage.program, row) : std::nullopt;
+    if (!reads) return {};
+    const bool needsLabel = (*label)["id"] != "_" && (!readsOfLabel || !readsOfLabel->empty());
+    if (needsLabel && !isReference(*table)) return {};
+
+    Patch patch = patchOfRows(site);
+    std::string rows = suitsDicts(stage.program, *reads) ? rowsAsDicts(site, table) : "";
+    if (rows.empty()) {
+        // Tuples are read as the loop goes, and so would show what it has written to the table.
+        const auto isChange = [&](const Site* use) {
+            return use->method.ends_with("]=") && use->overlaps(site);
+        };
+        const auto changes = [&](const Tables* tables) {
+            return std::ranges::any_of(tables->uses, isChange);
+        };
+        if (!cellsKeepTheirTypes(site) || !isAtom(*table) || std::ranges::any_of(site.on, changes) ||
+            !useTuples(patch, *reads, row))
+            return {};
+        rows = table.text() + ".itertuples(index=False)";
+    }
+    if (!needsLabel) patch.replace(target, row.text());
+    patch.replace(call, needsLabel ? fmt::format("zip({}.index, {})", table.text(), rows) : rows);
+    return patch;
+}
+
+std::optional<Sighting> find(const Stage& stage, const Site& site) {
+    if (site.method != "iterrows" || !site.made) return {};
+    const std::vector<const Site*> sites = withCallsOnRows(site);
+    Sighting sighting =
+        Sighting::of(sites, 8,
+                     fmt::format("It took {} to make a Series for each of {}, and {} for the calls on those.",
+                                 formatSeconds(site.seconds), counted(site.made->tables, "row"),
+                                 formatSeconds(secondsOf(sites) - site.seconds)));
+    if (const Code call = stage.program.callOf(site)) {
+        sighting.words["table"] = call.at(receiverOf(*call)).text();
+        sighting.patch = patchFor(stage, site, call);
+    }
+    return sighting;
+}
+
+}  // namespace
+
+extern const Rule iterrows = {
+    .name = "iterrows",
+    .habit = "A Series is made for each row of a loop",
+    .cheaper = "for row in {table}.itertuples():\n    ...  # row.a for row['a'], and row.Index for the label",
+    .equalWhen =
+        "The loop only reads single cells, and does not rely on pandas making 1 into 1.0 "
+        "in a row that has only numbers.",
+    .atSite = find};
+
+}  // namespace stagescope::advice

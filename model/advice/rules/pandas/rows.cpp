@@ -1,0 +1,46 @@
+#include "model/advice/rules/pandas/rows.h"
+
+namespace stagescope::advice {
+
+bool cellsKeepTheirTypes(const Site& site) {
+    return site.types && !site.types->noText && !site.types->extension;
+}
+
+std::string rowsAsDicts(const Site& site, const Code& table) {
+    constexpr Count mostCellsAtOnce = 2'000'000;  // to_dict makes every row before the first is used
+    if (!site.types || (site.types->noText && site.types->times) || !isAtom(*table)) return {};
+    const Count columns = site.on.empty() ? 1 : site.on.front()->mostColumns;
+    if (cellsKeepTheirTypes(site) && site.mostRows * columns <= mostCellsAtOnce)
+        return fmt::format("{}.to_dict({})", table.text(), literal(*table.module, "records"));
+    if (!isReference(*table)) return {};
+    return fmt::format("(dict(zip({0}.columns, {1})) for {1} in {0}.to_numpy())", table.text(),
+                       localName(table, "cells"));
+}
+
+bool suitsDicts(Program& program, const RowReads& reads) {
+    return reads.attributes.empty() && std::ranges::all_of(reads.items, [&](const Code& read) {
+               const Code column = read.child("slice");
+               const bool isList = column->is("Name") && column.variable().onlyValue().is("List");
+               return !isList && (column->is("JoinedStr") || textsOf(program, column));
+           });
+}
+
+Patch patchOfRows(const Site& site) {
+    return {.equalWhen =
+                "Each cell has the type that it has in a row. pandas makes 1 into 1.0 in a row that has only "
+                "numbers.",
+            .isBorneOut = true,
+            .check = cellsKeepTheirTypes(site)
+                         ? "Each table had a column of text, so pandas converted nothing."
+                         : "The patch takes the cells from to_numpy(), which converts them in the same way."};
+}
+
+std::vector<const Site*> withCallsOnRows(const Site& site) {
+    std::vector<const Site*> sites{&site};
+    for (const Site* use : site.made ? site.made->uses : std::vector<const Site*>()) {
+        if (use != &site && use->on.size() == 1) sites.push_back(use);
+    }
+    return sites;
+}
+
+}  // namespace stagescope::advice

@@ -1,0 +1,34 @@
+#include "model/advice/rules/rule.h"
+
+#include <QVersionNumber>
+
+namespace stagescope::advice {
+
+bool Stage::hasDaffodil(std::string_view least) const {
+    const auto version = [](std::string_view text) {
+        return QVersionNumber::fromString(QString::fromUtf8(text));
+    };
+    return version(daffodil).isNull() || version(daffodil) >= version(least);
+}
+
+Sighting Sighting::of(std::vector<const Site*> sites, double gain, std::string evidence) {
+    Sighting sighting{.path = sites.front()->path, .evidence = std::move(evidence)};
+    for (const Site* site : sites) sighting.spent += site->elapsed;
+    sighting.saving = savedBy(gain, sighting.spent);
+    sighting.sites = std::move(sites);
+    return sighting;
+}
+
+double secondsOf(const std::vector<const Site*>& sites) {
+    double seconds = 0;
+    for (const Site* site : sites) seconds += site->seconds;
+    return seconds;
+}
+
+const Tables* onlyTableOf(const Site& site) {
+    std::vector<const Tables*> on = site.on;
+    std::erase(on, site.made);
+    return on.size() == 1 ? on.front() : nullptr;
+}
+
+}  // namespace stagescope::advice
