@@ -28,6 +28,7 @@ constexpr std::pair<const char*, const char*> keys[] = {
     {"F8, Shift+F8", "Next or previous hot line of the source"},
     {"F4", "Open the line in your editor"},
     {"Ctrl+L", "Locate a missing source file"},
+    {"Ctrl+Return, Ctrl+Z", "Apply a finding's patch and undo it, on the Advice page"},
     {"Ctrl+Shift+R", "Preview the rewrites, on the Advice page"},
     {"Ctrl+B", "Compare with a baseline"},
     {"Ctrl+R, then F5", "Record"},

@@ -27,6 +27,13 @@ def main():
 main()
 )";
 
+constexpr const char* cellReads = R"(from daffodil.daf import Daf
+table = Daf(cols=["k"], lol=[[i] for i in range(30_000)])
+total = sum([table[i, "k"].to_value() for i in range(30_000)])
+few = Daf(cols=["k"], lol=[[i] for i in range(600)]).select_where(lambda row: row["k"] == 7)
+open("total.txt", "w").write(f"{total} {len(few)}")
+)";
+
 class Loop : public Window {
 protected:
     CodeListing* code() { return static_cast<CodeListing*>(find("source")->findChild<QPlainTextEdit*>()); }
@@ -63,7 +70,7 @@ TEST_F(Loop, AdviceLeadsToTheLineAndItsRewriteIsAppliedOnRequest) {
     EXPECT_EQ(page(), "Advice");
     EXPECT_THAT(labels("source"), HasSubstr("job.py:5"));
     EXPECT_THAT(find("finding")->findChild<QTextEdit*>()->toPlainText().toStdString(),
-                HasSubstr("bundle_entity_vars: true"));
+                HasSubstr("none found more than one row"));
 
     click(find("previewRewrites"));
     ASSERT_TRUE(waitUntil([&] { return find("apply")->isEnabled(); }));
@@ -75,6 +82,30 @@ TEST_F(Loop, AdviceLeadsToTheLineAndItsRewriteIsAppliedOnRequest) {
     EXPECT_TRUE(std::filesystem::exists(file.parent_path() / "daf_shortcuts.py"));
     click(find("recordAgain"));
     EXPECT_EQ(page(), "Record");
+}
+
+TEST_F(Loop, APatchIsAppliedAndTakenBack) {
+    const Path file = folder.write("job.py", cellReads);
+    typeStage("read", python + " job.py");
+    record();
+    goTo("Advice");
+    EXPECT_THAT(labels("coverage"), HasSubstr("Costly habits cover"));
+    EXPECT_THAT(shown("main", {"Rule"}), ::testing::Not(Contains("equality-filter")));
+    click(find("smallFindings"), {8, 8});
+    EXPECT_THAT(shown("main", {"Rule", "Fix"}), Contains("equality-filter | patch"));
+
+    clickRow("main", "cell-access");
+    click(find("applyPatch"));
+    EXPECT_THAT(readText(file, maxSourceBytes), HasSubstr("table.irow_la(i)[table.hd[\"k\"]]"));
+    EXPECT_FALSE(find("applyPatch")->isEnabled());
+    click(find("undoPatch"));
+    EXPECT_EQ(readText(file, maxSourceBytes), cellReads);
+    EXPECT_TRUE(find("applyPatch")->isEnabled());
+
+    click(find("applyPatch"));
+    folder.write("job.py", "# mine\n");
+    click(find("undoPatch"));
+    EXPECT_EQ(readText(file, maxSourceBytes), "# mine\n");
 }
 
 TEST_F(Loop, TabGoesFromOneStageToTheNextAndTheListIsLockedWhileTheyRun) {

@@ -171,6 +171,7 @@ int main(int argc, char** argv) {
     const stagescope::testing::TemporaryFolder home;
     qputenv("XDG_CONFIG_HOME", (home.path / "config").c_str());
     qputenv("XDG_CACHE_HOME", (home.path / "cache").c_str());
+    qputenv("XDG_STATE_HOME", (home.path / "state").c_str());
     qputenv("XDG_RUNTIME_DIR", home.path.c_str());
     qputenv("QT_QPA_PLATFORM", "offscreen");
     ::testing::InitGoogleTest(&argc, argv);

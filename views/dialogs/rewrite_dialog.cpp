@@ -6,7 +6,7 @@
 #include <QLabel>
 #include <QPushButton>
 
-#include "model/advice/advise.h"
+#include "model/advice/safe_rewrites.h"
 #include "model/base/text.h"
 #include "views/source/code_listing.h"
 #include "views/widgets/plain_text.h"
@@ -15,7 +15,8 @@ namespace stagescope {
 
 using optimize::Settings;
 
-RewriteDialog::RewriteDialog(const ScopePtr& scope, const SourcesPtr& sources, QWidget* parent)
+RewriteDialog::RewriteDialog(const ScopePtr& scope, const SourcesPtr& sources, const AdviceMaker& advice,
+                             QWidget* parent)
     : QDialog(parent),
       diff_(new CodeText(Highlighter::Language::Diff)),
       remarks_(new QPlainTextEdit),
@@ -54,13 +55,13 @@ RewriteDialog::RewriteDialog(const ScopePtr& scope, const SourcesPtr& sources, Q
 
     showSentence("Looking for the code…");
     job_.start(
-        [scope, sources](Progress&) {
+        [scope, sources, advice](Progress&) {
             const std::vector<Path> files = advice::filesThatRan(*scope, *sources);
             if (files.empty())
                 throw Failure(
                     "The code of this run was not found. Use Locate in the source view to say where it is");
             Settings settings = optimize::settingsFor(optimize::foldersOf(files));
-            advice::enableSettingsOf(advice::adviceTable(*scope, *sources), settings);
+            advice::enableSettingsOf(advice(), settings);
             return optimize::Request{.paths = files, .settings = settings, .profile = scope->run};
         },
         [this](optimize::Request request) {

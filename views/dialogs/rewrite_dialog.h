@@ -6,7 +6,7 @@
 #include "model/optimize/optimize.h"
 #include "model/run/scope.h"
 #include "model/source/sources.h"
-#include "views/session/job.h"
+#include "views/session/session.h"
 
 class QCheckBox;
 class QDialogButtonBox;
@@ -22,7 +22,8 @@ class RewriteDialog : public QDialog {
 
 public:
     /// It starts with the keys of optimizations.yaml ticked, and those that the advice names.
-    RewriteDialog(const ScopePtr& scope, const SourcesPtr& sources, QWidget* parent);
+    RewriteDialog(const ScopePtr& scope, const SourcesPtr& sources, const AdviceMaker& advice,
+                  QWidget* parent);
 
 signals:
     /// The files were written. The dialog is then accepted if the user wants to record again.

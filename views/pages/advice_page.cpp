@@ -1,82 +1,137 @@
 #include "views/pages/advice_page.h"
 
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QLabel>
 #include <QPushButton>
 #include <QSplitter>
-#include <QTextEdit>
 
-#include "model/advice/advise.h"
+#include "model/advice/patching.h"
 #include "model/run/spelling.h"
 #include "views/dialogs/rewrite_dialog.h"
+#include "views/pages/finding_pane.h"
 #include "views/widgets/plain_text.h"
-#include "views/widgets/theme.h"
 
 namespace stagescope {
+namespace {
 
-class FindingPane : public Pane {
-public:
-    FindingPane() : Pane("finding", "Finding"), text_(new QTextEdit) {
-        text_->setReadOnly(true);
-        text_->setAccessibleName("Finding");
-        setContent(text_);
-    }
+QPushButton* makeButton(const char* name, const QString& text, const QString& tip, const QKeySequence& keys) {
+    auto* button = new QPushButton(text);
+    button->setObjectName(name);
+    button->setToolTip(tip + " (" + keys.toString() + ")");
+    button->addAction(text, keys, button, &QPushButton::click);
+    return button;
+}
 
-    void explain(const advice::Explanation& explanation) {
-        QString html =
-            "<p><b>" + qtText(explanation.heading).toHtmlEscaped() + "</b></p><table cellpadding=3>";
-        for (const auto& [title, body, kind] : explanation.items) {
-            const bool isCode = kind != advice::Explanation::Item::Kind::Prose;
-            const QString font =
-                isCode ? "font-family: '" + theme::fixedFont().families().join("', '") + "'" : "";
-            html += QString(
-                        "<tr><td style='white-space: nowrap'><i>%1</i></td><td style=\"white-space: "
-                        "pre-wrap; %2\">%3</td></tr>")
-                        .arg(qtText(title), font, qtText(body).toHtmlEscaped());
-        }
-        text_->setHtml(html + "</table>");
-        showContent();
-    }
-
-    void clear(const QString& reason) override { showWhyEmpty(reason); }
-
-private:
-    QTextEdit* text_;
-};
+}  // namespace
 
 AdvicePage::AdvicePage(Session& session, const PageKind& kind)
     : Page(session, kind),
-      rewrite_(new QPushButton("Preview rewrites…")),
+      coverage_(plainLabel()),
+      small_(new QCheckBox("Small findings")),
+      rewrite_(makeButton("previewRewrites", "Preview rewrites…",
+                          "Show the edits that are certain to be safe, before any is made",
+                          Qt::CTRL | Qt::SHIFT | Qt::Key_R)),
+      apply_(makeButton("applyPatch", "Apply", "Make this patch's change in your file",
+                        Qt::CTRL | Qt::Key_Return)),
+      undo_(makeButton("undoPatch", "Undo", "Take back the latest patch", QKeySequence::Undo)),
       finding_(new FindingPane),
       source_(new SourcePane(session)) {
-    rewrite_->setObjectName("previewRewrites");
-    rewrite_->setToolTip("Show the edits that are certain to be safe, before any is made (Ctrl+Shift+R)");
-    rewrite_->addAction("Preview rewrites", Qt::CTRL | Qt::SHIFT | Qt::Key_R, rewrite_, &QPushButton::click);
+    coverage_->setObjectName("coverage");
+    coverage_->setWordWrap(true);
+    small_->setObjectName("smallFindings");
+    small_->setToolTip("Also list the findings that would save little");
+    apply_->setEnabled(false);
+    undo_->setEnabled(false);
+    connect(small_, &QCheckBox::toggled, this, &AdvicePage::refill);
     connect(rewrite_, &QPushButton::clicked, this, &AdvicePage::previewRewrites);
-    makeMainTable("Advice, by estimated saving")->addControl(rewrite_);
+    connect(apply_, &QPushButton::clicked, this, &AdvicePage::apply);
+    connect(undo_, &QPushButton::clicked, this, &AdvicePage::undo);
+    connect(&session, &Session::runChanged, this, [this] { outcome_.clear(); });
+    makeMainTable("Advice, by estimated saving")->addControl(small_);
+    mainTable()->addControl(rewrite_);
     mainTable()->setFitsRows();
+    finding_->addControl(apply_);
+    finding_->addControl(undo_);
     setDetails({finding_, source_});
-    setBody(
-        split(Qt::Vertical, {{mainTable(), 1}, {split(Qt::Horizontal, {{finding_, 2}, {source_, 3}}), 1}}));
+
+    auto* body = new QWidget;
+    auto* layout = new QVBoxLayout(body);
+    layout->setContentsMargins({});
+    layout->addWidget(coverage_);
+    layout->addWidget(
+        split(Qt::Vertical, {{mainTable(), 2}, {split(Qt::Horizontal, {{finding_, 1}, {source_, 1}}), 3}}),
+        1);
+    setBody(body);
 }
 
 void AdvicePage::fill() {
-    rewrite_->setVisible(session().scope()->run->has(topics::tableCalls));
-    source_->setVisible(session().scope()->run->has(topics::tableCalls));
-    mainTable()->load(withScope(
-        [advice = session().advice()](const Scope&) { return topRows(advice(), advice().rowCount()); }));
+    const Run& run = *session().scope()->run;
+    rewrite_->setVisible(daffodil::hasProfiles(run));
+    for (QWidget* part : std::initializer_list<QWidget*>{source_, apply_, undo_})
+        part->setVisible(run.has(topics::tableCalls) || run.has(topics::recordings));
+    apply_->setEnabled(false);
+    const auto listed = small_->isChecked() ? advice::Listed::All : advice::Listed::Worthwhile;
+    mainTable()->load(
+        [advice = session().advice(), listed] { return advice::adviceTable(advice(), listed); });
+    summing_.start(
+        [advice = session().advice(), listed](Progress&) { return advice::coverageOf(advice(), listed); },
+        [this](const std::string& coverage) {
+            coverage_->setText((outcome_ + " " + qtText(coverage)).trimmed());
+            coverage_->setVisible(!coverage_->text().isEmpty());
+        },
+        [this](const QString& sentence) { coverage_->setText(sentence); });
 }
 
 void AdvicePage::fillDetails(const std::string& /*key*/) {
     const Table& findings = *mainTable()->arrangement().table;
     const RowIndex row = *mainTable()->currentRow();
-    const std::string site(textOf(findings.at(row, "site")));
+    const std::string_view cause = textOf(findings.at(row, "cause"));
+    const std::string site(cause.empty() ? textOf(findings.at(row, "site")) : cause);
     finding_->setTitle("Finding: " + qtText(textOf(findings.at(row, "rule"))));
     finding_->explain(advice::explanationOf(findings, row));
+    apply_->setEnabled(!isAbsent(findings.at(row, "patch")) && !editing_.running());
     if (parseSite(site).line == 0) return source_->clear("A trace does not say which line made a call.");
     source_->showSite(site);
 }
 
+void AdvicePage::apply() {
+    const std::optional<std::string> id = mainTable()->currentKey();
+    if (!id) return;
+    apply_->setEnabled(false);
+    editing_.start(
+        [advice = session().advice(), id](Progress&) {
+            auto patching = std::make_shared<advice::Patching>(
+                advice::patching(advice(), advice::pick(advice(), {*id}, true)));
+            patching->write();
+            return PatchingPtr(patching);
+        },
+        [this](const PatchingPtr& patching) {
+            applied_.push_back(patching);
+            finishEdit("Patched " + qtText(patching->files.front().path.filename().native()) + ".");
+        },
+        [this](const QString& sentence) { finishEdit(sentence); });
+}
+
+void AdvicePage::undo() {
+    try {
+        applied_.back()->undo();
+    } catch (const Failure& failure) {
+        return finishEdit(failure.what());
+    }
+    const QString file = qtText(applied_.back()->files.front().path.filename().native());
+    applied_.pop_back();
+    finishEdit("Took back the patch of " + file + ".");
+}
+
+void AdvicePage::finishEdit(const QString& sentence) {
+    outcome_ = sentence;
+    undo_->setEnabled(!applied_.empty());
+    session().readSourcesAgain();
+}
+
 void AdvicePage::previewRewrites() {
-    auto* dialog = new RewriteDialog(session().scope(), session().sources(), this);
+    auto* dialog = new RewriteDialog(session().scope(), session().sources(), session().advice(), this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &RewriteDialog::applied, &session(), &Session::readSourcesAgain);
     connect(dialog, &QDialog::accepted, this, [this] { emit session().linkFollowed("record", {}); });

@@ -4,8 +4,14 @@
 #include "views/pages/page.h"
 #include "views/source/source_pane.h"
 
+class QCheckBox;
+class QLabel;
+
 namespace stagescope {
 
+namespace advice {
+struct Patching;
+}
 class FindingPane;
 
 class AdvicePage : public Page {
@@ -17,11 +23,23 @@ protected:
     void fillDetails(const std::string& key) override;
 
 private:
-    void previewRewrites();
+    using PatchingPtr = std::shared_ptr<const advice::Patching>;
 
+    void previewRewrites();
+    void apply();
+    void undo();
+    void finishEdit(const QString& sentence);
+
+    QLabel* coverage_;
+    QCheckBox* small_;
     QPushButton* rewrite_;
+    QPushButton* apply_;
+    QPushButton* undo_;
     FindingPane* finding_;
     SourcePane* source_;
+    std::vector<PatchingPtr> applied_;  // the latest comes last
+    QString outcome_;                   // of the latest edit
+    Job summing_, editing_;
 };
 
 }  // namespace stagescope

@@ -5,6 +5,7 @@
 #include <QSplitter>
 #include <QVBoxLayout>
 
+#include "model/advice/advice_views.h"
 #include "model/queries/overview.h"
 #include "model/queries/recordings/time.h"
 #include "views/pages/totals_strip.h"
@@ -95,9 +96,10 @@ void OverviewPage::fill() {
     totals_->load();
     isRecorded ? fillRecorded() : fillPlain();
     advice_->load(withScope([advice = session().advice(), isRecorded](const Scope&) {
-        // Beside the stages there is no room for the evidence.
-        return isRecorded ? withColumns(topRows(advice(), topCount), {"rule", "site", "stage", "seconds"})
-                          : topRows(advice(), topCount);
+        std::vector<std::string> columns = {"rule", "site", "stage", "seconds"};
+        // Beside the stages of a recording there is no room for the evidence.
+        if (!isRecorded) columns.emplace_back("evidence");
+        return withColumns(topRows(advice::adviceTable(advice()), topCount), columns);
     }));
     for (std::size_t i = 0; i < tops_.size(); ++i) {
         const TopList& list = topLists()[i];

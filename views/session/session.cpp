@@ -127,9 +127,9 @@ void Session::setBaseline(RunPtr baseline) {
         baseline_ ? std::make_shared<Sources>(baseline_, SourceHints{request_.baselineSources}) : nullptr;
 }
 
-std::function<const Table&()> Session::advice() const {
-    return [table = advice_, scope = scope_, sources = sources()]() -> const Table& {
-        return table->get([&] { return advice::adviceTable(*scope, *sources); });
+AdviceMaker Session::advice() const {
+    return [lazy = advice_, scope = scope_, sources = sources()]() -> const advice::Advice& {
+        return lazy->get([&] { return advice::adviceFor(*scope, *sources); });
     };
 }
 
@@ -210,7 +210,7 @@ void Session::rescope() {
 void Session::setScope(ScopePtr scope) {
     const bool reloaded = scope->run != scope_->run;
     scope_ = std::move(scope);
-    advice_ = std::make_shared<Lazy<Table>>();
+    advice_ = std::make_shared<Lazy<advice::Advice>>();
     if (reloaded) {
         renewSources();
         emit selectionChanged();
@@ -225,7 +225,7 @@ QString Session::sourceSetting() const {
 }
 
 void Session::renewSources() {
-    advice_ = std::make_shared<Lazy<Table>>();
+    advice_ = std::make_shared<Lazy<advice::Advice>>();
     sources_.reset();
     if (!scope_) return;
     SourceHints hints{request_.sources};

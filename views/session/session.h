@@ -10,6 +10,11 @@
 
 namespace stagescope {
 
+namespace advice {
+struct Advice;
+}
+using AdviceMaker = std::function<const advice::Advice&()>;
+
 struct OpenRequest {
     std::vector<Path> paths;
     std::optional<std::string> stage;
@@ -49,7 +54,7 @@ public:
     }
 
     /// Gives the advice for the scope, which is worked out once; call the result off the UI thread.
-    [[nodiscard]] std::function<const Table&()> advice() const;
+    [[nodiscard]] AdviceMaker advice() const;
 
     /// For when the user's code has changed.
     void readSourcesAgain();
@@ -105,7 +110,7 @@ private:
     RunPtr run_;  // the newest; scope_ catches up with it
     ScopePtr scope_;
     SourcesPtr sources_;
-    std::shared_ptr<Lazy<Table>> advice_;
+    std::shared_ptr<Lazy<advice::Advice>> advice_;
     RunPtr baseline_;
     SourcesPtr baselineSources_;
     Selection selection_;

@@ -34,7 +34,7 @@ void Highlighter::highlightBlock(const QString& text) {
     if (text.startsWith("+++") || text.startsWith("---") || text.startsWith("@@")) {
         setFormat(0, length, widget_.palette().color(QPalette::PlaceholderText));
     } else if (text.startsWith('+') || text.startsWith('-')) {
-        setFormat(0, length, text.startsWith('+') ? shade(0x0b5cad, 0x79b8ff) : shade(0xb34700, 0xffa466));
+        setFormat(0, length, theme::ofDiffLine(text.startsWith('+'), widget_.palette()));
     }
 }
 

@@ -7,7 +7,7 @@
 #include <QMenu>
 #include <QToolButton>
 
-#include "model/advice/advise.h"
+#include "model/advice/advice_views.h"
 #include "model/queries/recordings/memory.h"
 #include "model/source/locate.h"
 #include "views/session/session.h"

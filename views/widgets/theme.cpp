@@ -131,6 +131,11 @@ QColor neutral() {
     return 0x808891;
 }
 
+QColor ofDiffLine(bool isAdded, const QPalette& palette) {
+    if (isDark(palette)) return isAdded ? 0x79b8ff : 0xffa466;
+    return isAdded ? 0x0b5cad : 0xb34700;
+}
+
 QFont fixedFont() {
     QFont font(QStringList{"DejaVu Sans Mono", "monospace"});
     font.setStyleHint(QFont::Monospace);

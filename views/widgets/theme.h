@@ -26,6 +26,7 @@ QColor written();
 QColor stage(std::string_view name, const std::vector<std::string>& stagesOfRun);
 QColor ofKind(TimeKind kind);
 QColor neutral();
+QColor ofDiffLine(bool isAdded, const QPalette& palette);
 
 QFont fixedFont();
 QColor faded(QColor colour, double opacity);
