@@ -14,6 +14,7 @@ HABITS = {
 def ballots_advice(version, with_source, tmp_path):
     source = TUNING / version / "src" if with_source else tmp_path
     found = rows("advise", TUNING / version / "profile_run", "--source", source)
+    found = [row for row in found if row["rule"] != "hot-line"]
     assert [row["seconds"] for row in found] == sorted((row["seconds"] for row in found), reverse=True)
     return {row["site"]: row for row in found}
 
@@ -51,7 +52,7 @@ CASES = {
 def test_each_habit_is_found_in_a_real_profile_and_nothing_else(tmp_path, monkeypatch, rule):
     monkeypatch.chdir(tmp_path)
     profiled(tmp_path / "run", "work", write(tmp_path / "job.py", SETUP + CASES[rule]))
-    found = rows("advise", "run", "--all")
+    found = [row for row in rows("advise", "run", "--all") if row["rule"] != "hot-line"]
     assert [row["rule"] for row in found] == ([rule] if rule else [])
     assert all(
         row["site"].startswith("job.py:")
@@ -66,19 +67,24 @@ def test_each_habit_is_found_in_a_real_profile_and_nothing_else(tmp_path, monkey
 def test_trivial_findings_are_left_out_and_savings_are_called_estimates():
     assert 0 < len(rows("advise", PLAIN_RUN)) < len(rows("advise", PLAIN_RUN, "--all"))
     text = stagescope("advise", PLAIN_RUN, "--filter", "group-once").stdout
-    assert "Estimated saving" in text and "bundle_entity_vars: true" in text
+    assert "Estimated saving" in text and "inferred from the counts" in text and "Not known." in text
 
 
 def test_markdown_has_the_cheaper_code_as_code():
     text = stagescope("advise", PLAIN_RUN, "--format", "md").stdout
-    assert all(f"```python\n{row['cheaper']}\n```" in text for row in rows("advise", PLAIN_RUN))
+    found = [row for row in rows("advise", PLAIN_RUN) if row["cheaper"]]
+    assert {"patch", "rewrite"} <= {row["fix"] for row in found}
+    for row in found:
+        assert (
+            f"```diff\n{row['patch']}```" if row["patch"] else f"```python\n{row['cheaper']}\n```"
+        ) in text
 
 
 def test_advice_says_where_a_line_went_after_an_edit(tmp_path):
     source = SETUP + CASES["group-once"]
     write(tmp_path / "job.py", source)
     stagescope("record", "--dir", "run", "--stage", "s", "--", sys.executable, "job.py", cwd=tmp_path)
-    (finding,) = rows("advise", tmp_path / "run", "--all")
+    (finding,) = rows("advise", tmp_path / "run", "--all", "--filter", "group-once")
     assert finding["note"] is None
     write(tmp_path / "job.py", "# new\n" + source)
     assert (

@@ -1,5 +1,6 @@
-"""Each costly habit beside its cheaper form on the installed Daffodil, and a whole pipeline beside its rewrite."""
+"""Each costly habit beside its cheaper form, and whole pipelines beside their rewrites and their patches."""
 
+import difflib
 import os
 import shutil
 import subprocess
@@ -9,10 +10,12 @@ import timeit
 from pathlib import Path
 
 import daffodil.daf
-from program import PROGRAM, ROOT, SHARED
+import pandas
+from program import PROGRAM, ROOT, python, rows, stagescope
 from timing import heading, measure, report
 
 SETUP = """
+import io
 N = 50_000
 big = Daf(cols=list("kgab"), lol=[[i, i % 40, i % 7, i % 3] for i in range(N)], keyfield="k")
 small = Daf(cols=list("kv"), lol=[[i, i] for i in range(40)], keyfield="k")
@@ -24,14 +27,30 @@ def filled(add, n=5000):
     for i in range(n):
         table.select_record(i - 1); getattr(table, add)({"k": i})
     return table.lol
-def appended():
+def appended(**options):
     table = Daf(cols=list("ab"))
-    for i in range(N): table.append([i, i])
+    for i in range(N): table.append({"a": i, "b": i}, **options)
     return table.lol
 def looked_up():
     x, y = dict(one.lol), dict(two.lol)
     return [[*row, x.get(row[0], ""), y.get(row[0], "")] for row in big.lol]
 def sums(table): return [table.groupsum_daf(c, reduce_cols=["k"]).select_cols([c, "k"]).lol for c in "gab"]
+def rolled_up():
+    fine = big.groupby_cols_reduce(list("gab"), Daf.sum_da, reduce_cols=["k"])
+    return sums(Daf(cols=big.columns()).extend(fine.to_lod()))
+def found(values): return [i in values for i in range(5000)]
+df = pd.DataFrame({"k": range(5000), "g": [f"g{i % 200}" for i in range(5000)], "v": 1.5})
+parts = [df.iloc[i : i + 25] for i in range(0, 5000, 25)]
+def grown():
+    whole = parts[0]
+    for part in parts[1:]: whole = pd.concat([whole, part])
+    return whole
+def by_index():
+    rows = df.groupby("g").indices
+    return [len(df.iloc[rows.get(f"g{i}", [])]) for i in range(200)]
+def read_ahead():
+    k_of = dict(zip(df.index, df["k"].array))
+    return [k_of[i] for i in range(5000)]
 """
 HABITS = {
     "group-once": (
@@ -51,7 +70,12 @@ HABITS = {
     "equality-filter": ("big.select_where(lambda r: r['a'] == 1).lol", "big.select_by_dict({'a': 1}).lol"),
     "one-column": ("[r['a'] for r in big.to_lod()]", "big.col_to_la('a')"),
     "deep-copy": ("big.copy('deep').lol", "big.copy('editable').lol"),
-    "append-loop": ("appended()", "Daf(cols=list('ab'), lol=[[i, i] for i in range(N)]).lol"),
+    "append-loop": ("appended()", "appended(fast=True)"),
+    "row-slice": (
+        "[small[i % 40].to_dict() for i in range(5000)]",
+        "[small.irow(i % 40) for i in range(5000)]",
+    ),
+    "list-membership": ("found(list(range(0, 5000, 10)))", "found(set(range(0, 5000, 10)))"),
     "unused-columns": (
         "Daf.from_csv_buff(wide).select_cols(KEEP).lol",
         "Daf.from_csv_buff(wide, include_cols=KEEP).lol",
@@ -60,12 +84,32 @@ HABITS = {
         "big.select_where(lambda r: r['a'] > 0).select_where(lambda r: r['b'] > 0).lol",
         "big.select_where(lambda r: r['a'] > 0 and r['b'] > 0).lol",
     ),
-    "group-sums": ("sums(big)", "sums(big.groupby_cols_reduce(list('gab'), Daf.sum_da, reduce_cols=['k']))"),
+    "group-sums": ("sums(big)", "rolled_up()"),
+    "iterrows": ("[r['k'] for _, r in df.iterrows()]", "[r['k'] for r in df.to_dict('records')]"),
+    "apply-rows": (
+        "list(df.apply(lambda r: r['k'] * r['v'], axis=1))",
+        "[k * v for k, v in zip(df['k'], df['v'])]",
+    ),
+    "concat-loop": ("list(grown()['k'])", "list(pd.concat(parts)['k'])"),
+    "filter-per-key": ("[len(df[df['g'] == f'g{i}']) for i in range(200)]", "by_index()"),
+    "query-loop": (
+        "[len(part.query('k > 9')) for part in parts]",
+        "[len(part[part['k'] > 9]) for part in parts]",
+    ),
+    "cell-loop": ("[df.loc[i, 'k'] for i in range(5000)]", "read_ahead()"),
+    "merge-then-filter": (
+        "len(df.merge(df, on='g').pipe(lambda both: both[both['k_x'] == both['k_y']]))",
+        "len(df.merge(df, on=['g', 'k']))",
+    ),
+    "unused-columns, of pandas": (
+        "pd.read_csv(io.StringIO(wide))[KEEP].shape",
+        "pd.read_csv(io.StringIO(wide), usecols=KEEP).shape",
+    ),
 }
 
 
 def habits():
-    names = {"Daf": daffodil.daf.Daf}
+    names = {"Daf": daffodil.daf.Daf, "pd": pandas}
     exec(SETUP, names)
     for rule, forms in HABITS.items():
         assert eval(forms[0], names) == eval(forms[1], names), rule
@@ -77,19 +121,11 @@ def habits():
 
 
 def pipeline(scratch):
-    """The shared ballots pipeline if it is here, or else the sample, which is made from it."""
-    ballots = SHARED / "profiles/ballots"
+    """The sample, beside what `optimize` makes of it."""
     costs, outputs = [], []
     for name in ("before", "after"):
-        folder = scratch / name
-        shutil.copytree(
-            ballots / "before/src" if ballots.is_dir() else ROOT / "resources/sample",
-            folder,
-            copy_function=shutil.copyfile,
-        )
-        folder.chmod(0o755), (folder / "ballots").chmod(0o755)
-        make_data = [ballots / "make_data.py", "data"] if ballots.is_dir() else ["make_data.py"]
-        subprocess.run([sys.executable, *make_data], cwd=folder, check=True)
+        folder = shutil.copytree(ROOT / "resources/sample", scratch / name)
+        python("make_data.py", 200_000, cwd=folder)
         if name == "after":
             subprocess.run(
                 [PROGRAM, "optimize", "ballots", "--enable", "all", "--write"],
@@ -98,8 +134,7 @@ def pipeline(scratch):
                 capture_output=True,
             )
         stages = 'for stage in load clean tabulate report; do "$0" -m ballots $stage || exit; done'
-        env = {**os.environ, "BALLOTS_IN": "data", "BALLOTS_OUT": "data"}
-        costs.append(measure("sh", "-c", stages, sys.executable, cwd=folder, env=env, runs=3))
+        costs.append(measure("sh", "-c", stages, sys.executable, cwd=folder, runs=3))
         outputs.append({file.name: file.read_bytes() for file in (folder / "data").iterdir()})
     assert outputs[0] == outputs[1]
     report(
@@ -110,8 +145,71 @@ def pipeline(scratch):
     )
 
 
+def lines_changed(before, after):
+    """Those of `before` that are edited or gone in `after`, each as its file's stem and its number."""
+    changed = set()
+    for file in before.rglob("*.py"):
+        old, new = (path.read_text().splitlines() for path in (file, after / file.relative_to(before)))
+        for kind, first, last, *_ in difflib.SequenceMatcher(None, old, new).get_opcodes():
+            changed |= {(file.stem, line + 1) for line in range(first, last) if kind != "equal"}
+    return changed
+
+
+def share_pointed_to(before, tuned):
+    """Of each stage's saving, no more counts than the time of the findings on lines that the tuning changed."""
+    changed = lines_changed(before, tuned)
+
+    def is_changed(site):
+        module, _, line = site.rpartition(":")
+        return (module.removesuffix(".py").rpartition(".")[2], int(line)) in changed
+
+    pointed = {}
+    for row in rows("advise", "run", cwd=before):
+        if any(map(is_changed, filter(None, [row["site"], row["cause"]]))):
+            pointed[row["stage"]] = pointed.get(row["stage"], 0) + row["spent_seconds"]
+    was, now = (
+        {
+            row["stage"]: row["elapsed_seconds"] - row["overhead_seconds"]
+            for row in rows("show", "stages", folder / "run")
+        }
+        for folder in (before, tuned)
+    )
+    saved = {stage: max(0, was[stage] - now[stage]) for stage in was}
+    return sum(min(saved[stage], seconds) for stage, seconds in pointed.items()) / sum(saved.values())
+
+
+def patched_pipeline(title, before, tuned, stages):
+    command = ["sh", "-ec", stages]
+    for folder in (before, tuned):
+        stagescope("record", "--dir", "run", "--", *command, cwd=folder)
+    share = share_pointed_to(before, tuned)
+    patched = shutil.copytree(before, before.with_name("patched"))
+    stagescope("advise", "run", "--apply", "all", cwd=patched)
+    costs = [measure(*command, cwd=folder, runs=3) for folder in (before, patched, tuned)]
+    outputs = [
+        {f.name: f.read_bytes() for f in (folder / "out").iterdir()} for folder in (before, patched, tuned)
+    ]
+    assert outputs[0] == outputs[1] == outputs[2]
+    report(f"{title}, with every patch", costs[1], costs[0], f"{costs[0].seconds / costs[1].seconds:.2f}×")
+    report(f"{title}, tuned", costs[2], costs[0], f"{costs[0].seconds / costs[2].seconds:.2f}×")
+    report("The share of that saving that findings point to", f"{share:.0%}", "", "")
+
+
+def patched_pipelines(scratch):
+    os.environ["PATH"] = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    meter = shutil.copytree(ROOT / "tests/data/meter", scratch / "meter")
+    python("make_data.py", "data", cwd=meter)
+    patched_pipeline("meter", meter / "before", meter / "after", "make")
+    shop = shutil.copytree(ROOT / "tests/data/shop", scratch / "shop/before")
+    python("make_data.py", cwd=shop)
+    tuned = shutil.copytree(shop, scratch / "shop/tuned")
+    shutil.copytree(ROOT / "tests/data/shop_tuned", tuned, dirs_exist_ok=True)
+    patched_pipeline("shop", shop, tuned, "python clean.py; python price.py; python report.py")
+
+
 if __name__ == "__main__":
     heading("Cheaper forms (ours) beside the habits (peer)")
     habits()
     with tempfile.TemporaryDirectory() as scratch:
+        patched_pipelines(Path(scratch))
         pipeline(Path(scratch))

@@ -1,0 +1,153 @@
+"""Findings of recordings, and their patches applied to programs that then run on the real libraries."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+from habits import DAF, NEAR_MISSES, PANDAS, PATCHED
+from program import ROOT, python, rows, stagescope, write
+from recording import recorded
+
+
+def findings(folder, rule=None):
+    return [row for row in rows("advise", "run", "--all", cwd=folder) if rule in (None, row["rule"])]
+
+
+def line_of(source, text):
+    return f"job.py:{len(source[: source.index(text) + 1].splitlines())}"
+
+
+@pytest.mark.parametrize("case", PATCHED)
+def test_a_patch_keeps_the_results(tmp_path, case):
+    printed = recorded(tmp_path, PATCHED[case]).stdout
+    found = findings(tmp_path, case.partition(":")[0])
+    assert found and all(row["fix"] == "patch" and row["equal_when"] and row["borne_out"] for row in found)
+    stagescope("advise", "run", "--apply", *(row["id"] for row in found), cwd=tmp_path)
+    assert (tmp_path / "job.py").read_text() != PATCHED[case]
+    assert python("job.py", cwd=tmp_path) == printed
+
+
+@pytest.mark.parametrize("case", NEAR_MISSES)
+def test_a_near_miss_gets_no_patch(tmp_path, case):
+    recorded(tmp_path, NEAR_MISSES[case])
+    assert [row["patch"] for row in findings(tmp_path, case.partition(":")[0]) if row["patch"]] == []
+
+
+def test_every_rule_that_is_patched_has_a_near_miss():
+    assert {case.partition(":")[0] for case in PATCHED} == {case.partition(":")[0] for case in NEAR_MISSES}
+
+
+HELPER = (
+    DAF
+    + """
+def where(table, column, value):
+    return table.select_where(lambda r: r[column] == value)
+for k in range(30):
+    print(where(t, "k", k).lol)
+for g in range(40):
+    print(len(where(t, "g", g)))
+"""
+)
+
+
+def test_one_helper_is_a_lookup_for_one_caller_and_wants_a_grouping_for_another(tmp_path):
+    recorded(tmp_path, HELPER)
+    site = line_of(HELPER, "select_where")
+    assert {(row["rule"], row["site"], row["cause"]) for row in findings(tmp_path) if row["seconds"]} == {
+        ("key-lookup", site, line_of(HELPER, 'where(t, "k"')),
+        ("group-once", site, line_of(HELPER, 'where(t, "g"')),
+    }
+
+
+def test_a_shared_line_is_not_patched_for_one_of_its_callers(tmp_path):
+    recorded(
+        tmp_path,
+        DAF
+        + 'def cell(table, row):\n    return table[row, "k"].to_value()\n'
+        + "print([cell(t, i) for i in range(300)])\n"
+        + 't.set_keyfield("b")\nprint(cell(t, "x7"))\n',
+    )
+    assert {row["fix"] for row in findings(tmp_path, "cell-access")} == {"none"}
+
+
+def test_a_merge_that_is_mostly_filtered_away_is_found(tmp_path):
+    source = PANDAS + 'both = df.merge(df, on="g")\nprint(both[both["k_x"] == both["k_y"]].to_csv())\n'
+    recorded(tmp_path, source)
+    (finding,) = findings(tmp_path, "merge-then-filter")
+    assert "12,000 rows" in finding["evidence"] and "kept 600" in finding["evidence"]
+
+
+def test_a_hot_line_is_named_with_what_it_does_and_no_saving(tmp_path):
+    recorded(
+        tmp_path,
+        """
+        import fractions, time
+        end = time.process_time() + 0.5
+        while time.process_time() < end:
+            sum(map(fractions.Fraction, ["1/3"] * 500))
+        """,
+    )
+    finding = rows("advise", "run", cwd=tmp_path)[0]
+    assert (finding["rule"], finding["site"], finding["seconds"]) == ("hot-line", "job.py:4", None)
+    assert "fractions." in finding["evidence"]
+    assert "other hot lines" in stagescope("advise", "run", cwd=tmp_path).stdout
+
+
+def test_workers_side_by_side_cannot_save_more_than_the_time_that_passed(tmp_path):
+    recorded(
+        tmp_path,
+        DAF
+        + """
+import multiprocessing
+def work(_):
+    return [len(t.select_where(lambda r: r["g"] == g)) for g in range(60)]
+with multiprocessing.get_context("fork").Pool(6) as pool:
+    pool.map(work, range(6), 1)
+""",
+    )
+    (stage,) = rows("show", "stages", tmp_path / "run")
+    assert 0 < sum(row["seconds"] or 0 for row in findings(tmp_path)) < stage["elapsed_seconds"]
+
+
+def test_printing_a_patch_changes_nothing_and_gives_what_applying_does(tmp_path):
+    recorded(tmp_path, HELPER)
+    diff = stagescope("advise", "run", "--all", "--patch", "all", cwd=tmp_path).stdout
+    assert (tmp_path / "job.py").read_text() == HELPER
+    other = write(tmp_path / "other/job.py", HELPER)
+    subprocess.run(["git", "apply", "-"], input=diff, text=True, cwd=other.parent, check=True)
+    stagescope("advise", "run", "--all", "--apply", "all", cwd=tmp_path)
+    assert (tmp_path / "job.py").read_text() == other.read_text() != HELPER
+
+
+def test_a_patch_is_applied_once_and_a_wrong_id_changes_nothing(tmp_path):
+    recorded(tmp_path, PATCHED["cell-access"])
+    (finding,) = findings(tmp_path, "cell-access")
+    refusal = stagescope("advise", "run", "--apply", finding["id"], "nothing", cwd=tmp_path, code=2)
+    assert "No finding has the id 'nothing'" in refusal.stderr
+    assert (tmp_path / "job.py").read_text() == PATCHED["cell-access"]
+    stagescope("advise", "run", "--apply", finding["id"], cwd=tmp_path)
+    again = stagescope("advise", "run", "--apply", finding["id"], cwd=tmp_path, code=2)
+    assert "edited since the run" in again.stderr
+
+
+def test_a_patch_keeps_line_ends_and_tabs(tmp_path):
+    source = PATCHED["group-once"].replace("    ", "\t").replace("\n", "\r\n").encode()
+    (tmp_path / "job.py").write_bytes(source)
+    printed = stagescope("record", "--dir", "run", "--", sys.executable, "job.py", cwd=tmp_path).stdout
+    stagescope("advise", "run", "--all", "--apply", "all", cwd=tmp_path)
+    patched = (tmp_path / "job.py").read_bytes()
+    assert patched != source and patched.count(b"\n") == patched.count(b"\r\n") and b"    " not in patched
+    assert python("job.py", cwd=tmp_path) == printed
+
+
+def test_all_the_patches_of_an_untidy_pipeline_keep_its_files(tmp_path):
+    shop = shutil.copytree(ROOT / "tests/data/shop", tmp_path / "shop")
+    python("make_data.py", 1200, cwd=shop)
+    stages = ["sh", "-c", 'for stage in clean price report; do "$0" $stage.py || exit; done', sys.executable]
+    stagescope("record", "--dir", "run", "--", *stages, cwd=shop)
+    before = {file.name: file.read_bytes() for file in (shop / "out").iterdir()}
+    assert stagescope("advise", "run", "--all", "--apply", "all", cwd=shop).stderr.count("Applied") >= 6
+    shutil.rmtree(shop / "out")
+    subprocess.run(stages, cwd=shop, check=True)
+    assert {file.name: file.read_bytes() for file in (shop / "out").iterdir()} == before
