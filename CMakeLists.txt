@@ -27,13 +27,15 @@ if(STAGESCOPE_TRACE_ONLY)
 endif()
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core)
+set(standard_headers <algorithm> <any> <chrono> <cmath> <deque> <filesystem> <functional> <map> <mutex> <optional>
+                     <set> <span> <variant> <fmt/core.h> <tsl/robin_map.h>)
 add_subdirectory(recorder)
 add_subdirectory(resources)
 add_subdirectory(model)
 
 function(precompile_widgets target)
   target_precompile_headers(${target} PRIVATE <QApplication> <QBoxLayout> <QLabel> <QMenu> <QPainter> <QPushButton>
-                            <QSettings> <QTableView> <filesystem> <set> <tsl/robin_map.h>)
+                            <QSettings> <QTableView> ${standard_headers})
 endfunction()
 
 if(STAGESCOPE_WINDOW)

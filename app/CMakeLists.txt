@@ -3,7 +3,7 @@ file(GLOB window_sources CONFIGURE_DEPENDS window/*.cpp window/*.h)
 add_library(stagescope_window STATIC ${window_sources})
 set_target_properties(stagescope_window PROPERTIES AUTOMOC ON)
 target_link_libraries(stagescope_window PUBLIC stagescope_views)
-precompile_widgets(stagescope_window)
+target_precompile_headers(stagescope_window REUSE_FROM stagescope_views)
 
 find_package(CLI11 REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp)

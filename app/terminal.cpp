@@ -1,6 +1,7 @@
 #include "app/terminal.h"
 
 #include <fmt/core.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -39,6 +40,18 @@ void print(std::string_view text) {
 
 void complain(std::string_view sentence) {
     std::fputs(("stagescope: " + printable(sentence) + "\n").c_str(), stderr);
+}
+
+int dieBySignal(int number) {
+    const rlimit noCore{0, 0};  // the command has left one already
+    setrlimit(RLIMIT_CORE, &noCore);
+    std::signal(number, SIG_DFL);
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
+    std::raise(number);
+    return 128 + number;
 }
 
 ProgressLine::ProgressLine(std::string label) {

@@ -15,6 +15,10 @@ void print(std::string_view text);
 /// One sentence to standard error.
 void complain(std::string_view sentence);
 
+/// Ends as a command did, so that a shell loop stops on Ctrl-C. Returns an exit code if the signal is
+/// harmless.
+int dieBySignal(int number);
+
 /// Shows a percentage on standard error while it lives, if that is a terminal and the work takes a while.
 class ProgressLine {
 public:

@@ -7,7 +7,7 @@ target_link_options(stagescope_preload PRIVATE -fno-sanitize=all)
 target_link_libraries(stagescope_preload PRIVATE ${CMAKE_DL_LIBS})
 
 file(GLOB_RECURSE bundled CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-     sample/*.py sample/*.md sample/*.json python/*.py icons/*.png icons/tools/*.svg)
+     sample/*.py sample/*.md sample/*.json python/*.py report/* icons/*.png icons/tools/*.svg)
 list(JOIN bundled "</file>\n<file>" entries)
 string(REGEX REPLACE "<file>([^<]*)" "<file alias=\"\\1\">${CMAKE_CURRENT_SOURCE_DIR}/\\1" entries "<file>${entries}</file>")
 string(APPEND entries "\n<file alias=\"preload/libstagescope_preload.so\">"

@@ -6,7 +6,7 @@ venv=$root/build/venv
 
 build_packages=(g++ cmake ninja-build ccache mold qt6-base-dev qt6-qpa-plugins libarchive-dev libqcustomplot-dev
     libcli11-dev libfmt-dev robin-map-dev libgit2-dev libyaml-cpp-dev libisal-dev libre2-dev libsimdjson-dev zlib1g-dev
-    qt6-svg-dev graphviz pkg-config python3 python3-dev fonts-dejavu-core)
+    libssl-dev qt6-svg-dev graphviz pkg-config python3 python3-dev fonts-dejavu-core)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3-venv locales
     dpkg-dev file libpython3.11-testsuite strace)
 

@@ -43,9 +43,13 @@ void printFindings(const advice::Advice& advice, const Options& options) {
     const Table findings = advice::adviceTable(advice, listed);
     const std::string coverage = advice::coverageOf(advice, listed);
     if (options.print.format == Format::Markdown) {
-        Document document = advice::adviceDocument(findings, rowsToPrint(findings, options.print));
-        if (!coverage.empty())
-            document.blocks.insert(document.blocks.begin(), Document::Paragraph{{{coverage}}});
+        const RowOrder rows = rowsToPrint(findings, options.print);
+        Table inOrder = subtable(findings, rows);
+        inOrder.defaultSort = {};
+        Document document;
+        if (!coverage.empty()) document.addParagraph(coverage);
+        document.addTable(std::move(inOrder));
+        document.append(advice::sectionsOn(findings, rows));
         print(asMarkdown(document));
     } else if (options.print.format == Format::Text && !advice.findings.empty()) {
         std::vector<std::string> paragraphs;

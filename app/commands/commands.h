@@ -13,14 +13,16 @@ Command showCommand();
 Command compareCommand();
 Command diffCommand();
 Command recordCommand();
+Command proveCommand();
+Command reportCommand();
 Command adviseCommand();
 Command optimizeCommand();
 Command exportCommand();
 Command traceCommand();
 Command sampleCommand();
 
-inline constexpr std::array subcommands = {combineCommand, showCommand,   compareCommand,  diffCommand,
-                                           recordCommand,  adviseCommand, optimizeCommand, exportCommand,
-                                           traceCommand,   sampleCommand};
+inline constexpr std::array subcommands = {combineCommand,  showCommand,   compareCommand, diffCommand,
+                                           recordCommand,   proveCommand,  reportCommand,  adviseCommand,
+                                           optimizeCommand, exportCommand, traceCommand,   sampleCommand};
 
 }  // namespace stagescope

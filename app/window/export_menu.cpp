@@ -8,13 +8,16 @@
 #include "model/table/export.h"
 #include "views/dialogs/report_dialog.h"
 #include "views/dialogs/save_as.h"
+#include "views/dialogs/share_dialog.h"
 #include "views/widgets/plain_text.h"
 
 namespace stagescope {
 
 ExportMenu::ExportMenu(Session& session, Workspace& workspace, QWidget* window)
     : QMenu("&Export", window), session_(session), workspace_(workspace) {
-    addAction("&Report…", Qt::CTRL | Qt::Key_E, this, &ExportMenu::exportReport)
+    addAction("Report to s&hare…", Qt::CTRL | Qt::Key_H, this, &ExportMenu::exportShared)
+        ->setObjectName("exportShared");
+    addAction("&Report of tables, as in Daffodil…", Qt::CTRL | Qt::Key_E, this, &ExportMenu::exportReport)
         ->setObjectName("exportReport");
     addAction("&Combined tables of the whole run…", this, &ExportMenu::exportCombined)
         ->setObjectName("exportCombined");
@@ -42,6 +45,12 @@ void ExportMenu::save(const QString& name, const QStringList& kinds,
                       const std::function<std::function<std::string()>(const QString&)>& content) {
     saveAs(parentWidget(), session_.inputs(), name, kinds, content,
            [this](const QString& file) { emit saved(file); });
+}
+
+void ExportMenu::exportShared() {
+    auto* dialog = new ShareDialog(session_, parentWidget());
+    connect(dialog, &ShareDialog::saved, this, &ExportMenu::saved);
+    dialog->open();
 }
 
 void ExportMenu::exportReport() {

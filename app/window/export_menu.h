@@ -18,6 +18,7 @@ signals:
     void saved(const QString& file);
 
 private:
+    void exportShared();
     void exportReport();
     void exportCombined();
     void exportSpeedscope();

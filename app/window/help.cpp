@@ -29,11 +29,13 @@ constexpr std::pair<const char*, const char*> keys[] = {
     {"F4", "Open the line in your editor"},
     {"Ctrl+L", "Locate a missing source file"},
     {"Ctrl+Return, Ctrl+Z", "Apply a finding's patch and undo it, on the Advice page"},
+    {"Ctrl+Shift+Return", "Apply the patch and prove its gain"},
     {"Ctrl+Shift+R", "Preview the rewrites, on the Advice page"},
     {"Ctrl+B", "Compare with a baseline"},
     {"Ctrl+R, then F5", "Record"},
     {"Ctrl+C", "Copy the selected rows"},
-    {"Ctrl+E, Ctrl+Shift+E", "Export the report, or the current table"},
+    {"Ctrl+H", "Export a report to share"},
+    {"Ctrl+E, Ctrl+Shift+E", "Export the report of tables, or the current table"},
 };
 
 void showText(QWidget* window, const QString& title, const QString& html) {

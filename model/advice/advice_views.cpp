@@ -127,11 +127,8 @@ std::vector<std::string> changedLinesOf(std::string_view diff) {
     return lines;
 }
 
-Document adviceDocument(const Table& advice, const RowOrder& rows) {
+Document sectionsOn(const Table& advice, const RowOrder& rows, bool withCode) {
     Document document;
-    Table listed = subtable(advice, rows);
-    listed.defaultSort = {};
-    document.addTable(std::move(listed));
     for (const RowIndex row : rows) {
         const Explanation explanation = explanationOf(advice, row);
         const Text title = {{std::string(textOf(advice.at(row, "site"))), Span::Style::Name},
@@ -140,11 +137,15 @@ Document adviceDocument(const Table& advice, const RowOrder& rows) {
         document.addParagraph(explanation.heading);
         for (const auto& [label, body, kind] : explanation.items) {
             using Kind = Explanation::Item::Kind;
-            if (kind == Kind::Python || kind == Kind::Diff) {
+            const bool isCode = kind == Kind::Python || kind == Kind::Diff;
+            if (isCode && !withCode) break;  // what follows explains the code, in its words
+            if (isCode) {
                 document.blocks.emplace_back(Document::Excerpt{body, kind == Kind::Diff ? "diff" : "python"});
             } else {
+                const auto style =
+                    body == textOf(advice.at(row, "cause")) ? Span::Style::Name : Span::Style::Words;
                 document.blocks.emplace_back(
-                    Document::Paragraph{{{label + ":", Span::Style::Strong}, {" " + body}}});
+                    Document::Paragraph{{{label + ":", Span::Style::Strong}, {" "}, {body, style}}});
             }
         }
     }

@@ -33,8 +33,8 @@ Explanation explanationOf(const Table& advice, RowIndex row);
 /// The lines that a diff removes and adds, with their signs and without the indentation that they share.
 std::vector<std::string> changedLinesOf(std::string_view diff);
 
-/// The rows as a table, and then a section for each, as code of several lines does not fit a cell.
-Document adviceDocument(const Table& advice, const RowOrder& rows);
+/// A heading and the explanation for each row, as code of several lines does not fit a cell.
+Document sectionsOn(const Table& advice, const RowOrder& rows, bool withCode = true);
 
 /// The gist of the findings on each line of a file as it is now.
 std::map<int, std::string> marksIn(const SourceFile& source, const Advice& advice);

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "model/base/text.h"
+#include "model/compare/repeated_stages.h"
 #include "model/import/importers.h"
 #include "model/run/completeness.h"
 #include "model/run/spelling.h"
@@ -14,9 +15,6 @@
 
 namespace stagescope {
 namespace {
-
-/// With equal counts, a stage's time has been seen to grow by 17 % between two runs of the same code.
-constexpr double noisePercent = 25;
 
 void refuseIncomplete(const Scope& scope) {
     const std::vector<Problem> gaps = gapsOf(*scope.run, scope.selection.stage);
@@ -77,8 +75,27 @@ KeySet stagesThatNeed(const RunDiff& diff, const Metric& metric) {
     return stages;
 }
 
-/// A sentence on the rows behind a stage's growth; empty if none grew.
-std::string rowsThatGrew(const RunDiff& diff, const std::string& stage, Metric metric) {
+bool varies(const Metric& metric) {
+    return metric.column.unit == Unit::Seconds || metric.column.sampled || metric.column.varies;
+}
+
+/// Whether unchanged code could have grown from `before` to `after`.
+bool mayBeNoise(const RunDiff& diff, const std::string& stage, const Metric& metric, const Evidence& evidence,
+                double before, double after) {
+    constexpr double noiseWithEqualCounts = 0.5;
+    if (const MeasuredChanges changes = changesOfStage(diff, stage); changes.contains(metric.name()))
+        return !changes.at(metric.name()).isSure();
+    if (metric.column.unit != Unit::Seconds && !metric.column.sampled) return false;
+    if (evidence.repeats && metric.column.unit == Unit::Seconds) return evidence.verdict() != verdict::slower;
+    if (metric.column.unit == Unit::Seconds && evidence.ownChange &&
+        *evidence.ownChange < (after - before) / 2)
+        return true;
+    return after <= before * (1 + (evidence.countsChanged() ? usualNoise : noiseWithEqualCounts));
+}
+
+/// A sentence on the rows behind a stage's growth. Those that grew by little, or by no more than noise, are
+/// left out.
+std::string rowsThatGrew(const RunDiff& diff, const std::string& stage, Metric metric, double growth) {
     if (metric.view.empty()) {
         // The process time has no rows of its own. Call stacks explain all of it, and other times a part.
         const std::vector<Metric>& parts = diff.after.run->metrics;
@@ -92,11 +109,16 @@ std::string rowsThatGrew(const RunDiff& diff, const std::string& stage, Metric m
                                 diff.sourcesBefore, diff.sourcesAfter}
                             .table(metric.view);
     // Where rows hold one another, as callers do, only their own figures tell them apart.
-    const std::string name = std::string(metric.viewColumn) + "_change";
-    const std::size_t change = table.column(table.findColumn("self_" + name) ? "self_" + name : name);
+    std::string name(metric.viewColumn);
+    if (table.findColumn("self_" + name + "_change")) name.insert(0, "self_");
+    if (!table.findColumn(name + "_change")) return {};
+    const std::size_t change = table.column(name + "_change");
+    const double leastShare = varies(metric) ? usualNoise : 0;
     std::vector<std::string> entries;
     for (const RowIndex row : sortedRows(table, {change, true})) {
-        if (numberOf(table.at(row, change)) <= 0 || entries.size() == 3) break;
+        const double grown = numberOf(table.at(row, change));
+        if (grown < growth / 10 || entries.size() == 3) break;
+        if (grown <= leastShare * numberOf(table.at(row, name + "_before"))) continue;
         const auto names = keyNames(table.key(row));
         entries.push_back(fmt::format("{} ({})", fmt::join(names, " "),
                                       formatCell(table.at(row, change), table.columns()[change])));
@@ -104,7 +126,8 @@ std::string rowsThatGrew(const RunDiff& diff, const std::string& stage, Metric m
     return entries.empty() ? "" : " Grew most: " + joined(entries, ", ") + ".";
 }
 
-void check(const RunDiff& diff, const Table& stages, const Gate& gate, std::vector<std::string>& sentences) {
+void check(const RunDiff& diff, const Table& stages, const Gate& gate, GateResult& result) {
+    const auto evidence = diff.evidenceOfStages();
     const Metric metric = metricOf(diff, gate);
     const std::string& name = metric.name();
     if (!stages.findColumn(name + "_before")) throw noSuchFigure(gate);
@@ -123,20 +146,28 @@ void check(const RunDiff& diff, const Table& stages, const Gate& gate, std::vect
         inBefore = inBefore || !isAbsent(before);
         inAfter = inAfter || !isAbsent(after);
 
-        const bool noisy =
-            (metric.column.unit == Unit::Seconds || metric.column.sampled) && judged == verdict::unconfirmed;
         const double growth = numberOf(after) - numberOf(before);
-        if (growth <= metric.noiseFloor ||
-            100 * growth <= std::max(gate.percent, noisy ? noisePercent : 0) * numberOf(before))
+        // Repeats can show a change in a short stage, which one run cannot.
+        const bool isRepeatedTime =
+            metric.column.unit == Unit::Seconds && changesOfStage(diff, stage).contains(name);
+        if (growth <= metric.noiseFloor / (isRepeatedTime ? 5 : 1) ||
+            100 * growth <= gate.percent * numberOf(before))
             continue;
         const Cell& percent = stages.at(row, name + "_percent");
-        sentences.push_back(fmt::format(
-            "Stage {}: {} grew from {} to {}{}, past the limit of {}%.{}", stageLabel(stage), gate.column,
+        const std::string sentence = fmt::format(
+            "Stage {}: {} grew from {} to {}{}, past the limit of {}%", stageLabel(stage), gate.column,
             isAbsent(before) ? "nothing" : formatCell(before, metric.column),
             formatCell(after, metric.column),
             isAbsent(percent) ? ""
                               : " (" + formatCell(percent, {.unit = Unit::Percent, .change = true}) + ")",
-            gate.percent, rowsThatGrew(diff, stage, metric)));
+            gate.percent);
+        if (evidence.contains(stage) &&
+            mayBeNoise(diff, stage, metric, evidence.at(stage), numberOf(before), numberOf(after))) {
+            result.doubtful.push_back(sentence +
+                                      ", but that could be noise. More repeats, by --repeat, would tell.");
+        } else {
+            result.passed.push_back(sentence + "." + rowsThatGrew(diff, stage, metric, growth));
+        }
     }
     if (!inBefore || !inAfter) throw noSuchFigure(gate);
 }
@@ -162,16 +193,16 @@ Gate Gate::parse(std::string_view text) {
                      joined(columns(), ", ") + ".");
 }
 
-std::vector<std::string> limitsPassed(const RunDiff& diff, const std::vector<Gate>& gates,
-                                      const std::vector<std::string>& mayBeGone) {
+GateResult checkGates(const RunDiff& diff, const std::vector<Gate>& gates,
+                      const std::vector<std::string>& mayBeGone) {
     if (gates.empty()) return {};
     refuseIncomplete(diff.before);
     refuseIncomplete(diff.after);
     const Table stages = diff.table("stages");
     refuseLostStages(diff, stages, mayBeGone);
-    std::vector<std::string> sentences;
-    for (const Gate& gate : gates) check(diff, stages, gate, sentences);
-    return sentences;
+    GateResult result;
+    for (const Gate& gate : gates) check(diff, stages, gate, result);
+    return result;
 }
 
 }  // namespace stagescope

@@ -15,10 +15,15 @@ struct Gate {
     static std::vector<std::string> columns();
 };
 
-/// A sentence for each stage that passed a limit, with the rows that grew most. Work that is not counted
+struct GateResult {
+    std::vector<std::string> passed;    // a sentence for each limit, with the rows that grew most
+    std::vector<std::string> doubtful;  // the same for growth past a limit that could be noise
+};
+
+/// Work that is not counted
 /// would pass any gate, so this throws Failure if a run is incomplete, a stage lacks the figure, or a stage
 /// is gone that is not among `mayBeGone`.
-std::vector<std::string> limitsPassed(const RunDiff& diff, const std::vector<Gate>& gates,
-                                      const std::vector<std::string>& mayBeGone = {});
+GateResult checkGates(const RunDiff& diff, const std::vector<Gate>& gates,
+                      const std::vector<std::string>& mayBeGone = {});
 
 }  // namespace stagescope

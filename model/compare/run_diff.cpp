@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/compare/output_diff.h"
 #include "model/compare/pairing.h"
+#include "model/compare/repeated_stages.h"
 #include "model/run/completeness.h"
 
 namespace stagescope {
 namespace {
-
-constexpr double slightShare = 0.05;
 
 Column variant(Column column, std::string_view suffix, const std::string& title) {
     column.name += suffix;
@@ -34,6 +34,23 @@ KeySet measuredOnOneSide(const RunDiff& diff, const std::function<bool(const Top
     return stages;
 }
 
+Table sideOf(const RunDiff& diff, const View& view, const Scope& scope, double MeasuredChange::* side) {
+    return view.name == "stages" ? withRepeats(view.build(scope), diff, side) : view.build(scope);
+}
+
+std::vector<Column> columnsOfStagesAlone() {
+    const auto speed = [](const char* name, const char* title, const char* meaning) {
+        return Column{.name = name, .title = title, .unit = Unit::Ratio, .meaning = meaning, .detail = true};
+    };
+    return {{.name = "judged_by",
+             .title = "Judged by",
+             .meaning = "The figure that the verdict speaks of.",
+             .detail = true},
+            speed("speedup", "Speed-up", "How many times as fast the repeats were."),
+            speed("speedup_low", "At least", "The lower end of its 95 % confidence interval."),
+            speed("speedup_high", "At most", "The upper end of that interval.")};
+}
+
 /// A column that is compared, and its place in each table that has it.
 struct Figure {
     Column column;
@@ -44,8 +61,8 @@ class DiffBuilder {
 public:
     DiffBuilder(const RunDiff& diff, const View& view)
         : diff_(diff),
-          before_(view.build(diff.before)),
-          after_(view.build(diff.after)),
+          before_(sideOf(diff, view, diff.before, &MeasuredChange::before)),
+          after_(sideOf(diff, view, diff.after, &MeasuredChange::after)),
           rowsAreStages_(view.name == "stages"),
           hasLines_(view.lines.leadsKey()),
           unevenStages_(measuredOnOneSide(
@@ -85,6 +102,14 @@ public:
         return table;
     }
 
+    [[nodiscard]] std::map<std::string, Evidence, std::less<>> evidenceByKey() const {
+        std::map<std::string, Evidence, std::less<>> all;
+        for (const RowPair& pair : pairs_) {
+            if (pair.before && pair.after) all.emplace(after_.key(*pair.after), evidenceOf(pair));
+        }
+        return all;
+    }
+
 private:
     void addFigure(const std::string& name) {
         Figure figure{.before = before_.findColumn(name), .after = after_.findColumn(name)};
@@ -109,9 +134,7 @@ private:
         });
         main_ = best == figures_.end() ? Figure() : *best;
         for (const Metric& metric : rowsAreStages_ ? diff_.metrics() : std::vector<Metric>()) {
-            const auto figure =
-                std::ranges::find(figures_, metric.name(), [](const Figure& one) { return one.column.name; });
-            if (metric.isSteady && figure != figures_.end()) steady_ = *figure;
+            if (metric.isSteady && findFigure(metric.name())) steady_ = *findFigure(metric.name());
         }
     }
 
@@ -132,19 +155,15 @@ private:
             columns.front() = variant(line, "_after", "Line after");
             columns.insert(columns.begin(), variant(line, "_before", "Line before"));
         }
-        columns.push_back(
-            {"verdict", "Verdict", Unit::Text,
-             "Counts are exact and times are noisy, so a change in time with equal counts is unconfirmed."});
+        columns.push_back({"verdict", "Verdict", Unit::Text,
+                           "Unconfirmed: times vary from run to run, and neither repeats nor counts bear "
+                           "this change out."});
         for (const Figure& figure : figures_) addColumnsOf(figure, columns);
         if (hasLines_)
             columns.push_back(
                 {"matched_by", "Matched by", Unit::Text,
                  "Source: a line diff. Sequence: inferred from the order of methods and counts."});
-        if (rowsAreStages_)
-            columns.push_back({.name = "judged_by",
-                               .title = "Judged by",
-                               .meaning = "The figure that the verdict speaks of.",
-                               .detail = true});
+        if (rowsAreStages_) std::ranges::copy(columnsOfStagesAlone(), std::back_inserter(columns));
         return columns;
     }
 
@@ -169,7 +188,7 @@ private:
                                         .unit = Unit::Percent,
                                         .meaning = "The change as a percentage of the row's baseline.",
                                         .change = true,
-                                        .detail = column.detail && column.sampled}});
+                                        .detail = column.detail && (column.sampled || !rowsAreStages_)}});
     }
 
     [[nodiscard]] Cell was(const RowPair& pair, const Figure& figure) const {
@@ -203,9 +222,23 @@ private:
         return largest;
     }
 
+    [[nodiscard]] const Figure* findFigure(std::string_view name) const {
+        const auto found =
+            std::ranges::find(figures_, name, [](const Figure& one) { return one.column.name; });
+        return found == figures_.end() ? nullptr : &*found;
+    }
+
+    [[nodiscard]] std::optional<MeasuredChange> repeatedTime(const RowPair& pair) const {
+        if (!rowsAreStages_ || !pair.after || !findFigure("elapsed_seconds")) return {};
+        const MeasuredChanges changes = changesOfStage(diff_, after_.key(*pair.after));
+        return changes.contains("elapsed_seconds") ? std::optional(changes.at("elapsed_seconds"))
+                                                   : std::nullopt;
+    }
+
     /// A figure that both sides have. A stage whose counts changed, and whose time changed by less than
     /// starting Python can, is judged by a steadier part of that time.
     [[nodiscard]] const Figure& judgedFigure(const RowPair& pair) const {
+        if (repeatedTime(pair)) return *findFigure("elapsed_seconds");
         if (steady_ && recount(pair) > 0 && std::abs(growth(pair, main_)) < slightSeconds &&
             numberOf(was(pair, *steady_)) > 0 && isInBoth(pair, *steady_))
             return *steady_;
@@ -214,27 +247,29 @@ private:
         return isInBoth(pair, main_) || shared == figures_.end() ? main_ : *shared;
     }
 
+    [[nodiscard]] Evidence evidenceOf(const RowPair& pair) const {
+        const Figure& judged = judgedFigure(pair);
+        Evidence evidence{.before = numberOf(was(pair, judged)),
+                          .after = numberOf(is(pair, judged)),
+                          .isTime = judged.column.unit == Unit::Seconds,
+                          .isStage = rowsAreStages_,
+                          .recount = recount(pair),
+                          .repeats = repeatedTime(pair)};
+        const Figure* cpu = findFigure("cpu_seconds");
+        const Figure* waiting = findFigure("waiting_seconds");
+        if (&judged == &main_ && cpu && waiting && isInBoth(pair, *cpu) && isInBoth(pair, *waiting))
+            evidence.ownChange = growth(pair, *cpu) + growth(pair, *waiting);
+        return evidence;
+    }
+
     [[nodiscard]] std::string_view verdictOf(const RowPair& pair) const {
         if (lacksFigures(pair)) return verdict::incomplete;
         if (!pair.before) return verdict::added;
         if (!pair.after) return verdict::gone;
-        const Figure& judged = judgedFigure(pair);
-        if (!isInBoth(pair, judged) || (rowsAreStages_ && unevenStages_.contains(after_.key(*pair.after))))
+        if (!isInBoth(pair, judgedFigure(pair)) ||
+            (rowsAreStages_ && unevenStages_.contains(after_.key(*pair.after))))
             return verdict::incomplete;
-        const std::optional<double> counts = recount(pair);
-        const double change = growth(pair, judged);
-        if (counts.value_or(0) == 0 && change == 0) return verdict::same;
-        if (counts == 0) return verdict::unconfirmed;
-        const bool isTime = judged.column.unit == Unit::Seconds;
-        const double shorter = std::min(numberOf(was(pair, judged)), numberOf(is(pair, judged)));
-        const bool isPastAnyNoise = isTime && std::abs(change) >= std::max(shorter, slightSeconds);
-        const std::string_view direction = change < 0 ? verdict::faster : verdict::slower;
-        if (!counts) return isPastAnyNoise ? direction : verdict::unconfirmed;
-        if (!isTime || std::abs(change) <= slightShare * numberOf(was(pair, judged)))
-            return verdict::recounted;
-        // Any edit changes the bytes that Python reads, so a slight recount vouches only for a halving or
-        // doubling.
-        return *counts > slightShare || isPastAnyNoise ? direction : verdict::unconfirmed;
+        return evidenceOf(pair).verdict();
     }
 
     [[nodiscard]] std::vector<Cell> cellsOf(const RowPair& pair) const {
@@ -259,6 +294,8 @@ private:
         }
         if (pair.bySource) cells.emplace_back(*pair.bySource ? "source" : "sequence");
         if (rowsAreStages_) cells.emplace_back(judgedFigure(pair).column.name);
+        if (const auto time = repeatedTime(pair))
+            cells.insert(cells.end(), {time->before / time->after, 1 / time->high, 1 / time->low});
         return cells;
     }
 
@@ -307,7 +344,11 @@ bool RunDiff::lacksFigures(const std::optional<std::string>& stage) const {
 Table RunDiff::table(std::string_view view) const {
     if (findView(view).diffed.empty())
         throw UsageError(fmt::format("The view '{}' cannot be compared between runs.", view));
-    return DiffBuilder(*this, findView(view)).build();
+    return view == "outputs" ? outputDiff(*this) : DiffBuilder(*this, findView(view)).build();
+}
+
+std::map<std::string, Evidence, std::less<>> RunDiff::evidenceOfStages() const {
+    return DiffBuilder(*this, findView("stages")).evidenceByKey();
 }
 
 }  // namespace stagescope

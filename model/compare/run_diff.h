@@ -1,6 +1,7 @@
 // Compares any view of two runs, and gives each row a verdict.
 #pragma once
 
+#include "model/compare/verdict.h"
 #include "model/queries/views.h"
 #include "model/source/sources.h"
 
@@ -17,6 +18,9 @@ struct RunDiff {
     /// comes first. A row that is in the later run has its key there. Throws UsageError.
     [[nodiscard]] Table table(std::string_view view) const;
 
+    /// For each stage that both runs have: what its verdict rests on.
+    [[nodiscard]] std::map<std::string, Evidence, std::less<>> evidenceOfStages() const;
+
     /// Those of either run, and those that any run has.
     [[nodiscard]] std::vector<Metric> metrics() const;
 
@@ -27,16 +31,5 @@ struct RunDiff {
 
 /// The views that can be compared and that either run has figures for.
 std::vector<const View*> diffableViews(const Run& before, const Run& after);
-
-namespace verdict {
-inline constexpr std::string_view added = "new";
-inline constexpr std::string_view gone = "gone";
-inline constexpr std::string_view faster = "faster";
-inline constexpr std::string_view slower = "slower";
-inline constexpr std::string_view recounted = "counts changed";  // and the time hardly did
-inline constexpr std::string_view unconfirmed = "unconfirmed";   // the time changed and the counts hardly did
-inline constexpr std::string_view incomplete = "incomplete";     // a run lacks figures that it should have
-inline constexpr std::string_view same = "same";
-}  // namespace verdict
 
 }  // namespace stagescope

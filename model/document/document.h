@@ -3,7 +3,7 @@
 
 #include <variant>
 
-#include "model/table/table.h"
+#include "model/document/pictures.h"
 
 namespace stagescope {
 
@@ -51,13 +51,34 @@ struct Document {
         std::string text;
     };
 
-    using Block = std::variant<Heading, Paragraph, List, TablePtr, Excerpt, Chart, ReadyMarkdown>;
+    /// A few figures that stand out, each under its title.
+    struct Headlines {
+        std::vector<std::pair<std::string, std::string>> items;
+    };
+
+    /// Some lines of a file, with a figure beside each.
+    struct Listing {
+        struct Line {
+            int number = 0;
+            std::string figure, code;
+            std::string site;  // set if the document names the line; HTML leads from there to here
+        };
+
+        std::vector<Line> lines;
+    };
+
+    using Block = std::variant<Heading, Paragraph, List, TablePtr, Excerpt, Chart, ReadyMarkdown, Headlines,
+                               Listing, pictures::Flame, pictures::Graph, pictures::Curves>;
 
     std::string title;  // for a format that needs one; a terminal does not
     std::vector<Block> blocks;
+    bool standsAlone = false;  // it is not pasted into another, such as a pull request
 
     void addHeading(int level, std::string_view words, bool standsApart = false) {
         blocks.emplace_back(Heading{level, {{std::string(words)}}, standsApart});
+    }
+    void append(const Document& other) {
+        blocks.insert(blocks.end(), other.blocks.begin(), other.blocks.end());
     }
     void addParagraph(std::string words) { blocks.emplace_back(Paragraph{{{std::move(words)}}}); }
     void addTable(Table table) { blocks.emplace_back(std::make_shared<const Table>(std::move(table))); }

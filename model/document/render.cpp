@@ -2,12 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "model/base/text.h"
+#include "model/document/drawing_in_text.h"
 #include "model/table/export.h"
 #include "model/table/markdown.h"
-#include "model/table/units.h"
 
 namespace stagescope {
 namespace {
@@ -17,31 +15,11 @@ std::string withOneLineEnd(std::string text) {
     return text.empty() ? text : text + "\n";
 }
 
-/// The chart as lines of a label, a figure and a bar of block characters.
-std::string barsOf(const Table& chart) {
-    constexpr double longestBar = 40;
-    const std::vector<Column>& columns = chart.columns();
-    double most = 0;
-    for (RowIndex row = 0; row < chart.rowCount(); ++row)
-        chart.forEachCell(row, [&](std::size_t, const Cell& cell) { most = std::max(most, numberOf(cell)); });
-
-    Table lines({{.name = "row", .title = columns.front().title},
-                 {.name = "series"},
-                 {.name = "figure", .unit = columns.back().unit},
-                 {.name = "bar"}});
-    for (RowIndex row = 0; row < chart.rowCount(); ++row) {
-        for (std::size_t i = 1; i < columns.size(); ++i) {
-            const Cell& figure = chart.at(row, i);
-            std::string bar;
-            for (auto left = std::lround(numberOf(quotient(longestBar * numberOf(figure), most))); left > 0;
-                 --left)
-                bar += "█";
-            lines.addRow("", {i == 1 ? formatCell(chart.at(row, std::size_t{0}), columns.front()) : "",
-                              columns[i].title, figure, bar});
-        }
-    }
-    const std::string text = exportTable(lines, Format::Text);
-    return text.substr(text.find('\n') + 1);  // the titles would add nothing
+Document::List asList(const Document::Headlines& headlines) {
+    Document::List list;
+    for (const auto& [title, figure] : headlines.items)
+        list.items.push_back({{title + ": "}, {figure, Span::Style::Strong}});
+    return list;
 }
 
 /// Each block but a heading is followed by a blank line.
@@ -65,7 +43,9 @@ struct PlainText {
         for (const std::string_view code : split(excerpt.code, '\n')) text += "    " + printable(code) + "\n";
         return text + "\n";
     }
-    std::string operator()(const Document::Chart& chart) const { return barsOf(*chart.table) + "\n"; }
+    std::string operator()(const Document::Headlines& headlines) const { return (*this)(asList(headlines)); }
+    std::string operator()(const pictures::Graph& /*graph*/) const { return {}; }  // a table goes with it
+    std::string operator()(const auto& picture) const { return drawnInText(picture) + "\n"; }
     std::string operator()(const Document::ReadyMarkdown& ready) const { return ready.text; }
 };
 
@@ -105,9 +85,9 @@ struct Markdown {
     std::string operator()(const Document::Excerpt& excerpt) const {
         return fenced(excerpt.language, excerpt.code);
     }
-    std::string operator()(const Document::Chart& chart) const {
-        return fenced("text", barsOf(*chart.table));
-    }
+    std::string operator()(const Document::Headlines& headlines) const { return (*this)(asList(headlines)); }
+    std::string operator()(const pictures::Graph& /*graph*/) const { return {}; }
+    std::string operator()(const auto& picture) const { return fenced("text", drawnInText(picture)); }
     std::string operator()(const Document::ReadyMarkdown& ready) const { return ready.text; }
 };
 
@@ -120,9 +100,8 @@ std::string asPlainText(const Document& document) {
 }
 
 std::string asMarkdown(const Document& document) {
-    // It is a second-level heading, as a document with a title is pasted into another, such as a pull
-    // request.
-    std::string text = document.title.empty() ? "" : Markdown()(Document::Heading{2, {{document.title}}});
+    const Document::Heading title{document.standsAlone ? 1 : 2, {{document.title}}};
+    std::string text = document.title.empty() ? "" : Markdown()(title);
     for (const Document::Block& block : document.blocks) text += std::visit(Markdown(), block);
     return withOneLineEnd(std::move(text));
 }

@@ -172,7 +172,7 @@ UnpackedArchive::TemporaryFolder::TemporaryFolder() {
     const Path parent = fs::canonical(fs::temp_directory_path(error), error);
     if (error) throw Failure("There is no temporary folder to unpack into; check TMPDIR");
     removeAbandonedFolders(parent);
-    std::string name = parent / (std::string(temporaryPrefix) + "XXXXXX");
+    std::string name = parent / std::string(temporaryPrefix).append("XXXXXX");
     if (!mkdtemp(name.data())) throw Failure(parent, "cannot be unpacked into: " + systemError());
     path = name;
     lock = lockOn(path);

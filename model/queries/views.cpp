@@ -2,6 +2,7 @@
 
 #include "model/base/text.h"
 #include "model/queries/flow/flow_views.h"
+#include "model/queries/noted_views.h"
 #include "model/queries/recordings/calls.h"
 #include "model/queries/recordings/memory.h"
 #include "model/queries/recordings/time.h"
@@ -22,7 +23,7 @@ const std::vector<View>& allViews() {
         timelineView(), methodsView(),   sitesView(),      callsView(),     creationLinesView(),
         originsView(),  opsView(),       tableSizesView(), flowView(),      memoryView(),
         peakView(),     ioCallsView(),   ioFilesView(),    ioCallersView(), ioSizesView(),
-        problemsView()};
+        outputsView(),  repeatsView(),   problemsView()};
     return views;
 }
 

@@ -1,15 +1,19 @@
 #include "model/record/record.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <QString>
 
 #include "model/base/problem.h"
 #include "model/base/text.h"
 #include "model/record/io_tracing.h"
+#include "model/record/kept_commands.h"
+#include "model/record/output_tap.h"
+#include "model/record/repeats.h"
 #include "model/record/scratch_folder.h"
 #include "model/record/stage_slot.h"
-#include "model/record/supervisor.h"
+#include "model/record/standard_input.h"
 #include "model/run/bundled.h"
 #include "model/run/manifest.h"
 #include "model/run/spelling.h"
@@ -88,18 +92,6 @@ std::string pythonPathWith(Path hook, const Path& scratch) {
     return path;
 }
 
-/// The names are those of recorder/stagescope_recorder/_settings.py.
-Environment environmentFor(const StageSlot& slot, const std::optional<std::string>& stage,
-                           const Path& scratch) {
-    return {{"PYTHONPATH", pythonPathWith(unpackRecorder(slot.staging(), scratch), scratch)},
-            {"DAFFODIL_PROFILE", "0"},  // Daffodil's own mode would print a report and write a second file
-            {"STAGESCOPE_RECORD_DIR", slot.profileFolder()},
-            {"STAGESCOPE_RECORD_STAGE", stage ? "=" + *stage : ""},
-            {"STAGESCOPE_PARENT_STAGE", ""},
-            {"STAGESCOPE_RECORD_STAGING", slot.staging().path()},
-            {"STAGESCOPE_RECORD_SCRATCH", scratch}};
-}
-
 /// Returns whether there is any.
 bool remarkOnGaps(const std::vector<RecordedStage>& stages, std::vector<std::string>& remarks) {
     const std::size_t before = remarks.size();
@@ -110,60 +102,142 @@ bool remarkOnGaps(const std::vector<RecordedStage>& stages, std::vector<std::str
     return remarks.size() > before;
 }
 
-}  // namespace
+constexpr const char* pipedInput =
+    "cannot be repeated, as its input comes through a pipe. Put the pipe inside the command, as in: "
+    "-- sh -c 'cat data | python stage.py'";
 
-RecordResult record(const RecordRequest& request) {
-    const Path dftracer = request.traceIo ? findDftracer(request.command) : Path();
-    Supervisor supervisor;
-    const ScratchFolder scratchFolder;
-    const Path& scratch = scratchFolder.path();
-    const std::string stage = storedStage(request.stage.value_or(Path(request.command.front()).filename()));
-    std::vector<std::string> remarks;
-    StageSlot slot(request.folder, {.id = scratch.filename(), .stage = stage}, request.ifPresent, remarks,
-                   request.stage.has_value());
-    Environment environment =
-        environmentFor(slot, request.stage ? std::optional(stage) : std::nullopt, scratch);
-    if (request.traceIo) environment.merge(tracingEnvironment(dftracer, slot.staging(), stage, scratch));
+/// One `stagescope record`, from taking its place in the folder to saving it.
+class Recorder {
+public:
+    Recorder(const RecordRequest& request, const StandardInput& input, std::vector<std::string>& remarks)
+        : request_(request),
+          input_(input),
+          remarks_(remarks),
+          stage_(storedStage(request.stage.value_or(Path(request.command.front()).filename()))),
+          slot_(request.folder, {.id = id(), .stage = stage_}, request.ifPresent, remarks,
+                request.stage.has_value()) {}
 
-    const auto started = std::chrono::file_clock::now();
-    const Supervisor::Ending ending = supervisor.run(request.command, environment);
-    if (!ending.whyNotRun.empty()) remarks.push_back(ending.whyNotRun);
-    if (ending.leftProcesses) {
-        slot.staging().leaveLibrary();
-        remarks.emplace_back(
+    int run(const Path& dftracer) {
+        const Environment hook = hookEnvironment();
+        Environment environment = hook;
+        environment["STAGESCOPE_RECORD_DIR"] = slot_.profileFolder();
+        environment["STAGESCOPE_RECORD_STAGING"] = slot_.staging().path();
+        environment["STAGESCOPE_RECORD_SCRATCH"] = scratch_.path();
+        if (request_.traceIo)
+            environment.merge(tracingEnvironment(dftracer, slot_.staging(), stage_, scratch_.path()));
+        runCommand(environment);
+
+        bool saved = false;
+        int repeatsExit = 0;
+        try {
+            std::vector<RecordedStage> stages = collectStages();
+            const bool hasGaps = remarkOnGaps(stages, remarks_);
+            const bool succeeded =
+                ending_.exitCode == 0 && std::ranges::any_of(stages, &RecordedStage::hasFigures);
+            if (!slot_.replaces() || (succeeded && isWhole_ && !hasGaps)) {
+                if (succeeded) repeatsExit = repeat(hook, stages);
+                if (outputs_) shareOut(*outputs_, stages);
+                keep(slot_.save(stages, ending_.exitCode, !isWhole_));
+                saved = true;
+            }
+        } catch (const std::exception& error) {
+            remarks_.emplace_back(error.what());
+        }
+        if (!saved) {
+            remarks_.emplace_back(slot_.replaces() ? "The stage's earlier recording is kept."
+                                                   : "The recording could not be saved.");
+        }
+        if (ending_.exitCode != 0) return ending_.exitCode;
+        return saved && isWhole_ ? repeatsExit : 1;
+    }
+
+private:
+    [[nodiscard]] std::string id() const { return scratch_.path().filename(); }
+
+    /// With nothing turned on. The names are those of recorder/stagescope_recorder/_settings.py.
+    [[nodiscard]] Environment hookEnvironment() const {
+        return {
+            {"PYTHONPATH", pythonPathWith(unpackRecorder(slot_.staging(), scratch_.path()), scratch_.path())},
+            {"DAFFODIL_PROFILE", "0"},  // Daffodil's own mode would print a report and write a second file
+            {"STAGESCOPE_RECORD_STAGE", request_.stage ? "=" + stage_ : ""},
+            {"STAGESCOPE_PARENT_STAGE", ""},
+            {"STAGESCOPE_RECORD_DIR", ""},
+            {"STAGESCOPE_TIMING_FILE", ""}};
+    }
+
+    void runCommand(const Environment& environment) {
+        const WrittenFiles files(request_.outputs);
+        OutputTap tap = request_.printsToErrors ? OutputTap::leadingTo(STDERR_FILENO) : OutputTap::ofOurOwn();
+        started_ = std::chrono::file_clock::now();
+        ending_ = supervisor_.run(request_.command, environment, {request_.input, tap.descriptor()});
+        outputs_ = outputsOf(files, tap.finish(), remarks_);
+        if (!ending_.whyNotRun.empty()) remarks_.push_back(ending_.whyNotRun);
+        if (!ending_.leftProcesses) return;
+        slot_.staging().leaveLibrary();
+        remarks_.emplace_back(
             "The command left processes running. What they do from now on may not be recorded, so have it "
             "wait for them.");
     }
 
-    bool saved = false;
-    bool whole = false;
-    try {
-        const Staging::Contents contents = slot.close();
-        const auto losses = lossesOf(contents, scratch, request.traceIo && ending.exitCode == 0);
-        whole = losses.empty();
-        if (ending.whyNotRun.empty() && contents.profiles.empty()) {
-            remarks.push_back(fmt::format("No profile was written{}: {}.",
-                                          contents.traces.empty() ? "" : ", only I/O traces",
-                                          whyNoProfile(losses)));
-        } else if (!whole) {
-            remarks.push_back("Some figures may be missing: " + listed(losses, 3) + ".");
+    std::vector<RecordedStage> collectStages() {
+        const Staging::Contents contents = slot_.close();
+        const auto losses = lossesOf(contents, scratch_.path(), request_.traceIo && ending_.exitCode == 0);
+        isWhole_ = losses.empty();
+        if (ending_.whyNotRun.empty() && contents.profiles.empty()) {
+            remarks_.push_back(fmt::format("No profile was written{}: {}.",
+                                           contents.traces.empty() ? "" : ", only I/O traces",
+                                           whyNoProfile(losses)));
+        } else if (!isWhole_) {
+            remarks_.push_back("Some figures may be missing: " + listed(losses, 3) + ".");
         }
-        const bool hasFigures = !contents.profiles.empty() || !contents.traces.empty();
-        const std::vector<RecordedStage> stages = sortIntoStages(contents, stage, slot.folder(), started);
-        const bool hasGaps = remarkOnGaps(stages, remarks);
-        if (!slot.replaces() || (ending.exitCode == 0 && hasFigures && whole && !hasGaps)) {
-            slot.save(stages, ending.exitCode, !whole);
-            saved = true;
-        }
-    } catch (const std::exception& error) {
-        remarks.emplace_back(error.what());
+        return sortIntoStages(contents, stage_, slot_.folder(), started_);
     }
-    if (!saved) {
-        remarks.emplace_back(slot.replaces() ? "The stage's earlier recording is kept."
-                                             : "The recording could not be saved.");
+
+    [[nodiscard]] std::optional<Path> inputToRepeat() const {
+        return request_.input.empty() ? input_.sourceToRepeat() : request_.input;
     }
-    const bool failedHere = ending.exitCode == 0 && !(saved && whole);
-    return {failedHere ? 1 : ending.exitCode, remarks};
+
+    int repeat(const Environment& hook, std::vector<RecordedStage>& stages) try {
+        if (request_.repeats == 0) return 0;
+        if (!inputToRepeat()) throw Failure(std::string("The stage ") + pipedInput);
+        return runRepeats({request_, hook, *inputToRepeat(), scratch_.path()}, supervisor_, stages, outputs_,
+                          remarks_);
+    } catch (const Failure& failure) {
+        remarks_.emplace_back(failure.what());
+        return 1;
+    }
+
+    /// A read-only home must not get in the way of recording. `prove` says that the command is not known.
+    void keep(const std::vector<std::string>& stages) try {
+        RecordRequest kept = request_;
+        kept.input = inputToRepeat().value_or(Path());
+        keepCommand(id(), kept, stages);
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+    }
+
+    const RecordRequest& request_;
+    const StandardInput& input_;
+    std::vector<std::string>& remarks_;
+    Supervisor supervisor_;
+    ScratchFolder scratch_;
+    std::string stage_;
+    StageSlot slot_;
+    fs::file_time_type started_;
+    Supervisor::Ending ending_;
+    std::optional<Outputs> outputs_;
+    bool isWhole_ = false;
+};
+
+}  // namespace
+
+RecordResult record(const RecordRequest& request) {
+    const StandardInput input;
+    if (request.repeats > 0 && request.input.empty() && input.hasPipedData())
+        throw Failure(std::string("The command ") + pipedInput);
+    const Path dftracer = request.traceIo ? findDftracer(request.command) : Path();
+    RecordResult result;
+    result.exitCode = Recorder(request, input, result.remarks).run(dftracer);
+    return result;
 }
 
 }  // namespace stagescope

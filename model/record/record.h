@@ -1,11 +1,14 @@
 // The work of `stagescope record`.
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "model/table/files.h"
 
 namespace stagescope {
+
+using Environment = std::map<std::string, std::string>;
 
 struct RecordRequest {
     enum class IfPresent { Refuse, Append, Replace };
@@ -15,6 +18,10 @@ struct RecordRequest {
     std::vector<std::string> command;
     IfPresent ifPresent = IfPresent::Refuse;
     bool traceIo = false;
+    std::size_t repeats = 0;
+    std::vector<std::string> outputs;  // patterns
+    Path input;                        // for the command to read, instead of our standard input
+    bool printsToErrors = false;       // what the command prints goes to our standard error
 };
 
 struct RecordResult {
@@ -24,7 +31,8 @@ struct RecordResult {
 };
 
 /// Runs the command under the profilers, with this process's standard streams, and passes signals on to it.
-/// Call it before any thread has been started. Throws Failure, before running anything, if it cannot record.
+/// Call it before any thread but its own has been started. Throws Failure, before running anything, if it
+/// cannot record.
 RecordResult record(const RecordRequest& request);
 
 }  // namespace stagescope

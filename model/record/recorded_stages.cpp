@@ -69,6 +69,7 @@ public:
         for (const auto& process : content.processes) {
             home = &stage(process->stage);
             home->hasFailed = home->hasFailed || process->state == recording::RecordedProcess::State::Failed;
+            home->lives.push_back(process->life);
             // One trace covers all the stages of a process, and goes to the one that it began in.
             auto& first = firstStages_.try_emplace(process->pid, process->life.begin, home).first->second;
             if (process->life.begin < first.first) first = {process->life.begin, home};

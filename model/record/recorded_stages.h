@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/record/staging.h"
+#include "model/run/interval.h"
 #include "model/run/manifest.h"
 
 namespace stagescope {
@@ -13,6 +14,12 @@ struct RecordedStage {
     std::map<std::string, RecordedSource> sources;
     bool hasFailed = false;         // by the word of one of its processes
     std::vector<std::string> gaps;  // why some of it could not be recorded
+    std::vector<Interval> lives;    // of its processes
+    std::optional<std::vector<OutputNote>> outputs;
+    std::vector<Repeat> repeats;
+    bool isInsideAnother = false;
+
+    [[nodiscard]] bool hasFigures() const { return !profiles.empty() || !traces.empty(); }
 };
 
 /// The first is `commandStage`, even if it has no files. It gets whatever names no stage. Sources that were

@@ -46,4 +46,16 @@ QList<QStringList> simpleCommands(const QString& script) {
     return commands;
 }
 
+QString asShellCommand(const std::vector<std::string>& words) {
+    if (words.size() == 3 && (words[0] == "sh" || words[0] == "/bin/sh") && words[1] == "-c")
+        return QString::fromStdString(words[2]);
+    static const QRegularExpression plain(R"(\A[\w@%+:,./-][\w@%+=:,./-]*\z)");
+    QStringList quoted;
+    for (const std::string& bytes : words) {
+        QString word = QString::fromStdString(bytes);
+        quoted << (plain.match(word).hasMatch() ? word : "'" + word.replace("'", R"('\'')") + "'");
+    }
+    return quoted.join(' ');
+}
+
 }  // namespace stagescope

@@ -16,6 +16,10 @@ bool hasProfileOrRecordingName(const Path& file) {
     return daffodil::hasProfileName(file) || recording::hasRecordingName(file);
 }
 
+bool isRunFile(const Path& file) {
+    return hasProfileOrRecordingName(file) || trace::hasTraceName(file);
+}
+
 std::set<std::string> stagesIn(const Path& file) try {
     std::set<std::string> stages;
     if (recording::hasRecordingName(file)) {

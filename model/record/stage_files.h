@@ -7,6 +7,9 @@ namespace stagescope {
 
 bool hasProfileOrRecordingName(const Path& file);
 
+/// The same, or that of a trace.
+bool isRunFile(const Path& file);
+
 /// They are read from such a file's rows, never from its name. A damaged file has none.
 std::set<std::string> stagesIn(const Path& file);
 

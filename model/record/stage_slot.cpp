@@ -12,6 +12,7 @@
 #include "model/base/text.h"
 #include "model/import/daffodil/importer.h"
 #include "model/record/stage_files.h"
+#include "model/record/stage_outputs.h"
 #include "model/table/units.h"
 #include "model/trace/trace_file.h"
 
@@ -19,10 +20,6 @@ namespace stagescope {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool isRunFile(const Path& file) {
-    return hasProfileOrRecordingName(file) || trace::hasTraceName(file);
-}
 
 void refuseShared(const StageFiles& stage) {
     if (stage.shared.empty()) return;
@@ -70,6 +67,9 @@ StageSlot::StageSlot(const Path& folder, Recording recording, RecordRequest::IfP
     staging_.emplace(folder_, recording_.id, recording_.stage);
     removeLeftovers();
     Manifest manifest = readManifest(folder_);
+    for (const Recording& other : manifest.recordings) {
+        if (other.exitCode) endedEarlier_.insert(other.id);
+    }
     takePlace(manifest);
 
     // These cannot be put back unasked: how their stage ended was lost, and newer figures may be in its
@@ -152,7 +152,8 @@ Staging::Contents StageSlot::close() {
     return contents;
 }
 
-void StageSlot::save(const std::vector<RecordedStage>& stages, int exitCode, bool lostFigures) {
+std::vector<std::string> StageSlot::save(const std::vector<RecordedStage>& stages, int exitCode,
+                                         bool lostFigures) {
     std::vector<Path> staged;
     for (const RecordedStage& stage : stages) {
         staged.insert(staged.end(), stage.traces.begin(), stage.traces.end());
@@ -165,39 +166,67 @@ void StageSlot::save(const std::vector<RecordedStage>& stages, int exitCode, boo
     const std::vector<std::string> oldNames =
         replaces_ ? namesToReplace(manifest, stages) : std::vector<std::string>();
     remarkOnAdditions(manifest, stages);
+    std::vector<std::string> saved;
     try {
         const std::vector<std::string> names = moveIn(staged, manifest);
         std::map<Path, std::string> newNames;
         for (std::size_t i = 0; i < names.size(); ++i)
             manifest.leftovers.erase(newNames[staged[i]] = names[i]);
         manifest.leftovers.insert(oldNames.begin(), oldNames.end());
-        std::erase_if(manifest.recordings, [&](const Recording& other) {
-            return replaces_ ? std::ranges::count(stages, other.stage, &RecordedStage::name) > 0
-                             : other.id == recording_.id;
-        });
-        const bool anyFailed = std::ranges::any_of(stages, &RecordedStage::hasFailed);
-        for (const RecordedStage& stage : stages) {
-            const bool isCommands = &stage == &stages.front();
-            const bool hasNothingToSay =
-                stage.profiles.empty() && stage.traces.empty() && (exitCode == 0 || anyFailed);
-            if (isCommands && !isNamed_ && stages.size() > 1 && hasNothingToSay) continue;
-            Recording entry{.id = recording_.id,
-                            .stage = stage.name,
-                            .exitCode = isCommands || stage.hasFailed ? exitCode : 0,
-                            .sources = stage.sources,
-                            .lostFigures = lostFigures};
-            entry.profiles.emplace();
-            for (const Path& file : stage.profiles)
-                entry.profiles->push_back(replaces_ ? newNames[file] : file.filename().string());
-            for (const Path& file : stage.traces) entry.traces.push_back(newNames[file]);
-            manifest.recordings.push_back(std::move(entry));
-        }
+        const std::vector<Recording> entries = entriesFor(stages, exitCode, lostFigures, newNames);
+        std::ranges::transform(entries, std::back_inserter(saved), &Recording::stage);
+        enter(entries, stages, manifest);
         writeManifest(folder_, manifest);  // the switch
     } catch (const std::exception&) {
         removeLeftovers();
         throw;
     }
     removeLeftovers();
+    return saved;
+}
+
+std::vector<Recording> StageSlot::entriesFor(const std::vector<RecordedStage>& stages, int exitCode,
+                                             bool lostFigures,
+                                             const std::map<Path, std::string>& newNames) const {
+    const bool anyFailed = std::ranges::any_of(stages, &RecordedStage::hasFailed);
+    std::vector<Recording> entries;
+    for (const RecordedStage& stage : stages) {
+        const bool isCommands = &stage == &stages.front();
+        const bool hasNothingToSay = !stage.hasFigures() && (exitCode == 0 || anyFailed);
+        if (isCommands && !isNamed_ && stages.size() > 1 && hasNothingToSay) continue;
+        Recording entry{.id = recording_.id,
+                        .stage = stage.name,
+                        .exitCode = isCommands || stage.hasFailed ? exitCode : 0,
+                        .sources = stage.sources,
+                        .lostFigures = lostFigures,
+                        .outputs = stage.outputs,
+                        .repeats = stage.repeats,
+                        .isInsideAnother = stage.isInsideAnother};
+        entry.profiles.emplace();
+        for (const Path& file : stage.profiles)
+            entry.profiles->push_back(replaces_ ? newNames.at(file) : file.filename().string());
+        for (const Path& file : stage.traces) entry.traces.push_back(newNames.at(file));
+        entries.push_back(std::move(entry));
+    }
+    return entries;
+}
+
+/// They take the place of those that they replace, so that the list stays in the order of the pipeline.
+void StageSlot::enter(std::vector<Recording> entries, const std::vector<RecordedStage>& stages,
+                      Manifest& manifest) const {
+    std::vector<Recording>& all = manifest.recordings;
+    const auto isReplaced = [&](const Recording& other) {
+        return replaces_ ? std::ranges::count(stages, other.stage, &RecordedStage::name) > 0
+                         : other.id == recording_.id;
+    };
+    const auto place = std::ranges::find_if(all, isReplaced) - all.begin();
+    std::erase_if(all, isReplaced);
+    std::vector<Recording*> beside;
+    for (Recording& other : all) {
+        if (!endedEarlier_.contains(other.id)) beside.push_back(&other);
+    }
+    settleSharedFiles(entries, beside);
+    all.insert(all.begin() + place, entries.begin(), entries.end());
 }
 
 /// A stage that the program names itself cannot be refused beforehand.

@@ -33,13 +33,19 @@ public:
     Staging::Contents close();
 
     /// Makes the recording part of the run. If it throws, a stage that was to be replaced is as it was.
-    void save(const std::vector<RecordedStage>& stages, int exitCode, bool lostFigures);
+    /// Returns the names of the stages that it has in the run.
+    std::vector<std::string> save(const std::vector<RecordedStage>& stages, int exitCode, bool lostFigures);
 
 private:
     void takePlace(Manifest& manifest);
     [[nodiscard]] std::vector<std::string> namesToReplace(const Manifest& manifest,
                                                           const std::vector<RecordedStage>& stages) const;
     void remarkOnAdditions(const Manifest& manifest, const std::vector<RecordedStage>& stages);
+    [[nodiscard]] std::vector<Recording> entriesFor(const std::vector<RecordedStage>& stages, int exitCode,
+                                                    bool lostFigures,
+                                                    const std::map<Path, std::string>& newNames) const;
+    void enter(std::vector<Recording> entries, const std::vector<RecordedStage>& stages,
+               Manifest& manifest) const;
     std::vector<std::string> moveIn(const std::vector<Path>& files, Manifest& manifest) const;
     void removeLeftovers();
 
@@ -49,6 +55,7 @@ private:
     bool isNamed_;
     std::vector<std::string>& remarks_;
     std::optional<Staging> staging_;
+    std::set<std::string> endedEarlier_;  // ids of recordings
     bool replaces_ = false;
     bool closed_ = false;
 };

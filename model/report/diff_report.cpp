@@ -5,9 +5,12 @@
 #include <cmath>
 
 #include "model/base/text.h"
+#include "model/compare/output_diff.h"
+#include "model/compare/repeated_stages.h"
 #include "model/run/columns.h"
 #include "model/run/completeness.h"
 #include "model/run/elapsed.h"
+#include "model/run/stage_notes.h"
 #include "model/table/units.h"
 
 namespace stagescope {
@@ -37,7 +40,21 @@ std::string totalOf(const Table& stages, const Column& figure) {
     return fmt::format(" {}: {}.", figure.title, change(before.value_or(0), after.value_or(0), figure));
 }
 
+std::string repeatedTotals(const MeasuredChanges& changes) {
+    const MeasuredChange& time = changes.at("elapsed_seconds");
+    std::string text = fmt::format("Elapsed, over the repeats: {} to {}, {}.", formatSeconds(time.before),
+                                   formatSeconds(time.after), time.inWords());
+    if (const auto cpu = changes.find("cpu_seconds"); cpu != changes.end())
+        text += " CPU: " + change(cpu->second.before, cpu->second.after) + ".";
+    if (const auto peak = changes.find("peak_bytes"); peak != changes.end())
+        text +=
+            " Peak memory: " + change(peak->second.before, peak->second.after, {.unit = Unit::Bytes}) + ".";
+    return text;
+}
+
 std::string totals(const RunDiff& diff, const Table& stages) {
+    if (const MeasuredChanges changes = changesOfAllStages(diff); changes.contains("elapsed_seconds"))
+        return repeatedTotals(changes);
     const auto before = Elapsed::of(diff.before).total;
     const auto after = Elapsed::of(diff.after).total;
     const bool hasWorkers =
@@ -63,8 +80,12 @@ std::vector<std::string> stagesJudged(const RunDiff& diff, const Table& stages, 
         std::string figure = formatCell(stages.at(row, judgedBy + "_percent"), percent);
         if (const auto metric = std::ranges::find(metrics, judgedBy, &Metric::name); !metric->where.empty())
             figure.append(" ").append(metric->where);
-        entries.push_back(std::string(stageLabel(textOf(stages.at(row, "stage")))) +
-                          (inBoth ? " (" + figure + ")" : ""));
+        const std::string_view stage = textOf(stages.at(row, "stage"));
+        const bool isRepeated = inBoth && !isAbsent(stages.at(row, "speedup"));
+        entries.push_back(std::string(stageLabel(stage)) +
+                          (isRepeated ? " at " + changesOfStage(diff, stage).at("elapsed_seconds").inWords()
+                           : inBoth   ? " (" + figure + ")"
+                                      : ""));
     }
     return entries;
 }
@@ -86,25 +107,47 @@ void addWarnings(std::vector<std::string>& sentences, const Scope& scope, std::s
             fmt::format("The {} has warnings about {}.", which, counted(flawed.size(), "file")));
 }
 
-/// The elapsed time of the longest stages, before and after; none if it is not known, or there is only one
-/// stage.
-void addChart(Document& document, const Table& stages, std::size_t most) {
-    if (stages.rowCount() < 2 || !stages.findColumn("elapsed_seconds_before")) return;
+constexpr std::size_t usualTop = 15;
+
+}  // namespace
+
+std::optional<Document::Chart> elapsedChart(const RunDiff& diff) {
+    const Table stages = diff.table("stages");
+    if (stages.rowCount() < 2 || !stages.findColumn("elapsed_seconds_before")) return {};
     RowOrder rows = sortedRows(stages, {stages.column("elapsed_seconds_before"), true});
-    rows.resize(std::min(rows.size(), most));
+    rows.resize(std::min(rows.size(), usualTop));
     std::ranges::sort(rows);
     const Table chart =
         withColumns(subtable(stages, rows), {"stage", "elapsed_seconds_before", "elapsed_seconds_after"});
-    document.addHeading(3, "Elapsed time");
-    document.blocks.emplace_back(Document::Chart{std::make_shared<const Table>(
-        withTitle(withTitle(chart, "elapsed_seconds_before", "before"), "elapsed_seconds_after", "after"))});
+    return Document::Chart{std::make_shared<const Table>(
+        withTitle(withTitle(chart, "elapsed_seconds_before", "before"), "elapsed_seconds_after", "after"))};
 }
 
-}  // namespace
+Table inBrief(Table changes) {
+    // Where rows hold one another, as callers do, only their own figures say which one changed.
+    const bool hasOwn = changes.findColumn("self_seconds_change").has_value();
+    const std::string time = hasOwn ? "self_seconds" : "seconds";
+    if (!changes.findColumn(time + "_change")) return changes;
+    std::vector<std::string> names;
+    for (const Column& column : changes.columns()) {
+        const bool isTime = column.name == time + "_before" || column.name == time + "_after" ||
+                            column.name == time + "_change";
+        const bool isCount = column.name == "calls_before" || column.name == "calls_after";
+        if ((column.isText() && !column.detail && column.name != "matched_by") || isTime || isCount)
+            names.push_back(column.name);
+    }
+    RowOrder rows = sortedRows(changes, {});
+    std::ranges::stable_sort(rows, std::greater(), [&](RowIndex row) {
+        return std::abs(numberOf(changes.at(row, time + "_change")));
+    });
+    return withColumns(subtable(changes, rows), names);
+}
 
 std::vector<std::string> diffSummary(const RunDiff& diff) {
     const Table stages = diff.table("stages");
     std::vector<std::string> sentences;
+    if (const OutputVerdict outputs = OutputVerdict::of(diff); !outputs.sentence.empty())
+        sentences.push_back(outputs.sentence);
     addWarnings(sentences, diff.before, "baseline");
     addWarnings(sentences, diff.after, "later run");
     if (!diff.after.selection.unticked.empty())
@@ -114,8 +157,8 @@ std::vector<std::string> diffSummary(const RunDiff& diff) {
     const std::vector<std::pair<std::string_view, std::string_view>> openings = {
         {verdict::faster, "Faster"},
         {verdict::slower, "Slower"},
-        {verdict::recounted, "Other counts in about the same time"},
-        {verdict::unconfirmed, "Unconfirmed, as such figures vary from run to run and no count bears it out"},
+        {verdict::recounted, "Other counts, with no sure change in time"},
+        {verdict::unconfirmed, "Unconfirmed, as the change could be noise"},
         {verdict::incomplete, "Not comparable, as figures are missing"},
         {verdict::same, "The same"},
         {verdict::added, "New stages"},
@@ -125,6 +168,10 @@ std::vector<std::string> diffSummary(const RunDiff& diff) {
             sentences.push_back(fmt::format("{}: {}.", opening, listed(entries)));
         }
     }
+    const auto hasRepeats = [](const Scope& scope) { return repeatsOfAllStages(*scope.run).size() > 1; };
+    if (hasRepeats(diff.before) != hasRepeats(diff.after))
+        sentences.push_back(fmt::format("The {} lacks repeats, so the times are those of one recording each.",
+                                        hasRepeats(diff.before) ? "later run" : "baseline"));
     return sentences;
 }
 
@@ -142,26 +189,37 @@ Table stageChanges(const RunDiff& diff) {
 
 Document diffReport(const RunDiff& diff, std::optional<std::size_t> top,
                     const std::vector<std::string>& limitsPassed) {
-    constexpr std::size_t usualTop = 15;
     Document document{.title = "Profile changes"};
     if (const auto& stage = diff.after.selection.stage)
         document.addParagraph(fmt::format("Stage {} only.", stageLabel(*stage)));
     Document::List summary;
-    for (const std::string& sentence : limitsPassed)
-        summary.items.push_back({{"Over a limit.", Span::Style::Strong}, {" " + sentence}});
     for (const std::string& sentence : diffSummary(diff)) summary.items.push_back({{sentence}});
+    const OutputVerdict outputs = OutputVerdict::of(diff);
+    auto place = summary.items.begin() + (outputs.sentence.empty() ? 0 : 1);
+    for (const std::string& sentence : limitsPassed)
+        place = std::next(
+            summary.items.insert(place, {{"Over a limit.", Span::Style::Strong}, {" " + sentence}}));
     document.blocks.emplace_back(std::move(summary));
+    if (outputs.anyDiffers) {
+        document.addHeading(3, "Outputs");
+        document.addTable(topRows(outputDiff(diff), top.value_or(usualTop)));
+    }
     for (const View* view : diffableViews(*diff.before.run, *diff.after.run)) {
         if (view->isTree || !view->isInDiffReport) continue;
-        const Table table = diff.table(view->name);
         const bool isStages = view->name == "stages";
+        const Table table = isStages                         ? stageChanges(diff)
+                            : view->needs == &topics::stacks ? inBrief(diff.table(view->name))
+                                                             : diff.table(view->name);
         const std::size_t shown = isStages ? table.rowCount() : top.value_or(usualTop);
         document.addHeading(3, view->title);
         document.addTable(topRows(table, shown));
         if (table.rowCount() > shown)
             document.addParagraph(counted(table.rowCount() - shown, "row") +
                                   " with smaller changes not shown.");
-        if (isStages) addChart(document, table, usualTop);
+        if (const auto chart = isStages ? elapsedChart(diff) : std::nullopt) {
+            document.addHeading(3, "Elapsed time");
+            document.blocks.emplace_back(*chart);
+        }
     }
     return document;
 }

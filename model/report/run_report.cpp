@@ -75,7 +75,9 @@ void addStageComparison(Document& document, const Scope& scope, std::size_t top)
     }
 }
 
-void addNotes(Document& document, const Run& run) {
+}  // namespace
+
+Document::List notesOn(const Run& run) {
     Document::List notes;
     for (Problem problem : run.problems) {
         // A report gets passed on, so it names files without the path to them.
@@ -83,11 +85,8 @@ void addNotes(Document& document, const Run& run) {
         if (!problem.file.empty()) problem.file = folder / problem.file.filename();
         notes.items.push_back({{problem.sentence()}});
     }
-    document.addHeading(1, "Notes", true);
-    document.blocks.emplace_back(std::move(notes));
+    return notes;
 }
-
-}  // namespace
 
 Document runReport(const Scope& scope, const ReportOptions& options) {
     const Run& run = *scope.run;
@@ -115,7 +114,10 @@ Document runReport(const Scope& scope, const ReportOptions& options) {
         addViews(document, scope, topics::recordings, options.top);
     }
     if (options.compareStages) addStageComparison(document, scope, options.top);
-    if (!run.problems.empty()) addNotes(document, run);
+    if (!run.problems.empty()) {
+        document.addHeading(1, "Notes", true);
+        document.blocks.emplace_back(notesOn(run));
+    }
     return document;
 }
 

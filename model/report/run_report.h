@@ -1,4 +1,4 @@
-// The report on one run.
+// The report of `combine`.
 #pragma once
 
 #include "model/document/document.h"
@@ -15,7 +15,10 @@ struct ReportOptions {
 /// problems.
 Document runReport(const Scope& scope, const ReportOptions& options);
 
-/// The same as the text of report.md.
+/// A sentence on each of its problems.
+Document::List notesOn(const Run& run);
+
+/// runReport() as the text of report.md.
 std::string reportFile(const Scope& scope, const ReportOptions& options);
 
 }  // namespace stagescope

@@ -88,7 +88,8 @@ private:
 
 /// Exact figures that a recording gives to the paths which end in a table method.
 namespace tableCallCosts {
-inline const std::string calls = "table_calls", rows = "table_rows", seconds = "table_call_seconds";
+inline const std::string calls = "table_calls", rows = "table_rows", seconds = "table_call_seconds",
+                         rowsScanned = "rows_scanned";
 }  // namespace tableCallCosts
 
 /// Adds a known amount to a sum, which is unknown until then.

@@ -47,6 +47,63 @@ QJsonArray listOfNames(const auto& names) {
     return list;
 }
 
+bool isListOf(const QJsonValue& value, bool (*isSound)(const QJsonObject&)) {
+    const QJsonArray items = value.toArray();
+    return value.isArray() && std::all_of(items.begin(), items.end(),
+                                          [&](const auto& item) { return isSound(item.toObject()); });
+}
+
+bool isSoundOutput(const QJsonObject& output) {
+    return output["file"].isString() && output["bytes"].toInteger(-1) >= 0 && output["sha256"].isString();
+}
+
+bool isSoundRepeat(const QJsonObject& repeat) {
+    const auto isAmount = [&](const char* name) {
+        return repeat[name].toDouble(-1) >= 0 && repeat[name].toDouble() < 1e18;
+    };
+    return isAmount("elapsed_seconds") && isAmount("cpu_seconds") && isAmount("queued_seconds") &&
+           repeat["queued_seconds"].toDouble() < repeat["elapsed_seconds"].toDouble() &&
+           (repeat["peak_bytes"].isNull() || isAmount("peak_bytes"));
+}
+
+void parseOutputsAndRepeats(const QJsonObject& entry, Recording& recording) {
+    if (entry.contains("outputs")) recording.outputs.emplace();
+    for (const auto& item : entry["outputs"].toArray()) {
+        const QJsonObject output = item.toObject();
+        recording.outputs->push_back({output["file"].toString().toStdString(), output["bytes"].toInteger(),
+                                      output["sha256"].toString().toStdString(),
+                                      output["unstable"].toBool()});
+    }
+    for (const auto& item : entry["repeats"].toArray()) {
+        const QJsonObject repeat = item.toObject();
+        recording.repeats.push_back({repeat["elapsed_seconds"].toDouble(), repeat["cpu_seconds"].toDouble(),
+                                     repeat["queued_seconds"].toDouble()});
+        if (repeat["peak_bytes"].isDouble())
+            recording.repeats.back().peakBytes = repeat["peak_bytes"].toDouble();
+    }
+    recording.isInsideAnother = entry["inside_another"].toBool();
+}
+
+void describeOutputsAndRepeats(const Recording& recording, QJsonObject& entry) {
+    QJsonArray outputs, repeats;
+    for (const OutputNote& output : recording.outputs.value_or(std::vector<OutputNote>())) {
+        outputs << QJsonObject{{"file", QString::fromStdString(output.file)},
+                               {"bytes", static_cast<qint64>(output.bytes)},
+                               {"sha256", QString::fromStdString(output.sha256)},
+                               {"unstable", output.isUnstable}};
+    }
+    for (const Repeat& repeat : recording.repeats) {
+        repeats << QJsonObject{
+            {"elapsed_seconds", repeat.elapsedSeconds},
+            {"cpu_seconds", repeat.cpuSeconds},
+            {"queued_seconds", repeat.queuedSeconds},
+            {"peak_bytes", repeat.peakBytes ? QJsonValue(*repeat.peakBytes) : QJsonValue()}};
+    }
+    if (recording.outputs) entry["outputs"] = outputs;
+    if (!repeats.isEmpty()) entry["repeats"] = repeats;
+    if (recording.isInsideAnother) entry["inside_another"] = true;
+}
+
 /// Empty if the entry is sound. A field that is lost would otherwise read as "nothing was recorded".
 std::string_view unsoundField(const QJsonObject& entry, int fileVersion) {
     if (!entry["id"].isString()) return "id";
@@ -56,6 +113,8 @@ std::string_view unsoundField(const QJsonObject& entry, int fileVersion) {
         return entry["traces"].isUndefined() || isListOfNames(entry["traces"]) ? "" : "traces";
     if (!isListOfNames(entry["traces"])) return "traces";
     if (!isListOfNames(entry["profiles"]) && !entry["profiles"].isNull()) return "profiles";
+    if (entry.contains("outputs") && !isListOf(entry["outputs"], isSoundOutput)) return "outputs";
+    if (entry.contains("repeats") && !isListOf(entry["repeats"], isSoundRepeat)) return "repeats";
     return entry["lost_figures"].isBool() ? "" : "lost_figures";
 }
 
@@ -71,6 +130,7 @@ Recording parseRecording(const QJsonObject& entry) {
     recording.traces = fileNames(entry["traces"]);
     if (entry["profiles"].isArray()) recording.profiles = fileNames(entry["profiles"]);
     recording.lostFigures = entry["lost_figures"].toBool();
+    parseOutputsAndRepeats(entry, recording);
     return recording;
 }
 
@@ -80,13 +140,16 @@ QJsonObject describe(const Recording& recording) {
         sources[QString::fromStdString(module)] =
             QJsonObject{{"file", QString::fromStdString(source.file)}, {"lines", toHex(source.lines)}};
     }
-    return {{"id", QString::fromStdString(recording.id)},
-            {"stage", QString::fromStdString(recording.stage)},
-            {"exit_code", recording.exitCode ? QJsonValue(*recording.exitCode) : QJsonValue()},
-            {"sources", sources},
-            {"traces", listOfNames(recording.traces)},
-            {"profiles", recording.profiles ? QJsonValue(listOfNames(*recording.profiles)) : QJsonValue()},
-            {"lost_figures", recording.lostFigures}};
+    QJsonObject entry{
+        {"id", QString::fromStdString(recording.id)},
+        {"stage", QString::fromStdString(recording.stage)},
+        {"exit_code", recording.exitCode ? QJsonValue(*recording.exitCode) : QJsonValue()},
+        {"sources", sources},
+        {"traces", listOfNames(recording.traces)},
+        {"profiles", recording.profiles ? QJsonValue(listOfNames(*recording.profiles)) : QJsonValue()},
+        {"lost_figures", recording.lostFigures}};
+    describeOutputsAndRepeats(recording, entry);
+    return entry;
 }
 
 }  // namespace

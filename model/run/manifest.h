@@ -17,6 +17,24 @@ struct RecordedSource {
     Fingerprint lines;
 };
 
+/// A file that a stage wrote, or its standard output.
+struct OutputNote {
+    std::string file;  // relative to the working folder
+    std::int64_t bytes = 0;
+    std::string sha256;
+    bool isUnstable = false;  // it differed between repeats
+
+    [[nodiscard]] bool isStandardOutput() const { return file.starts_with(standardOutput); }
+    static constexpr std::string_view standardOutput = "(standard output)";
+};
+
+/// One more run of a stage, with no recorder.
+struct Repeat {
+    double elapsedSeconds = 0, cpuSeconds = 0;
+    double queuedSeconds = 0;  // the part of the elapsed time in which other programs had every core
+    std::optional<double> peakBytes;
+};
+
 /// One `stagescope record`. A stage that was appended to has several.
 struct Recording {
     std::string id;
@@ -26,7 +44,10 @@ struct Recording {
     std::vector<std::string> traces;                // names of files in the folder
     /// The same. None while it runs, and in version 1, which did not list them.
     std::optional<std::vector<std::string>> profiles;
-    bool lostFigures = false;  // a process could not save what it had measured
+    bool lostFigures = false;                        // a process could not save what it had measured
+    std::optional<std::vector<OutputNote>> outputs;  // none if they were not noted
+    std::vector<Repeat> repeats;
+    bool isInsideAnother = false;  // its repeats are part of another stage's
 
     /// "exit code 3" or "signal 9".
     [[nodiscard]] std::string ending() const;

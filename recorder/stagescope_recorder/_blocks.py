@@ -92,6 +92,13 @@ class stage:
         self._folder = dir
 
     def __enter__(self) -> None:
+        if _settings.TIMING:
+            from stagescope_recorder._timing import Stopwatch
+
+            watch = Stopwatch(self._name, True)
+            with _lock:
+                _open_blocks.append(_Block(self, {}, lambda _: watch.stop()))
+            return
         folder = _process.folder_of_process or os.path.abspath(
             self._folder
             or os.environ.get(_settings.FOLDER)

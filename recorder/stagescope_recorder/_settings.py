@@ -14,6 +14,7 @@ PARENT_SCRIPT = "STAGESCOPE_PARENT_SCRIPT"
 # Only `stagescope record` sets these. The first is absent on other hosts, and both once the recording has ended.
 SCRATCH = os.environ.get("STAGESCOPE_RECORD_SCRATCH", "")
 STAGING = os.environ.get("STAGESCOPE_RECORD_STAGING", "")
+TIMING = os.environ.get("STAGESCOPE_TIMING_FILE", "")  # instead of the others, in a repeat
 
 HOOK_FOLDER = os.path.join(os.path.dirname(os.path.abspath(__file__)), "hook")
 WORKER_MODULES = ("joblib.externals.loky.", "loky.", "ipykernel")

@@ -1,9 +1,12 @@
 #include <QAccessible>
 #include <QApplication>
+#include <QDialogButtonBox>
 #include <QInputDialog>
 #include <QLineEdit>
 #include <QMenu>
+#include <QProcess>
 #include <QScrollBar>
+#include <QSpinBox>
 #include <QTableWidget>
 #include <QTextEdit>
 
@@ -59,6 +62,13 @@ protected:
         settle();
     }
 
+    void applyAndProve() {
+        goTo("Advice");
+        clickRow("main", "cell-access");
+        click(find("applyAndProve"));
+        ASSERT_TRUE(waitUntil([&] { return find("undoProven")->isEnabled(); }));
+    }
+
     const QString python = qEnvironmentVariable("TEST_PYTHON");
 };
 
@@ -106,6 +116,59 @@ TEST_F(Loop, APatchIsAppliedAndTakenBack) {
     folder.write("job.py", "# mine\n");
     click(find("undoPatch"));
     EXPECT_EQ(readText(file, maxSourceBytes), "# mine\n");
+}
+
+TEST_F(Loop, ApplyAndProveGoesFromAFindingToItsGainAndOnToAReport) {
+    folder.write("job.py", cellReads);
+    typeStage("read", python + " job.py");
+    find<QSpinBox>("repeats")->setValue(2);
+    record();
+    applyAndProve();
+    EXPECT_THAT(labels("proofDialog"),
+                ::testing::AllOf(HasSubstr("No output changed"), HasSubstr("Outputs: 1 identical"),
+                                 HasSubstr("over the repeats")));
+    click(find("openProven"));
+    EXPECT_EQ(page(), "Diff");
+
+    trigger("exportShared");
+    EXPECT_THAT(labels("shareDialog"), HasSubstr("5 lines of your source code, from job.py"));
+    click(find("withSource"), {8, 8});
+    EXPECT_THAT(labels("shareDialog"), HasSubstr("no source code"));
+    click(find<QDialogButtonBox>()->button(QDialogButtonBox::Save));
+    answerFileDialog(folder.path / "report.html");
+    EXPECT_THAT(folder.read("report.html"),
+                ::testing::AllOf(HasSubstr("Outputs: 1 identical"), ::testing::Not(HasSubstr("range("))));
+}
+
+TEST_F(Loop, AProofThatChangesAnOutputOffersToUndoThePatch) {
+    const std::string source =
+        std::string(cellReads) + "open('size.txt', 'w').write(open(__file__).read())\n";
+    const Path file = folder.write("job.py", source);
+    typeStage("read", python + " job.py");
+    record();
+    applyAndProve();
+    EXPECT_THAT(labels("proofDialog"), HasSubstr("1 changed (size.txt)"));
+    press(Qt::Key_Return);
+    EXPECT_EQ(readText(file, maxSourceBytes), source);
+}
+
+TEST_F(Loop, RecordIsFilledInFromOnesOwnRunAndFromNoOther) {
+    folder.write("my job.py", "import os; print('size', os.environ['SIZE'])");
+    QProcess recorder;
+    recorder.setWorkingDirectory(qtText(folder.path.native()));
+    recorder.start("env", {"SIZE=42", qEnvironmentVariable("STAGESCOPE"), "record", "--dir", "mine",
+                           "--repeat", "1", "--", python, "my job.py"});
+    ASSERT_TRUE(recorder.waitForFinished(60'000));
+    openSmallPipeline();
+    goTo("Record");
+    EXPECT_EQ(find<QTableWidget>()->rowCount(), 1);
+
+    open(folder.path / "mine");
+    goTo("Record");
+    EXPECT_EQ(find<QTableWidget>()->item(0, 1)->text(), python + " 'my job.py'");
+    EXPECT_EQ(find<QSpinBox>("repeats")->value(), 1);
+    record();
+    EXPECT_THAT(labels("diffSummary"), HasSubstr("Outputs: 1 identical"));
 }
 
 TEST_F(Loop, TabGoesFromOneStageToTheNextAndTheListIsLockedWhileTheyRun) {
@@ -175,7 +238,8 @@ TEST_F(Loop, EveryControlHasAnAccessibleName) {
 }
 
 TEST_F(Loop, RecordsFindsTheLineAndProvesTheFix) {
-    folder.write("job.py", job);
+    const std::string slow = replaced(job, "400", "20000");
+    folder.write("job.py", slow);
     typeStage("search", python + " job.py");
     record();
     clickRow("topSites", "job.py:5");
@@ -186,7 +250,7 @@ TEST_F(Loop, RecordsFindsTheLineAndProvesTheFix) {
     EXPECT_NE(code()->currentLine(), 5);
     EXPECT_THAT(labels("source"), HasSubstr("job.py:" + std::to_string(code()->currentLine()) + " in "));
 
-    folder.write("job.py", "# fixed\n" + replaced(job, "select_where(lambda row: row[\"k\"] == key)",
+    folder.write("job.py", "# fixed\n" + replaced(slow, "select_where(lambda row: row[\"k\"] == key)",
                                                   "select_record(key)"));
     record();
     EXPECT_EQ(page(), "Diff");

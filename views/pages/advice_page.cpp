@@ -8,6 +8,7 @@
 
 #include "model/advice/patching.h"
 #include "model/run/spelling.h"
+#include "views/dialogs/proof_dialog.h"
 #include "views/dialogs/rewrite_dialog.h"
 #include "views/pages/finding_pane.h"
 #include "views/widgets/plain_text.h"
@@ -34,6 +35,9 @@ AdvicePage::AdvicePage(Session& session, const PageKind& kind)
                           Qt::CTRL | Qt::SHIFT | Qt::Key_R)),
       apply_(makeButton("applyPatch", "Apply", "Make this patch's change in your file",
                         Qt::CTRL | Qt::Key_Return)),
+      prove_(makeButton("applyAndProve", "Apply and prove",
+                        "Make the change, run the stages again, and compare their outputs and times",
+                        Qt::CTRL | Qt::SHIFT | Qt::Key_Return)),
       undo_(makeButton("undoPatch", "Undo", "Take back the latest patch", QKeySequence::Undo)),
       finding_(new FindingPane),
       source_(new SourcePane(session)) {
@@ -41,17 +45,19 @@ AdvicePage::AdvicePage(Session& session, const PageKind& kind)
     coverage_->setWordWrap(true);
     small_->setObjectName("smallFindings");
     small_->setToolTip("Also list the findings that would save little");
-    apply_->setEnabled(false);
+    allowApplying(false);
     undo_->setEnabled(false);
     connect(small_, &QCheckBox::toggled, this, &AdvicePage::refill);
     connect(rewrite_, &QPushButton::clicked, this, &AdvicePage::previewRewrites);
-    connect(apply_, &QPushButton::clicked, this, &AdvicePage::apply);
+    connect(apply_, &QPushButton::clicked, this, [this] { apply([] {}); });
+    connect(prove_, &QPushButton::clicked, this, &AdvicePage::applyAndProve);
     connect(undo_, &QPushButton::clicked, this, &AdvicePage::undo);
     connect(&session, &Session::runChanged, this, [this] { outcome_.clear(); });
     makeMainTable("Advice, by estimated saving")->addControl(small_);
     mainTable()->addControl(rewrite_);
     mainTable()->setFitsRows();
     finding_->addControl(apply_);
+    finding_->addControl(prove_);
     finding_->addControl(undo_);
     setDetails({finding_, source_});
 
@@ -70,7 +76,8 @@ void AdvicePage::fill() {
     rewrite_->setVisible(daffodil::hasProfiles(run));
     for (QWidget* part : std::initializer_list<QWidget*>{source_, apply_, undo_})
         part->setVisible(run.has(topics::tableCalls) || run.has(topics::recordings));
-    apply_->setEnabled(false);
+    prove_->setVisible(!run.recordings.empty());
+    allowApplying(false);
     const auto listed = small_->isChecked() ? advice::Listed::All : advice::Listed::Worthwhile;
     mainTable()->load(
         [advice = session().advice(), listed] { return advice::adviceTable(advice(), listed); });
@@ -90,15 +97,30 @@ void AdvicePage::fillDetails(const std::string& /*key*/) {
     const std::string site(cause.empty() ? textOf(findings.at(row, "site")) : cause);
     finding_->setTitle("Finding: " + qtText(textOf(findings.at(row, "rule"))));
     finding_->explain(advice::explanationOf(findings, row));
-    apply_->setEnabled(!isAbsent(findings.at(row, "patch")) && !editing_.running());
+    allowApplying(!isAbsent(findings.at(row, "patch")) && !editing_.running());
     if (parseSite(site).line == 0) return source_->clear("A trace does not say which line made a call.");
     source_->showSite(site);
 }
 
-void AdvicePage::apply() {
+void AdvicePage::allowApplying(bool allowed) {
+    apply_->setEnabled(allowed);
+    prove_->setEnabled(allowed);
+}
+
+void AdvicePage::applyAndProve() try {
+    apply([this, commands = commandsOf(session().scope()->run->recordings)] {
+        auto* dialog = new ProofDialog(session(), commands, this);
+        connect(dialog, &ProofDialog::undoWanted, this, &AdvicePage::undo);
+        dialog->open();
+    });
+} catch (const Failure& failure) {
+    showError(this, "Nothing was changed", failure.what());
+}
+
+void AdvicePage::apply(const std::function<void()>& afterwards) {
     const std::optional<std::string> id = mainTable()->currentKey();
     if (!id) return;
-    apply_->setEnabled(false);
+    allowApplying(false);
     editing_.start(
         [advice = session().advice(), id](Progress&) {
             auto patching = std::make_shared<advice::Patching>(
@@ -106,9 +128,10 @@ void AdvicePage::apply() {
             patching->write();
             return PatchingPtr(patching);
         },
-        [this](const PatchingPtr& patching) {
+        [this, afterwards](const PatchingPtr& patching) {
             applied_.push_back(patching);
             finishEdit("Patched " + qtText(patching->files.front().path.filename().native()) + ".");
+            afterwards();
         },
         [this](const QString& sentence) { finishEdit(sentence); });
 }

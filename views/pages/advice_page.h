@@ -26,7 +26,9 @@ private:
     using PatchingPtr = std::shared_ptr<const advice::Patching>;
 
     void previewRewrites();
-    void apply();
+    void apply(const std::function<void()>& afterwards);
+    void applyAndProve();
+    void allowApplying(bool allowed);
     void undo();
     void finishEdit(const QString& sentence);
 
@@ -34,6 +36,7 @@ private:
     QCheckBox* small_;
     QPushButton* rewrite_;
     QPushButton* apply_;
+    QPushButton* prove_;
     QPushButton* undo_;
     FindingPane* finding_;
     SourcePane* source_;

@@ -7,14 +7,17 @@
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QPushButton>
-#include <QScrollBar>
 #include <QSettings>
+#include <QSpinBox>
 #include <QSplitter>
 
 #include "model/import/find_files.h"
+#include "model/record/shell_words.h"
+#include "model/run/completeness.h"
+#include "views/record/output_view.h"
+#include "views/record/run_folders.h"
 #include "views/record/stage_list.h"
 #include "views/widgets/plain_text.h"
-#include "views/widgets/theme.h"
 
 namespace stagescope {
 namespace {
@@ -29,28 +32,22 @@ QWidget* titled(const QString& title, QWidget* content) {
     return pane;
 }
 
-Path runFolder(const Path& workingFolder, int number) {
-    return workingFolder / (number == 1 ? "profile_run" : "profile_run_" + std::to_string(number));
-}
-
-/// The last of the numbered folders; 0 if there is none.
-int lastRunNumber(const QDir& workingFolder) {
-    int last = workingFolder.exists("profile_run") ? 1 : 0;
-    for (const QString& name : workingFolder.entryList({"profile_run_*"}))
-        last = std::max(last, name.section('_', 2).toInt());
-    return last;
-}
-
-/// Whether it has figures, from stages that all succeeded.
-bool isFitBaseline(const Path& folder) {
-    try {
-        findRunFiles({folder});
-        const auto recordings = readManifest(folder).recordings;
-        return std::all_of(recordings.begin(), recordings.end(),
-                           [](const Recording& one) { return one.exitCode == 0; });
-    } catch (const Failure&) {
-        return false;
+/// The step for a command that was typed, or that a recording of the open run was made with.
+StageRunner::Step stepFor(const StageCommand& command, const KeptCommand* kept, QStringList arguments) {
+    StageRunner::Step step{.announcement = QString("$ %1\n").arg(command.command)};
+    step.variables.insert("PYTHONUNBUFFERED", "1");  // or a pipe would hold the output back until the end
+    if (!command.stage.isEmpty()) arguments << "--stage" << command.stage;
+    if (kept) {
+        for (const auto& [name, value] : kept->environment)
+            step.variables.insert(qtText(name), qtText(value));
+        for (const std::string& pattern : kept->request.outputs) arguments << "--outputs" << qtText(pattern);
+        if (!kept->request.input.empty()) step.input = qtText(kept->request.input.native());
+        step.workingFolder = qtText(kept->workingFolder.native());
     }
+    const bool replaces = kept && kept->request.ifPresent == RecordRequest::IfPresent::Replace;
+    step.arguments = arguments << (replaces ? "--replace" : "--append") << "--" << "/bin/sh" << "-c"
+                               << command.command;
+    return step;
 }
 
 }  // namespace
@@ -61,15 +58,10 @@ RecordPage::RecordPage(Session& session, const PageKind& kind)
       browse_(new QPushButton("&Browse…")),
       stages_(new StageList),
       traceIo_(new QCheckBox("Trace &I/O with DFTracer")),
+      repeats_(new QSpinBox),
       record_(new QPushButton("&Record")),
-      stop_(new QPushButton("&Stop")),
-      output_(new QPlainTextEdit) {
-    output_->setObjectName("output");
-    output_->setAccessibleName("Output of the stages");
-    output_->setReadOnly(true);
-    output_->setTabChangesFocus(true);
-    output_->setMaximumBlockCount(20'000);
-    output_->setFont(theme::fixedFont());
+      stop_(new QPushButton("&Stop")) {
+    output_ = new OutputView(runner_);
     output_->setPlaceholderText(
         "Each recording goes to a new profile_run folder in the working folder, and opens "
         "compared with the one before. The program needs no change.");
@@ -83,14 +75,7 @@ RecordPage::RecordPage(Session& session, const PageKind& kind)
 
     connect(&runner_, &StageRunner::stateChanged, stages_, &StageList::setState);
     connect(&runner_, &StageRunner::finished, this, &RecordPage::finish);
-    connect(&runner_, &StageRunner::output, this, [this](const QString& text) {
-        QScrollBar* scroll = output_->verticalScrollBar();
-        const bool following = scroll->value() == scroll->maximum();
-        QTextCursor end(output_->document());
-        end.movePosition(QTextCursor::End);
-        end.insertText(text);
-        if (following) scroll->setValue(scroll->maximum());
-    });
+    connect(&session, &Session::runChanged, this, &RecordPage::takeCommandsOfRun);
 }
 
 RecordPage::~RecordPage() {
@@ -106,6 +91,11 @@ QLayout* RecordPage::makeControls() {
     traceIo_->setObjectName("traceIo");
     traceIo_->setToolTip(
         "Also record file operations, with the DFTracer that is installed for the stage's Python.");
+    repeats_->setObjectName("repeats");
+    repeats_->setToolTip(
+        "Run each stage this many more times with no recorder, so that a change in its time can be proven.");
+    auto* repeatsLabel = new QLabel("Re&peats:");
+    repeatsLabel->setBuddy(repeats_);
     record_->setObjectName("startRecording");
     record_->setToolTip("Run the stages in order (F5)");
     record_->addAction("Record", Qt::Key_F5, record_, &QPushButton::click);
@@ -115,7 +105,8 @@ QLayout* RecordPage::makeControls() {
     connect(record_, &QPushButton::clicked, this, &RecordPage::start);
     connect(stop_, &QPushButton::clicked, &runner_, &StageRunner::stop);
     auto* controls = new QHBoxLayout;
-    for (QWidget* widget : std::initializer_list<QWidget*>{label, folder_, browse_, traceIo_, record_, stop_})
+    for (QWidget* widget : std::initializer_list<QWidget*>{label, folder_, browse_, repeatsLabel, repeats_,
+                                                           traceIo_, record_, stop_})
         controls->addWidget(widget);
     return controls;
 }
@@ -143,6 +134,37 @@ void RecordPage::recall() {
     traceIo_->setChecked(traceIo_->isChecked() || QSettings().value("record/traceIo").toBool());
 }
 
+void RecordPage::takeCommandsOfRun() {
+    if (runner_.running() || !session().scope() || session().request().paths == result_.paths) return;
+    kept_.clear();
+    try {
+        kept_ = commandsOf(session().scope()->run->recordings);
+    } catch (const Failure&) {
+        return;  // it is someone else's run
+    }
+    if (kept_.empty()) return;
+    QList<StageCommand> commands;
+    for (const KeptCommand& command : kept_)
+        commands << StageCommand{qtText(command.request.stage.value_or("")),
+                                 asShellCommand(command.request.command)};
+    const KeptCommand& first = kept_.front();
+    folder_->setText(recalledFolder_ = qtText(first.workingFolder.native()));
+    stages_->setCommands(commands);
+    repeats_->setValue(static_cast<int>(first.request.repeats));
+    traceIo_->setChecked(first.request.traceIo);
+}
+
+/// The one with the same text, or else the first, which has the variables that find the right Python. Null
+/// once another working folder has been chosen.
+const KeptCommand* RecordPage::keptFor(const StageCommand& command) const {
+    if (kept_.empty() || kept_.front().workingFolder != folder_->text().toStdString()) return nullptr;
+    const auto same = std::ranges::find_if(kept_, [&](const KeptCommand& kept) {
+        return asShellCommand(kept.request.command) == command.command &&
+               qtText(kept.request.stage.value_or("")) == command.stage;
+    });
+    return same == kept_.end() ? &kept_.front() : &*same;
+}
+
 void RecordPage::remember() const {
     QStringList fields;
     for (const StageCommand& command : stages_->commands()) fields << command.stage << command.command;
@@ -167,19 +189,29 @@ void RecordPage::start() {
     remember();
 
     const Path working = folder.absolutePath().toStdString();
-    const int last = lastRunNumber(folder);
-    result_ = {.paths = {runFolder(working, last + 1)}};
-    for (int number = last; number > std::max(0, last - 100) && result_.baseline.empty(); --number) {
-        if (isFitBaseline(runFolder(working, number))) result_.baseline = {runFolder(working, number)};
+    const bool followsOpenRun =
+        keptFor(commands.front()) && session().scope() && gapsOf(*session().scope()->run).empty();
+    result_ = {.paths = {nextRunFolder(working)}};
+    if (followsOpenRun) {
+        result_.baseline = session().scope()->run->paths;
+    } else if (const Path last = lastSoundRunFolder(working); !last.empty()) {
+        result_.baseline = {last};
+    }
+    QStringList arguments = {"record", "--dir", qtText(result_.paths.front().native()), "--repeat",
+                             QString::number(repeats_->value())};
+    if (traceIo_->isChecked()) arguments << "--io";
+    QList<StageRunner::Step> steps;
+    for (const StageCommand& command : commands) {
+        steps << stepFor(command, keptFor(command), arguments);
+        if (steps.back().workingFolder.isEmpty()) steps.back().workingFolder = folder.absolutePath();
     }
     output_->setPlainText(
         QString("Recording to %1\n").arg(qtText(result_.paths.front().filename().native())));
     setBusy(true);
-    runner_.start(
-        {folder.absolutePath(), qtText(result_.paths.front().native()), commands, traceIo_->isChecked()});
+    runner_.start(steps);
 }
 
-void RecordPage::finish(bool allSucceeded) {
+void RecordPage::finish(int exitCode) {
     setBusy(false);
     try {
         findRunFiles(result_.paths);
@@ -187,12 +219,12 @@ void RecordPage::finish(bool allSucceeded) {
         return output_->appendPlainText("Nothing was recorded.");
     }
     // After a failure the output is what the user needs to see.
-    if (!allSucceeded) result_.page = objectName();
+    if (exitCode != 0) result_.page = objectName();
     session().open(result_);
 }
 
 void RecordPage::setBusy(bool busy) {
-    for (QWidget* widget : std::initializer_list<QWidget*>{folder_, browse_, traceIo_, record_})
+    for (QWidget* widget : std::initializer_list<QWidget*>{folder_, browse_, repeats_, traceIo_, record_})
         widget->setEnabled(!busy);
     stages_->setLocked(busy);
     stop_->setEnabled(busy);

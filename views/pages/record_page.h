@@ -1,6 +1,7 @@
 // The Record page, which runs a pipeline's stages.
 #pragma once
 
+#include "model/record/kept_commands.h"
 #include "views/pages/page.h"
 #include "views/record/stage_runner.h"
 
@@ -8,10 +9,12 @@ class QCheckBox;
 class QLineEdit;
 class QPlainTextEdit;
 class QPushButton;
+class QSpinBox;
 
 namespace stagescope {
 
 class StageList;
+struct StageCommand;
 
 /// Records a pipeline. Each recording gets a new folder, and the one before becomes its baseline.
 class RecordPage : public Page {
@@ -29,18 +32,22 @@ private:
     QLayout* makeControls();
     void browse();
     void recall();
+    void takeCommandsOfRun();
+    [[nodiscard]] const KeptCommand* keptFor(const StageCommand& command) const;
     void remember() const;
     void start();
-    void finish(bool allSucceeded);
+    void finish(int exitCode);
     void setBusy(bool busy);
 
     QLineEdit* folder_;
     QPushButton* browse_;
     StageList* stages_;
     QCheckBox* traceIo_;
+    QSpinBox* repeats_;
     QPushButton* record_;
     QPushButton* stop_;
-    QPlainTextEdit* output_;
+    QPlainTextEdit* output_ = nullptr;
+    std::vector<KeptCommand> kept_;  // of the run that the list was filled in from
     QString recalledFolder_;
     OpenRequest result_;
     StageRunner runner_;

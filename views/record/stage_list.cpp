@@ -2,6 +2,7 @@
 
 #include <QHeaderView>
 #include <QKeyEvent>
+#include <QTimer>
 
 namespace stagescope {
 namespace {
@@ -12,6 +13,7 @@ StageList::StageList() : QTableWidget(0, 3) {
     setObjectName("stageList");
     setAccessibleName("Stages and their commands");
     setHorizontalHeaderLabels({"Stage", "Command", "State"});
+    horizontalHeaderItem(Name)->setToolTip("With no name, each Python command is a stage of its own");
     horizontalHeaderItem(Command)->setToolTip(
         "Run by the shell in the working folder, as in: .venv/bin/python load.py");
     horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
@@ -51,8 +53,7 @@ StageCommand StageList::commandAt(int row) const {
 QList<StageCommand> StageList::commands() const {
     QList<StageCommand> commands;
     for (int row = 0; row < rowCount(); ++row) {
-        StageCommand command = commandAt(row);
-        if (command.stage.isEmpty()) command.stage = QString("stage%1").arg(commands.size() + 1);
+        const StageCommand command = commandAt(row);
         if (!command.command.isEmpty()) commands << command;
     }
     return commands;

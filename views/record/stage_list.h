@@ -3,16 +3,19 @@
 
 #include <QTableWidget>
 
-#include "views/record/stage_runner.h"
-
 namespace stagescope {
+
+struct StageCommand {
+    QString stage;    // with none, each Python command is a stage
+    QString command;  // typed by the user, for a shell
+};
 
 /// The stages' names and commands, with an empty row at the end to type the next into.
 class StageList : public QTableWidget {
 public:
     StageList();
 
-    /// The rows that have a command. One with no name is named by its place.
+    /// The rows that have a command.
     [[nodiscard]] QList<StageCommand> commands() const;
     void setCommands(const QList<StageCommand>& commands);
     void setState(int stage, const QString& state);

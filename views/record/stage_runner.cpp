@@ -9,22 +9,21 @@
 namespace stagescope {
 
 StageRunner::StageRunner() {
-    process_.setProcessChannelMode(QProcess::MergedChannels);
-    process_.setStandardInputFile(QProcess::nullDevice());
     process_.setChildProcessModifier([] { setsid(); });  // a group of its own, to be stopped as one
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    environment.insert("PYTHONUNBUFFERED", "1");  // or a pipe would hold the output back until the end
-    process_.setProcessEnvironment(environment);
     killTimer_.setSingleShot(true);
     connect(&killTimer_, &QTimer::timeout, this, [this] { signalGroup(SIGKILL); });
-    connect(&process_, &QProcess::readyRead, this, [this] { emit output(decoder_(process_.readAll())); });
+    // The two are kept apart, or what a stage prints could not be noted among its outputs.
+    connect(&process_, &QProcess::readyReadStandardOutput, this,
+            [this] { emit output(outputDecoder_(process_.readAllStandardOutput())); });
+    connect(&process_, &QProcess::readyReadStandardError, this,
+            [this] { emit output(errorDecoder_(process_.readAllStandardError())); });
     connect(&process_, &QProcess::finished, this, [this](int code, QProcess::ExitStatus status) {
-        if (stopping_) return stageEnded("stopped");
-        if (status == QProcess::CrashExit) return stageEnded("failed: killed by a signal");
-        stageEnded(code == 0 ? QString() : QString("failed: exit code %1").arg(code));
+        if (stopping_) return stepEnded(-1, "stopped");
+        if (status == QProcess::CrashExit) return stepEnded(-1, "failed: killed by a signal");
+        stepEnded(code, code == 0 ? "done" : QString("failed: exit code %1").arg(code));
     });
     connect(&process_, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
-        if (error == QProcess::FailedToStart) stageEnded("failed: " + process_.errorString());
+        if (error == QProcess::FailedToStart) stepEnded(-1, "failed: " + process_.errorString());
     });
 }
 
@@ -34,30 +33,32 @@ StageRunner::~StageRunner() {
     if (running() && !process_.waitForFinished(5000)) signalGroup(SIGKILL);
 }
 
-void StageRunner::start(Plan plan) {
-    plan_ = std::move(plan);
+void StageRunner::start(QList<Step> steps) {
+    steps_ = std::move(steps);
     stopping_ = false;
-    runStage(0);
+    runStep(0);
 }
 
-void StageRunner::runStage(int stage) {
-    current_ = stage;
-    const StageCommand& command = plan_.stages[stage];
-    QStringList arguments = {"record", "--dir", plan_.runFolder, "--stage", command.stage, "--append"};
-    if (plan_.traceIo) arguments << "--io";
-    emit stateChanged(stage, "running");
-    emit output(QString("$ %1\n").arg(command.command));
-    process_.setWorkingDirectory(plan_.workingFolder);
+void StageRunner::runStep(int step) {
+    current_ = step;
+    const Step& now = steps_[step];
+    emit stateChanged(step, "running");
+    emit output(now.announcement);
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert(now.variables);
+    process_.setProcessEnvironment(environment);
+    process_.setWorkingDirectory(now.workingFolder);
+    process_.setStandardInputFile(now.input);
     process_.start(qEnvironmentVariable("STAGESCOPE", QCoreApplication::applicationFilePath()),
-                   arguments << "--" << "/bin/sh" << "-c" << command.command);
+                   now.arguments);
 }
 
-void StageRunner::stageEnded(const QString& failure) {
+void StageRunner::stepEnded(int exitCode, const QString& state) {
     killTimer_.stop();
-    emit stateChanged(current_, failure.isEmpty() ? "done" : failure);
-    if (failure.isEmpty() && current_ + 1 < plan_.stages.size()) return runStage(current_ + 1);
+    emit stateChanged(current_, state);
+    if (exitCode == 0 && current_ + 1 < steps_.size()) return runStep(current_ + 1);
     current_ = -1;
-    emit finished(failure.isEmpty());
+    emit finished(exitCode);
 }
 
 void StageRunner::stop() {

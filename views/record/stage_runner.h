@@ -1,4 +1,4 @@
-// Runs the stages of the Record page.
+// Runs `stagescope record` or `prove` for the window.
 #pragma once
 
 #include <QProcess>
@@ -7,27 +7,23 @@
 
 namespace stagescope {
 
-struct StageCommand {
-    QString stage;
-    QString command;  // typed by the user, for a shell
-};
-
-/// Runs stage commands one after another under `stagescope record`, until one fails.
+/// Runs steps one after another, until one fails.
 class StageRunner : public QObject {
     Q_OBJECT
 
 public:
-    struct Plan {
+    struct Step {
+        QString announcement;
+        QStringList arguments;  // for stagescope
         QString workingFolder;
-        QString runFolder;
-        QList<StageCommand> stages;
-        bool traceIo = false;
+        QProcessEnvironment variables;  // on top of our own
+        QString input = QProcess::nullDevice();
     };
 
     StageRunner();
     ~StageRunner() override;
 
-    void start(Plan plan);
+    void start(QList<Step> steps);
 
     /// Asks the stage's processes to end, so that they leave their profiles, and kills them if they do not.
     void stop();
@@ -35,18 +31,20 @@ public:
 
 signals:
     void output(const QString& text);
-    void stateChanged(int stage, const QString& state);
-    void finished(bool allSucceeded);
+    void stateChanged(int step, const QString& state);
+
+    /// With that of the last step that ran; -1 if it was stopped or killed, or could not start.
+    void finished(int exitCode);
 
 private:
-    void runStage(int stage);
-    void stageEnded(const QString& failure);
+    void runStep(int step);
+    void stepEnded(int exitCode, const QString& state);
     void signalGroup(int number);
 
-    Plan plan_;
+    QList<Step> steps_;
     int current_ = -1;
     bool stopping_ = false;
-    QStringDecoder decoder_{QStringDecoder::Utf8};
+    QStringDecoder outputDecoder_{QStringDecoder::Utf8}, errorDecoder_{QStringDecoder::Utf8};
     QTimer killTimer_;
     QProcess process_;
 };

@@ -22,8 +22,8 @@ const Column tablesMade{.name = "tables",
 Table withFigureColumns(std::vector<Column> heading, bool givesZeros) {
     Column stackTime = metrics::stackSeconds().asSampled().column;
     stackTime.detail = true;
-    heading.insert(heading.end(), {common::processTime, columns::cpu, columns::peak, stackTime,
-                                   metrics::workingSeconds().asSampled().column});
+    heading.insert(heading.end(), {common::processTime, columns::cpu, columns::peak, columns::rowsScanned,
+                                   stackTime, metrics::workingSeconds().asSampled().column});
     for (const Column& kind : columns::ofTimeKinds()) heading.emplace_back(kind).detail = true;
     heading.insert(heading.end(), {columns::unsampled, metrics::raisedBytes().asSampled().column});
     if (givesZeros) heading.insert(heading.end(), {{"calls"}, {"daf_seconds"}, tablesMade});
@@ -61,16 +61,19 @@ std::vector<Cell> withFigures(std::vector<Cell> cells, const Group& group,
     if (group.empty()) return cells;
     double seconds = 0;
     double cpuSeconds = 0;
+    double rows = 0;
     std::optional<double> peak, raised;
     for (const Listed* listed : group) {
         const RecordedProcess& process = *listed->process;
         seconds += process.seconds;
         cpuSeconds += process.cpuSeconds;
+        for (const RecordedProcess::Calls& calls : process.calls)
+            rows += static_cast<double>(calls.rowsScanned);
         if (process.peakBytes) peak = std::max(peak.value_or(0), static_cast<double>(*process.peakBytes));
         if (process.peakBytes && process.times) addTo(raised, 0);
         for (const auto& [path, bytes] : process.raisedPeak) addTo(raised, static_cast<double>(bytes));
     }
-    cells.insert(cells.end(), {seconds, cpuSeconds, cellOf(peak, Unit::Bytes)});
+    cells.insert(cells.end(), {seconds, cpuSeconds, cellOf(peak, Unit::Bytes), cellOf(rows, Unit::Count)});
     addSampledTimes(cells, group, selected.interval);
     cells.push_back(selected.interval ? Cell() : cellOf(raised, Unit::Bytes));
     const auto madeNoCall = [](const Listed* listed) {
@@ -91,11 +94,16 @@ void addUntimedCosts(Costs& costs, const RecordedProcess& process, const std::ve
         for (const RecordedProcess::Sample& sample : process.samples) addTo(raised[paths[sample.path]], 0);
     }
     Costs::Amounts& counts = costs.amountsToAddTo(tableCallCosts::calls);
-    for (const RecordedProcess::Sample& sample : process.samples) addTo(counts[paths[sample.path]], 0);
+    Costs::Amounts& scanned = costs.amountsToAddTo(tableCallCosts::rowsScanned);
+    for (const RecordedProcess::Sample& sample : process.samples) {
+        addTo(counts[paths[sample.path]], 0);
+        addTo(scanned[paths[sample.path]], 0);
+    }
     for (const RecordedProcess::Calls& calls : process.calls) {
         const Costs::Id path = paths[calls.pathToMethod];
         costs.add(tableCallCosts::calls, path, static_cast<double>(calls.calls));
         costs.add(tableCallCosts::rows, path, static_cast<double>(calls.rows));
+        costs.add(tableCallCosts::rowsScanned, path, static_cast<double>(calls.rowsScanned));
         costs.add(tableCallCosts::seconds, path, calls.seconds);
         if (!process.times) continue;
         for (const Metric* time :

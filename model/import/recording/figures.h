@@ -17,6 +17,12 @@ inline const Column peak{.name = "peak_bytes",
                          .unit = Unit::Bytes,
                          .meaning = "The most resident memory that any one process had.",
                          .varies = true};
+inline const Column rowsScanned{
+    .name = "rows_scanned",
+    .title = "Rows scanned",
+    .unit = Unit::Count,
+    .meaning = "The rows of the tables that calls went through, added over the calls. It is exact.",
+    .additive = true};
 inline const Column unsampled{
     .name = "unsampled_seconds",
     .title = "Not sampled",

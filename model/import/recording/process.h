@@ -45,6 +45,7 @@ struct RecordedProcess {
         std::vector<std::size_t> took;
         std::string read, wrote;
         std::int64_t calls = 0, rows = 0, mostRows = 0, tables = 0, raised = 0;
+        std::int64_t rowsScanned = 0;
         double seconds = 0;
         std::optional<Period> period;
         std::optional<TypeSigns> types;

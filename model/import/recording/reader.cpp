@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "model/import/recording/call_paths.h"
+#include "model/import/recording/rows_scanned.h"
 #include "model/run/spelling.h"
 
 namespace stagescope::recording {
@@ -148,6 +149,7 @@ RecordedProcessPtr readProcess(const Json& json, const Path& file, const ModuleR
     const CallPaths paths(json, *process, renames);
     readOrigins(*process, paths, json);
     json["calls"].forEach([&](const Json& calls) { readCalls(*process, paths, calls); });
+    countRowsScanned(*process);
     json["methods"].forEach([&](const Json& method) {
         process->rowsAtCalls.emplace_back(qualifiedName(method.at(1), method.at(0)), bandsOf(method.at(2)));
     });

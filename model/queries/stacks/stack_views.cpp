@@ -1,5 +1,6 @@
 #include "model/queries/stacks/stack_views.h"
 
+#include "model/import/recording/figures.h"
 #include "model/queries/keyed_sums.h"
 #include "model/queries/stacks/frame_groups.h"
 #include "model/run/cost_sums.h"
@@ -39,8 +40,12 @@ public:
             summed.push_back(metric.name());
         }
         if (countsTableCalls_) {
-            heading.push_back(tableCallsColumn());
-            summed.push_back(tableCallCosts::calls);
+            const Column scanned = asDetail(recording::columns::rowsScanned);
+            Column self = scanned;
+            self.name.insert(0, "self_");
+            self.title.insert(0, "Self: ");
+            heading.insert(heading.end(), {tableCallsColumn(), scanned, self});
+            summed.insert(summed.end(), {tableCallCosts::calls, tableCallCosts::rowsScanned});
         }
         heading.push_back({.name = "measured",
                            .title = "Measured",
@@ -60,7 +65,12 @@ public:
                                        sums[i].whole ? cellOf(sums[i].own, column.unit) : Cell()});
             isSampled = isSampled || (sums[i].whole && column.sampled);
         }
-        if (countsTableCalls_) cells.push_back(cellOf(sums.back().whole, Unit::Count));
+        if (countsTableCalls_) {
+            const CostSum& scanned = sums.back();
+            cells.insert(cells.end(),
+                         {cellOf(sums[metrics.size()].whole, Unit::Count), cellOf(scanned.whole, Unit::Count),
+                          scanned.whole ? cellOf(scanned.own, Unit::Count) : Cell()});
+        }
         cells.emplace_back(isSampled ? "sampled" : "exact");
         const bool isKnown =
             std::ranges::any_of(sums, [](const CostSum& sum) { return sum.whole.has_value(); });
@@ -230,6 +240,7 @@ View ofStacks(std::string_view name, std::string_view title, Table (*build)(cons
         const std::string column(metric->viewColumn);
         view.diffed.insert(view.diffed.end(), {column, "self_" + column});
     }
+    view.diffed.insert(view.diffed.end(), {"rows_scanned", "self_rows_scanned"});
     return view;
 }
 

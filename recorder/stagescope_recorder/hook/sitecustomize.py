@@ -5,7 +5,9 @@ import sys
 
 here = os.path.dirname(os.path.realpath(__file__))
 
-if sys.version_info[:2] >= (3, 7) and os.environ.get("STAGESCOPE_RECORD_DIR"):
+is_repeat = bool(os.environ.get("STAGESCOPE_TIMING_FILE"))
+
+if sys.version_info[:2] >= (3, 7) and (is_repeat or os.environ.get("STAGESCOPE_RECORD_DIR")):
     # The package that this hook belongs to is used, whatever other copy is installed.
     above_package = os.path.dirname(os.path.dirname(here))
     sys.path.insert(0, above_package)
@@ -13,7 +15,12 @@ if sys.version_info[:2] >= (3, 7) and os.environ.get("STAGESCOPE_RECORD_DIR"):
         import stagescope_recorder._process
     finally:
         sys.path.remove(above_package)
-    stagescope_recorder._process.record_from_start()
+    if is_repeat:
+        import stagescope_recorder._timing
+
+        stagescope_recorder._timing.time_from_start()
+    else:
+        stagescope_recorder._process.record_from_start()
 
 # Step aside for the program's own sitecustomize. If it has none, `site` expects the ImportError.
 sys.path[:] = [entry for entry in sys.path if os.path.realpath(entry) != here]

@@ -30,7 +30,7 @@ protected:
 
     [[nodiscard]] std::vector<std::string> passed(std::string_view limit,
                                                   const std::vector<std::string>& mayBeGone = {}) const {
-        return limitsPassed(diff(), {Gate::parse(limit)}, mayBeGone);
+        return checkGates(diff(), {Gate::parse(limit)}, mayBeGone).passed;
     }
 
     [[nodiscard]] std::string refusal(std::string_view limit) const {

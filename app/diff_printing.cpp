@@ -1,0 +1,70 @@
+#include "app/diff_printing.h"
+
+#include "app/terminal.h"
+#include "model/base/text.h"
+#include "model/compare/output_diff.h"
+#include "model/document/render.h"
+#include "model/report/diff_report.h"
+
+namespace stagescope {
+namespace {
+
+bool canBeDiffed(const View& view) {
+    return !view.diffed.empty();
+}
+
+bool isSummary(const DiffOptions& options) {
+    return options.view.empty() &&
+           (options.print.format == Format::Text || options.print.format == Format::Markdown);
+}
+
+}  // namespace
+
+std::vector<Gate> DiffOptions::checkedGates() const {
+    if (isSummary(*this) && (!print.filter.empty() || !print.sort.empty() || print.reverse))
+        throw UsageError("--filter, --sort and --reverse act on one table; name it with --view.");
+    std::vector<Gate> gates;
+    std::ranges::transform(limits, std::back_inserter(gates), Gate::parse);
+    return gates;
+}
+
+Arguments diffArguments(DiffOptions& options) {
+    return together(
+        {{{"--view", "VIEW", &options.view, "One whole table instead of the summary", viewNames(canBeDiffed)},
+          {"--fail-over", "COLUMN=PERCENT", &options.limits,
+           "Exit with 3 if a stage's total grows by more; may be repeated. COLUMN is " +
+               joined(Gate::columns(), ", ")},
+          {"--allow-gone", "STAGE", &options.mayBeGone,
+           "A stage of the baseline that the later run may lack; may be repeated"}},
+         printArguments(options.print)});
+}
+
+int printDiff(const DiffOptions& options) {
+    const std::vector<Gate> gates = options.checkedGates();
+    const RunPtr before = loadForCommand(options.input.of(options.before));
+    const RunPtr after = loadForCommand(options.input.of(options.after));
+    Selection selection;
+    if (options.stage) selection.stage = after->findStage(*options.stage);
+    const RunDiff diff{Scope::of(before, selection), Scope::of(after, selection),
+                       sourcesOf(before, options.baselineSources), sourcesOf(after, options.sources)};
+
+    const GateResult result = checkGates(diff, gates, options.mayBeGone);
+    if (isSummary(options)) {
+        const Document report = diffReport(diff, options.print.top, result.passed);
+        print(options.print.format == Format::Markdown ? asMarkdown(report) : asPlainText(report));
+    } else {
+        printTable(diff.table(options.view.empty() ? "stages" : options.view), options.print);
+    }
+    std::ranges::for_each(result.doubtful, complain);
+    std::ranges::for_each(result.passed, complain);
+    const OutputVerdict outputs = OutputVerdict::of(diff);
+    if (options.needsSameOutputs && outputs.anyDiffers) {
+        complain(outputs.sentence);
+        return LimitPassed;
+    }
+    if (options.needsSameOutputs && !outputs.isComplete && result.passed.empty())
+        throw Failure("The outputs cannot be compared, as a run has no note of them; record it again");
+    return result.passed.empty() ? Done : LimitPassed;
+}
+
+}  // namespace stagescope

@@ -1,0 +1,138 @@
+#include "model/compare/output_diff.h"
+
+#include <fmt/core.h>
+
+#include "model/base/text.h"
+#include "model/queries/noted_views.h"
+#include "model/run/columns.h"
+#include "model/run/stage_notes.h"
+#include "model/table/units.h"
+
+namespace stagescope {
+namespace {
+
+struct OutputPair {
+    std::string stage;
+    std::optional<OutputNote> before, after;
+
+    [[nodiscard]] const OutputNote& either() const { return after ? *after : *before; }
+
+    [[nodiscard]] std::string_view verdict() const {
+        if ((before && before->isUnstable) || (after && after->isUnstable)) return verdict::unstable;
+        if (!before || !after) return before ? verdict::gone : verdict::added;
+        return before->sha256 == after->sha256 ? verdict::same : verdict::changed;
+    }
+};
+
+struct Pairing {
+    std::vector<OutputPair> pairs;
+    std::vector<std::string> stagesNotCompared;
+    bool anyIsNoted = false;
+    bool printedOnOneSide = false;  // the other had a terminal
+};
+
+bool hasStage(const Run& run, const std::string& stage) {
+    return std::ranges::count(notedStages(run, {}), stage) > 0;
+}
+
+/// Which stage of one command wrote a file is told by time, and a stage may have been renamed.
+void pairAcrossStages(std::vector<OutputPair>& pairs) {
+    std::multimap<std::string, OutputPair*> gone;
+    for (OutputPair& pair : pairs) {
+        if (!pair.after) gone.emplace(pair.before->file, &pair);
+    }
+    for (OutputPair& pair : pairs) {
+        const auto earlier = pair.before || !pair.after ? gone.end() : gone.find(pair.after->file);
+        if (earlier != gone.end()) pair.before = std::exchange(gone.extract(earlier).mapped()->before, {});
+    }
+    std::erase_if(pairs, [](const OutputPair& pair) { return !pair.before && !pair.after; });
+}
+
+Pairing pairOutputs(const RunDiff& diff) {
+    std::vector<std::string> stages = notedStages(*diff.after.run, diff.after.selection);
+    for (const std::string& stage : notedStages(*diff.before.run, diff.after.selection)) {
+        if (std::ranges::count(stages, stage) == 0) stages.push_back(stage);
+    }
+    Pairing pairing;
+    for (const std::string& stage : stages) {
+        const auto before = outputsOf(*diff.before.run, stage);
+        const auto after = outputsOf(*diff.after.run, stage);
+        pairing.anyIsNoted = pairing.anyIsNoted || before || after;
+        if ((!before && hasStage(*diff.before.run, stage)) || (!after && hasStage(*diff.after.run, stage))) {
+            pairing.stagesNotCompared.emplace_back(stageLabel(stage));
+            continue;
+        }
+        std::map<std::string, OutputPair> byFile;
+        const std::map<std::string, OutputNote> none;
+        for (const auto& [file, note] : before ? *before : none) byFile[file] = {stage, note};
+        for (const auto& [file, note] : after ? *after : none)
+            byFile.try_emplace(file, OutputPair{stage}).first->second.after = note;
+        for (auto& [file, pair] : byFile) pairing.pairs.push_back(std::move(pair));
+    }
+    pairAcrossStages(pairing.pairs);
+    std::erase_if(pairing.pairs, [&](const OutputPair& pair) {
+        if (!pair.either().isStandardOutput()) return false;
+        if (pair.before && pair.after) return pair.before->bytes == 0 && pair.after->bytes == 0;
+        pairing.printedOnOneSide = pairing.printedOnOneSide || pair.either().bytes > 0;
+        return true;
+    });
+    std::ranges::stable_sort(pairing.pairs, {}, [](const OutputPair& pair) {
+        return std::pair(pair.verdict() == verdict::same, pair.verdict() == verdict::unstable);
+    });
+    return pairing;
+}
+
+}  // namespace
+
+Table outputDiff(const RunDiff& diff) {
+    Table table(
+        {columns::stage,
+         outputFileColumn,
+         {"verdict", "Verdict", Unit::Text, "Unstable: it differed between repeats of the same code."},
+         {"bytes_before", "Size before", Unit::Bytes, "Its size in the baseline."},
+         {"bytes_after", "Size after", Unit::Bytes, "Its size in the later run."},
+         {.name = "sha256_before", .title = "SHA-256 before", .detail = true},
+         {.name = "sha256_after", .title = "SHA-256 after", .detail = true}});
+    table.whyEmpty = "No output was noted in both runs.";
+    const auto size = [](const std::optional<OutputNote>& note) { return note ? Cell(note->bytes) : Cell(); };
+    const auto hash = [](const std::optional<OutputNote>& note) {
+        return note ? Cell(note->sha256) : Cell();
+    };
+    for (const OutputPair& pair : pairOutputs(diff).pairs) {
+        table.addRow(rowKey({pair.stage, pair.either().file}),
+                     {pair.stage, pair.either().file, pair.verdict(), size(pair.before), size(pair.after),
+                      hash(pair.before), hash(pair.after)});
+    }
+    return table;
+}
+
+OutputVerdict OutputVerdict::of(const RunDiff& diff) {
+    const Pairing pairing = pairOutputs(diff);
+    if (!pairing.anyIsNoted) return {};
+    OutputVerdict result{.isComplete = pairing.stagesNotCompared.empty()};
+    std::vector<std::string> parts;
+    for (const std::string_view kind :
+         {verdict::changed, verdict::added, verdict::gone, verdict::same, verdict::unstable}) {
+        std::vector<std::string> files;
+        for (const OutputPair& pair : pairing.pairs) {
+            if (pair.verdict() != kind) continue;
+            files.push_back(pair.either().isStandardOutput()
+                                ? fmt::format("what {} printed", stageLabel(pair.stage))
+                                : pair.either().file);
+        }
+        if (files.empty()) continue;
+        const std::string count = withThousands(std::ssize(files));
+        parts.push_back(kind == verdict::same ? count + " identical"
+                                              : fmt::format("{} {} ({})", count, kind, listed(files)));
+        result.anyDiffers = result.anyDiffers || (kind != verdict::same && kind != verdict::unstable);
+    }
+    if (!result.isComplete)
+        parts.push_back("not compared for " + listed(pairing.stagesNotCompared) +
+                        ", as a run has no note of them");
+    result.sentence = "Outputs: " + (parts.empty() ? "none was noted" : joined(parts, "; ")) + ".";
+    if (pairing.printedOnOneSide)
+        result.sentence += " What was printed is not compared, as only one run could note it.";
+    return result;
+}
+
+}  // namespace stagescope

@@ -1,0 +1,56 @@
+#include "model/compare/repeated_stages.h"
+
+#include "model/run/stage_notes.h"
+
+namespace stagescope {
+namespace {
+
+MeasuredChanges changesBetween(const std::vector<Repeat>& before, const std::vector<Repeat>& after) {
+    MeasuredChanges changes;
+    const auto add = [&](const char* column, double (*figureOf)(const Repeat&)) {
+        std::vector<double> was, is;
+        std::ranges::transform(before, std::back_inserter(was), figureOf);
+        std::ranges::transform(after, std::back_inserter(is), figureOf);
+        if (const auto change = MeasuredChange::between(was, is)) changes[column] = *change;
+    };
+    add("elapsed_seconds", [](const Repeat& repeat) { return repeat.elapsedSeconds - repeat.queuedSeconds; });
+    add("cpu_seconds", [](const Repeat& repeat) { return repeat.cpuSeconds; });
+    add("peak_bytes", [](const Repeat& repeat) { return repeat.peakBytes.value_or(0); });
+    return changes;
+}
+
+}  // namespace
+
+MeasuredChanges changesOfStage(const RunDiff& diff, std::string_view stage) {
+    return changesBetween(repeatsOf(*diff.before.run, stage), repeatsOf(*diff.after.run, stage));
+}
+
+MeasuredChanges changesOfAllStages(const RunDiff& diff) {
+    if (diff.after.selection.stage) return changesOfStage(diff, *diff.after.selection.stage);
+    const Run& before = *diff.before.run;
+    const Run& after = *diff.after.run;
+    const auto isRepeated = [&](const std::string& stage) { return !changesOfStage(diff, stage).empty(); };
+    if (!std::ranges::all_of(before.stages, isRepeated) || !std::ranges::all_of(after.stages, isRepeated))
+        return {};
+    return changesBetween(repeatsOfAllStages(before), repeatsOfAllStages(after));
+}
+
+Table withRepeats(const Table& stages, const RunDiff& diff, double MeasuredChange::* side) {
+    Table table(stages.columns());
+    table.defaultSort = stages.defaultSort;
+    table.linkView = stages.linkView;
+    table.whyEmpty = stages.whyEmpty;
+    for (RowIndex row = 0; row < stages.rowCount(); ++row) {
+        const MeasuredChanges changes = changesOfStage(diff, stages.key(row));
+        std::vector<Cell> cells;
+        for (const Column& column : stages.columns()) {
+            const auto change = changes.find(column.name);
+            cells.push_back(change == changes.end() ? stages.at(row, cells.size())
+                                                    : cellOf(change->second.*side, column.unit));
+        }
+        table.addRow(stages.key(row), cells);
+    }
+    return table;
+}
+
+}  // namespace stagescope

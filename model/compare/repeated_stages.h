@@ -1,0 +1,21 @@
+// Compares the repeats of two runs.
+#pragma once
+
+#include "model/compare/measured_change.h"
+#include "model/compare/run_diff.h"
+
+namespace stagescope {
+
+/// By the name of its column: `elapsed_seconds`, `cpu_seconds` and, if it is known, `peak_bytes`. The elapsed
+/// time is without that spent waiting for a free core. Empty unless both runs have two repeats or more.
+using MeasuredChanges = std::map<std::string, MeasuredChange, std::less<>>;
+
+MeasuredChanges changesOfStage(const RunDiff& diff, std::string_view stage);
+
+/// Of the stages added together. Empty too if the runs have different stages.
+MeasuredChanges changesOfAllStages(const RunDiff& diff);
+
+/// A run's table of stages, with the typical figures of the repeats in place of those that were recorded.
+Table withRepeats(const Table& stages, const RunDiff& diff, double MeasuredChange::* side);
+
+}  // namespace stagescope

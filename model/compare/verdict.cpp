@@ -1,0 +1,44 @@
+#include "model/compare/verdict.h"
+
+#include <cmath>
+
+#include "model/run/metric.h"
+
+namespace stagescope {
+namespace {
+
+constexpr double slightRecount = 0.05;  // any edit changes the bytes that Python reads
+constexpr double leastSeconds = 0.05;
+constexpr double leastRepeatedSeconds = 0.01;
+
+}  // namespace
+
+bool Evidence::countsChanged() const {
+    return recount > slightRecount;
+}
+
+bool Evidence::isOwnDoing() const {
+    return !ownChange || *ownChange / (after - before) >= 0.5;
+}
+
+std::string_view Evidence::verdict() const {
+    const double change = std::abs(after - before);
+    const std::string_view direction = after < before ? verdict::faster : verdict::slower;
+    if (repeats) {
+        if (repeats->isSure() && change >= leastRepeatedSeconds) return direction;
+        if (countsChanged()) return verdict::recounted;
+        return repeats->isNegligible() || change < leastRepeatedSeconds ? verdict::same
+                                                                        : verdict::unconfirmed;
+    }
+    if (recount.value_or(0) == 0 && change == 0) return verdict::same;
+    if (isTime && isOwnDoing()) {
+        const double factorBeyondNoise = isStage ? 2 : 3;
+        const double shorter = std::min(before, after);
+        if (change >= std::max((factorBeyondNoise - 1) * shorter, slightSeconds)) return direction;
+        if (countsChanged() && change >= std::max(usualNoise * shorter, leastSeconds)) return direction;
+    }
+    const bool timeHardlyChanged = !isTime || change <= slightRecount * before;
+    return countsChanged() || (recount > 0 && timeHardlyChanged) ? verdict::recounted : verdict::unconfirmed;
+}
+
+}  // namespace stagescope

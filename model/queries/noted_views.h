@@ -1,0 +1,14 @@
+// The views of what `record` notes beside the figures.
+#pragma once
+
+#include "model/queries/view.h"
+
+namespace stagescope {
+
+View outputsView();
+View repeatsView();
+
+inline const Column outputFileColumn{"file", "Output", Unit::Text,
+                                     "A file that the stage wrote, or what it printed.", true};
+
+}  // namespace stagescope

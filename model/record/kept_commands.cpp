@@ -1,0 +1,147 @@
+#include "model/record/kept_commands.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <QCborArray>
+#include <QCborMap>
+#include <QCryptographicHash>
+#include <QRegularExpression>
+
+#include "model/base/problem.h"
+#include "model/base/text.h"
+#include "model/record/staging.h"
+#include "model/table/units.h"
+
+namespace stagescope {
+namespace {
+
+namespace fs = std::filesystem;
+
+Path commandsFolder() {
+    const char* state = std::getenv("XDG_STATE_HOME");
+    const char* home = std::getenv("HOME");
+    return (state && *state == '/' ? Path(state) : Path(home ? home : "/") / ".local/state") /
+           "stagescope/commands";
+}
+
+/// An id comes from a run, and so must not be taken for a path.
+Path fileOf(const std::string& id) {
+    return commandsFolder() /
+           QCryptographicHash::hash(id, QCryptographicHash::Sha256).toHex().left(32).toStdString();
+}
+
+/// The others are taken from the environment in which the command is run again.
+bool isKept(const char* variable) {
+    static const QRegularExpression secret(
+        "^[^=]*(KEY|TOKEN|SECRET|PASS|PWD|CRED|AUTH|COOKIE|SESSION|PRIVATE|DSN|CONN|SIGN|WEBHOOK|_PAT=)|://"
+        "[^/]*@|"
+        "://.*[?]|password=",
+        QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression ofLogin(
+        "^(XDG_|SSH_|DBUS_|GPG_|KRB5|SLURM_|GITHUB_|TMUX|TERM|WAYLAND_|STAGESCOPE_(RECORD|PARENT|TIMING)|"
+        "(DISPLAY|TMPDIR|SHLVL|MAKEFLAGS|MFLAGS|_)=)");
+    return !secret.match(variable).hasMatch() && !ofLogin.match(variable).hasMatch();
+}
+
+// Arguments and paths are bytes, which need not be text.
+QCborValue stored(const std::string& bytes) {
+    return QByteArray::fromStdString(bytes);
+}
+
+QCborArray stored(const std::vector<std::string>& list) {
+    QCborArray array;
+    for (const std::string& item : list) array << stored(item);
+    return array;
+}
+
+std::string bytesOf(const QCborValue& value) {
+    return value.toByteArray().toStdString();
+}
+
+std::vector<std::string> listOf(const QCborValue& value) {
+    std::vector<std::string> list;
+    for (const QCborValue& item : value.toArray()) list.push_back(bytesOf(item));
+    return list;
+}
+
+std::optional<KeptCommand> readCommand(const std::string& id) {
+    std::error_code ignored;
+    if (!fs::exists(fileOf(id), ignored)) return {};
+    const QCborValue kept =
+        QCborValue::fromCbor(QByteArray::fromStdString(readBytes(fileOf(id), 64U << 20U)));
+    KeptCommand command{.request = {.command = listOf(kept["command"]),
+                                    .ifPresent = kept["replaces"].toBool() ? RecordRequest::IfPresent::Replace
+                                                                           : RecordRequest::IfPresent::Append,
+                                    .traceIo = kept["io"].toBool(),
+                                    .repeats = static_cast<std::size_t>(kept["repeats"].toInteger()),
+                                    .outputs = listOf(kept["outputs"]),
+                                    .input = bytesOf(kept["input"])},
+                        .workingFolder = bytesOf(kept["folder"]),
+                        .stages = listOf(kept["stages"])};
+    if (kept["stage"].isByteArray()) command.request.stage = bytesOf(kept["stage"]);
+    for (const std::string& variable : listOf(kept["environment"]))
+        command.environment[variable.substr(0, variable.find('='))] = variable.substr(variable.find('=') + 1);
+    if (command.request.command.empty()) throw Failure(fileOf(id), "is damaged; record the run again");
+    return command;
+}
+
+void forgetOldest() {
+    constexpr std::size_t mostKept = 5000;
+    std::vector<Path> files = entriesOf(commandsFolder());
+    if (files.size() <= mostKept + mostKept / 10) return;
+    std::error_code ignored;
+    std::multimap<fs::file_time_type, Path> byAge;
+    for (const Path& file : files) byAge.emplace(fs::last_write_time(file, ignored), file);
+    for (; byAge.size() > mostKept; byAge.erase(byAge.begin())) fs::remove(byAge.begin()->second, ignored);
+}
+
+}  // namespace
+
+void keepCommand(const std::string& recordingId, const RecordRequest& request,
+                 const std::vector<std::string>& stages) {
+    std::vector<std::string> variables;
+    for (char** entry = environ; *entry; ++entry) {
+        if (isKept(*entry)) variables.emplace_back(*entry);
+    }
+    const QCborMap kept{{"command", stored(request.command)},
+                        {"stage", request.stage ? stored(*request.stage) : QCborValue()},
+                        {"replaces", request.ifPresent == RecordRequest::IfPresent::Replace},
+                        {"io", request.traceIo},
+                        {"repeats", static_cast<qint64>(request.repeats)},
+                        {"outputs", stored(request.outputs)},
+                        {"input", stored(request.input.native())},
+                        {"folder", stored(fs::current_path().native())},
+                        {"environment", stored(variables)},
+                        {"stages", stored(stages)}};
+    std::error_code error;
+    fs::create_directories(commandsFolder(), error);
+    if (!error) fs::permissions(commandsFolder(), fs::perms::owner_all, error);
+    if (error) throw Failure(commandsFolder(), "cannot be created: " + error.message());
+    saveFiles({{fileOf(recordingId), kept.toCborValue().toCbor().toStdString()}});
+    forgetOldest();
+}
+
+std::vector<KeptCommand> commandsOf(const std::vector<Recording>& recordings) {
+    std::vector<KeptCommand> partlyReplaced, whole;
+    std::set<std::string> seen;
+    for (const Recording& recording : recordings) {
+        if (!seen.insert(recording.id).second) continue;
+        std::optional<KeptCommand> command = readCommand(recording.id);
+        if (!command || std::ranges::count(command->stages, recording.stage) == 0) {
+            throw Failure(
+                fmt::format("The command of stage {} is not known, as only the user and machine that "
+                            "recorded it keep that. "
+                            "Record both runs yourself, and compare them with 'stagescope diff'",
+                            excerpt(stageLabel(recording.stage))));
+        }
+        const bool isWhole =
+            std::ranges::count(recordings, recording.id, &Recording::id) == std::ssize(command->stages);
+        (isWhole ? whole : partlyReplaced).push_back(std::move(*command));
+    }
+    // What replaced some of a command's stages has to come after it.
+    partlyReplaced.insert(partlyReplaced.end(), whole.begin(), whole.end());
+    return partlyReplaced;
+}
+
+}  // namespace stagescope

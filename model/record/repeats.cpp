@@ -1,0 +1,118 @@
+#include "model/record/repeats.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "model/base/text.h"
+#include "model/record/output_tap.h"
+
+namespace stagescope {
+namespace {
+
+/// A process or a block, as recorder/stagescope_recorder/_timing.py wrote it.
+struct Timing {
+    double begin = 0, end = 0, cpuSeconds = 0, queuedSeconds = 0, peakBytes = 0;
+    bool isInsideAnother = false;
+    std::string stage;
+};
+
+std::vector<Timing> readTimings(const Path& file) {
+    std::vector<Timing> timings;
+    std::ifstream lines(file);
+    for (Timing one; lines >> one.begin >> one.end >> one.cpuSeconds >> one.queuedSeconds >> one.peakBytes >>
+                         one.isInsideAnother &&
+                     std::getline(lines.ignore(), one.stage);)
+        timings.push_back(one);
+    std::ranges::sort(timings, {}, &Timing::begin);
+    return timings;
+}
+
+/// The time in which any of them was running, and all that they used.
+Repeat addedUp(const std::vector<Timing>& timings) {
+    Repeat repeat;
+    double end = 0;
+    for (const Timing& timing : timings) {
+        repeat.elapsedSeconds += std::max(0.0, timing.end - std::max(end, timing.begin));
+        end = std::max(end, timing.end);
+        repeat.cpuSeconds += timing.cpuSeconds;
+        repeat.queuedSeconds += timing.queuedSeconds;
+        repeat.peakBytes = std::max(repeat.peakBytes.value_or(0), timing.peakBytes);
+    }
+    return repeat;
+}
+
+/// `whole` is given if the stage is all of the command, and so can be timed from outside.
+void addRepeat(RecordedStage& stage, std::vector<Timing> timings, const Supervisor::Ending* whole) {
+    std::erase_if(timings, [&](const Timing& timing) { return timing.stage != stage.name; });
+    if (timings.empty() && !whole) return;
+    stage.isInsideAnother = !whole && std::ranges::all_of(timings, &Timing::isInsideAnother);
+    if (!stage.isInsideAnother) std::erase_if(timings, std::mem_fn(&Timing::isInsideAnother));
+    Repeat repeat = addedUp(timings);
+    if (whole) {
+        repeat.elapsedSeconds = whole->elapsedSeconds;
+        repeat.cpuSeconds = whole->cpuSeconds;
+    }
+    // A stage that keeps several cores busy also waits for its own workers, and that is part of its time.
+    const double notWorking = repeat.elapsedSeconds - std::max(repeat.cpuSeconds, 1e-6);
+    repeat.queuedSeconds = std::max(0.0, std::min(repeat.queuedSeconds, notWorking));
+    if (repeat.elapsedSeconds > 0) stage.repeats.push_back(repeat);
+}
+
+const RecordedStage* stageOfWholeCommand(const std::vector<RecordedStage>& stages, bool isNamed) {
+    if (isNamed) return &stages.front();
+    return std::ranges::count_if(stages, &RecordedStage::hasFigures) == 1
+               ? &*std::ranges::find_if(stages, &RecordedStage::hasFigures)
+               : nullptr;
+}
+
+std::string lastLineOf(const Path& file) {
+    std::string last;
+    std::ifstream lines(file);
+    for (std::string line; std::getline(lines, line);) {
+        if (!trimmed(line).empty()) last = line;
+    }
+    return last;
+}
+
+}  // namespace
+
+int runRepeats(const RepeatPlan& plan, Supervisor& supervisor, std::vector<RecordedStage>& stages,
+               std::optional<Outputs>& outputs, std::vector<std::string>& remarks) {
+    const Path errors = plan.scratch / "repeat-errors";
+    const RecordedStage* whole = stageOfWholeCommand(stages, plan.request.stage.has_value());
+    Environment environment = plan.environment;
+    for (std::size_t number = 1; number <= plan.request.repeats; ++number) {
+        const Path timings = plan.scratch / fmt::format("timings-{}", number);
+        saveFiles({{timings, ""}});
+        environment["STAGESCOPE_TIMING_FILE"] = timings;
+        const WrittenFiles files(plan.request.outputs);
+        OutputTap tap = OutputTap::leadingTo(-1);
+        const Supervisor::Ending ending =
+            supervisor.run(plan.request.command, environment, {plan.input, tap.descriptor(), errors});
+        if (ending.exitCode != 0) {
+            const std::string said = lastLineOf(errors);
+            remarks.push_back(
+                fmt::format("Repeat {} ended with {}{}. The recording is kept, with the repeats before it.",
+                            number, Recording{.exitCode = ending.exitCode}.ending(),
+                            said.empty() ? "" : ", and said " + shortened(said, 200)));
+            return ending.exitCode;
+        }
+        std::vector<std::string> saidBefore;
+        const std::optional<Outputs> repeated = outputsOf(files, tap.finish(), saidBefore);
+        if (outputs && repeated && !compareWithRepeat(*outputs, *repeated)) {
+            remarks.push_back(
+                fmt::format("Repeat {} wrote none of the stage's files, so it skipped the work and is not "
+                            "counted. Have the "
+                            "command do the work each time, as 'make -B' does.",
+                            number));
+            return 0;
+        }
+        const std::vector<Timing> timed = readTimings(timings);
+        for (RecordedStage& stage : stages) addRepeat(stage, timed, &stage == whole ? &ending : nullptr);
+    }
+    return 0;
+}
+
+}  // namespace stagescope

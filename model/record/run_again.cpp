@@ -1,0 +1,107 @@
+#include "model/record/run_again.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/base/problem.h"
+#include "model/base/text.h"
+#include "model/record/kept_commands.h"
+#include "model/record/stage_files.h"
+#include "model/record/staging.h"
+#include "model/record/supervisor.h"
+
+namespace stagescope {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// While it lives, this process has a command's working folder and variables.
+class Surroundings {
+public:
+    explicit Surroundings(const KeptCommand& command) {
+        fs::current_path(command.workingFolder);
+        Environment wanted = command.environment;
+        wanted["PWD"] = command.workingFolder;
+        for (const auto& [name, value] : wanted) {
+            const char* ours = std::getenv(name.c_str());
+            variables_[name] = ours ? std::optional<std::string>(ours) : std::nullopt;
+            setenv(name.c_str(), value.c_str(), 1);
+        }
+    }
+    Surroundings(const Surroundings&) = delete;
+    Surroundings& operator=(const Surroundings&) = delete;
+
+    ~Surroundings() {
+        std::error_code ignored;
+        fs::current_path(folder_, ignored);
+        for (const auto& [name, value] : variables_)
+            value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
+    }
+
+private:
+    Path folder_ = fs::current_path();
+    std::map<std::string, std::optional<std::string>> variables_;
+};
+
+void checkTarget(const RerunRequest& request) {
+    if (!fs::exists(request.after)) return;
+    if (fs::equivalent(request.before, request.after))
+        throw Failure(request.after, "is the baseline itself; name another folder with --dir");
+    const auto isOfRun = [](const Path& file) { return isRunFile(file) || file.filename() == manifestName; };
+    if (!request.replaces && std::ranges::any_of(entriesOf(request.after), isOfRun))
+        throw Failure(request.after, "already holds a run; name a new folder, or give --replace");
+}
+
+void checkCommand(const KeptCommand& command) {
+    const std::string stage = excerpt(command.stages.front());
+    if (command.request.input.empty())
+        throw Failure(fmt::format(
+            "Stage {} was given its input through a pipe, which cannot be done again. "
+            "Record it with the pipe inside the command, as in: -- sh -c 'cat data | python stage.py'",
+            stage));
+    for (const Path& needed : {command.workingFolder, command.request.input}) {
+        if (!fs::exists(needed))
+            throw Failure(needed, fmt::format("is gone, and stage {} was run with it", stage));
+    }
+}
+
+}  // namespace
+
+int runAgain(const RerunRequest& request, const std::function<void(const std::string&)>& say) {
+    const std::vector<Recording> recordings = readManifest(request.before).recordings;
+    if (recordings.empty())
+        throw Failure(request.before,
+                      "is not a folder that 'stagescope record' wrote, so its commands are not known");
+    const std::vector<KeptCommand> commands = commandsOf(recordings);
+    std::ranges::for_each(commands, checkCommand);
+    checkTarget(request);
+
+    const Path folder = fs::absolute(request.after);
+    std::set<std::string> recorded;
+    int exitCode = 0;
+    for (auto command = commands.begin(); command != commands.end() && exitCode == 0; ++command) {
+        RecordRequest again = command->request;
+        again.folder = folder;
+        again.repeats = request.repeats.value_or(again.repeats);
+        again.printsToErrors = true;
+        const bool isFirst = std::ranges::none_of(
+            command->stages, [&](const auto& stage) { return recorded.contains(stage); });
+        if (isFirst)
+            again.ifPresent =
+                request.replaces ? RecordRequest::IfPresent::Replace : RecordRequest::IfPresent::Append;
+        recorded.insert(command->stages.begin(), command->stages.end());
+        say(fmt::format("Recording {}{}.", listed(command->stages),
+                        again.repeats > 0
+                            ? ", with " + counted(static_cast<std::int64_t>(again.repeats), "repeat")
+                            : ""));
+        const Surroundings surroundings(*command);
+        const RecordResult result = record(again);
+        std::ranges::for_each(result.remarks, say);
+        exitCode = result.exitCode;
+    }
+    Supervisor::stepAside();
+    return exitCode;
+}
+
+}  // namespace stagescope

@@ -1,0 +1,80 @@
+#include "model/record/stage_outputs.h"
+
+#include <algorithm>
+
+namespace stagescope {
+namespace {
+
+bool isWrittenFile(const Outputs::value_type& entry) {
+    return entry.second.wasWritten && !entry.second.note.isStandardOutput();
+}
+
+RecordedStage& writerOf(const WrittenFile& file, std::vector<RecordedStage>& stages) {
+    const std::int64_t time = file.wasWritten && !file.note.isStandardOutput()
+                                  ? file.changedAt
+                                  : std::numeric_limits<std::int64_t>::max();
+    // Of stages inside one another, the innermost began last.
+    const auto claimOf = [&](const RecordedStage& stage) {
+        std::tuple<bool, bool, std::int64_t> best(stage.hasFigures(), false, 0);
+        for (const Interval& life : stage.lives) {
+            if (life.begin <= time) best = std::max(best, {true, time <= life.end, life.begin});
+        }
+        return best;
+    };
+    return *std::ranges::max_element(stages, {}, claimOf);
+}
+
+}  // namespace
+
+std::optional<Outputs> outputsOf(const WrittenFiles& files, const std::optional<OutputNote>& printed,
+                                 std::vector<std::string>& remarks) {
+    std::optional<Outputs> outputs = files.sinceFirstLook(remarks);
+    if (outputs && printed) (*outputs)[printed->file] = {*printed};
+    return outputs;
+}
+
+bool compareWithRepeat(Outputs& recorded, const Outputs& repeated) {
+    if (std::ranges::any_of(recorded, isWrittenFile) && std::ranges::none_of(repeated, isWrittenFile))
+        return false;
+    bool hasNewNames = false;
+    for (const auto& [name, file] : repeated) {
+        if (file.note.isStandardOutput()) recorded.try_emplace(name, file);
+        const auto first = recorded.find(name);
+        if (first == recorded.end()) {
+            hasNewNames = true;
+        } else if (first->second.note.sha256 != file.note.sha256) {
+            first->second.note.isUnstable = true;
+        }
+    }
+    // A name that has the time in it is never written again. Nor is a cache, but no other takes its place.
+    for (auto& [name, file] : recorded) {
+        if (hasNewNames && !repeated.contains(name)) file.note.isUnstable = true;
+    }
+    return true;
+}
+
+void shareOut(const Outputs& outputs, std::vector<RecordedStage>& stages) {
+    for (RecordedStage& stage : stages) stage.outputs.emplace();
+    for (const auto& [name, file] : outputs) writerOf(file, stages).outputs->push_back(file.note);
+}
+
+void settleSharedFiles(std::vector<Recording>& ours, const std::vector<Recording*>& others) {
+    for (Recording& recording : ours) {
+        for (Recording* other : others) {
+            if (!recording.outputs || !other->outputs) continue;
+            std::map<std::string, std::string> ourHashes;
+            for (const OutputNote& output : *recording.outputs) {
+                if (!output.isStandardOutput()) ourHashes[output.file] = output.sha256;
+            }
+            std::erase_if(*other->outputs, [&](const OutputNote& output) {
+                return ourHashes.contains(output.file) && ourHashes[output.file] != output.sha256;
+            });
+            for (const OutputNote& output : *other->outputs) ourHashes.erase(output.file);
+            std::erase_if(*recording.outputs, [&](const OutputNote& output) {
+                return !output.isStandardOutput() && !ourHashes.contains(output.file);
+            });
+        }
+    }
+}
+
+}  // namespace stagescope

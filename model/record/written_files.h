@@ -1,0 +1,31 @@
+// Finds the files that a command wrote, by looking at the working folder before and after it.
+#pragma once
+
+#include "model/run/manifest.h"
+
+namespace stagescope {
+
+struct WrittenFile {
+    OutputNote note;
+    std::int64_t changedAt = 0;  // in nanoseconds since 1970
+    bool wasWritten = true;      // one that a pattern names is listed in any case
+};
+
+class WrittenFiles {
+public:
+    /// Takes the first look. `patterns` name further files or folders, wherever they are.
+    explicit WrittenFiles(std::vector<std::string> patterns);
+
+    /// By name. None if nothing can be said. `remarks` gets a sentence for whatever is left out.
+    std::optional<std::map<std::string, WrittenFile>> sinceFirstLook(std::vector<std::string>& remarks) const;
+
+    /// For each file, when it or its content last changed.
+    using Times = std::map<Path, std::int64_t>;
+
+private:
+    std::vector<std::string> patterns_;
+    std::optional<Times> before_;  // none if the folder is too large
+    Times namedBefore_;
+};
+
+}  // namespace stagescope

@@ -1,0 +1,20 @@
+#include "model/report/home_folders.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace stagescope {
+
+std::string withoutHomeFolders(const std::string& text) {
+    QStringList homes = {R"((/[\w.-]+)*?/(home\d*|homes|Users)/[\w.@-]+)", "/root"};
+    for (const QString& own : {QDir::homePath(), QDir::home().canonicalPath()}) {
+        if (own.size() > 1) homes.prepend(QRegularExpression::escape(own));
+    }
+    // A path may lead there from the working folder, by way of "..".
+    const QRegularExpression home(
+        QString(R"((?<![\w./)-])(\.\.(/\.\.)*)?(%1)(?![\w-]))").arg(homes.join('|')),
+        QRegularExpression::UseUnicodePropertiesOption);
+    return QString::fromStdString(text).replace(home, "(home)").toStdString();
+}
+
+}  // namespace stagescope

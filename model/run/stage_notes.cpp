@@ -1,0 +1,64 @@
+#include "model/run/stage_notes.h"
+
+#include <algorithm>
+
+namespace stagescope {
+namespace {
+
+std::vector<Repeat> addedUp(const Run& run, const std::function<bool(const Recording&)>& counts) {
+    std::optional<std::vector<Repeat>> sums;
+    for (const Recording& recording : run.recordings) {
+        if (!counts(recording)) continue;
+        if (!sums) {
+            sums = recording.repeats;
+            continue;
+        }
+        sums->resize(std::min(sums->size(), recording.repeats.size()));
+        for (std::size_t i = 0; i < sums->size(); ++i) {
+            Repeat& sum = (*sums)[i];
+            const Repeat& more = recording.repeats[i];
+            sum.elapsedSeconds += more.elapsedSeconds;
+            sum.cpuSeconds += more.cpuSeconds;
+            sum.queuedSeconds += more.queuedSeconds;
+            sum.peakBytes =
+                sum.peakBytes && more.peakBytes ? std::max(sum.peakBytes, more.peakBytes) : std::nullopt;
+        }
+    }
+    return sums.value_or(std::vector<Repeat>());
+}
+
+}  // namespace
+
+std::optional<std::map<std::string, OutputNote>> outputsOf(const Run& run, std::string_view stage) {
+    std::optional<std::map<std::string, OutputNote>> outputs;
+    int printed = 0;
+    for (const Recording& recording : run.recordings) {
+        if (recording.stage != stage) continue;
+        if (!recording.outputs) return {};
+        if (!outputs) outputs.emplace();
+        for (OutputNote output : *recording.outputs) {
+            if (output.isStandardOutput() && ++printed > 1) output.file += " " + std::to_string(printed);
+            (*outputs)[output.file] = output;
+        }
+    }
+    return outputs;
+}
+
+std::vector<Repeat> repeatsOf(const Run& run, std::string_view stage) {
+    return addedUp(run, [&](const Recording& recording) { return recording.stage == stage; });
+}
+
+std::vector<Repeat> repeatsOfAllStages(const Run& run) {
+    return addedUp(run, [](const Recording& recording) { return !recording.isInsideAnother; });
+}
+
+std::vector<std::string> notedStages(const Run& run, const Selection& selection) {
+    if (selection.stage) return {*selection.stage};
+    std::vector<std::string> stages = run.stages;
+    for (const Recording& recording : run.recordings) {
+        if (std::ranges::count(stages, recording.stage) == 0) stages.push_back(recording.stage);
+    }
+    return stages;
+}
+
+}  // namespace stagescope

@@ -1,0 +1,84 @@
+"""Times the stages of a repeat, in which nothing is recorded. model/record/repeats.cpp reads the lines."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import time
+from os import close, read, write  # bound now, as the program may replace them
+from os import open as open_file
+
+from stagescope_recorder import _settings
+
+
+def _text_of(file: str) -> bytes:
+    try:
+        descriptor = open_file(file, os.O_RDONLY)
+    except OSError:
+        return b""
+    try:
+        return read(descriptor, 8192)
+    finally:
+        close(descriptor)
+
+
+def _queued_seconds() -> float:
+    """For how long this thread was ready to run and had no core."""
+    fields = _text_of("/proc/thread-self/schedstat").split()
+    return int(fields[1]) / 1e9 if fields else 0
+
+
+def _cpu_seconds() -> float:
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
+def _peak_bytes() -> int:
+    """The process's own figure in getrusage can be that of the one which started it."""
+    import resource
+
+    own = _text_of("/proc/self/status").partition(b"VmHWM:")[2].split()[:1]
+    return 1024 * max(int(own[0]) if own else 0, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+
+
+class Stopwatch:
+    def __init__(self, stage: str, is_inside_another: bool) -> None:
+        self.stage = stage
+        self.is_inside_another = is_inside_another
+        self.pid = os.getpid()
+        self.begin = time.monotonic()
+        self.cpu = _cpu_seconds()
+        self.queued = _queued_seconds()
+
+    def stop(self) -> None:
+        if os.getpid() != self.pid:
+            return
+        spent = (_cpu_seconds() - self.cpu, max(0, _queued_seconds() - self.queued))
+        fields = (
+            self.begin,
+            time.monotonic(),
+            *spent,
+            _peak_bytes(),
+            int(self.is_inside_another),
+            self.stage,
+        )
+        try:
+            descriptor = open_file(_settings.TIMING, os.O_WRONLY | os.O_APPEND)
+        except OSError:
+            return  # on another host, or after the repeat has ended
+        write(descriptor, (" ".join(map(str, fields)) + "\n").encode())
+        close(descriptor)
+
+
+def time_from_start() -> None:
+    if _settings.is_worker():
+        return  # its parent's figures have it
+    stage = _settings.stage_of_process()
+    watch = Stopwatch(stage, bool(os.environ.get(_settings.PARENT_STAGE)))
+    os.environ[_settings.PARENT_STAGE] = "=" + stage
+    # Python has used this much to start. Much more than that was used by a program that then ran exec.
+    if time.process_time() < 0.1:
+        watch.begin -= time.process_time() + watch.queued
+        watch.cpu -= time.process_time()
+        watch.queued = 0
+    atexit.register(watch.stop)

@@ -1,0 +1,279 @@
+"""Repeats, `prove`, and the gates that rest on them."""
+
+import json
+import re
+import shutil
+import sys
+
+import pytest
+from program import PLAIN_RUN, ROOT, rows, stagescope, write
+from recording import DAF, all_text_of, recorded
+
+COUNTED = """
+import os, sys, time
+open(os.environ["LOG"], "a").write(f"{'stagescope_recorder._native' in sys.modules}\\n")
+block = b"x" * 60_000_000
+open("steady.txt", "w").write("steady")
+open("stamp.txt", "w").write(str(time.time_ns()))
+open(f"log-{time.time_ns()}.txt", "w").close()
+time.sleep(0.1)
+print("once")
+"""
+
+
+def test_repeats_run_with_no_recorder_and_show_which_outputs_vary(tmp_path):
+    work = tmp_path / "work"
+    result = recorded(work, COUNTED, "--repeat", 3, env={"LOG": str(tmp_path / "log")})
+    assert (result.stdout, result.stderr) == ("once\n", "")
+    assert (tmp_path / "log").read_text().split() == ["True", "False", "False", "False"]
+    repeats = rows("show", "repeats", work / "run")
+    assert [row["repeat"] for row in repeats] == [1, 2, 3]
+    for row in repeats:
+        assert 0 < row["cpu_seconds"] < row["elapsed_seconds"] - 0.05 and 60e6 < row["peak_bytes"] < 85e6
+
+    summary = stagescope("prove", "run", "--dir", "after", cwd=work).stdout
+    assert re.match(r"Outputs: 2 identical; 3 unstable \(log-\d+.txt, log-\d+.txt, stamp.txt\)", summary)
+    assert len(rows("show", "repeats", work / "after")) == 3
+
+
+def test_each_stage_of_one_command_has_its_own_repeats(tmp_path):
+    write(tmp_path / "short.py", "")
+    write(
+        tmp_path / "long.py",
+        """
+        import time
+        from stagescope_recorder import stage
+        with stage("nap"):
+            time.sleep(0.2)
+        time.sleep(0.1)
+        """,
+    )
+    command = ["sh", "-c", '"$0" short.py && "$0" long.py', sys.executable]
+    stagescope("record", "--dir", "run", "--repeat", 2, "--", *command, cwd=tmp_path)
+    times = {
+        (row["stage"], row["repeat"]): row["elapsed_seconds"]
+        for row in rows("show", "repeats", tmp_path / "run")
+    }
+    assert len(times) == 6 and 0.2 <= times["nap", 2] <= times["long.py", 2] - 0.1
+    assert not (tmp_path / "profile_run").exists()
+
+
+def test_a_repeat_that_fails_or_skips_the_work_is_not_counted(tmp_path):
+    once = "import os\nif os.path.exists('done'): {}\nopen('done', 'w').close()"
+    failed = recorded(tmp_path / "a", once.format("exit('it is there')"), "--repeat", 2, code=1)
+    assert "Repeat 1 ended with exit code 1, and said it is there" in failed.stderr
+    assert "skipped the work" in recorded(tmp_path / "b", once.format("exit()"), "--repeat", 2).stderr
+    for folder in "ab":
+        assert rows("show", "repeats", tmp_path / folder / "run") == []
+        assert rows("show", "stages", tmp_path / folder / "run")[0]["status"] == "complete"
+
+
+def test_input_from_a_file_is_given_again_and_that_from_a_pipe_is_not(tmp_path):
+    copying = "import sys\nopen('copy.txt', 'w').write(sys.stdin.read())"
+    with write(tmp_path / "a/input.txt", "data").open() as data:
+        recorded(tmp_path / "a", copying, "--repeat", 2, stdin=data)
+    assert "Outputs: 1 identical." in stagescope("prove", "run", "--dir", "after", cwd=tmp_path / "a").stdout
+
+    assert "through a pipe" in recorded(tmp_path / "b", copying, "--repeat", 2, input="data", code=1).stderr
+    recorded(tmp_path / "c", copying, input="data")
+    assert "through a pipe" in stagescope("prove", "run", "--dir", "after", cwd=tmp_path / "c", code=1).stderr
+    assert (tmp_path / "c/copy.txt").read_text() == "data"
+
+
+SIZED = "import os, sys\nopen(sys.argv[1], 'w').write(os.environ['SIZE'] + os.environ['API_TOKEN'][:1])\nprint('done')\n"
+
+
+@pytest.fixture
+def work(tmp_path):
+    """Has the run `before`, of two stages that depend on their variables."""
+    write(tmp_path / "work/job.py", SIZED)
+    for stage, size in [("one", "10"), ("two", "20")]:
+        command = [
+            "record",
+            "--dir",
+            "before",
+            "--stage",
+            stage,
+            "--",
+            sys.executable,
+            "job.py",
+            f"{stage}.txt",
+            "--x=hunter2",
+        ]
+        stagescope(*command, cwd=tmp_path / "work", env={"SIZE": size, "API_TOKEN": "sesame"})
+    return tmp_path / "work"
+
+
+def prove(work, *options, **more):
+    return stagescope(
+        "prove", work / "before", "--dir", work / "after", *options, env={"API_TOKEN": "s"}, **more
+    )
+
+
+def test_stages_run_again_as_they_were_run_from_anywhere(work):
+    result = prove(work, cwd="/")
+    assert result.stdout.startswith("Outputs: 4 identical.\n") and result.stderr.count("done\n") == 2
+    assert "already holds a run" in prove(work, code=1).stderr
+    write(work / "job.py", SIZED.replace("['SIZE']", "['SIZE'].replace('2', '3')"))
+    assert prove(work, "--replace", code=3).stdout.startswith("Outputs: 1 changed (two.txt); 3 identical.\n")
+    assert [row["processes"] for row in rows("show", "stages", work / "after")] == [1, 1]
+
+
+def test_a_stage_that_fails_proves_nothing(work):
+    write(work / "job.py", "exit(3)")
+    result = prove(work, code=1)
+    assert "nothing is proven" in result.stderr and result.stdout == ""
+    assert (
+        "is the baseline itself"
+        in stagescope("prove", "before", "--dir", "before/.", "--replace", cwd=work, code=1).stderr
+    )
+    assert "Recording" not in prove(work, "--replace", "--fail-over", "nothing=1", code=2).stderr
+
+
+def test_a_stage_that_was_replaced_keeps_its_place(work):
+    command = [
+        "record",
+        "--dir",
+        "before",
+        "--stage",
+        "one",
+        "--replace",
+        "--",
+        sys.executable,
+        "job.py",
+        "1.txt",
+    ]
+    stagescope(*command, cwd=work, env={"SIZE": "1", "API_TOKEN": "s"})
+    assert re.findall("Recording (.*)\\.", prove(work).stderr) == ["one", "two"]
+
+
+def test_commands_stay_with_their_user_and_secrets_are_not_kept(work, tmp_path, private_home):
+    assert not re.search("hunter2|sesame|SIZE", all_text_of(work / "before"))
+    kept = private_home / "stagescope/commands"
+    assert kept.stat().st_mode & 0o077 == 0
+    stored = b"".join(file.read_bytes() for file in kept.iterdir())
+    assert b"hunter2" in stored and b"sesame" not in stored
+
+    (work / "one.txt").unlink()
+    other = {"XDG_STATE_HOME": str(tmp_path / "other")}
+    refusal = stagescope("prove", "before", "--dir", "after", cwd=work, env=other, code=1).stderr
+    assert "command of stage 'one' is not known" in refusal and not (work / "one.txt").exists()
+    assert "not known" in stagescope("prove", PLAIN_RUN, "--dir", "after", cwd=work, code=1).stderr
+
+
+def with_repeats(run, folder, elapsed, queued=0.0):
+    """A copy of the run whose repeats took these times."""
+    shutil.copytree(run, folder)
+    manifest = json.loads((folder / "stagescope.json").read_text())
+    manifest["recordings"][0]["repeats"] = [
+        {"elapsed_seconds": time + queued, "queued_seconds": queued, "cpu_seconds": time, "peak_bytes": 1e8}
+        for time in elapsed
+    ]
+    (folder / "stagescope.json").write_text(json.dumps(manifest))
+    return folder
+
+
+USUAL = [2.0, 2.1, 1.9, 2.05, 1.95]
+
+
+@pytest.mark.parametrize(
+    ("elapsed", "queued", "verdict", "words", "code"),
+    [
+        ([time / 2.3 for time in USUAL], 0, "faster", "Faster: s at 2.3× faster (2.1 to 2.5).", 0),
+        ([time * 1.2 for time in USUAL], 0, "slower", "Slower: s at 1.20× slower (1.11 to 1.30).", 3),
+        ([2.0, 2.1, 1.9, 2.05, 9.0], 0, "unconfirmed", "the speed", 0),
+        ([1.5, 2.0, 2.6, 3.3, 3.9], 0, "unconfirmed", "the speed", 0),
+        (USUAL, 2.0, "same", "1.00× the speed", 0),
+    ],
+)
+def test_verdicts_and_time_gates_come_from_the_repeats(tmp_path, elapsed, queued, verdict, words, code):
+    recorded(tmp_path, "")
+    runs = (
+        with_repeats(tmp_path / "run", tmp_path / "a", USUAL),
+        with_repeats(tmp_path / "run", tmp_path / "b", elapsed, queued),
+    )
+    (stage,) = rows("diff", *runs)
+    assert (stage["verdict"], stage["judged_by"]) == (verdict, "elapsed_seconds")
+    assert stage["speedup_low"] < stage["speedup"] < stage["speedup_high"]
+    assert words in stagescope("diff", *runs, "--fail-over", "elapsed_seconds=10", code=code).stdout
+    assert "The baseline lacks repeats" in stagescope("diff", tmp_path / "run", runs[1]).stdout
+
+
+@pytest.mark.parametrize(
+    "damage", [{"repeats": [{"elapsed_seconds": -1}]}, {"repeats": 3}, {"outputs": [{"file": 1}]}]
+)
+def test_damaged_notes_are_named(tmp_path, damage):
+    recorded(tmp_path, "")
+    manifest = json.loads((tmp_path / "run/stagescope.json").read_text())
+    manifest["recordings"][0] |= damage
+    (tmp_path / "run/stagescope.json").write_text(json.dumps(manifest))
+    assert f"no valid '{next(iter(damage))}'" in stagescope("show", "stages", tmp_path / "run").stderr
+
+
+def test_rows_scanned_counts_the_calls_that_go_through_a_table(tmp_path):
+    recorded(
+        tmp_path,
+        DAF
+        + """\
+t = Daf(cols=["k"], lol=[[i] for i in range(100)], keyfield="k")
+[t.select_where(lambda r: r["k"] == k) for k in range(7)]
+[(t.select_record(k), t[k, "k"], len(t)) for k in range(50)]
+t.to_csv_file("t.csv")
+Daf.from_csv("t.csv"), Daf.from_csv("t.csv")
+""",
+    )
+    lines = {row["site"]: row["self_rows_scanned"] for row in rows("show", "lines", tmp_path / "run")}
+    assert [lines[f"job.py:{line}"] for line in range(2, 7)] == [0, 700, 0, 100, 200]
+    assert rows("show", "stages", tmp_path / "run")[0]["rows_scanned"] == 1000
+
+
+TUNED = (
+    DAF
+    + """\
+import functools
+table = Daf(cols=["k", "v"], lol=[[i, i % 5] for i in range(2000)])
+@functools.cache
+def count(v):
+    return len(table.select_where(lambda r: r["v"] == v))
+counts = [count(i % 5) for i in range(19)]
+known = set(range(12_000))
+hits = sum(-i in known for i in range(12_000))
+big = Daf(cols=["text"], lol=[[str(i) * 200] for i in range(40_000)])
+rows = len(big)
+del big
+block = b"x" * 50_000_000
+import time; time.sleep(0.05)
+print(counts, hits, rows)
+"""
+)
+REGRESSIONS = {
+    "nothing": ("", "", None),
+    "a dropped cache": (
+        "@functools.cache",
+        "",
+        r"rows_scanned grew.*Grew most: job.py:6 count \(\+28,000\)\.",
+    ),
+    "a set turned into a list": ("set(range", "list(range", r"cpu_seconds grew.*Grew most: job.py:9 [^,]*\."),
+    "a table kept alive": ("del big", "pass", r"peak_bytes grew.*Grew most: job.py:1[03] "),
+}
+
+
+@pytest.mark.parametrize("regression", REGRESSIONS)
+def test_the_recipe_of_the_manual_catches(tmp_path, regression):
+    old, new, complaint = REGRESSIONS[regression]
+    gates = re.findall(
+        r"--fail-over \S+=\d+", (ROOT / "docs/ci.md").read_text().split("```sh")[2].split("```")[0]
+    )
+    for run, source in [("baseline", TUNED), ("current", TUNED.replace(old, new))]:
+        write(tmp_path / "job.py", source)
+        stagescope("record", "--dir", run, "--repeat", 5, "--", sys.executable, "job.py", cwd=tmp_path)
+    result = stagescope(
+        "diff",
+        "baseline",
+        "current",
+        "--same-outputs",
+        *" ".join(gates).split(),
+        cwd=tmp_path,
+        code=3 if complaint else 0,
+    )
+    assert re.search(complaint or "Outputs: 1 identical", result.stdout)

@@ -1,0 +1,107 @@
+#include "views/dialogs/proof_dialog.h"
+
+#include <QBoxLayout>
+#include <QDialogButtonBox>
+#include <QLabel>
+#include <QPushButton>
+
+#include "model/base/text.h"
+#include "model/compare/output_diff.h"
+#include "model/import/load.h"
+#include "model/record/shell_words.h"
+#include "model/report/diff_report.h"
+#include "views/record/output_view.h"
+#include "views/record/run_folders.h"
+#include "views/widgets/plain_text.h"
+
+namespace stagescope {
+namespace {
+
+struct Proof {
+    OutputVerdict outputs;
+    std::vector<std::string> summary;
+};
+
+Proof proofOf(const RunPtr& before, const Path& folder, Progress& progress) {
+    const RunPtr after = loadRun({folder}, progress, {});
+    const RunDiff diff{Scope::of(before), Scope::of(after), std::make_shared<Sources>(before, SourceHints()),
+                       std::make_shared<Sources>(after, SourceHints())};
+    return {OutputVerdict::of(diff), diffSummary(diff)};
+}
+
+}  // namespace
+
+ProofDialog::ProofDialog(Session& session, const std::vector<KeptCommand>& commands, QWidget* parent)
+    : QDialog(parent),
+      session_(session),
+      before_(session.scope()->run),
+      after_(nextRunFolder(before_->folder().parent_path())),
+      heading_(paneTitle("The patch is applied, and the stages are running again…")),
+      details_(plainLabel()) {
+    setObjectName("proofDialog");
+    setWindowTitle("Apply and prove");
+    setAttribute(Qt::WA_DeleteOnClose);
+    resize(820, 440);
+    details_->setObjectName("proof");
+    details_->setWordWrap(true);
+    details_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    auto* buttons = new QDialogButtonBox;
+    undo_ = buttons->addButton("&Undo the patch", QDialogButtonBox::ActionRole);
+    undo_->setObjectName("undoProven");
+    compare_ = buttons->addButton("&Open the new run", QDialogButtonBox::AcceptRole);
+    compare_->setObjectName("openProven");
+    close_ = buttons->addButton("&Stop", QDialogButtonBox::ActionRole);
+    undo_->setEnabled(false);
+    compare_->setEnabled(false);
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(heading_);
+    layout->addWidget(details_);
+    layout->addWidget(new OutputView(runner_), 1);
+    layout->addWidget(buttons);
+
+    connect(undo_, &QPushButton::clicked, this, [this] {
+        emit undoWanted();
+        reject();
+    });
+    connect(close_, &QPushButton::clicked, this, [this] { runner_.running() ? runner_.stop() : reject(); });
+    connect(compare_, &QPushButton::clicked, this, [this] {
+        session_.open({.paths = {after_}, .baseline = before_->paths});
+        accept();
+    });
+    connect(&runner_, &StageRunner::finished, this, &ProofDialog::finish);
+    // The summary is shown above, so one table of the diff is enough.
+    StageRunner::Step step{.arguments = {"prove", qtText(before_->folder().native()), "--dir",
+                                         qtText(after_.native()), "--view", "outputs"}};
+    for (const KeptCommand& command : commands)
+        step.announcement += "$ " + asShellCommand(command.request.command) + "\n";
+    runner_.start({step});
+}
+
+void ProofDialog::finish(int exitCode) {
+    constexpr int outputChanged = 3;
+    const auto fail = [this](const QString& details) { conclude("Nothing is proven.", details, false); };
+    if (exitCode != 0 && exitCode != outputChanged)
+        return fail(exitCode < 0 ? "The stages were stopped." : "The output below says what went wrong.");
+    comparing_.start(
+        [before = before_, after = after_](Progress& progress) { return proofOf(before, after, progress); },
+        [this](const Proof& proof) {
+            compare_->setEnabled(true);
+            const bool differs = proof.outputs.anyDiffers;
+            conclude(differs ? "An output changed. Undo the patch, unless you expected that."
+                             : "No output changed.",
+                     qtText(joined(proof.summary, "\n")), !differs);
+        },
+        fail);
+}
+
+void ProofDialog::conclude(const QString& heading, const QString& details, bool isSound) {
+    heading_->setText(heading);
+    details_->setText(details);
+    close_->setText("&Keep the patch");
+    undo_->setEnabled(true);
+    QPushButton* usual = isSound ? compare_ : undo_;
+    usual->setDefault(true);
+    usual->setFocus();
+}
+
+}  // namespace stagescope
