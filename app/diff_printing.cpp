@@ -50,7 +50,8 @@ int printDiff(const DiffOptions& options) {
 
     const GateResult result = checkGates(diff, gates, options.mayBeGone);
     if (isSummary(options)) {
-        const Document report = diffReport(diff, options.print.top, result.passed);
+        const Document report =
+            diffReport(diff, options.print.top ? options.print.top : options.rowsInSummary, result.passed);
         print(options.print.format == Format::Markdown ? asMarkdown(report) : asPlainText(report));
     } else {
         printTable(diff.table(options.view.empty() ? "stages" : options.view), options.print);

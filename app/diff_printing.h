@@ -17,6 +17,7 @@ struct DiffOptions {
     std::vector<std::string> limits;
     std::vector<std::string> mayBeGone;
     bool needsSameOutputs = false;
+    std::optional<std::size_t> rowsInSummary;  // unless --top says
     PrintOptions print;
 
     /// Throws UsageError if the options do not go together.

@@ -4,14 +4,18 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/build/venv
 
-build_packages=(g++ cmake ninja-build ccache mold qt6-base-dev qt6-qpa-plugins libarchive-dev libqcustomplot-dev
-    libcli11-dev libfmt-dev robin-map-dev libgit2-dev libyaml-cpp-dev libisal-dev libre2-dev libsimdjson-dev zlib1g-dev
-    libssl-dev qt6-svg-dev graphviz pkg-config python3 python3-dev fonts-dejavu-core)
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3-venv locales
-    dpkg-dev file libpython3.11-testsuite strace)
+build_packages=(g++ cmake ninja-build ccache mold pkg-config python3 python3-dev graphviz fonts-dejavu-core
+    qt6-base-dev qt6-svg-dev qt6-qpa-plugins qt6-wayland libqcustomplot-dev libarchive-dev libcli11-dev libfmt-dev
+    libgit2-dev libisal-dev libre2-dev libsimdjson-dev libssl-dev libyaml-cpp-dev robin-map-dev zlib1g-dev)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3-venv locales dpkg-dev file git make
+    strace)
 
 install_packages() {
     local missing=() package sudo=()
+    if ! command -v apt-get >/dev/null; then
+        echo "This system has no apt, so nothing is installed for you. You need what Debian packages as: $*"
+        return 0
+    fi
     for package in "$@"; do
         [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
     done
@@ -21,6 +25,14 @@ install_packages() {
     "${sudo[@]}" apt-get update -qq
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}"
 } >&2
+
+install_test_packages() {
+    install_packages "${build_packages[@]}" "${test_packages[@]}"
+    local of_this_system=("libpython$(/usr/bin/python3 -c 'import sys; print("%d.%d" % sys.version_info[:2])')-testsuite")
+    # Ubuntu has Chromium only as a snap. Without one, the tests that click the HTML report are skipped.
+    if grep -qx ID=debian /etc/os-release; then of_this_system+=(chromium); fi
+    install_packages "${of_this_system[@]}"
+}
 
 install_python_tools() {
     local wanted=$root/tests/requirements.txt version
@@ -52,7 +64,7 @@ build() {
 } >&2
 
 prepare_tests() {
-    install_packages "${build_packages[@]}" "${test_packages[@]}"
+    install_test_packages
     install_python_tools
     install_python_package
     configure default -DSTAGESCOPE_TESTS=ON

@@ -53,8 +53,17 @@ void printFindings(const advice::Advice& advice, const Options& options) {
         print(asMarkdown(document));
     } else if (options.print.format == Format::Text && !advice.findings.empty()) {
         std::vector<std::string> paragraphs;
-        for (const RowIndex row : rowsToPrint(findings, options.print))
-            paragraphs.push_back(asParagraph(findings, row));
+        std::string hotLines;
+        for (const RowIndex row : rowsToPrint(findings, options.print)) {
+            if (advice::isHotLine(findings, row)) {
+                hotLines += printable(fmt::format("  {} {}", textOf(findings.at(row, "site")),
+                                                  advice::hotLineInBrief(findings, row))) +
+                            "\n";
+            } else {
+                paragraphs.push_back(asParagraph(findings, row));
+            }
+        }
+        if (!hotLines.empty()) paragraphs.push_back("Hot lines that fit no rule:\n" + hotLines);
         std::string hints =
             coverage +
             (std::cmp_less(findings.rowCount(), advice.findings.size()) ? " --all lists every one.\n" : "\n");

@@ -8,7 +8,7 @@ namespace stagescope {
 namespace {
 
 struct Options {
-    DiffOptions diff{.needsSameOutputs = true};
+    DiffOptions diff{.needsSameOutputs = true, .rowsInSummary = 5};
     std::optional<std::size_t> repeats;
     bool replace = false;
 };

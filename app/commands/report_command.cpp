@@ -56,7 +56,7 @@ Command reportCommand() {
                   sourceArgument(options->sources),
                   baselineSourceArgument(options->baselineSources),
                   {"--no-source", "", &options->noSource, "Leave out your source code, and the patches"},
-                  {"--top", "N", &options->top, "The most rows in each table (20)"}}}),
+                  {"--top", "N", &options->top, "The most rows in each table (15)"}}}),
             .run = [options] { return run(*options); }};
 }
 

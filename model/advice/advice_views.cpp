@@ -127,9 +127,25 @@ std::vector<std::string> changedLinesOf(std::string_view diff) {
     return lines;
 }
 
+bool isHotLine(const Table& advice, RowIndex row) {
+    return textOf(advice.at(row, "rule")) == hotLine.name;
+}
+
+std::string hotLineInBrief(const Table& advice, RowIndex row) {
+    return std::string(
+        trimmed(fmt::format("(stage {}): {} {}", stageLabel(textOf(advice.at(row, "stage"))),
+                            textOf(advice.at(row, "evidence")), textOf(advice.at(row, "note")))));
+}
+
 Document sectionsOn(const Table& advice, const RowOrder& rows, bool withCode) {
     Document document;
+    Document::List hotLines;
     for (const RowIndex row : rows) {
+        if (isHotLine(advice, row)) {
+            hotLines.items.push_back({{std::string(textOf(advice.at(row, "site"))), Span::Style::Name},
+                                      {" " + hotLineInBrief(advice, row)}});
+            continue;
+        }
         const Explanation explanation = explanationOf(advice, row);
         const Text title = {{std::string(textOf(advice.at(row, "site"))), Span::Style::Name},
                             {fmt::format(": {} ({})", textOf(advice.at(row, "rule")), advice.key(row))}};
@@ -149,6 +165,9 @@ Document sectionsOn(const Table& advice, const RowOrder& rows, bool withCode) {
             }
         }
     }
+    if (hotLines.items.empty()) return document;
+    document.addHeading(3, "Hot lines that fit no rule");
+    document.blocks.emplace_back(std::move(hotLines));
     return document;
 }
 

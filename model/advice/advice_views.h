@@ -33,6 +33,11 @@ Explanation explanationOf(const Table& advice, RowIndex row);
 /// The lines that a diff removes and adds, with their signs and without the indentation that they share.
 std::vector<std::string> changedLinesOf(std::string_view diff);
 
+bool isHotLine(const Table& advice, RowIndex row);
+
+/// What follows its site, on one line.
+std::string hotLineInBrief(const Table& advice, RowIndex row);
+
 /// A heading and the explanation for each row, as code of several lines does not fit a cell.
 Document sectionsOn(const Table& advice, const RowOrder& rows, bool withCode = true);
 

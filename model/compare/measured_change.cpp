@@ -29,8 +29,7 @@ double criticalT(double degrees) {
 struct TrimmedMean {
     double mean = 0, squaredError = 0, degrees = 0;
 
-    static TrimmedMean ofLogarithms(std::vector<double> values) {
-        for (double& value : values) value = std::log(value);
+    static TrimmedMean of(std::vector<double> values) {
         std::ranges::sort(values);
         const std::ptrdiff_t cut = std::ssize(values) / 5;
         const auto kept = static_cast<double>(std::ssize(values) - 2 * cut);
@@ -44,27 +43,80 @@ struct TrimmedMean {
     }
 };
 
+using Measurements = std::vector<Measurement>;
+
+double meanOf(const Measurements& set, double (*figureOf)(const Measurement&)) {
+    return std::transform_reduce(set.begin(), set.end(), 0.0, std::plus(), figureOf) /
+           static_cast<double>(set.size());
+}
+
+double loadOf(const Measurement& one) {
+    return one.load;
+}
+
+double logarithmOf(const Measurement& one) {
+    return std::log(one.value);
+}
+
+/// How the logarithm of a value rises with the load, within each of two sets.
+struct EffectOfLoad {
+    double slope = 0, squaredError = 0;
+    double leastLoad = 1;
+
+    EffectOfLoad(const Measurements& before, const Measurements& after) {
+        double loads = 0.003;  // so that loads which hardly differ give no slope
+        double products = 0;
+        double values = 0;
+        for (const Measurements* set : {&before, &after}) {
+            const double meanLoad = meanOf(*set, loadOf);
+            const double meanValue = meanOf(*set, logarithmOf);
+            for (const Measurement& one : *set) {
+                const double load = one.load - meanLoad;
+                const double value = logarithmOf(one) - meanValue;
+                loads += load * load;
+                products += load * value;
+                values += value * value;
+                leastLoad = std::min(leastLoad, one.load);
+            }
+        }
+        slope = std::max(0.0, products / loads);
+        squaredError =
+            (values - slope * products) / static_cast<double>(before.size() + after.size() - 3) / loads;
+    }
+
+    [[nodiscard]] std::vector<double> logarithmsAtLeastLoad(const Measurements& set) const {
+        std::vector<double> values;
+        values.reserve(set.size());
+        for (const Measurement& one : set)
+            values.push_back(logarithmOf(one) - slope * (one.load - leastLoad));
+        return values;
+    }
+};
+
 }  // namespace
 
-std::optional<MeasuredChange> MeasuredChange::between(const std::vector<double>& before,
-                                                      const std::vector<double>& after) {
-    const auto isFit = [](const std::vector<double>& values) {
-        return values.size() > 1 && std::ranges::min(values) > 0;
+std::optional<MeasuredChange> MeasuredChange::between(const Measurements& before, const Measurements& after) {
+    const auto isFit = [](const Measurements& set) {
+        return set.size() > 1 && std::ranges::min(set, {}, &Measurement::value).value > 0;
     };
     if (!isFit(before) || !isFit(after)) return {};
-    const TrimmedMean was = TrimmedMean::ofLogarithms(before);
-    const TrimmedMean is = TrimmedMean::ofLogarithms(after);
-    const double variance = was.squaredError + is.squaredError;
+    const EffectOfLoad effect(before, after);
+    const TrimmedMean was = TrimmedMean::of(effect.logarithmsAtLeastLoad(before));
+    const TrimmedMean is = TrimmedMean::of(effect.logarithmsAtLeastLoad(after));
     const double degrees =
-        variance * variance /
-        (was.squaredError * was.squaredError / was.degrees + is.squaredError * is.squaredError / is.degrees);
+        std::pow(was.squaredError + is.squaredError, 2) /
+        (std::pow(was.squaredError, 2) / was.degrees + std::pow(is.squaredError, 2) / is.degrees);
+    const double variance = was.squaredError + is.squaredError +
+                            effect.squaredError * std::pow(meanOf(before, loadOf) - meanOf(after, loadOf), 2);
     const double margin = criticalT(degrees) * std::sqrt(variance);
     return MeasuredChange{std::exp(was.mean), std::exp(is.mean), std::exp(is.mean - was.mean - margin),
                           std::exp(is.mean - was.mean + margin)};
 }
 
 bool MeasuredChange::isSure() const {
-    return low > drift || high < 1 / drift;
+    const double factor = std::max(after / before, before / after);
+    const double leastFactor = std::max(low, 1 / high);
+    return leastFactor > drift || (leastFactor > 1 && factor > negligible);
 }
 
 bool MeasuredChange::isNegligible() const {

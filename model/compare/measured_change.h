@@ -7,16 +7,23 @@
 
 namespace stagescope {
 
+struct Measurement {
+    double value = 0;
+    double load = 0;  // the share of its time in which the repeat waited for a core
+};
+
 struct MeasuredChange {
     double before = 0, after = 0;  // typical values
     double low = 0, high = 0;      // the 95 % confidence interval of after / before
 
     /// Yuen's test, on logarithms: Welch's t-test without the highest and the lowest fifth of each set, so
-    /// that one disturbed repeat does not decide it. None unless each set has two values, all above zero.
-    static std::optional<MeasuredChange> between(const std::vector<double>& before,
-                                                 const std::vector<double>& after);
+    /// that one disturbed repeat does not decide it. A busy machine also runs slower, so the values are first
+    /// brought to one load, as in an analysis of covariance. None unless each set has two values, all above
+    /// zero.
+    static std::optional<MeasuredChange> between(const std::vector<Measurement>& before,
+                                                 const std::vector<Measurement>& after);
 
-    /// Whether the whole interval lies beyond what a machine drifts by from one minute to the next.
+    /// Whether the interval rules out no change, and the change is more than a machine drifts by.
     [[nodiscard]] bool isSure() const;
 
     /// Whether the whole interval is so near to 1 that the two can be called the same.

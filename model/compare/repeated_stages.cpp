@@ -8,9 +8,12 @@ namespace {
 MeasuredChanges changesBetween(const std::vector<Repeat>& before, const std::vector<Repeat>& after) {
     MeasuredChanges changes;
     const auto add = [&](const char* column, double (*figureOf)(const Repeat&)) {
-        std::vector<double> was, is;
-        std::ranges::transform(before, std::back_inserter(was), figureOf);
-        std::ranges::transform(after, std::back_inserter(is), figureOf);
+        const auto measure = [&](const Repeat& repeat) {
+            return Measurement{figureOf(repeat), repeat.queuedSeconds / repeat.elapsedSeconds};
+        };
+        std::vector<Measurement> was, is;
+        std::ranges::transform(before, std::back_inserter(was), measure);
+        std::ranges::transform(after, std::back_inserter(is), measure);
         if (const auto change = MeasuredChange::between(was, is)) changes[column] = *change;
     };
     add("elapsed_seconds", [](const Repeat& repeat) { return repeat.elapsedSeconds - repeat.queuedSeconds; });

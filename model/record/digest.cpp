@@ -32,9 +32,14 @@ OutputNote Digest::ofFile(const Path& file, std::int64_t offset) {
     stream.seekg(offset);
     Digest digest;
     std::string buffer(1U << 16U, '\0');
-    while (stream.read(buffer.data(), std::ssize(buffer)).gcount() > 0)
+    // A log can grow as fast as it is read.
+    std::error_code error;
+    auto left = static_cast<std::int64_t>(std::filesystem::file_size(file, error)) - offset;
+    while (left > 0 && stream.read(buffer.data(), std::min(left, std::ssize(buffer))).gcount() > 0) {
         digest.add({buffer.data(), static_cast<std::size_t>(stream.gcount())});
-    if (!stream.eof()) throw Failure(file, "cannot be read: " + systemError());
+        left -= stream.gcount();
+    }
+    if (error || (!stream && !stream.eof())) throw Failure(file, "cannot be read: " + systemError());
     return digest.finish();
 }
 

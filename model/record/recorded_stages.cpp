@@ -95,7 +95,11 @@ public:
                 if (const auto source = sourceOf(files, runFolder_, started)) home->sources[module] = *source;
             }
         }
-        return {stages_.begin(), stages_.end()};
+        std::vector<RecordedStage> stages(stages_.begin(), stages_.end());
+        std::ranges::stable_sort(stages.begin() + 1, stages.end(), {}, [](const RecordedStage& stage) {
+            return stage.lives.empty() ? 0 : std::ranges::min(stage.lives, {}, &Interval::begin).begin;
+        });
+        return stages;
     }
 
 private:

@@ -22,8 +22,8 @@ struct RecordedStage {
     [[nodiscard]] bool hasFigures() const { return !profiles.empty() || !traces.empty(); }
 };
 
-/// The first is `commandStage`, even if it has no files. It gets whatever names no stage. Sources that were
-/// edited after `started` get no fingerprint.
+/// The first is `commandStage`, even if it has no files. It gets whatever names no stage. The rest are as
+/// they began. Sources that were edited after `started` get no fingerprint.
 std::vector<RecordedStage> sortIntoStages(const Staging::Contents& contents, const std::string& commandStage,
                                           const Path& runFolder, std::filesystem::file_time_type started);
 

@@ -81,11 +81,13 @@ std::vector<std::string> stagesJudged(const RunDiff& diff, const Table& stages, 
         if (const auto metric = std::ranges::find(metrics, judgedBy, &Metric::name); !metric->where.empty())
             figure.append(" ").append(metric->where);
         const std::string_view stage = textOf(stages.at(row, "stage"));
-        const bool isRepeated = inBoth && !isAbsent(stages.at(row, "speedup"));
-        entries.push_back(std::string(stageLabel(stage)) +
-                          (isRepeated ? " at " + changesOfStage(diff, stage).at("elapsed_seconds").inWords()
-                           : inBoth   ? " (" + figure + ")"
-                                      : ""));
+        if (inBoth && !isAbsent(stages.at(row, "speedup"))) {
+            const MeasuredChange time = changesOfStage(diff, stage).at("elapsed_seconds");
+            entries.push_back(
+                fmt::format("{} {} {}", stageLabel(stage), time.isSure() ? "is" : "has", time.inWords()));
+        } else {
+            entries.push_back(std::string(stageLabel(stage)) + (inBoth ? " (" + figure + ")" : ""));
+        }
     }
     return entries;
 }
@@ -132,7 +134,7 @@ Table inBrief(Table changes) {
     for (const Column& column : changes.columns()) {
         const bool isTime = column.name == time + "_before" || column.name == time + "_after" ||
                             column.name == time + "_change";
-        const bool isCount = column.name == "calls_before" || column.name == "calls_after";
+        const bool isCount = column.unit == Unit::Count && !column.detail && !column.change;
         if ((column.isText() && !column.detail && column.name != "matched_by") || isTime || isCount)
             names.push_back(column.name);
     }
@@ -180,7 +182,10 @@ Table stageChanges(const RunDiff& diff) {
     if (!all.findColumn("elapsed_seconds_change")) return all;
     std::vector<std::string> names = {"stage", "verdict", "elapsed_seconds_before", "elapsed_seconds_after",
                                       "elapsed_seconds_percent"};
+    // A recording has better figures than these.
+    const std::set<std::string> outdone = {"seconds_percent", "daf_seconds_percent", "tables_percent"};
     for (const Column& column : all.columns()) {
+        if (all.findColumn("cpu_seconds_percent") && outdone.contains(column.name)) continue;
         if (column.unit == Unit::Percent && !column.detail && std::ranges::count(names, column.name) == 0)
             names.push_back(column.name);
     }
@@ -207,9 +212,7 @@ Document diffReport(const RunDiff& diff, std::optional<std::size_t> top,
     for (const View* view : diffableViews(*diff.before.run, *diff.after.run)) {
         if (view->isTree || !view->isInDiffReport) continue;
         const bool isStages = view->name == "stages";
-        const Table table = isStages                         ? stageChanges(diff)
-                            : view->needs == &topics::stacks ? inBrief(diff.table(view->name))
-                                                             : diff.table(view->name);
+        const Table table = isStages ? stageChanges(diff) : inBrief(diff.table(view->name));
         const std::size_t shown = isStages ? table.rowCount() : top.value_or(usualTop);
         document.addHeading(3, view->title);
         document.addTable(topRows(table, shown));

@@ -17,7 +17,7 @@ Document diffReport(const RunDiff& diff, std::optional<std::size_t> top = {},
 /// The diff of the stages, cut to fit a screen: their elapsed times, and the percentages of the rest.
 Table stageChanges(const RunDiff& diff);
 
-/// The diff of another view, cut in the same way to its times and calls.
+/// The diff of another view, cut in the same way to its times and counts.
 Table inBrief(Table changes);
 
 /// The elapsed time of the longest stages, before and after; none if it is not known, or there is only one

@@ -59,8 +59,7 @@ private:
 
     void addProof(const RunDiff& diff) {
         document_.addHeading(2, "Proof");
-        document_.addParagraph(
-            fmt::format("This run is compared with the baseline {}.", diff.before.run->title()));
+        document_.addParagraph(fmt::format("The baseline is the run {}.", excerpt(diff.before.run->title())));
         Document::List summary;
         for (const std::string& sentence : diffSummary(diff)) summary.items.push_back({{sentence}});
         document_.blocks.emplace_back(std::move(summary));
@@ -95,11 +94,10 @@ private:
         if (findings.rowCount() == 0) return;
         document_.addHeading(2, "Advice");
         document_.addParagraph(advice::coverageOf(advice));
-        addTable("",
-                 withColumns(findings, {"site", "rule", "cause", "stage", "seconds", "spent_seconds", "fix"}),
-                 report_.top);
         RowOrder rows = sortedRows(findings, findings.defaultSort);
-        rows.resize(std::min(rows.size(), report_.top));
+        rows.resize(std::min(rows.size(), 2 * report_.top));
+        document_.addTable(withColumns(
+            subtable(findings, rows), {"site", "rule", "seconds", "spent_seconds", "fix", "cause", "stage"}));
         document_.append(advice::sectionsOn(findings, rows, report_.hasSource));
     }
 

@@ -11,7 +11,7 @@ struct SharedReport {
     SourcesPtr sources;
     std::optional<RunDiff> diff;  // with a baseline
     bool hasSource = true;        // if not, patches are left out too
-    std::size_t top = 20;
+    std::size_t top = 15;
 
     /// Reads source files. Throws Cancelled.
     [[nodiscard]] Document document() const;

@@ -111,11 +111,12 @@ def test_a_failed_stage_passes_no_gate(loop, tmp_path):
     )
 
 
-@pytest.mark.parametrize(("factor", "code"), [(1.17, 0), (2, 3)])
+@pytest.mark.parametrize(("factor", "code"), [(1.17, 0), (1.45, 0), (1.8, 3)])
 def test_time_with_equal_counts_must_pass_the_noise(factor, code, tmp_path):
     slower = scaled(PLAIN_RUN, tmp_path / "slower", factor)
-    summary = stagescope("diff", PLAIN_RUN, slower, "--fail-over", "seconds=10", code=code).stdout
-    assert "Unconfirmed" in summary and "slower" not in summary.lower()
+    result = stagescope("diff", PLAIN_RUN, slower, "--fail-over", "seconds=10", code=code)
+    assert "Unconfirmed" in result.stdout and "slower" not in result.stdout.lower()
+    assert ("but that could be noise" in result.stderr) == (code == 0)
 
 
 @pytest.mark.parametrize("with_sources", [True, False])
@@ -166,8 +167,11 @@ def test_a_slight_recount_does_not_confirm_noise(tmp_path):
 
 @pytest.mark.parametrize(("added", "summary"), [(0.1, r"Faster: s \(-.* in Daf\)"), (1, r"Slower: s \(\+")])
 def test_the_jitter_of_starting_python_does_not_decide_a_verdict(tmp_path, added, summary):
-    for name, count, seconds in [("a", 100_000, 1), ("b", 1, 1 + added)]:
-        program = f"from daffodil.daf import Daf; t = Daf(); [len(t) for _ in range({count})]"
+    for name, count, seconds in [("a", 100, 1), ("b", 0, 1 + added)]:
+        program = (
+            "import time; from daffodil.daf import Daf; t = Daf(cols=['a'], lol=[[1]]); "
+            f"[t.select_where(lambda _: time.sleep(0.001)) for _ in range({count})]"
+        )
         stagescope("record", "--dir", tmp_path / name, "--stage", "s", "--", sys.executable, "-c", program)
         scaled(
             tmp_path / name,

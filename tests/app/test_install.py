@@ -51,11 +51,13 @@ def test_the_package_stands_alone(tmp_path):
     subprocess.run(["cpack", "-B", tmp_path], cwd=BUILD, check=True, capture_output=True)
     (package,) = tmp_path.glob("*.deb")
     depends = subprocess.check_output(["dpkg-deb", "--field", package, "Depends"], text=True)
-    assert all(name in depends for name in ("libqt6widgets6", "libqcustomplot", "qt6-qpa-plugins"))
+    assert all(
+        name in depends for name in ("libqt6widgets6", "libqcustomplot", "qt6-qpa-plugins", "qt6-wayland")
+    )
     subprocess.run(["dpkg-deb", "--extract", package, tmp_path], check=True)
     for name in (
         "applications/stagescope.desktop",
-        "man/man1/stagescope.1",
+        "man/man1/stagescope.1.gz",
         "bash-completion/completions/stagescope",
     ):
         assert (tmp_path / "usr/share" / name).is_file()

@@ -179,11 +179,12 @@ USUAL = [2.0, 2.1, 1.9, 2.05, 1.95]
 @pytest.mark.parametrize(
     ("elapsed", "queued", "verdict", "words", "code"),
     [
-        ([time / 2.3 for time in USUAL], 0, "faster", "Faster: s at 2.3× faster (2.1 to 2.5).", 0),
-        ([time * 1.2 for time in USUAL], 0, "slower", "Slower: s at 1.20× slower (1.11 to 1.30).", 3),
+        ([time / 2.3 for time in USUAL], 0, "faster", "Faster: s is 2.3× faster (2.1 to 2.5).", 0),
+        ([time * 1.2 for time in USUAL], 0, "slower", "Slower: s is 1.20× slower (1.11 to 1.30).", 3),
         ([2.0, 2.1, 1.9, 2.05, 9.0], 0, "unconfirmed", "the speed", 0),
         ([1.5, 2.0, 2.6, 3.3, 3.9], 0, "unconfirmed", "the speed", 0),
         (USUAL, 2.0, "same", "1.00× the speed", 0),
+        (USUAL, 0, "same", "1.00× the speed (0.92 to 1.08)", 0),
     ],
 )
 def test_verdicts_and_time_gates_come_from_the_repeats(tmp_path, elapsed, queued, verdict, words, code):

@@ -189,7 +189,7 @@ def test_each_recording_lists_exactly_its_own_files(tmp_path):
         first = sorted(file.name for file in run.glob("[!.]*_*"))
         assert manifest(run)["recordings"][0]["profiles"] is None
         record(tmp_path, "work(); fork(work); fork(lambda: None)", "--append", "--io")
-    inner, outer = manifest(run)["recordings"]
+    outer, inner = manifest(run)["recordings"]
     assert (outer["profiles"], outer["traces"], outer["lost_figures"]) == (first, [], False)
     assert len(inner["profiles"]) == 5 and inner["traces"]
     assert_clean(run)

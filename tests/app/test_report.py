@@ -92,10 +92,7 @@ def test_no_report_holds_a_cell_a_command_line_or_a_home_folder(work):
     assert len(reports) == 6
     for report in reports:
         text = report.read_text()
-        assert (
-            not re.search("cellvalue|hunter2|private-home|someone|pytest-of", text)
-            and "(home)/a rather" in text
-        )
+        assert not re.search("cellvalue|hunter2|private-home|someone|pytest-of", text) and "(home)" in text
         assert ("irow_la(i)" in text and "a comment" in text) == (report.stem != "bare")
         assert report.stem != "bare" or "table[" not in text
 

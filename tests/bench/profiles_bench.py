@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -10,7 +11,7 @@ from pathlib import Path
 
 from daffodil.daf import Daf
 from daffodil.lib.daf_profile import TABLE_COLS
-from program import PROGRAM, ROOT
+from program import PROGRAM, ROOT, SAMPLE, rows
 from timing import heading, measure, report
 
 METHODS = [name for name in vars(Daf) if name.startswith(("select_", "to_", "from_"))][:30]
@@ -80,6 +81,39 @@ def combining(scratch):
     report("`combine`, 10,000 files", large, "Ours on 1,000", ratio)
 
 
+def copies_of_recordings(folder, count):
+    """The sample's processes, each many times over under another id and pid."""
+    folder.mkdir()
+    processes = []
+    for file in sorted(SAMPLE.glob("*.recording.json")):
+        (process,) = json.loads(file.read_text())["processes"]
+        processes.append(
+            (process, file.read_text(), next(SAMPLE.glob(f"daffodil_*{process['id']}*")).read_text())
+        )
+    for number in range(count):
+        process, *texts = processes[number % len(processes)]
+        for name, text in zip(
+            [f"{number}.recording.json", f"daffodil_profile_{number}.md"], texts, strict=True
+        ):
+            text = re.sub(rf"(?<![\d.]){process['pid']}(?![\d.])", str(100_000 + number), text, count=1)
+            (folder / name).write_text(text.replace(process["id"], f"{number:024x}"))
+    return folder
+
+
+def recordings(scratch):
+    env = {**os.environ, "XDG_CONFIG_HOME": str(scratch), "XDG_RUNTIME_DIR": str(scratch)}
+    shot = ["--size", "1280x720", "--screenshot", scratch / "shot.png"]
+    empty = measure(PROGRAM, *shot, env=env)
+    few, many = (copies_of_recordings(scratch / f"{count}-recordings", count) for count in (1000, 10_000))
+    assert len(rows("show", "processes", few)) == 1000
+    combined = measure(PROGRAM, "combine", few, "-o", scratch / "ours.md")
+    small, large = (measure(PROGRAM, run, "--view", "flame", *shot, env=env, runs=3) for run in (few, many))
+    ratio = f"{small.seconds / combined.seconds:.1f}× `combine`"
+    report("Start to a drawn flame graph, 1,000 recordings", small, f"Our `combine`: {combined}", ratio)
+    ratio = f"{(large.seconds - empty.seconds) / (small.seconds - empty.seconds):.1f}× the time, after the empty window's"
+    report("The same, 10,000 recordings", large, "Ours on 1,000", ratio)
+
+
 def comparing(scratch):
     """No two stages share a call site, so nearly all the cells of the comparison are absent."""
     dice = random.Random(1)
@@ -130,6 +164,6 @@ def million_rows():
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        for work in (combining, comparing, call_stacks):
+        for work in (combining, recordings, comparing, call_stacks):
             work(Path(scratch))
     million_rows()

@@ -134,11 +134,11 @@ def main(scratch):
 
     sight = cold(PROGRAM, "show", "io-calls", trace)
     beside_peers("`show io-calls`, first sight", sight)
-    allowed = (100e6 + 32 * info["events"]) / 2**20
+    allowed = (100e6 + 28 * info["events"]) / 2**20
     report(
         "Its memory",
         f"{sight.mebibytes:.0f} MiB",
-        f"100 MB and 32 bytes an event: {allowed:.0f} MiB",
+        f"100 MB and 28 bytes an event: {allowed:.0f} MiB",
         f"{sight.mebibytes / allowed:.2f}",
     )
     again = measure(PROGRAM, "show", "io-calls", trace)
@@ -153,6 +153,9 @@ def main(scratch):
         f"First time: {window.seconds:.2f} s; empty window: {empty.seconds:.3f} s",
         ratio,
     )
+    for page in ("timeline", "events"):
+        cost = cold(PROGRAM, trace, "--view", page, *shot, runs=1)
+        report(f"The page `{page}`, first sight", cost, f"Empty window: {empty}", "")
 
 
 if __name__ == "__main__":

@@ -7,9 +7,7 @@
 
 namespace stagescope::dftracer {
 
-std::int64_t Assembler::inNanoseconds(std::int64_t time) const {
-    // Half the range, so that a start and a duration can always be added.
-    constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max() / 2;
+std::int64_t Assembler::inNanoseconds(std::int64_t time, std::int64_t most) const {
     std::int64_t result = 0;
     if (__builtin_mul_overflow(time, catalogue.nanosecondsPerUnit, &result) || result > most ||
         result < -most) {
@@ -110,7 +108,10 @@ void Assembler::add(ChunkCalls& chunk, std::uint32_t linesBefore) {
         const auto [process, thread] = threads[context.process];
         Call& call = calls.threads[thread].emplace_back(local);
         call.start = inNanoseconds(local.start);
-        call.duration = inNanoseconds(local.duration);
+        // A call whose start DFTracer left at 0 can seem to have lasted since 1970.
+        const bool hasFalseStart =
+            !isCalendarTime(call.start) && isCalendarTime(inNanoseconds(local.duration));
+        call.duration = hasFalseStart ? 0 : inNanoseconds(local.duration, Call::longest);
         call.context = contexts[local.context];
         call.line += linesBefore;
         // An aggregate is stamped with the start of its interval, which may be before its process's.
@@ -155,7 +156,6 @@ void Assembler::setUntimedCallsApart() {
             if (isCalendarTime(call.start)) continue;
             ++untimed;
             firstUntimed = std::min(firstUntimed, call.line);
-            if (isCalendarTime(call.end())) call.duration = 0;  // it was measured from the false start
             Context context = calls.contexts[call.context];
             if (context.isAggregate()) continue;
             context.longest = call.duration;

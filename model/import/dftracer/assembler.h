@@ -27,7 +27,10 @@ public:
 private:
     std::vector<Id> adoptDefinitions(std::vector<Definition>& definitions);
     Id processOf(const ChunkCalls::Thread& thread);
-    [[nodiscard]] std::int64_t inNanoseconds(std::int64_t time) const;
+    /// By default within half the range, so that a start and a duration can always be added.
+    [[nodiscard]] std::int64_t inNanoseconds(std::int64_t time,
+                                             std::int64_t most = std::numeric_limits<std::int64_t>::max() /
+                                                                 2) const;
     void cover(Id process, const Interval& time);
     void removeRecordersCalls();
     void setUntimedCallsApart();

@@ -116,11 +116,11 @@ Id ChunkCalls::fileOf(const Event& event) {
 
 bool ChunkCalls::addCall(const trace::Line& line, const Event& event, bool aggregate) {
     if (!event[Slot::Ts].isNumber() || event[Slot::Name].kind() != Value::Kind::Text) return false;
-    Call call{event[Slot::Ts].integer(), event[Slot::Dur].integer(), -1, 0,
-              static_cast<std::uint32_t>(line.number)};
+    const std::int64_t start = event[Slot::Ts].integer();
+    std::int64_t duration = event[Slot::Dur].integer();
     const Id thread = threadOf(event);
     if (event[Slot::Cat].text() == "dftracer") {
-        threads[thread].marks.push_back(call.start);
+        threads[thread].marks.push_back(start);
         threads[thread].started = threads[thread].started || event[Slot::Name].text() == "start";
         threads[thread].ended = threads[thread].ended || event[Slot::Name].text() == "end";
         if (const Value folder = event.arg("cwd")) startFolder = hashText(folder);
@@ -130,15 +130,18 @@ bool ChunkCalls::addCall(const trace::Line& line, const Event& event, bool aggre
     const Operation& operation = operations[context.operation];
     if (aggregate) {
         context.count = callsOfAggregate(event);
-        call.duration = sumOf(event, "dur", context.count).value_or(-1);
+        duration = sumOf(event, "dur", context.count).value_or(-1);
         context.longest =
             std::max<std::int64_t>(0, integerOf(event.arg("dur_max")).value_or(event[Slot::Dur].integer()));
     }
-    if (call.duration < 0 || (!aggregate && !event[Slot::Dur].isNumber())) return false;
+    if (duration < 0 || (!aggregate && !event[Slot::Dur].isNumber())) return false;
 
     const Outcome outcome =
         aggregate ? outcomeOfAggregate(operation, event, context.count) : outcomeOfCall(operation, event);
-    call.bytes = outcome.bytes;
+    if (start == 0 && duration > Call::longest) duration = 0;  // see Assembler::add
+    if (duration > Call::longest || outcome.bytes > Call::mostBytes) return false;
+    Call call{start, duration, std::max<std::int64_t>(outcome.bytes, -1), 0,
+              static_cast<std::uint32_t>(line.number)};
     context.failures = outcome.failures;
     context.size = outcome.size;
     context.result = outcome.result;

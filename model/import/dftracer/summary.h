@@ -90,17 +90,24 @@ inline std::int64_t perCall(std::int64_t total, const Context& context) {
     return context.count == 1 ? total : total / context.count + (total % context.count > 0 ? 1 : 0);
 }
 
+/// A trace's calls can be most of the program's memory, so no bit is spare.
+#pragma pack(push, 4)
 struct Call {
-    std::int64_t start = 0, duration = 0;
-    std::int64_t bytes = -1;  // negative if it moves none, or the trace does not say
+    static constexpr std::int64_t longest = (std::int64_t{1} << 52U) - 1;    // 52 days
+    static constexpr std::int64_t mostBytes = (std::int64_t{1} << 42U) - 1;  // 4 TiB
+
+    std::int64_t start : 64 = 0;
+    std::int64_t duration : 53 = 0;
+    std::int64_t bytes : 43 = -1;  // negative if it moves none, or the trace does not say
     Id context = 0;
     std::uint32_t line = 0;
 
     [[nodiscard]] std::int64_t end() const { return start + duration; }
 };
-static_assert(sizeof(Call) == 32);
+#pragma pack(pop)
+static_assert(sizeof(Call) == 28);
 
-/// Every call of a trace, in 32 bytes each.
+/// Every call of a trace.
 struct Calls {
     std::vector<Context> contexts;
     std::vector<std::deque<Call>>

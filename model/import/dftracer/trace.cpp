@@ -1,5 +1,7 @@
 #include "model/import/dftracer/trace.h"
 
+#include <malloc.h>
+
 #include <QRegularExpression>
 
 #include "model/import/dftracer/assembler.h"
@@ -10,7 +12,8 @@
 namespace stagescope::dftracer {
 namespace {
 
-constexpr std::string_view summaryVersion = "stagescope summary 2";
+constexpr std::string_view summaryVersion = "stagescope summary 3";
+constexpr std::uint32_t mostLinesKept = 2'000'000;
 
 trace::Path summaryFolder() {
     return trace::cacheFolder() / "summary";
@@ -88,8 +91,11 @@ private:
         trace_->problems = trace_->files.front()->index()->problems(path_);
         addProblemsOfCalls(assembler_, path_, trace_->problems);
         trace_->catalogue = std::move(assembler_.catalogue);
-        if (keepCalls) trace_->calls_ = std::move(assembler_.calls);
+        // Those of a large trace are read again if a page needs them, as most pages do not.
+        const bool isLarge = lines_ > mostLinesKept;
+        if (keepCalls && !isLarge) trace_->calls_ = std::move(assembler_.calls);
         assembler_ = {};
+        if (isLarge) malloc_trim(0);
         saveSummary();
         done_ = true;
     }
@@ -148,10 +154,12 @@ const Calls& Trace::calls(Progress* progress) const {
             throw Failure(file->path(), "has changed since it was opened; open it again");
     }
     Assembler assembler;
-    trace::Scan scan(requestFor(files, progress));
-    while (const auto chunk = scan.next())
+    for (trace::Scan scan(requestFor(files, progress)); const auto chunk = scan.next();)
         assembler.add(static_cast<ChunkCalls&>(*chunk), linesBefore[chunk->file]);
     assembler.finish();
+    if (std::ranges::any_of(assembler.calls.threads,
+                            [](const auto& calls) { return calls.size() > mostLinesKept; }))
+        malloc_trim(0);  // the buffers of the scan
     return calls_.emplace(std::move(assembler.calls));
 }
 

@@ -19,7 +19,10 @@ double largestOf(const Table& table, std::size_t column) {
 
 std::string cellMarkup(const Cell& cell, const Column& column, double largest, const Anchors& anchors) {
     const std::string shown = formatCell(cell, column);
-    if (column.isText()) return fmt::format("<td>{}</td>", anchors.linked(shown));
+    // A baseline's line is one of other code than the listings have.
+    if (column.isText())
+        return fmt::format("<td>{}</td>",
+                           column.name.ends_with("_before") ? escaped(shown) : anchors.linked(shown));
     if (isAbsent(cell)) return fmt::format(R"(<td class="figure">{}</td>)", shown);
     const double value = numberOf(cell);
     const std::string bar = column.bar && largest > 0
@@ -79,6 +82,10 @@ std::string markupOf(const Table& table, const Anchors& anchors) {
                               column.isText() ? "" : R"( class="figure")", escaped(column.meaning),
                               escaped(column.title));
     }
+    double mostOfAnyStage = 0;  // stages side by side share a scale
+    for (const auto& [i, most] : largest)
+        mostOfAnyStage = std::max(mostOfAnyStage, table.columns()[i].stage ? most : 0);
+    for (auto& [i, most] : largest) most = table.columns()[i].stage ? mostOfAnyStage : most;
     markup += "</tr></thead><tbody>\n";
     for (const RowIndex row : sortedRows(table, table.defaultSort)) {
         markup += "<tr>";

@@ -28,7 +28,8 @@ std::optional<Sighting> find(const Stage& stage, const Site& site) {
     const Code call = stage.program.callOf(site);
     const CallChain chain(stage.program, site.path, call);
     const Uses uses = call ? usesOf(stage.program, call, &chain) : std::nullopt;
-    if (!uses || !uses->empty()) return {};
+    // One that is repeated as a statement of its own is there to be timed, or for its effect.
+    if (!uses || !uses->empty() || (call->parent->is("Expr") && !made->isOneInEachProcess())) return {};
     constexpr double allOfIt = 1000;
     Sighting sighting = Sighting::of(
         {&site}, allOfIt,
