@@ -1,57 +1,49 @@
 """The commands that the manual shows must work."""
 
-import os
 import re
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
-from program import PROGRAM, ROOT, python, stagescope, write
+from manual import commands_of, run_commands_of
+from program import ROOT, python, stagescope, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def run_in_shell(blocks, folder):
-    path = os.pathsep.join([str(Path(PROGRAM).parent), str(Path(sys.executable).parent), os.environ["PATH"]])
-    result = subprocess.run(
-        ["bash", "-ex", "-c", "".join(blocks)],
-        cwd=folder,
-        env={**os.environ, "PATH": path},
-        capture_output=True,
-        text=True,
-        timeout=300,
-    )
-    assert result.returncode == 0 and "+ stagescope" in result.stderr, result.stderr
-
-
-@pytest.mark.parametrize("page", ["commands", "advice", "flow", "recording", "stacks", "traces"])
+@pytest.mark.parametrize("page", ["advice", "ci", "commands", "flow", "proving", "recording", "reports", "stacks", "traces"])
 def test_its_commands_run_in_a_copy_of_the_sample(tmp_path, page):
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.DOTALL)
     stagescope("sample", tmp_path / "sample")
     python("make_data.py", 2000, cwd=tmp_path / "sample")
-    run_in_shell(blocks, tmp_path / "sample")
+    run_commands_of(f"docs/{page}.md", tmp_path / "sample")
+
+
+def test_no_page_has_commands_that_no_test_runs():
+    tests = "".join(file.read_text() for file in (ROOT / "tests/app").glob("test_*.py"))
+    assert [page.name for page in PAGES if commands_of(page) and not re.search(f'"{page.stem}"|{page.name}"', tests)] == []
+
+
+def test_the_tutorial_ends_in_a_proof(tmp_path):
+    printed = run_commands_of("docs/tutorial.md", tmp_path)
+    assert "Outputs: 9 identical." in printed and "ballots.tabulate:11 (stage ballots tabulate): group-once" in printed
+    assert "daf_shortcuts.join" in (tmp_path / "demo/ballots/load.py").read_text()
+    assert "Outputs: 9 identical." in (tmp_path / "demo/report.html").read_text()
 
 
 def test_the_commands_of_the_guide_to_pandas_run(tmp_path):
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/pandas.md").read_text(), re.DOTALL)
-    run_in_shell(blocks, shutil.copytree(ROOT / "tests/data/shop", tmp_path / "shop"))
+    run_commands_of("docs/pandas.md", shutil.copytree(ROOT / "tests/data/shop", tmp_path / "shop"))
 
 
 def test_the_loop_of_the_readme_runs(tmp_path):
-    loop = re.findall(r"```sh\n(stagescope record.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
     script = write(
         tmp_path / "load.py",
         """
         from daffodil.daf import Daf
-        table = Daf(cols=["k"], lol=[[i] for i in range(900)])
-        for k in range(900):
-            table.select_where(lambda row: row["k"] == k)
+        table = Daf(cols=["k"], lol=[[i] for i in range(30_000)])
+        print(sum([table[i, "k"].to_value() for i in range(len(table))]))
         """,
     )
-    run_in_shell(loop, tmp_path)
-    assert "daf_shortcuts" in script.read_text()
+    assert "Outputs: 1 identical." in run_commands_of("README.md", tmp_path)
+    assert "irow_la" in script.read_text()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -7,7 +7,8 @@ import subprocess
 import sys
 
 import pytest
-from program import ROOT, python, rows, write
+from manual import run_commands_of
+from program import ROOT, python, rows, stagescope, write
 from recording import DAF, processes_in
 
 WORK = (
@@ -18,7 +19,10 @@ WORK = (
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("package")
-    source = shutil.copytree(ROOT / "recorder", folder / "recorder")
+    shutil.copytree(ROOT / "recorder", folder / "repository/recorder")
+    committing = "git init -q && git add . && git -c user.name=a -c user.email=a@a.invalid commit -qm a"
+    subprocess.run(committing, shell=True, cwd=folder / "repository", check=True)
+    source = f"git+{folder.as_uri()}/repository#subdirectory=recorder"
     python(
         "-m",
         "pip",
@@ -56,6 +60,12 @@ def test_the_extension_brings_its_own_cpp_library_and_exports_one_name(site):
         subprocess.check_output(["nm", "-D", "--defined-only", "-j", library], text=True)
         == "PyInit__native\n"
     )
+
+
+def test_the_commands_of_the_guide_to_remote_workers_run(tmp_path):
+    stagescope("sample", "sample")
+    run_commands_of("docs/remote.md", tmp_path / "sample")
+    assert list(stages("sample/fetched", "--recursive")) == ["ballots load", "clean"]
 
 
 def test_it_records_a_script_a_module_and_a_command(tmp_path):
