@@ -5,6 +5,7 @@
 #include "model/compare/output_diff.h"
 #include "model/document/render.h"
 #include "model/report/diff_report.h"
+#include "model/run/completeness.h"
 
 namespace stagescope {
 namespace {
@@ -59,6 +60,9 @@ int printDiff(const DiffOptions& options) {
     std::ranges::for_each(result.doubtful, complain);
     std::ranges::for_each(result.passed, complain);
     const OutputVerdict outputs = OutputVerdict::of(diff);
+    // A shell can hide a stage's failure, and its files of last time are still there.
+    if (const auto gaps = gapsOf(*after, selection.stage); options.needsSameOutputs && !gaps.empty())
+        throw Failure(options.after, "is incomplete, so nothing is proven");
     if (options.needsSameOutputs && outputs.anyDiffers) {
         complain(outputs.sentence);
         return LimitPassed;

@@ -126,8 +126,35 @@ std::string rowsThatGrew(const RunDiff& diff, const std::string& stage, Metric m
     return entries.empty() ? "" : " Grew most: " + joined(entries, ", ") + ".";
 }
 
+bool isPastLimit(const Metric& metric, const Gate& gate, double before, double after, bool isRepeated) {
+    // Repeats can show a change in a short stage, which one run cannot.
+    const double floor = metric.noiseFloor / (isRepeated && metric.column.unit == Unit::Seconds ? 5 : 1);
+    return after - before > floor && 100 * (after - before) > gate.percent * before;
+}
+
+std::string growthInWords(const Metric& metric, const Gate& gate, const Cell& before, const Cell& after) {
+    const Cell percent = quotient(100 * (numberOf(after) - numberOf(before)), numberOf(before));
+    return fmt::format(
+        "{} grew from {} to {}{}, past the limit of {}%", gate.column,
+        isAbsent(before) ? "nothing" : formatCell(before, metric.column), formatCell(after, metric.column),
+        isAbsent(percent) ? "" : " (" + formatCell(percent, {.unit = Unit::Percent, .change = true}) + ")",
+        gate.percent);
+}
+
+/// Work can move out of the stages, and they can stop running side by side.
+void checkWholeCommands(const RunDiff& diff, const Metric& metric, const Gate& gate, GateResult& result) {
+    const MeasuredChanges changes = changesOfAllStages(diff);
+    const auto found = changes.find(metric.name());
+    if (found == changes.end() || !found->second.isSure()) return;
+    const MeasuredChange& change = found->second;
+    if (isPastLimit(metric, gate, change.before, change.after, true))
+        result.passed.push_back(
+            "All stages together: " + growthInWords(metric, gate, change.before, change.after) + ".");
+}
+
 void check(const RunDiff& diff, const Table& stages, const Gate& gate, GateResult& result) {
     const auto evidence = diff.evidenceOfStages();
+    const std::size_t passedEarlier = result.passed.size();
     const Metric metric = metricOf(diff, gate);
     const std::string& name = metric.name();
     if (!stages.findColumn(name + "_before")) throw noSuchFigure(gate);
@@ -147,20 +174,10 @@ void check(const RunDiff& diff, const Table& stages, const Gate& gate, GateResul
         inAfter = inAfter || !isAbsent(after);
 
         const double growth = numberOf(after) - numberOf(before);
-        // Repeats can show a change in a short stage, which one run cannot.
-        const bool isRepeatedTime =
-            metric.column.unit == Unit::Seconds && changesOfStage(diff, stage).contains(name);
-        if (growth <= metric.noiseFloor / (isRepeatedTime ? 5 : 1) ||
-            100 * growth <= gate.percent * numberOf(before))
-            continue;
-        const Cell& percent = stages.at(row, name + "_percent");
-        const std::string sentence = fmt::format(
-            "Stage {}: {} grew from {} to {}{}, past the limit of {}%", stageLabel(stage), gate.column,
-            isAbsent(before) ? "nothing" : formatCell(before, metric.column),
-            formatCell(after, metric.column),
-            isAbsent(percent) ? ""
-                              : " (" + formatCell(percent, {.unit = Unit::Percent, .change = true}) + ")",
-            gate.percent);
+        const bool isRepeated = changesOfStage(diff, stage).contains(name);
+        if (!isPastLimit(metric, gate, numberOf(before), numberOf(after), isRepeated)) continue;
+        const std::string sentence =
+            fmt::format("Stage {}: {}", stageLabel(stage), growthInWords(metric, gate, before, after));
         if (evidence.contains(stage) &&
             mayBeNoise(diff, stage, metric, evidence.at(stage), numberOf(before), numberOf(after))) {
             result.doubtful.push_back(sentence +
@@ -170,6 +187,7 @@ void check(const RunDiff& diff, const Table& stages, const Gate& gate, GateResul
         }
     }
     if (!inBefore || !inAfter) throw noSuchFigure(gate);
+    if (result.passed.size() == passedEarlier) checkWholeCommands(diff, metric, gate, result);
 }
 
 }  // namespace

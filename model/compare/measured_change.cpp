@@ -13,6 +13,7 @@ namespace {
 constexpr double confidence = 0.95;
 constexpr double drift = 1.05;
 constexpr double negligible = 1.1;
+constexpr double leastSeconds = 0.01;  // any change in bytes is more
 
 /// The t within which this share of Student's distribution lies. With t = √degrees · tan θ, the density over
 /// θ is in proportion to a power of the cosine.
@@ -116,11 +117,12 @@ std::optional<MeasuredChange> MeasuredChange::between(const Measurements& before
 bool MeasuredChange::isSure() const {
     const double factor = std::max(after / before, before / after);
     const double leastFactor = std::max(low, 1 / high);
-    return leastFactor > drift || (leastFactor > 1 && factor > negligible);
+    return std::abs(after - before) >= leastSeconds &&
+           (leastFactor > drift || (leastFactor > 1 && factor > negligible));
 }
 
 bool MeasuredChange::isNegligible() const {
-    return low > 1 / negligible && high < negligible;
+    return (low > 1 / negligible && high < negligible) || std::max(1 - low, high - 1) * before < leastSeconds;
 }
 
 std::string MeasuredChange::inWords() const {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "model/base/text.h"
+#include "model/import/recording/figures.h"
 #include "model/queries/noted_views.h"
 #include "model/run/columns.h"
 #include "model/run/stage_notes.h"
@@ -14,12 +15,17 @@ namespace {
 struct OutputPair {
     std::string stage;
     std::optional<OutputNote> before, after;
+    bool wasRepeatedBefore = false;
 
     [[nodiscard]] const OutputNote& either() const { return after ? *after : *before; }
 
     [[nodiscard]] std::string_view verdict() const {
-        if ((before && before->isUnstable) || (after && after->isUnstable)) return verdict::unstable;
+        if (before && before->isUnstable) return verdict::unstable;
+        // One that the baseline's repeats showed to be steady has been made unsteady by the change.
+        if (after && after->isUnstable)
+            return before && wasRepeatedBefore ? verdict::changed : verdict::unstable;
         if (!before || !after) return before ? verdict::gone : verdict::added;
+        if (before->wasWritten && !after->wasWritten) return verdict::gone;  // it is only left over
         return before->sha256 == after->sha256 ? verdict::same : verdict::changed;
     }
 };
@@ -67,7 +73,9 @@ Pairing pairOutputs(const RunDiff& diff) {
         for (const auto& [file, note] : before ? *before : none) byFile[file] = {stage, note};
         for (const auto& [file, note] : after ? *after : none)
             byFile.try_emplace(file, OutputPair{stage}).first->second.after = note;
-        for (auto& [file, pair] : byFile) pairing.pairs.push_back(std::move(pair));
+        const bool wasRepeated = !repeatsOf(*diff.before.run, stage).empty();
+        for (auto& [file, pair] : byFile)
+            pairing.pairs.emplace_back(std::move(pair)).wasRepeatedBefore = wasRepeated;
     }
     pairAcrossStages(pairing.pairs);
     std::erase_if(pairing.pairs, [&](const OutputPair& pair) {
@@ -80,6 +88,23 @@ Pairing pairOutputs(const RunDiff& diff) {
         return std::pair(pair.verdict() == verdict::same, pair.verdict() == verdict::unstable);
     });
     return pairing;
+}
+
+/// The files that table calls wrote outside the working folder, and that --outputs did not name.
+std::vector<std::string> tablesWrittenElsewhere(const Scope& scope, const Pairing& pairing) {
+    std::set<Path> compared;
+    for (const OutputPair& pair : pairing.pairs) compared.insert(Path(pair.either().file).filename());
+    std::set<std::string> files;
+    for (const recording::Listed* listed : recording::recordingsOf(scope).listed) {
+        for (const auto& calls : listed->process->calls) {
+            const std::string& file = calls.wrote;
+            const bool isElsewhere =
+                file.starts_with("../") || file.starts_with('/') || file.find("://") != std::string::npos;
+            if (isElsewhere && !file.starts_with("/dev/") && !compared.contains(Path(file).filename()))
+                files.insert(file);
+        }
+    }
+    return {files.begin(), files.end()};
 }
 
 }  // namespace
@@ -130,6 +155,11 @@ OutputVerdict OutputVerdict::of(const RunDiff& diff) {
         parts.push_back("not compared for " + listed(pairing.stagesNotCompared) +
                         ", as a run has no note of them");
     result.sentence = "Outputs: " + (parts.empty() ? "none was noted" : joined(parts, "; ")) + ".";
+    result.anyIsCompared = std::ranges::any_of(
+        pairing.pairs, [](const OutputPair& pair) { return pair.verdict() != verdict::unstable; });
+    if (!result.anyIsCompared && !pairing.pairs.empty()) result.sentence += " None could be compared.";
+    if (const auto elsewhere = tablesWrittenElsewhere(diff.after, pairing); !elsewhere.empty())
+        result.sentence += " Not compared, as --outputs does not name them: " + listed(elsewhere, 3) + ".";
     if (pairing.printedOnOneSide)
         result.sentence += " What was printed is not compared, as only one run could note it.";
     return result;

@@ -11,6 +11,7 @@ Table outputDiff(const RunDiff& diff);
 struct OutputVerdict {
     std::string sentence;  // empty if neither run has noted any outputs
     bool anyDiffers = false;
+    bool anyIsCompared = false;
     bool isComplete = false;  // the outputs of every stage could be compared
 
     static OutputVerdict of(const RunDiff& diff);

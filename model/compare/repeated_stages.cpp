@@ -30,12 +30,7 @@ MeasuredChanges changesOfStage(const RunDiff& diff, std::string_view stage) {
 
 MeasuredChanges changesOfAllStages(const RunDiff& diff) {
     if (diff.after.selection.stage) return changesOfStage(diff, *diff.after.selection.stage);
-    const Run& before = *diff.before.run;
-    const Run& after = *diff.after.run;
-    const auto isRepeated = [&](const std::string& stage) { return !changesOfStage(diff, stage).empty(); };
-    if (!std::ranges::all_of(before.stages, isRepeated) || !std::ranges::all_of(after.stages, isRepeated))
-        return {};
-    return changesBetween(repeatsOfAllStages(before), repeatsOfAllStages(after));
+    return changesBetween(repeatsOfAllStages(*diff.before.run), repeatsOfAllStages(*diff.after.run));
 }
 
 Table withRepeats(const Table& stages, const RunDiff& diff, double MeasuredChange::* side) {

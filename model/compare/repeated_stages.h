@@ -12,7 +12,7 @@ using MeasuredChanges = std::map<std::string, MeasuredChange, std::less<>>;
 
 MeasuredChanges changesOfStage(const RunDiff& diff, std::string_view stage);
 
-/// Of the stages added together. Empty too if the runs have different stages.
+/// Of the whole commands, or of the stage that is selected.
 MeasuredChanges changesOfAllStages(const RunDiff& diff);
 
 /// A run's table of stages, with the typical figures of the repeats in place of those that were recorded.

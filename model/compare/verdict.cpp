@@ -9,7 +9,6 @@ namespace {
 
 constexpr double slightRecount = 0.05;  // any edit changes the bytes that Python reads
 constexpr double leastSeconds = 0.05;
-constexpr double leastRepeatedSeconds = 0.01;
 
 }  // namespace
 
@@ -25,10 +24,9 @@ std::string_view Evidence::verdict() const {
     const double change = std::abs(after - before);
     const std::string_view direction = after < before ? verdict::faster : verdict::slower;
     if (repeats) {
-        if (repeats->isSure() && change >= leastRepeatedSeconds) return direction;
+        if (repeats->isSure()) return direction;
         if (countsChanged()) return verdict::recounted;
-        return repeats->isNegligible() || change < leastRepeatedSeconds ? verdict::same
-                                                                        : verdict::unconfirmed;
+        return repeats->isNegligible() ? verdict::same : verdict::unconfirmed;
     }
     if (recount.value_or(0) == 0 && change == 0) return verdict::same;
     if (isTime && isOwnDoing()) {

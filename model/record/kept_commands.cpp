@@ -70,7 +70,8 @@ std::optional<KeptCommand> readCommand(const std::string& id) {
     if (!fs::exists(fileOf(id), ignored)) return {};
     const QCborValue kept =
         QCborValue::fromCbor(QByteArray::fromStdString(readBytes(fileOf(id), 64U << 20U)));
-    KeptCommand command{.request = {.command = listOf(kept["command"]),
+    KeptCommand command{.request = {.folder = bytesOf(kept["run"]),
+                                    .command = listOf(kept["command"]),
                                     .ifPresent = kept["replaces"].toBool() ? RecordRequest::IfPresent::Replace
                                                                            : RecordRequest::IfPresent::Append,
                                     .traceIo = kept["io"].toBool(),
@@ -84,6 +85,21 @@ std::optional<KeptCommand> readCommand(const std::string& id) {
         command.environment[variable.substr(0, variable.find('='))] = variable.substr(variable.find('=') + 1);
     if (command.request.command.empty()) throw Failure(fileOf(id), "is damaged; record the run again");
     return command;
+}
+
+/// Patches go to the code beside the run, and the command would run the original.
+void refuseCopiedProject(const Path& runFolder, const Recording& recording, const KeptCommand& command) {
+    for (const auto& [module, source] : recording.sources) {
+        const Path here = (fs::canonical(runFolder) / source.file).lexically_normal();
+        const Path original = (command.request.folder / source.file).lexically_normal();
+        std::error_code ignored;
+        if (fs::exists(here, ignored) && !fs::equivalent(here, original, ignored))
+            throw Failure(
+                runFolder,
+                fmt::format(
+                    "was recorded in {}, and has been copied or moved with its code; record it again here",
+                    command.workingFolder.native()));
+    }
 }
 
 void forgetOldest() {
@@ -112,6 +128,7 @@ void keepCommand(const std::string& recordingId, const RecordRequest& request,
                         {"outputs", stored(request.outputs)},
                         {"input", stored(request.input.native())},
                         {"folder", stored(fs::current_path().native())},
+                        {"run", stored(fs::weakly_canonical(fs::absolute(request.folder)).native())},
                         {"environment", stored(variables)},
                         {"stages", stored(stages)}};
     std::error_code error;
@@ -122,7 +139,11 @@ void keepCommand(const std::string& recordingId, const RecordRequest& request,
     forgetOldest();
 }
 
-std::vector<KeptCommand> commandsOf(const std::vector<Recording>& recordings) {
+std::vector<KeptCommand> commandsOf(const Path& runFolder) {
+    const std::vector<Recording> recordings = readManifest(runFolder).recordings;
+    if (recordings.empty())
+        throw Failure(runFolder,
+                      "is not a folder that 'stagescope record' wrote, so its commands are not known");
     std::vector<KeptCommand> partlyReplaced, whole;
     std::set<std::string> seen;
     for (const Recording& recording : recordings) {
@@ -135,6 +156,7 @@ std::vector<KeptCommand> commandsOf(const std::vector<Recording>& recordings) {
                             "Record both runs yourself, and compare them with 'stagescope diff'",
                             excerpt(stageLabel(recording.stage))));
         }
+        refuseCopiedProject(runFolder, recording, *command);
         const bool isWhole =
             std::ranges::count(recordings, recording.id, &Recording::id) == std::ssize(command->stages);
         (isWhole ? whole : partlyReplaced).push_back(std::move(*command));

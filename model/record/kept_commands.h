@@ -8,7 +8,7 @@
 namespace stagescope {
 
 struct KeptCommand {
-    RecordRequest request;  // with no run folder, and no input if that came through a pipe
+    RecordRequest request;  // with no input if that came through a pipe
     Path workingFolder;
     Environment environment;          // without secrets, and what belongs to one login
     std::vector<std::string> stages;  // that it recorded
@@ -18,7 +18,8 @@ struct KeptCommand {
 void keepCommand(const std::string& recordingId, const RecordRequest& request,
                  const std::vector<std::string>& stages);
 
-/// In the order in which they are to run again. Throws Failure, naming the stage, if one is not known.
-std::vector<KeptCommand> commandsOf(const std::vector<Recording>& recordings);
+/// In the order in which they are to run again. Throws Failure, naming the stage, if one is not known or
+/// would run other code than that beside the run.
+std::vector<KeptCommand> commandsOf(const Path& runFolder);
 
 }  // namespace stagescope

@@ -16,8 +16,7 @@ struct RecordedStage {
     std::vector<std::string> gaps;  // why some of it could not be recorded
     std::vector<Interval> lives;    // of its processes
     std::optional<std::vector<OutputNote>> outputs;
-    std::vector<Repeat> repeats;
-    bool isInsideAnother = false;
+    std::vector<Repeat> repeats, repeatsOfCommand;
 
     [[nodiscard]] bool hasFigures() const { return !profiles.empty() || !traces.empty(); }
 };

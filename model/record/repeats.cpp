@@ -43,21 +43,39 @@ Repeat addedUp(const std::vector<Timing>& timings) {
     return repeat;
 }
 
-/// `whole` is given if the stage is all of the command, and so can be timed from outside.
-void addRepeat(RecordedStage& stage, std::vector<Timing> timings, const Supervisor::Ending* whole) {
-    std::erase_if(timings, [&](const Timing& timing) { return timing.stage != stage.name; });
-    if (timings.empty() && !whole) return;
-    stage.isInsideAnother = !whole && std::ranges::all_of(timings, &Timing::isInsideAnother);
-    if (!stage.isInsideAnother) std::erase_if(timings, std::mem_fn(&Timing::isInsideAnother));
-    Repeat repeat = addedUp(timings);
-    if (whole) {
-        repeat.elapsedSeconds = whole->elapsedSeconds;
-        repeat.cpuSeconds = whole->cpuSeconds;
-    }
-    // A stage that keeps several cores busy also waits for its own workers, and that is part of its time.
+/// A stage that keeps several cores busy also waits for its own workers, and that is part of its time.
+Repeat withoutOwnQueuing(Repeat repeat) {
     const double notWorking = repeat.elapsedSeconds - std::max(repeat.cpuSeconds, 1e-6);
     repeat.queuedSeconds = std::max(0.0, std::min(repeat.queuedSeconds, notWorking));
+    return repeat;
+}
+
+/// What ran inside another process of the list is part of that one's figures.
+std::vector<Timing> outermostOf(std::vector<Timing> timings) {
+    if (!std::ranges::all_of(timings, &Timing::isInsideAnother))
+        std::erase_if(timings, std::mem_fn(&Timing::isInsideAnother));
+    return timings;
+}
+
+Repeat repeatOfCommand(const std::vector<Timing>& timings, const Supervisor::Ending& ending) {
+    Repeat repeat = addedUp(outermostOf(timings));
+    repeat.elapsedSeconds = ending.elapsedSeconds;
+    repeat.cpuSeconds = ending.cpuSeconds;
+    return withoutOwnQueuing(repeat);
+}
+
+void addRepeat(RecordedStage& stage, std::vector<Timing> timings) {
+    std::erase_if(timings, [&](const Timing& timing) { return timing.stage != stage.name; });
+    const Repeat repeat = withoutOwnQueuing(addedUp(outermostOf(timings)));
     if (repeat.elapsedSeconds > 0) stage.repeats.push_back(repeat);
+}
+
+/// The hook adds a byte to this file for each Python, other than a worker, that starts.
+std::uintmax_t takeCountOfPythons(const Path& scratch) {
+    std::error_code none;
+    const std::uintmax_t count = std::filesystem::file_size(scratch / "starts", none);
+    std::filesystem::remove(scratch / "starts");
+    return none ? 0 : count;
 }
 
 const RecordedStage* stageOfWholeCommand(const std::vector<RecordedStage>& stages, bool isNamed) {
@@ -82,6 +100,7 @@ int runRepeats(const RepeatPlan& plan, Supervisor& supervisor, std::vector<Recor
                std::optional<Outputs>& outputs, std::vector<std::string>& remarks) {
     const Path errors = plan.scratch / "repeat-errors";
     const RecordedStage* whole = stageOfWholeCommand(stages, plan.request.stage.has_value());
+    const std::uintmax_t pythons = takeCountOfPythons(plan.scratch);
     Environment environment = plan.environment;
     for (std::size_t number = 1; number <= plan.request.repeats; ++number) {
         const Path timings = plan.scratch / fmt::format("timings-{}", number);
@@ -101,16 +120,21 @@ int runRepeats(const RepeatPlan& plan, Supervisor& supervisor, std::vector<Recor
         }
         std::vector<std::string> saidBefore;
         const std::optional<Outputs> repeated = outputsOf(files, tap.finish(), saidBefore);
-        if (outputs && repeated && !compareWithRepeat(*outputs, *repeated)) {
+        if (takeCountOfPythons(plan.scratch) < pythons ||
+            (outputs && repeated && !compareWithRepeat(*outputs, *repeated))) {
             remarks.push_back(
-                fmt::format("Repeat {} wrote none of the stage's files, so it skipped the work and is not "
-                            "counted. Have the "
-                            "command do the work each time, as 'make -B' does.",
+                fmt::format("Repeat {} skipped some of the work, and is not counted: it started fewer "
+                            "Pythons, or wrote no file. "
+                            "Have the command do the work each time, as 'make -B' does.",
                             number));
             return 0;
         }
         const std::vector<Timing> timed = readTimings(timings);
-        for (RecordedStage& stage : stages) addRepeat(stage, timed, &stage == whole ? &ending : nullptr);
+        for (RecordedStage& stage : stages) {
+            stage.repeatsOfCommand.push_back(repeatOfCommand(timed, ending));
+            &stage == whole ? stage.repeats.push_back(stage.repeatsOfCommand.back())
+                            : addRepeat(stage, timed);
+        }
     }
     return 0;
 }

@@ -53,6 +53,14 @@ void checkTarget(const RerunRequest& request) {
         throw Failure(request.after, "already holds a run; name a new folder, or give --replace");
 }
 
+bool hasAllStages(const Path& folder, const KeptCommand& command) {
+    std::set<std::string> missing(command.stages.begin(), command.stages.end());
+    for (const Recording& recording : readManifest(folder).recordings) {
+        if (recording.profiles && !recording.profiles->empty()) missing.erase(recording.stage);
+    }
+    return missing.empty();
+}
+
 void checkCommand(const KeptCommand& command) {
     const std::string stage = excerpt(command.stages.front());
     if (command.request.input.empty())
@@ -69,11 +77,7 @@ void checkCommand(const KeptCommand& command) {
 }  // namespace
 
 int runAgain(const RerunRequest& request, const std::function<void(const std::string&)>& say) {
-    const std::vector<Recording> recordings = readManifest(request.before).recordings;
-    if (recordings.empty())
-        throw Failure(request.before,
-                      "is not a folder that 'stagescope record' wrote, so its commands are not known");
-    const std::vector<KeptCommand> commands = commandsOf(recordings);
+    const std::vector<KeptCommand> commands = commandsOf(request.before);
     std::ranges::for_each(commands, checkCommand);
     checkTarget(request);
 
@@ -99,6 +103,9 @@ int runAgain(const RerunRequest& request, const std::function<void(const std::st
         const RecordResult result = record(again);
         std::ranges::for_each(result.remarks, say);
         exitCode = result.exitCode;
+        if (exitCode == 0 && !hasAllStages(folder, *command))
+            say("A stage did not run this time. If the command skips work that is up to date, record it so "
+                "that it does not, as in 'make -B'.");
     }
     Supervisor::stepAside();
     return exitCode;

@@ -6,11 +6,11 @@ namespace stagescope {
 namespace {
 
 bool isWrittenFile(const Outputs::value_type& entry) {
-    return entry.second.wasWritten && !entry.second.note.isStandardOutput();
+    return entry.second.note.wasWritten && !entry.second.note.isStandardOutput();
 }
 
 RecordedStage& writerOf(const WrittenFile& file, std::vector<RecordedStage>& stages) {
-    const std::int64_t time = file.wasWritten && !file.note.isStandardOutput()
+    const std::int64_t time = file.note.wasWritten && !file.note.isStandardOutput()
                                   ? file.changedAt
                                   : std::numeric_limits<std::int64_t>::max();
     // Of stages inside one another, the innermost began last.

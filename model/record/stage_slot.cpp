@@ -201,7 +201,7 @@ std::vector<Recording> StageSlot::entriesFor(const std::vector<RecordedStage>& s
                         .lostFigures = lostFigures,
                         .outputs = stage.outputs,
                         .repeats = stage.repeats,
-                        .isInsideAnother = stage.isInsideAnother};
+                        .repeatsOfCommand = stage.repeatsOfCommand};
         entry.profiles.emplace();
         for (const Path& file : stage.profiles)
             entry.profiles->push_back(replaces_ ? newNames.at(file) : file.filename().string());
@@ -220,9 +220,14 @@ void StageSlot::enter(std::vector<Recording> entries, const std::vector<Recorded
                          : other.id == recording_.id;
     };
     const auto place = std::ranges::find_if(all, isReplaced) - all.begin();
+    std::set<std::string> replacedCommands;
+    for (const Recording& other : all) {
+        if (isReplaced(other)) replacedCommands.insert(other.id);
+    }
     std::erase_if(all, isReplaced);
     std::vector<Recording*> beside;
     for (Recording& other : all) {
+        if (replacedCommands.contains(other.id)) other.repeatsOfCommand.clear();
         if (!endedEarlier_.contains(other.id)) beside.push_back(&other);
     }
     settleSharedFiles(entries, beside);

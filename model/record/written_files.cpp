@@ -121,7 +121,8 @@ std::optional<std::map<std::string, WrittenFile>> WrittenFiles::sinceFirstLook(
     std::map<std::string, WrittenFile> files;
     for (const auto& now : *wanted) {
         try {
-            WrittenFile file{Digest::ofFile(now.first), now.second, !isAsIn(namedBefore_, now)};
+            WrittenFile file{Digest::ofFile(now.first), now.second};
+            file.note.wasWritten = !isAsIn(namedBefore_, now);
             file.note.file = QString::fromStdString(now.first).toStdString();  // as the manifest will hold it
             files[file.note.file] = file;
         } catch (const Failure& failure) {

@@ -8,7 +8,6 @@ namespace stagescope {
 struct WrittenFile {
     OutputNote note;
     std::int64_t changedAt = 0;  // in nanoseconds since 1970
-    bool wasWritten = true;      // one that a pattern names is listed in any case
 };
 
 class WrittenFiles {

@@ -139,6 +139,8 @@ Table inBrief(Table changes) {
             names.push_back(column.name);
     }
     RowOrder rows = sortedRows(changes, {});
+    std::erase_if(rows, [&](RowIndex row) { return textOf(changes.at(row, "verdict")) == verdict::same; });
+    changes.whyEmpty = "Nothing changed.";
     std::ranges::stable_sort(rows, std::greater(), [&](RowIndex row) {
         return std::abs(numberOf(changes.at(row, time + "_change")));
     });
@@ -170,10 +172,16 @@ std::vector<std::string> diffSummary(const RunDiff& diff) {
             sentences.push_back(fmt::format("{}: {}.", opening, listed(entries)));
         }
     }
-    const auto hasRepeats = [](const Scope& scope) { return repeatsOfAllStages(*scope.run).size() > 1; };
-    if (hasRepeats(diff.before) != hasRepeats(diff.after))
-        sentences.push_back(fmt::format("The {} lacks repeats, so the times are those of one recording each.",
-                                        hasRepeats(diff.before) ? "later run" : "baseline"));
+    std::vector<std::string> repeatedOnOneSide;
+    for (const std::string& stage : notedStages(*diff.after.run, diff.after.selection)) {
+        const auto hasRepeats = [&](const Scope& scope) { return repeatsOf(*scope.run, stage).size() > 1; };
+        if (hasRepeats(diff.before) != hasRepeats(diff.after) &&
+            std::ranges::count(diff.before.run->stages, stage) > 0)
+            repeatedOnOneSide.emplace_back(stageLabel(stage));
+    }
+    if (!repeatedOnOneSide.empty())
+        sentences.push_back("Judged by one recording on each side, as only one run has repeats: " +
+                            listed(repeatedOnOneSide) + ".");
     return sentences;
 }
 

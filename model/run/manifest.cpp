@@ -66,42 +66,49 @@ bool isSoundRepeat(const QJsonObject& repeat) {
            (repeat["peak_bytes"].isNull() || isAmount("peak_bytes"));
 }
 
-void parseOutputsAndRepeats(const QJsonObject& entry, Recording& recording) {
-    if (entry.contains("outputs")) recording.outputs.emplace();
-    for (const auto& item : entry["outputs"].toArray()) {
-        const QJsonObject output = item.toObject();
-        recording.outputs->push_back({output["file"].toString().toStdString(), output["bytes"].toInteger(),
-                                      output["sha256"].toString().toStdString(),
-                                      output["unstable"].toBool()});
-    }
-    for (const auto& item : entry["repeats"].toArray()) {
+std::vector<Repeat> parseRepeats(const QJsonValue& list) {
+    std::vector<Repeat> repeats;
+    for (const auto& item : list.toArray()) {
         const QJsonObject repeat = item.toObject();
-        recording.repeats.push_back({repeat["elapsed_seconds"].toDouble(), repeat["cpu_seconds"].toDouble(),
-                                     repeat["queued_seconds"].toDouble()});
-        if (repeat["peak_bytes"].isDouble())
-            recording.repeats.back().peakBytes = repeat["peak_bytes"].toDouble();
+        repeats.push_back({repeat["elapsed_seconds"].toDouble(), repeat["cpu_seconds"].toDouble(),
+                           repeat["queued_seconds"].toDouble()});
+        if (repeat["peak_bytes"].isDouble()) repeats.back().peakBytes = repeat["peak_bytes"].toDouble();
     }
-    recording.isInsideAnother = entry["inside_another"].toBool();
+    return repeats;
 }
 
-void describeOutputsAndRepeats(const Recording& recording, QJsonObject& entry) {
-    QJsonArray outputs, repeats;
-    for (const OutputNote& output : recording.outputs.value_or(std::vector<OutputNote>())) {
-        outputs << QJsonObject{{"file", QString::fromStdString(output.file)},
-                               {"bytes", static_cast<qint64>(output.bytes)},
-                               {"sha256", QString::fromStdString(output.sha256)},
-                               {"unstable", output.isUnstable}};
+std::vector<OutputNote> parseOutputs(const QJsonValue& list) {
+    std::vector<OutputNote> outputs;
+    for (const auto& item : list.toArray()) {
+        const QJsonObject output = item.toObject();
+        outputs.push_back({output["file"].toString().toStdString(), output["bytes"].toInteger(),
+                           output["sha256"].toString().toStdString(), output["unstable"].toBool(),
+                           output["written"].toBool(true)});
     }
-    for (const Repeat& repeat : recording.repeats) {
-        repeats << QJsonObject{
-            {"elapsed_seconds", repeat.elapsedSeconds},
-            {"cpu_seconds", repeat.cpuSeconds},
-            {"queued_seconds", repeat.queuedSeconds},
-            {"peak_bytes", repeat.peakBytes ? QJsonValue(*repeat.peakBytes) : QJsonValue()}};
+    return outputs;
+}
+
+QJsonArray describe(const std::vector<Repeat>& repeats) {
+    QJsonArray list;
+    for (const Repeat& repeat : repeats) {
+        list << QJsonObject{{"elapsed_seconds", repeat.elapsedSeconds},
+                            {"cpu_seconds", repeat.cpuSeconds},
+                            {"queued_seconds", repeat.queuedSeconds},
+                            {"peak_bytes", repeat.peakBytes ? QJsonValue(*repeat.peakBytes) : QJsonValue()}};
     }
-    if (recording.outputs) entry["outputs"] = outputs;
-    if (!repeats.isEmpty()) entry["repeats"] = repeats;
-    if (recording.isInsideAnother) entry["inside_another"] = true;
+    return list;
+}
+
+QJsonArray describe(const std::vector<OutputNote>& outputs) {
+    QJsonArray list;
+    for (const OutputNote& output : outputs) {
+        list << QJsonObject{{"file", QString::fromStdString(output.file)},
+                            {"bytes", static_cast<qint64>(output.bytes)},
+                            {"sha256", QString::fromStdString(output.sha256)},
+                            {"unstable", output.isUnstable},
+                            {"written", output.wasWritten}};
+    }
+    return list;
 }
 
 /// Empty if the entry is sound. A field that is lost would otherwise read as "nothing was recorded".
@@ -114,7 +121,9 @@ std::string_view unsoundField(const QJsonObject& entry, int fileVersion) {
     if (!isListOfNames(entry["traces"])) return "traces";
     if (!isListOfNames(entry["profiles"]) && !entry["profiles"].isNull()) return "profiles";
     if (entry.contains("outputs") && !isListOf(entry["outputs"], isSoundOutput)) return "outputs";
-    if (entry.contains("repeats") && !isListOf(entry["repeats"], isSoundRepeat)) return "repeats";
+    for (const char* name : {"repeats", "command_repeats"}) {
+        if (entry.contains(name) && !isListOf(entry[name], isSoundRepeat)) return name;
+    }
     return entry["lost_figures"].isBool() ? "" : "lost_figures";
 }
 
@@ -130,7 +139,9 @@ Recording parseRecording(const QJsonObject& entry) {
     recording.traces = fileNames(entry["traces"]);
     if (entry["profiles"].isArray()) recording.profiles = fileNames(entry["profiles"]);
     recording.lostFigures = entry["lost_figures"].toBool();
-    parseOutputsAndRepeats(entry, recording);
+    if (entry.contains("outputs")) recording.outputs = parseOutputs(entry["outputs"]);
+    recording.repeats = parseRepeats(entry["repeats"]);
+    recording.repeatsOfCommand = parseRepeats(entry["command_repeats"]);
     return recording;
 }
 
@@ -148,7 +159,9 @@ QJsonObject describe(const Recording& recording) {
         {"traces", listOfNames(recording.traces)},
         {"profiles", recording.profiles ? QJsonValue(listOfNames(*recording.profiles)) : QJsonValue()},
         {"lost_figures", recording.lostFigures}};
-    describeOutputsAndRepeats(recording, entry);
+    if (recording.outputs) entry["outputs"] = describe(*recording.outputs);
+    if (!recording.repeats.empty()) entry["repeats"] = describe(recording.repeats);
+    if (!recording.repeatsOfCommand.empty()) entry["command_repeats"] = describe(recording.repeatsOfCommand);
     return entry;
 }
 

@@ -23,6 +23,7 @@ struct OutputNote {
     std::int64_t bytes = 0;
     std::string sha256;
     bool isUnstable = false;  // it differed between repeats
+    bool wasWritten = true;   // one that --outputs names is noted in any case
 
     [[nodiscard]] bool isStandardOutput() const { return file.starts_with(standardOutput); }
     static constexpr std::string_view standardOutput = "(standard output)";
@@ -47,7 +48,7 @@ struct Recording {
     bool lostFigures = false;                        // a process could not save what it had measured
     std::optional<std::vector<OutputNote>> outputs;  // none if they were not noted
     std::vector<Repeat> repeats;
-    bool isInsideAnother = false;  // its repeats are part of another stage's
+    std::vector<Repeat> repeatsOfCommand;  // with all its stages; none once one of those was replaced
 
     /// "exit code 3" or "signal 9".
     [[nodiscard]] std::string ending() const;

@@ -5,18 +5,18 @@
 namespace stagescope {
 namespace {
 
-std::vector<Repeat> addedUp(const Run& run, const std::function<bool(const Recording&)>& counts) {
+/// The first repeats of all the lists together, then the second, and so on.
+std::vector<Repeat> addedUp(const std::vector<std::vector<Repeat>>& lists) {
     std::optional<std::vector<Repeat>> sums;
-    for (const Recording& recording : run.recordings) {
-        if (!counts(recording)) continue;
+    for (const std::vector<Repeat>& repeats : lists) {
         if (!sums) {
-            sums = recording.repeats;
+            sums = repeats;
             continue;
         }
-        sums->resize(std::min(sums->size(), recording.repeats.size()));
+        sums->resize(std::min(sums->size(), repeats.size()));
         for (std::size_t i = 0; i < sums->size(); ++i) {
             Repeat& sum = (*sums)[i];
-            const Repeat& more = recording.repeats[i];
+            const Repeat& more = repeats[i];
             sum.elapsedSeconds += more.elapsedSeconds;
             sum.cpuSeconds += more.cpuSeconds;
             sum.queuedSeconds += more.queuedSeconds;
@@ -45,11 +45,20 @@ std::optional<std::map<std::string, OutputNote>> outputsOf(const Run& run, std::
 }
 
 std::vector<Repeat> repeatsOf(const Run& run, std::string_view stage) {
-    return addedUp(run, [&](const Recording& recording) { return recording.stage == stage; });
+    std::vector<std::vector<Repeat>> lists;
+    for (const Recording& recording : run.recordings) {
+        if (recording.stage == stage) lists.push_back(recording.repeats);
+    }
+    return addedUp(lists);
 }
 
 std::vector<Repeat> repeatsOfAllStages(const Run& run) {
-    return addedUp(run, [](const Recording& recording) { return !recording.isInsideAnother; });
+    std::vector<std::vector<Repeat>> lists;
+    std::set<std::string> commands;
+    for (const Recording& recording : run.recordings) {
+        if (commands.insert(recording.id).second) lists.push_back(recording.repeatsOfCommand);
+    }
+    return addedUp(lists);
 }
 
 std::vector<std::string> notedStages(const Run& run, const Selection& selection) {

@@ -11,7 +11,7 @@ std::optional<std::map<std::string, OutputNote>> outputsOf(const Run& run, std::
 /// A stage that was appended to has the sums of its recordings' repeats, and none unless each has some.
 std::vector<Repeat> repeatsOf(const Run& run, std::string_view stage);
 
-/// The same for stages that ran one after another, without those that ran inside others.
+/// The same for the whole of each command, with what it did between its stages.
 std::vector<Repeat> repeatsOfAllStages(const Run& run);
 
 /// The stage that is selected, or else all of the run's, with those that left no figures.

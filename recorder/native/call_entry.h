@@ -1,6 +1,8 @@
 // Enters a table call that has ended in the ledger, with the tables that it used and made.
 #pragma once
 
+#include <cstdint>
+
 #include "memory.h"
 #include "system.h"
 #include "table_method.h"

@@ -1,6 +1,7 @@
 // What every library needs to estimate bytes from a sample. None of it runs the program's code.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "python.h"

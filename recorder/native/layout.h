@@ -1,6 +1,7 @@
 // Where this Python keeps its frames. Reading them directly needs no lock and makes no frame objects.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
 #include "memory.h"

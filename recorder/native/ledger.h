@@ -1,6 +1,7 @@
 // All that has been recorded in this process. The program's threads write it, and the helper thread saves it.
 #pragma once
 
+#include <cstdint>
 #include <mutex>
 
 #include "call_tree.h"

@@ -1,6 +1,8 @@
 // Follows each table from the call that made it until it is freed, without keeping it alive.
 #pragma once
 
+#include <cstdint>
+
 #include "ledger.h"
 #include "table_library.h"
 

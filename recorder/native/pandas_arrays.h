@@ -1,6 +1,7 @@
 // Reads the arrays and indexes of pandas through their stored fields. A property could build what it gives.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <unordered_map>
 #include <unordered_set>

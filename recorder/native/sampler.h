@@ -1,6 +1,8 @@
 // Looks at the stack of every thread from outside, so that the program is never stopped, signalled or slowed.
 #pragma once
 
+#include <cstdint>
+
 #include "code_reader.h"
 #include "ledger.h"
 

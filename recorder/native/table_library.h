@@ -1,6 +1,7 @@
 // What the recorder must know of a library's tables. The package's adapter says which of its methods to wrap.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 

@@ -1,6 +1,7 @@
 // Samples and resident memory over time, in slices that widen so that their number stays bounded.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "ids.h"

@@ -10,7 +10,9 @@ from program import ROOT, python, stagescope, write
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", ["advice", "ci", "commands", "flow", "proving", "recording", "reports", "stacks", "traces"])
+@pytest.mark.parametrize(
+    "page", ["advice", "ci", "commands", "flow", "proving", "recording", "reports", "stacks", "traces"]
+)
 def test_its_commands_run_in_a_copy_of_the_sample(tmp_path, page):
     stagescope("sample", tmp_path / "sample")
     python("make_data.py", 2000, cwd=tmp_path / "sample")
@@ -19,12 +21,19 @@ def test_its_commands_run_in_a_copy_of_the_sample(tmp_path, page):
 
 def test_no_page_has_commands_that_no_test_runs():
     tests = "".join(file.read_text() for file in (ROOT / "tests/app").glob("test_*.py"))
-    assert [page.name for page in PAGES if commands_of(page) and not re.search(f'"{page.stem}"|{page.name}"', tests)] == []
+    assert [
+        page.name
+        for page in PAGES
+        if commands_of(page) and not re.search(f'"{page.stem}"|{page.name}"', tests)
+    ] == []
 
 
 def test_the_tutorial_ends_in_a_proof(tmp_path):
     printed = run_commands_of("docs/tutorial.md", tmp_path)
-    assert "Outputs: 9 identical." in printed and "ballots.tabulate:11 (stage ballots tabulate): group-once" in printed
+    assert (
+        "Outputs: 9 identical." in printed
+        and "ballots.tabulate:11 (stage ballots tabulate): group-once" in printed
+    )
     assert "daf_shortcuts.join" in (tmp_path / "demo/ballots/load.py").read_text()
     assert "Outputs: 9 identical." in (tmp_path / "demo/report.html").read_text()
 

@@ -71,6 +71,14 @@ def test_a_shared_line_is_not_patched_for_one_of_its_callers(tmp_path):
     assert {row["fix"] for row in findings(tmp_path, "cell-access")} == {"none"}
 
 
+@pytest.mark.parametrize("leaving", ["break", "return", "raise StopIteration"])
+def test_a_loop_that_stops_early_still_makes_only_the_rows_that_it_reads(tmp_path, leaving):
+    search = f"def search():\n    for _, row in df.iterrows():\n        if row['k'] > 9: {leaving}\n"
+    recorded(tmp_path, PANDAS + search + "try: search()\nexcept StopIteration: pass\n")
+    (finding,) = findings(tmp_path, "iterrows")
+    assert "to_dict" not in finding["patch"]
+
+
 def test_a_merge_that_is_mostly_filtered_away_is_found(tmp_path):
     source = PANDAS + 'both = df.merge(df, on="g")\nprint(both[both["k_x"] == both["k_y"]].to_csv())\n'
     recorded(tmp_path, source)

@@ -62,7 +62,7 @@ def test_a_repeat_that_fails_or_skips_the_work_is_not_counted(tmp_path):
     once = "import os\nif os.path.exists('done'): {}\nopen('done', 'w').close()"
     failed = recorded(tmp_path / "a", once.format("exit('it is there')"), "--repeat", 2, code=1)
     assert "Repeat 1 ended with exit code 1, and said it is there" in failed.stderr
-    assert "skipped the work" in recorded(tmp_path / "b", once.format("exit()"), "--repeat", 2).stderr
+    assert "skipped some of the work" in recorded(tmp_path / "b", once.format("exit()"), "--repeat", 2).stderr
     for folder in "ab":
         assert rows("show", "repeats", tmp_path / folder / "run") == []
         assert rows("show", "stages", tmp_path / folder / "run")[0]["status"] == "complete"
@@ -130,6 +130,65 @@ def test_a_stage_that_fails_proves_nothing(work):
     assert "Recording" not in prove(work, "--replace", "--fail-over", "nothing=1", code=2).stderr
 
 
+def test_a_copy_of_the_project_is_refused_and_a_moved_run_is_not(work, tmp_path):
+    assert "copied or moved with its code" in prove(shutil.copytree(work, tmp_path / "copy"), code=1).stderr
+    (tmp_path / "archive").mkdir()
+    (work / "before").rename(tmp_path / "archive/before")
+    assert prove(tmp_path / "archive").stdout.startswith("Outputs: 4 identical.")
+
+
+WRITING = "open('a.csv', 'w').write('1'), open('b.csv', 'w').write('2')\n"
+BREAKAGES = {
+    "import random; open('a.csv', 'w').write(str(random.random())), open('b.csv', 'w').write('2')": (
+        3,
+        "1 changed",
+    ),
+    "import os; open('a.csv', 'w').write('12'[os.path.exists('.c')]), open('b.csv', 'w').write('2'), open('.c', 'w')": (
+        3,
+        "1 changed",
+    ),
+    "open('a.csv', 'w').write('1')": (3, "1 gone (b.csv)"),
+    WRITING + "import nothing": (1, "nothing is proven"),
+}
+
+
+@pytest.mark.parametrize("broken", BREAKAGES)
+def test_neither_an_unsteady_nor_a_leftover_file_nor_a_hidden_failure_passes(tmp_path, broken):
+    write(tmp_path / "job.py", WRITING)
+    command = ["--repeat", 1, "--outputs", "*.csv", "--", "sh", "-c", '"$0" job.py | cat', sys.executable]
+    stagescope("record", "--dir", "before", *command, cwd=tmp_path)
+    write(tmp_path / "job.py", broken)
+    code, complaint = BREAKAGES[broken]
+    assert complaint in prove(tmp_path, code=code).stderr
+
+
+def test_a_table_that_is_written_elsewhere_is_named(tmp_path):
+    recorded(tmp_path / "work", DAF + "Daf(cols=['a']).to_csv_file('../t.csv')")
+    assert "does not name them: ../t.csv" in stagescope("diff", "run", "run", cwd=tmp_path / "work").stdout
+
+
+def test_what_make_finds_up_to_date_is_never_taken_for_speed(tmp_path):
+    write(
+        tmp_path / "Makefile", f'all: a\n\t@echo built > log\na:\n\t@{sys.executable} -c \'open("a", "w")\'\n'
+    )
+    result = stagescope(
+        "record", "--dir", "before", "--stage", "s", "--repeat", 2, "--", "make", cwd=tmp_path
+    )
+    assert "make -B" in result.stderr and rows("show", "repeats", tmp_path / "before") == []
+    assert "make -B" in prove(tmp_path, code=1).stderr
+
+
+def test_time_between_the_stages_counts_in_the_total_and_its_gate(tmp_path):
+    write(tmp_path / "job.py", "")
+    for run, pause in [("a", 0), ("b", 0.5)]:
+        command = ["sh", "-c", f'"$0" job.py one; sleep {pause}; "$0" job.py two', sys.executable]
+        stagescope("record", "--dir", run, "--repeat", 5, "--", *command, cwd=tmp_path)
+    summary = stagescope("diff", "a", "b", "--fail-over", "elapsed_seconds=50", cwd=tmp_path, code=3).stdout
+    assert "All stages together: elapsed_seconds grew" in summary and re.search(
+        "repeats: .*× slower", summary
+    )
+
+
 def test_a_stage_that_was_replaced_keeps_its_place(work):
     command = [
         "record",
@@ -165,7 +224,7 @@ def with_repeats(run, folder, elapsed, queued=0.0):
     """A copy of the run whose repeats took these times."""
     shutil.copytree(run, folder)
     manifest = json.loads((folder / "stagescope.json").read_text())
-    manifest["recordings"][0]["repeats"] = [
+    manifest["recordings"][0]["repeats"] = manifest["recordings"][0]["command_repeats"] = [
         {"elapsed_seconds": time + queued, "queued_seconds": queued, "cpu_seconds": time, "peak_bytes": 1e8}
         for time in elapsed
     ]
@@ -197,7 +256,7 @@ def test_verdicts_and_time_gates_come_from_the_repeats(tmp_path, elapsed, queued
     assert (stage["verdict"], stage["judged_by"]) == (verdict, "elapsed_seconds")
     assert stage["speedup_low"] < stage["speedup"] < stage["speedup_high"]
     assert words in stagescope("diff", *runs, "--fail-over", "elapsed_seconds=10", code=code).stdout
-    assert "The baseline lacks repeats" in stagescope("diff", tmp_path / "run", runs[1]).stdout
+    assert "only one run has repeats: s." in stagescope("diff", tmp_path / "run", runs[1]).stdout
 
 
 @pytest.mark.parametrize(

@@ -125,6 +125,15 @@ for i in range(len(df)):
     df.at[i, "w"] = df.loc[i, "v"] * df.loc[i, "k"]
 print(df.to_csv())
 """,
+    "cell-loop: whose cells are NumPy's": PANDAS
+    + """
+df["odd"] = df["k"] % 2 == 1
+for i in range(len(df)):
+    row = df.iloc[i]
+    print(~row["odd"], round(row["v"] + 0.005, 2), row["v"].round(1), row["g"])
+""",
+    "cell-loop: that writes with loc": PANDAS
+    + 'for i in df.index:\n    df.loc[i, "w"] = i * 0.5\nprint(df.to_csv())\n',
     "unused-columns: of pandas": PANDAS + WIDE + 'wide = pd.read_csv("wide.csv")\nprint(wide["a"].sum())\n',
 }
 
@@ -140,6 +149,14 @@ for k in range(6000, 6030):
     + """
 for g in range(40):
     t.lol[g][1] = g + 1
+    print(len(t.select_where(lambda r: r["g"] == g)))
+""",
+    "group-once: a helper moves rows to other groups": DAF
+    + """
+def move(g):
+    t.lol[g][1] = g + 1
+for g in range(40):
+    move(g)
     print(len(t.select_where(lambda r: r["g"] == g)))
 """,
     "group-once: not a test for equality": DAF

@@ -88,7 +88,9 @@ void ProofDialog::finish(int exitCode) {
             compare_->setEnabled(true);
             const bool differs = proof.outputs.anyDiffers;
             conclude(differs ? "An output changed. Undo the patch, unless you expected that."
-                             : "No output changed.",
+                     : proof.outputs.anyIsCompared
+                         ? "No output changed."
+                         : "No output could be compared, so check the results yourself.",
                      qtText(joined(proof.summary, "\n")), !differs);
         },
         fail);

@@ -108,7 +108,7 @@ void AdvicePage::allowApplying(bool allowed) {
 }
 
 void AdvicePage::applyAndProve() try {
-    apply([this, commands = commandsOf(session().scope()->run->recordings)] {
+    apply([this, commands = commandsOf(session().scope()->run->folder())] {
         auto* dialog = new ProofDialog(session(), commands, this);
         connect(dialog, &ProofDialog::undoWanted, this, &AdvicePage::undo);
         dialog->open();

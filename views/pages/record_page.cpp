@@ -65,9 +65,12 @@ RecordPage::RecordPage(Session& session, const PageKind& kind)
     output_->setPlaceholderText(
         "Each recording goes to a new profile_run folder in the working folder, and opens "
         "compared with the one before. The program needs no change.");
-    setBody(split(Qt::Vertical,
-                  {{titled("Stages: type a name and a command for each, in the order they run", stages_), 2},
-                   {titled("Output", output_), 3}}));
+    setBody(
+        split(Qt::Vertical,
+              {{titled("Stages: type the commands in the order they run, with a name for each if you like",
+                       stages_),
+                2},
+               {titled("Output", output_), 3}}));
     static_cast<QVBoxLayout*>(layout())->insertLayout(0, makeControls());
     setFocusProxy(stages_);
     recall();
@@ -138,11 +141,10 @@ void RecordPage::takeCommandsOfRun() {
     if (runner_.running() || !session().scope() || session().request().paths == result_.paths) return;
     kept_.clear();
     try {
-        kept_ = commandsOf(session().scope()->run->recordings);
+        kept_ = commandsOf(session().scope()->run->folder());
     } catch (const Failure&) {
         return;  // it is someone else's run
     }
-    if (kept_.empty()) return;
     QList<StageCommand> commands;
     for (const KeptCommand& command : kept_)
         commands << StageCommand{qtText(command.request.stage.value_or("")),

@@ -17,8 +17,7 @@ StartPage::StartPage(const QList<QAction*>& actions) : recent_(new QListWidget) 
     QFont large = name->font();
     large.setPointSizeF(large.pointSizeF() * 2.6);
     name->setFont(large);
-    QLabel* hint =
-        plainLabel("Open a folder of Daffodil profiles or DFTracer traces, or drop it on this window.");
+    QLabel* hint = plainLabel("Record a pipeline, or open a folder of recordings, profiles or traces.");
     hint->setForegroundRole(QPalette::PlaceholderText);
 
     auto* buttons = new QHBoxLayout;

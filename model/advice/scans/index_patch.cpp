@@ -277,7 +277,10 @@ void addIndexPatch(Sighting& sighting, const Stage& stage, const Scan& scan, con
     if (!best) return;
     auto& [patch, home] = *best;
     const Code write = site.isOfPandas() ? Code() : writeToScannedRows(stage, site, chain);
-    if (write && (home.loop ? write.module == home.statement.module && home.loop->contains(*write) : true))
+    // The loop may call any other function that writes.
+    const Node& writer = write ? functionAround(*write) : noNode();
+    if (write && (!home.loop || (writer && &writer != &functionAround(*home.loop)) ||
+                  (write.module == home.statement.module && home.loop->contains(*write))))
         return;
 
     const bool needsUniqueKeys = patcher.mapsToCells && !site.isOfPandas();

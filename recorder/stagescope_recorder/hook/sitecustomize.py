@@ -13,8 +13,10 @@ if sys.version_info[:2] >= (3, 7) and (is_repeat or os.environ.get("STAGESCOPE_R
     sys.path.insert(0, above_package)
     try:
         import stagescope_recorder._process
+        import stagescope_recorder._settings
     finally:
         sys.path.remove(above_package)
+    stagescope_recorder._settings.count_start()
     if is_repeat:
         import stagescope_recorder._timing
 

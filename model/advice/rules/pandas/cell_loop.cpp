@@ -40,6 +40,22 @@ std::vector<Access> accessesIn(const Code& loop) {
     return found;
 }
 
+/// Whether its row is the variable of a loop over a range or an index, and its value is worked out by an
+/// operator.
+bool writesOneCell(const Access& access) {
+    const Code row = access.code.at(*access.row);
+    const Node& value = access.code->parent->child("value");
+    if (!row->is("Name") || !access.code->parent->is("Assign") ||
+        !value.isAny({"BinOp", "Constant", "JoinedStr", "Compare"}) ||
+        anyIn(value, [](const Node& node) { return node.isAny({"List", "ListComp", "Dict"}); }))
+        return false;
+    return !row.variable().bindings.empty() &&
+           std::ranges::all_of(row.variable().bindings, [&](const Node* binding) {
+               const Code items = row.at(binding->parent->child("iter"));
+               return callsBuiltin(items, {"range"}) || (*items)["attr"] == "index";
+           });
+}
+
 class Patcher {
 public:
     Patcher(const Stage& stage, const Code& loop, const std::vector<const Site*>& sites, bool runsOnce)
@@ -57,7 +73,8 @@ public:
                 readAhead(access, access.code, wordFor(*access.column, "cell") + "_of",
                           fmt::format("dict(zip({0}.index, {0}[{1}].array))", access.table.text(),
                                       access.code.at(*access.column).text()));
-            } else if (isCell && access.indexer == "loc" && (*access.code)["ctx"] == "Load") {
+            } else if (isCell && access.indexer == "loc" &&
+                       ((*access.code)["ctx"] == "Load" || writesOneCell(access))) {
                 const std::size_t end = access.code->child("value").end;
                 patch_.add(*loop_.module, {end - access.indexer.size(), end, "at"});
             } else if (!access.column && access.indexer == "iloc" && mayReadAhead(access, *site)) {
@@ -119,11 +136,11 @@ private:
         if (!site.made && table->is("Subscript") && isText(table->child("slice")))
             return readAhead(access, access.code, wordFor(*table, "cell") + "_at", table.text() + ".array");
         const auto reads = site.made ? readsOfRow(stage_.program, access.code) : std::nullopt;
-        const std::string dicts = reads && suitsDicts(stage_.program, *reads) && cellsKeepTheirTypes(site)
-                                      ? rowsAsDicts(site, table)
-                                      : "";
-        if (!dicts.empty() && !dicts.starts_with('('))
-            readAhead(access, access.code, wordFor(*table, "table") + "_rows", dicts);
+        if (!reads || !suitsDicts(stage_.program, *reads) || !cellsKeepTheirTypes(site)) return;
+        // to_dict would turn NumPy's numbers into Python's, which round, divide and negate differently.
+        readAhead(access, access.code, wordFor(*table, "table") + "_rows",
+                  fmt::format("[dict(zip({0}, {1})) for {1} in zip(*({0}[{2}].array for {2} in {0}))]",
+                              table.text(), localName(table, "cells"), localName(table, "column")));
     }
 
     const Stage& stage_;
@@ -173,7 +190,7 @@ std::optional<Sighting> find(const Stage& stage, const Site& site) {
         sighting.patch =
             Patcher(stage, loop, sites, !isRepeated(CallChain(stage.program, site.path, loop), 0, *loop))
                 .patch();
-    // A patch leaves the writes as they are.
+    // A patch still writes one cell at a time.
     for (const Site* access : sighting.patch ? sites : std::vector<const Site*>()) {
         if (access->method.ends_with('=')) *sighting.saving -= savedBy(10, access->elapsed);
     }

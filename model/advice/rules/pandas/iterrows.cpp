@@ -33,7 +33,10 @@ std::optional<Patch> patchFor(const Stage& stage, const Site& site, const Code& 
     if (needsLabel && !isReference(*table)) return {};
 
     Patch patch = patchOfRows(site);
-    std::string rows = suitsDicts(stage.program, *reads) ? rowsAsDicts(site, table) : "";
+    const bool mayStop =
+        2 * site.made->tables < site.rows ||
+        anyIn(*call->parent, [](const Node& node) { return node.isAny({"Break", "Return"}); });
+    std::string rows = suitsDicts(stage.program, *reads) ? rowsAsDicts(site, table, mayStop) : "";
     if (rows.empty()) {
         // Tuples are read as the loop goes, and so would show what it has written to the table.
         const auto isChange = [&](const Site* use) {

@@ -6,11 +6,11 @@ bool cellsKeepTheirTypes(const Site& site) {
     return site.types && !site.types->noText && !site.types->extension;
 }
 
-std::string rowsAsDicts(const Site& site, const Code& table) {
+std::string rowsAsDicts(const Site& site, const Code& table, bool mayStop) {
     constexpr Count mostCellsAtOnce = 2'000'000;  // to_dict makes every row before the first is used
     if (!site.types || (site.types->noText && site.types->times) || !isAtom(*table)) return {};
     const Count columns = site.on.empty() ? 1 : site.on.front()->mostColumns;
-    if (cellsKeepTheirTypes(site) && site.mostRows * columns <= mostCellsAtOnce)
+    if (!mayStop && cellsKeepTheirTypes(site) && site.mostRows * columns <= mostCellsAtOnce)
         return fmt::format("{}.to_dict({})", table.text(), literal(*table.module, "records"));
     if (!isReference(*table)) return {};
     return fmt::format("(dict(zip({0}.columns, {1})) for {1} in {0}.to_numpy())", table.text(),
