@@ -20,6 +20,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-semantic-interposition
                     $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict> $<$<CXX_COMPILER_ID:Clang>:-Wno-missing-braces>
                     $<$<BOOL:$ENV{STAGESCOPE_WERROR}>:-Werror>)
+# GCC 14 likewise sees bad accesses in a std::vector that grows from a list of one.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 14)
+  add_compile_options(-Wno-array-bounds -Wno-free-nonheap-object)
+endif()
 
 if(STAGESCOPE_TRACE_ONLY)
   add_subdirectory(model)

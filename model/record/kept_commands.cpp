@@ -89,11 +89,18 @@ std::optional<KeptCommand> readCommand(const std::string& id) {
 
 /// Patches go to the code beside the run, and the command would run the original.
 void refuseCopiedProject(const Path& runFolder, const Recording& recording, const KeptCommand& command) {
-    for (const auto& [module, source] : recording.sources) {
-        const Path here = (fs::canonical(runFolder) / source.file).lexically_normal();
-        const Path original = (command.request.folder / source.file).lexically_normal();
+    std::vector<Path> code;  // relative to the run
+    code.reserve(recording.sources.size() + command.request.command.size());
+    for (const auto& [module, source] : recording.sources) code.push_back(source.file);
+    for (const Path word : command.request.command) {
+        if (word.is_relative())
+            code.push_back((command.workingFolder / word).lexically_relative(command.request.folder));
+    }
+    for (const Path& file : code) {
+        const Path here = (fs::canonical(runFolder) / file).lexically_normal();
+        const Path original = (command.request.folder / file).lexically_normal();
         std::error_code ignored;
-        if (fs::exists(here, ignored) && !fs::equivalent(here, original, ignored))
+        if (fs::is_regular_file(here, ignored) && !fs::equivalent(here, original, ignored))
             throw Failure(
                 runFolder,
                 fmt::format(

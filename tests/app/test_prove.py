@@ -242,7 +242,7 @@ USUAL = [2.0, 2.1, 1.9, 2.05, 1.95]
         ([time * 1.2 for time in USUAL], 0, "slower", "Slower: s is 1.20× slower (1.11 to 1.30).", 3),
         ([2.0, 2.1, 1.9, 2.05, 9.0], 0, "unconfirmed", "the speed", 0),
         ([1.5, 2.0, 2.6, 3.3, 3.9], 0, "unconfirmed", "the speed", 0),
-        (USUAL, 2.0, "same", "1.00× the speed", 0),
+        (USUAL, 2.0, "unconfirmed", "1.00× the speed", 0),
         (USUAL, 0, "same", "1.00× the speed (0.92 to 1.08)", 0),
     ],
 )
@@ -268,6 +268,19 @@ def test_damaged_notes_are_named(tmp_path, damage):
     manifest["recordings"][0] |= damage
     (tmp_path / "run/stagescope.json").write_text(json.dumps(manifest))
     assert f"no valid '{next(iter(damage))}'" in stagescope("show", "stages", tmp_path / "run").stderr
+
+
+def test_a_stored_run_keeps_its_outputs_and_repeats():
+    run = ROOT / "tests/stored/outputs-and-repeats/run"
+    assert [
+        (row["stage"], row["file"], row["bytes"], row["note"]) for row in rows("show", "outputs", run)
+    ] == [
+        ("job.py one", "one.txt", 3, None),
+        ("job.py two", "(standard output)", 20, "unstable"),
+        ("job.py two", "two.txt", 3, None),
+    ]
+    assert len(rows("show", "repeats", run)) == 4
+    assert "Elapsed, over the repeats" in stagescope("diff", run, run).stdout
 
 
 def test_rows_scanned_counts_the_calls_that_go_through_a_table(tmp_path):
