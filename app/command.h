@@ -9,7 +9,7 @@
 
 namespace stagescope {
 
-enum ExitCode : int { Done = 0, BadInput = 1, BadUsage = 2, LimitPassed = 3 };
+enum ExitCode : int { Done = 0, BadInput = 1, BadUsage = 2, LimitExceeded = 3 };
 
 struct Argument {
     /// A bool is a flag, and a vector may be repeated. An optional string keeps an empty value.

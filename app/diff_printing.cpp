@@ -52,24 +52,26 @@ int printDiff(const DiffOptions& options) {
     const GateResult result = checkGates(diff, gates, options.mayBeGone);
     if (isSummary(options)) {
         const Document report =
-            diffReport(diff, options.print.top ? options.print.top : options.rowsInSummary, result.passed);
+            diffReport(diff, options.print.top ? options.print.top : options.rowsInSummary, result.exceeded);
         print(options.print.format == Format::Markdown ? asMarkdown(report) : asPlainText(report));
     } else {
         printTable(diff.table(options.view.empty() ? "stages" : options.view), options.print);
     }
     std::ranges::for_each(result.doubtful, complain);
-    std::ranges::for_each(result.passed, complain);
+    std::ranges::for_each(result.exceeded, complain);
     const OutputVerdict outputs = OutputVerdict::of(diff);
     // A shell can hide a stage's failure, and its files of last time are still there.
-    if (const auto gaps = gapsOf(*after, selection.stage); options.needsSameOutputs && !gaps.empty())
-        throw Failure(options.after, "is incomplete, so nothing is proven");
+    for (const RunPtr& run : {before, after}) {
+        if (options.needsSameOutputs && !gapsOf(*run, selection.stage).empty())
+            throw Failure(run->paths.front(), "is incomplete, so nothing is proven");
+    }
     if (options.needsSameOutputs && outputs.anyDiffers) {
         complain(outputs.sentence);
-        return LimitPassed;
+        return LimitExceeded;
     }
-    if (options.needsSameOutputs && !outputs.isComplete && result.passed.empty())
+    if (options.needsSameOutputs && !outputs.isComplete && result.exceeded.empty())
         throw Failure("The outputs cannot be compared, as a run has no note of them; record it again");
-    return result.passed.empty() ? Done : LimitPassed;
+    return result.exceeded.empty() ? Done : LimitExceeded;
 }
 
 }  // namespace stagescope

@@ -18,8 +18,7 @@ int run(const Options& options) {
     const int exitCode =
         runAgain({options.diff.before, options.diff.after, options.repeats, options.replace}, complain);
     if (exitCode < 0) return dieBySignal(-exitCode);
-    if (exitCode > 0)
-        throw Failure("A stage ended with exit code " + std::to_string(exitCode) + ", so nothing is proven");
+    if (exitCode > 0) throw Failure("A stage failed or could not be recorded, so nothing is proven");
     return printDiff(options.diff);
 }
 

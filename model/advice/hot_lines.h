@@ -13,7 +13,7 @@ struct Taken {
 
 extern const Rule hotLine;
 
-/// A line is hot if it takes 0.25 s, or 0.1 s and a twentieth of its stage's elapsed time.
+/// A line is hot if it takes 0.25 s, or 50 ms and a twentieth of its stage's elapsed time.
 std::vector<Sighting> hotLines(const Facts& facts, const Taken& taken, double elapsed);
 
 }  // namespace stagescope::advice

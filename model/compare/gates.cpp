@@ -148,13 +148,13 @@ void checkWholeCommands(const RunDiff& diff, const Metric& metric, const Gate& g
     if (found == changes.end() || !found->second.isSure()) return;
     const MeasuredChange& change = found->second;
     if (isPastLimit(metric, gate, change.before, change.after, true))
-        result.passed.push_back(
+        result.exceeded.push_back(
             "All stages together: " + growthInWords(metric, gate, change.before, change.after) + ".");
 }
 
 void check(const RunDiff& diff, const Table& stages, const Gate& gate, GateResult& result) {
     const auto evidence = diff.evidenceOfStages();
-    const std::size_t passedEarlier = result.passed.size();
+    const std::size_t exceededEarlier = result.exceeded.size();
     const Metric metric = metricOf(diff, gate);
     const std::string& name = metric.name();
     if (!stages.findColumn(name + "_before")) throw noSuchFigure(gate);
@@ -183,11 +183,11 @@ void check(const RunDiff& diff, const Table& stages, const Gate& gate, GateResul
             result.doubtful.push_back(sentence +
                                       ", but that could be noise. More repeats, by --repeat, would tell.");
         } else {
-            result.passed.push_back(sentence + "." + rowsThatGrew(diff, stage, metric, growth));
+            result.exceeded.push_back(sentence + "." + rowsThatGrew(diff, stage, metric, growth));
         }
     }
     if (!inBefore || !inAfter) throw noSuchFigure(gate);
-    if (result.passed.size() == passedEarlier) checkWholeCommands(diff, metric, gate, result);
+    if (result.exceeded.size() == exceededEarlier) checkWholeCommands(diff, metric, gate, result);
 }
 
 }  // namespace

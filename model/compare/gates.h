@@ -16,7 +16,7 @@ struct Gate {
 };
 
 struct GateResult {
-    std::vector<std::string> passed;    // a sentence for each limit, with the rows that grew most
+    std::vector<std::string> exceeded;  // a sentence for each limit, with the rows that grew most
     std::vector<std::string> doubtful;  // the same for growth past a limit that could be noise
 };
 

@@ -18,7 +18,7 @@ constexpr double leastSeconds = 0.01;  // any change in bytes is more
 /// The t within which this share of Student's distribution lies. With t = √degrees · tan θ, the density over
 /// θ is in proportion to a power of the cosine.
 double criticalT(double degrees) {
-    constexpr int steps = 4000;
+    constexpr int steps = 1000;
     constexpr double width = std::numbers::pi / 2 / steps;
     std::vector<double> sums(steps);
     for (int i = 0; i < steps; ++i) sums[i] = std::pow(std::cos((i + 0.5) * width), degrees - 1);

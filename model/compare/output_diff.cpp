@@ -16,15 +16,18 @@ struct OutputPair {
     std::string stage;
     std::optional<OutputNote> before, after;
     bool wasRepeatedBefore = false;
+    bool namesVary = false;  // each run has an unstable file that the other lacks, as a name with the time is
 
     [[nodiscard]] const OutputNote& either() const { return after ? *after : *before; }
 
     [[nodiscard]] std::string_view verdict() const {
-        if (before && before->isUnstable) return verdict::unstable;
+        if (!before || !after) {
+            if (namesVary && either().isUnstable) return verdict::unstable;
+            return before ? verdict::gone : verdict::added;
+        }
+        if (before->isUnstable) return verdict::unstable;
         // One that the baseline's repeats showed to be steady has been made unsteady by the change.
-        if (after && after->isUnstable)
-            return before && wasRepeatedBefore ? verdict::changed : verdict::unstable;
-        if (!before || !after) return before ? verdict::gone : verdict::added;
+        if (after->isUnstable) return wasRepeatedBefore ? verdict::changed : verdict::unstable;
         if (before->wasWritten && !after->wasWritten) return verdict::gone;  // it is only left over
         return before->sha256 == after->sha256 ? verdict::same : verdict::changed;
     }
@@ -37,8 +40,12 @@ struct Pairing {
     bool printedOnOneSide = false;  // the other had a terminal
 };
 
-bool hasStage(const Run& run, const std::string& stage) {
-    return std::ranges::count(notedStages(run, {}), stage) > 0;
+void noteVaryingNames(std::vector<OutputPair>& pairs) {
+    const auto isOnlyBefore = [](const OutputPair& pair) { return !pair.after && pair.either().isUnstable; };
+    const auto isOnlyAfter = [](const OutputPair& pair) { return !pair.before && pair.either().isUnstable; };
+    const bool namesVary =
+        std::ranges::any_of(pairs, isOnlyBefore) && std::ranges::any_of(pairs, isOnlyAfter);
+    for (OutputPair& pair : pairs) pair.namesVary = namesVary;
 }
 
 /// Which stage of one command wrote a file is told by time, and a stage may have been renamed.
@@ -59,12 +66,15 @@ Pairing pairOutputs(const RunDiff& diff) {
     for (const std::string& stage : notedStages(*diff.before.run, diff.after.selection)) {
         if (std::ranges::count(stages, stage) == 0) stages.push_back(stage);
     }
+    const std::vector<std::string> stagesBefore = notedStages(*diff.before.run, {});
+    const std::vector<std::string> stagesAfter = notedStages(*diff.after.run, {});
     Pairing pairing;
     for (const std::string& stage : stages) {
         const auto before = outputsOf(*diff.before.run, stage);
         const auto after = outputsOf(*diff.after.run, stage);
         pairing.anyIsNoted = pairing.anyIsNoted || before || after;
-        if ((!before && hasStage(*diff.before.run, stage)) || (!after && hasStage(*diff.after.run, stage))) {
+        if ((!before && std::ranges::count(stagesBefore, stage) > 0) ||
+            (!after && std::ranges::count(stagesAfter, stage) > 0)) {
             pairing.stagesNotCompared.emplace_back(stageLabel(stage));
             continue;
         }
@@ -84,6 +94,7 @@ Pairing pairOutputs(const RunDiff& diff) {
         pairing.printedOnOneSide = pairing.printedOnOneSide || pair.either().bytes > 0;
         return true;
     });
+    noteVaryingNames(pairing.pairs);
     std::ranges::stable_sort(pairing.pairs, {}, [](const OutputPair& pair) {
         return std::pair(pair.verdict() == verdict::same, pair.verdict() == verdict::unstable);
     });

@@ -44,6 +44,10 @@ bool isKept(const char* variable) {
     return !secret.match(variable).hasMatch() && !ofLogin.match(variable).hasMatch();
 }
 
+void addVariable(Environment& variables, const std::string& entry) {
+    variables[entry.substr(0, entry.find('='))] = entry.substr(entry.find('=') + 1);
+}
+
 // Arguments and paths are bytes, which need not be text.
 QCborValue stored(const std::string& bytes) {
     return QByteArray::fromStdString(bytes);
@@ -61,7 +65,7 @@ std::string bytesOf(const QCborValue& value) {
 
 std::vector<std::string> listOf(const QCborValue& value) {
     std::vector<std::string> list;
-    for (const QCborValue& item : value.toArray()) list.push_back(bytesOf(item));
+    for (const auto& item : value.toArray()) list.push_back(bytesOf(item));
     return list;
 }
 
@@ -82,7 +86,7 @@ std::optional<KeptCommand> readCommand(const std::string& id) {
                         .stages = listOf(kept["stages"])};
     if (kept["stage"].isByteArray()) command.request.stage = bytesOf(kept["stage"]);
     for (const std::string& variable : listOf(kept["environment"]))
-        command.environment[variable.substr(0, variable.find('='))] = variable.substr(variable.find('=') + 1);
+        addVariable(command.environment, variable);
     if (command.request.command.empty()) throw Failure(fileOf(id), "is damaged; record the run again");
     return command;
 }
@@ -121,12 +125,19 @@ void forgetOldest() {
 
 }  // namespace
 
+Environment variablesToKeep() {
+    Environment variables;
+    for (char** entry = environ; *entry; ++entry) {
+        if (isKept(*entry)) addVariable(variables, *entry);
+    }
+    return variables;
+}
+
 void keepCommand(const std::string& recordingId, const RecordRequest& request,
                  const std::vector<std::string>& stages) {
     std::vector<std::string> variables;
-    for (char** entry = environ; *entry; ++entry) {
-        if (isKept(*entry)) variables.emplace_back(*entry);
-    }
+    for (const auto& [name, value] : variablesToKeep())
+        variables.emplace_back(name).append("=").append(value);
     const QCborMap kept{{"command", stored(request.command)},
                         {"stage", request.stage ? stored(*request.stage) : QCborValue()},
                         {"replaces", request.ifPresent == RecordRequest::IfPresent::Replace},

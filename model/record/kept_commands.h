@@ -14,6 +14,9 @@ struct KeptCommand {
     std::vector<std::string> stages;  // that it recorded
 };
 
+/// Those of this process that are neither secret nor belong to one login.
+Environment variablesToKeep();
+
 /// Of the command that has just run in this process's folder and environment. Throws Failure.
 void keepCommand(const std::string& recordingId, const RecordRequest& request,
                  const std::vector<std::string>& stages);

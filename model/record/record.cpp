@@ -109,12 +109,13 @@ constexpr const char* pipedInput =
 /// One `stagescope record`, from taking its place in the folder to saving it.
 class Recorder {
 public:
-    Recorder(const RecordRequest& request, const StandardInput& input, std::vector<std::string>& remarks)
+    Recorder(const RecordRequest& request, const StandardInput& input, RecordResult& result)
         : request_(request),
           input_(input),
-          remarks_(remarks),
+          remarks_(result.remarks),
+          stagesWithFigures_(result.stages),
           stage_(storedStage(request.stage.value_or(Path(request.command.front()).filename()))),
-          slot_(request.folder, {.id = id(), .stage = stage_}, request.ifPresent, remarks,
+          slot_(request.folder, {.id = id(), .stage = stage_}, request.ifPresent, remarks_,
                 request.stage.has_value()) {}
 
     int run(const Path& dftracer) {
@@ -131,9 +132,11 @@ public:
         int repeatsExit = 0;
         try {
             std::vector<RecordedStage> stages = collectStages();
+            for (const RecordedStage& stage : stages) {
+                if (stage.hasFigures()) stagesWithFigures_.push_back(stage.name);
+            }
             const bool hasGaps = remarkOnGaps(stages, remarks_);
-            const bool succeeded =
-                ending_.exitCode == 0 && std::ranges::any_of(stages, &RecordedStage::hasFigures);
+            const bool succeeded = ending_.exitCode == 0 && !stagesWithFigures_.empty();
             if (!slot_.replaces() || (succeeded && isWhole_ && !hasGaps)) {
                 if (succeeded) repeatsExit = repeat(hook, stages);
                 if (outputs_) shareOut(*outputs_, stages);
@@ -218,6 +221,7 @@ private:
     const RecordRequest& request_;
     const StandardInput& input_;
     std::vector<std::string>& remarks_;
+    std::vector<std::string>& stagesWithFigures_;
     Supervisor supervisor_;
     ScratchFolder scratch_;
     std::string stage_;
@@ -236,7 +240,7 @@ RecordResult record(const RecordRequest& request) {
         throw Failure(std::string("The command ") + pipedInput);
     const Path dftracer = request.traceIo ? findDftracer(request.command) : Path();
     RecordResult result;
-    result.exitCode = Recorder(request, input, result.remarks).run(dftracer);
+    result.exitCode = Recorder(request, input, result).run(dftracer);
     return result;
 }
 

@@ -28,6 +28,7 @@ struct RecordResult {
     /// The command's, or minus the signal that ended it. 1 if it succeeded and the recording did not.
     int exitCode = 0;
     std::vector<std::string> remarks;  // sentences for the user, such as why no profile was written
+    std::vector<std::string> stages;   // that it left figures of
 };
 
 /// Runs the command under the profilers, with this process's standard streams, and passes signals on to it.

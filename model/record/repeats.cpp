@@ -13,7 +13,7 @@ namespace {
 
 /// A process or a block, as recorder/stagescope_recorder/_timing.py wrote it.
 struct Timing {
-    double begin = 0, end = 0, cpuSeconds = 0, queuedSeconds = 0, peakBytes = 0;
+    double begin = 0, end = 0, cpuSeconds = 0, queuedSeconds = 0, peakBytes = 0;  // no peak is 0
     bool isInsideAnother = false;
     std::string stage;
 };
@@ -38,7 +38,7 @@ Repeat addedUp(const std::vector<Timing>& timings) {
         end = std::max(end, timing.end);
         repeat.cpuSeconds += timing.cpuSeconds;
         repeat.queuedSeconds += timing.queuedSeconds;
-        repeat.peakBytes = std::max(repeat.peakBytes.value_or(0), timing.peakBytes);
+        if (timing.peakBytes > 0) repeat.peakBytes = std::max(repeat.peakBytes.value_or(0), timing.peakBytes);
     }
     return repeat;
 }
@@ -118,8 +118,8 @@ int runRepeats(const RepeatPlan& plan, Supervisor& supervisor, std::vector<Recor
                             said.empty() ? "" : ", and said " + shortened(said, 200)));
             return ending.exitCode;
         }
-        std::vector<std::string> saidBefore;
-        const std::optional<Outputs> repeated = outputsOf(files, tap.finish(), saidBefore);
+        std::vector<std::string> ignored;
+        const std::optional<Outputs> repeated = outputsOf(files, tap.finish(), ignored);
         if (takeCountOfPythons(plan.scratch) < pythons ||
             (outputs && repeated && !compareWithRepeat(*outputs, *repeated))) {
             remarks.push_back(

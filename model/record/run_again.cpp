@@ -21,13 +21,9 @@ class Surroundings {
 public:
     explicit Surroundings(const KeptCommand& command) {
         fs::current_path(command.workingFolder);
-        Environment wanted = command.environment;
-        wanted["PWD"] = command.workingFolder;
-        for (const auto& [name, value] : wanted) {
-            const char* ours = std::getenv(name.c_str());
-            variables_[name] = ours ? std::optional<std::string>(ours) : std::nullopt;
-            setenv(name.c_str(), value.c_str(), 1);
-        }
+        for (const auto& [name, value] : variablesToKeep()) set(name, std::nullopt);
+        for (const auto& [name, value] : command.environment) set(name, value);
+        set("PWD", command.workingFolder.native());
     }
     Surroundings(const Surroundings&) = delete;
     Surroundings& operator=(const Surroundings&) = delete;
@@ -35,11 +31,20 @@ public:
     ~Surroundings() {
         std::error_code ignored;
         fs::current_path(folder_, ignored);
-        for (const auto& [name, value] : variables_)
-            value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
+        for (const auto& [name, value] : variables_) assign(name, value);
     }
 
 private:
+    static void assign(const std::string& name, const std::optional<std::string>& value) {
+        value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
+    }
+
+    void set(const std::string& name, const std::optional<std::string>& value) {
+        const char* ours = std::getenv(name.c_str());
+        variables_.try_emplace(name, ours ? std::optional<std::string>(ours) : std::nullopt);
+        assign(name, value);
+    }
+
     Path folder_ = fs::current_path();
     std::map<std::string, std::optional<std::string>> variables_;
 };
@@ -51,14 +56,6 @@ void checkTarget(const RerunRequest& request) {
     const auto isOfRun = [](const Path& file) { return isRunFile(file) || file.filename() == manifestName; };
     if (!request.replaces && std::ranges::any_of(entriesOf(request.after), isOfRun))
         throw Failure(request.after, "already holds a run; name a new folder, or give --replace");
-}
-
-bool hasAllStages(const Path& folder, const KeptCommand& command) {
-    std::set<std::string> missing(command.stages.begin(), command.stages.end());
-    for (const Recording& recording : readManifest(folder).recordings) {
-        if (recording.profiles && !recording.profiles->empty()) missing.erase(recording.stage);
-    }
-    return missing.empty();
 }
 
 void checkCommand(const KeptCommand& command) {
@@ -103,9 +100,13 @@ int runAgain(const RerunRequest& request, const std::function<void(const std::st
         const RecordResult result = record(again);
         std::ranges::for_each(result.remarks, say);
         exitCode = result.exitCode;
-        if (exitCode == 0 && !hasAllStages(folder, *command))
-            say("A stage did not run this time. If the command skips work that is up to date, record it so "
-                "that it does not, as in 'make -B'.");
+        const auto ranAgain = [&](const std::string& stage) {
+            return std::ranges::count(result.stages, stage) > 0;
+        };
+        if (exitCode != 0 || std::ranges::all_of(command->stages, ranAgain)) continue;
+        say("A stage did not run this time. If the command skips work that is up to date, record it so that "
+            "it does not, as in 'make -B'.");
+        if (request.replaces) exitCode = 1;  // the folder may still have that stage from an earlier time
     }
     Supervisor::stepAside();
     return exitCode;

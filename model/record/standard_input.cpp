@@ -1,16 +1,21 @@
 #include "model/record/standard_input.h"
 
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 namespace stagescope {
 namespace {
 
-int eventsOfInput() {
-    pollfd input{STDIN_FILENO, POLLIN};
-    poll(&input, 1, 0);
-    return input.revents;
+bool hasDataWaiting() {
+    int bytes = 0;
+    return ioctl(STDIN_FILENO, FIONREAD, &bytes) == 0 && bytes > 0;
+}
+
+bool hasWriterGone() {
+    pollfd input{STDIN_FILENO, POLLRDHUP};
+    return poll(&input, 1, 0) > 0;
 }
 
 }  // namespace
@@ -18,10 +23,9 @@ int eventsOfInput() {
 StandardInput::StandardInput() {
     struct stat status{};
     if (fstat(STDIN_FILENO, &status) != 0) return;
-    if (S_ISFIFO(status.st_mode)) {
-        const int events = eventsOfInput();
-        hasPipedData_ = (events & POLLIN) != 0;
-        isOpenPipe_ = (events & POLLHUP) == 0;
+    if (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)) {
+        hasPipedData_ = hasDataWaiting();
+        isOpenPipe_ = !hasWriterGone();
     } else if (S_ISREG(status.st_mode) && status.st_size > 0) {
         std::error_code error;
         file_ = std::filesystem::read_symlink("/proc/self/fd/0", error);
@@ -32,7 +36,7 @@ StandardInput::StandardInput() {
 std::optional<Path> StandardInput::sourceToRepeat() const {
     // A pipe that stays open and empty, as a CI job's does, gave nothing. One whose writer has ended may
     // have.
-    if (hasPipedData_ || (isOpenPipe_ && eventsOfInput() != 0)) return {};
+    if (hasPipedData_ || (isOpenPipe_ && (hasWriterGone() || hasDataWaiting()))) return {};
     return file_;
 }
 

@@ -73,7 +73,9 @@ Times timesOfPattern(const std::string& pattern) {
     const std::size_t stars = pattern.find("**");
     const std::string start =
         stars == std::string::npos ? pattern : (Path(pattern.substr(0, stars)).parent_path() / ".").string();
-    const std::string ending = stars == std::string::npos ? "*" : replaced(pattern.substr(stars), "**/", "*");
+    std::string ending = stars == std::string::npos ? "*" : pattern.substr(stars);
+    if (ending.find('{') != std::string::npos)  // which fnmatch spells otherwise
+        ending = replaced(replaced(replaced(ending, "{", "@("), ",", "|"), "}", ")");
     glob_t matches{};
     glob(start.c_str(), GLOB_BRACE | GLOB_TILDE, nullptr, &matches);
     const std::vector<Path> tops(matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
@@ -81,7 +83,7 @@ Times timesOfPattern(const std::string& pattern) {
     Times times;
     for (const Path& top : tops) {
         for (const auto& [file, time] : timesUnder(top).value_or(Times())) {
-            if (fnmatch(ending.c_str(), file.c_str(), 0) == 0)
+            if (fnmatch(ending.c_str(), fs::absolute(file).c_str(), FNM_EXTMATCH) == 0)
                 times[fs::absolute(file).lexically_normal().lexically_proximate(fs::current_path())] = time;
         }
     }
@@ -103,12 +105,11 @@ std::optional<std::map<std::string, WrittenFile>> WrittenFiles::sinceFirstLook(
     std::optional<Times> wanted = before_ ? timesUnder(".") : std::nullopt;
     if (wanted) {
         std::erase_if(*wanted, [&](const auto& now) { return isAsIn(*before_, now); });
-    } else if (patterns_.empty()) {
-        remarks.push_back(fmt::format(
-            "No outputs are noted, as the working folder has over {} entries. Name them with --outputs.",
-            withThousands(mostEntries)));
-        return {};
     } else {
+        remarks.push_back(fmt::format(
+            "The working folder has over {} entries, so only the outputs that --outputs names are noted.",
+            withThousands(mostEntries)));
+        if (patterns_.empty()) return {};
         wanted.emplace();
     }
     for (const std::string& pattern : patterns_) {

@@ -201,7 +201,7 @@ Table stageChanges(const RunDiff& diff) {
 }
 
 Document diffReport(const RunDiff& diff, std::optional<std::size_t> top,
-                    const std::vector<std::string>& limitsPassed) {
+                    const std::vector<std::string>& limitsExceeded) {
     Document document{.title = "Profile changes"};
     if (const auto& stage = diff.after.selection.stage)
         document.addParagraph(fmt::format("Stage {} only.", stageLabel(*stage)));
@@ -209,7 +209,7 @@ Document diffReport(const RunDiff& diff, std::optional<std::size_t> top,
     for (const std::string& sentence : diffSummary(diff)) summary.items.push_back({{sentence}});
     const OutputVerdict outputs = OutputVerdict::of(diff);
     auto place = summary.items.begin() + (outputs.sentence.empty() ? 0 : 1);
-    for (const std::string& sentence : limitsPassed)
+    for (const std::string& sentence : limitsExceeded)
         place = std::next(
             summary.items.insert(place, {{"Over a limit.", Span::Style::Strong}, {" " + sentence}}));
     document.blocks.emplace_back(std::move(summary));

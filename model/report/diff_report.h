@@ -10,9 +10,9 @@ namespace stagescope {
 std::vector<std::string> diffSummary(const RunDiff& diff);
 
 /// The summary and the largest changes of every view, for a terminal or a pull request.
-/// The sentences of any limits that were passed come first.
+/// The sentences of any limits that were exceeded come first.
 Document diffReport(const RunDiff& diff, std::optional<std::size_t> top = {},
-                    const std::vector<std::string>& limitsPassed = {});
+                    const std::vector<std::string>& limitsExceeded = {});
 
 /// The diff of the stages, cut to fit a screen: their elapsed times, and the percentages of the rest.
 Table stageChanges(const RunDiff& diff);

@@ -14,9 +14,8 @@ std::string withoutHomeFolders(const std::string& text) {
         if (own.size() > 1) homes.prepend(QRegularExpression::escape(own));
     }
     // A path may lead there from the working folder, by way of "..".
-    const QRegularExpression home(
-        QString(R"((?<![\w./)-])(\.\.(/\.\.)*)?(%1)(?![\w-]))").arg(homes.join('|')),
-        QRegularExpression::UseUnicodePropertiesOption);
+    const QRegularExpression home(QString(R"((?<![\w.)-])(\.\.(/\.\.)*)?(%1)(?![\w-]))").arg(homes.join('|')),
+                                  QRegularExpression::UseUnicodePropertiesOption);
     return QString::fromStdString(text).replace(home, "(home)").toStdString();
 }
 

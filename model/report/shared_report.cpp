@@ -94,10 +94,11 @@ private:
         if (findings.rowCount() == 0) return;
         document_.addHeading(2, "Advice");
         document_.addParagraph(advice::coverageOf(advice));
+        addTable("",
+                 withColumns(findings, {"site", "rule", "seconds", "spent_seconds", "fix", "cause", "stage"}),
+                 2 * report_.top);
         RowOrder rows = sortedRows(findings, findings.defaultSort);
         rows.resize(std::min(rows.size(), 2 * report_.top));
-        document_.addTable(withColumns(
-            subtable(findings, rows), {"site", "rule", "seconds", "spent_seconds", "fix", "cause", "stage"}));
         document_.append(advice::sectionsOn(findings, rows, report_.hasSource));
     }
 

@@ -93,9 +93,9 @@ class stage:
 
     def __enter__(self) -> None:
         if _settings.TIMING:
-            from stagescope_recorder._timing import Stopwatch
+            from stagescope_recorder._timing import time_block
 
-            watch = Stopwatch(self._name, True)
+            watch = time_block(self._name)
             with _lock:
                 _open_blocks.append(_Block(self, {}, lambda _: watch.stop()))
             return

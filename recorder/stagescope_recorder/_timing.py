@@ -49,16 +49,18 @@ class Stopwatch:
         self.begin = time.monotonic()
         self.cpu = _cpu_seconds()
         self.queued = _queued_seconds()
+        self.earlier_peak = 0
 
     def stop(self) -> None:
         if os.getpid() != self.pid:
             return
+        peak = _peak_bytes()
         spent = (_cpu_seconds() - self.cpu, max(0, _queued_seconds() - self.queued))
         fields = (
             self.begin,
             time.monotonic(),
             *spent,
-            _peak_bytes(),
+            peak if peak > self.earlier_peak else 0,
             int(self.is_inside_another),
             self.stage,
         )
@@ -68,6 +70,14 @@ class Stopwatch:
             return  # on another host, or after the repeat has ended
         write(descriptor, (" ".join(map(str, fields)) + "\n").encode())
         close(descriptor)
+
+
+def time_block(stage: str) -> Stopwatch:
+    """A block's peak is known only if it is the process's highest so far."""
+    earlier_peak = _peak_bytes()
+    watch = Stopwatch(stage, True)
+    watch.earlier_peak = earlier_peak
+    return watch
 
 
 def time_from_start() -> None:

@@ -168,7 +168,7 @@ def test_a_terminal_gets_no_escape_codes(form, run):
     assert "\x1b[2J" in stagescope("show", "sites", run, "--format", "csv").stdout
 
 
-@pytest.mark.parametrize("stored", sorted((ROOT / "tests/stored").iterdir()), ids=lambda path: path.name)
+@pytest.mark.parametrize("stored", sorted(ROOT.glob("tests/stored/*-[0-9]")), ids=lambda path: path.name)
 def test_runs_stored_by_each_release_open_whole(stored):
     stages = rows("show", "stages", stored / "run")
     assert [(row["stage"], row["calls"], row["status"]) for row in stages] == [

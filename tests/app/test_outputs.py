@@ -57,9 +57,9 @@ def test_each_file_that_was_written_is_noted_however_it_was(tmp_path):
 
 
 def test_patterns_name_outputs_elsewhere(tmp_path):
-    for name in ("a.csv", "deep/er/b.csv", "deep/c.txt"):
+    for name in ("a.csv", "deep/er/b.csv", "deep/c.txt", "deep/old_b.csv"):
         write(tmp_path / "out" / name, name)
-    patterns = ["--outputs", f"{tmp_path}/out/**/*.csv", "--outputs", "nothing*"]
+    patterns = ["--outputs", f"{tmp_path}/out/**/{{a,b}}.csv", "--outputs", "nothing*"]
     assert "'nothing*' names no file" in recorded(tmp_path / "work", "", *patterns).stderr
     assert set(outputs(tmp_path / "work/run")) == {"../out/a.csv", "../out/deep/er/b.csv"}
 

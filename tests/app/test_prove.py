@@ -162,6 +162,26 @@ def test_neither_an_unsteady_nor_a_leftover_file_nor_a_hidden_failure_passes(tmp
     assert complaint in prove(tmp_path, code=code).stderr
 
 
+def test_a_variable_that_was_not_set_then_is_not_set_now(tmp_path):
+    recorded(tmp_path, "import os; print(os.environ.get('MODE'))")
+    stagescope("prove", "run", "--dir", "after", cwd=tmp_path, env={"MODE": "quick"})
+
+
+def test_an_unstable_file_that_is_no_longer_written_is_gone(tmp_path):
+    recorded(tmp_path, "import time; open('t', 'w').write(str(time.time_ns()))", "--repeat", 1)
+    write(tmp_path / "job.py", "")
+    assert "1 gone (t)" in stagescope("prove", "run", "--dir", "after", cwd=tmp_path, code=3).stdout
+
+
+def test_a_stage_that_was_skipped_is_not_taken_from_an_earlier_proof(tmp_path):
+    write(tmp_path / "job.py", "")
+    command = ["sh", "-c", '"$0" job.py one; [ -e skip ] || "$0" job.py two', sys.executable]
+    stagescope("record", "--dir", "before", "--", *command, cwd=tmp_path)
+    prove(tmp_path)
+    (tmp_path / "skip").touch()
+    assert "did not run this time" in prove(tmp_path, "--replace", code=1).stderr
+
+
 def test_a_table_that_is_written_elsewhere_is_named(tmp_path):
     recorded(tmp_path / "work", DAF + "Daf(cols=['a']).to_csv_file('../t.csv')")
     assert "does not name them: ../t.csv" in stagescope("diff", "run", "run", cwd=tmp_path / "work").stdout

@@ -20,7 +20,7 @@ def cells(table):  # </script><b>a comment</b>
 table = Daf(cols=["k", "v"], lol=[[i, "cell" + "value"] for i in range(40_000)])
 table.to_csv_file(os.path.expanduser("~/a rather long name for a file of rows.csv"))
 table.to_csv_file("</title>.csv".replace("/", ""))
-open("sum.txt", "w").write(str(sum(cells(table))))  # as in /home/someone/notes
+open("sum.txt", "w").write(str(sum(cells(table))))  # as in /home/someone/notes or file:///home/someone
 """
 
 

@@ -123,8 +123,9 @@ void AdvicePage::apply(const std::function<void()>& afterwards) {
     allowApplying(false);
     editing_.start(
         [advice = session().advice(), id](Progress&) {
-            auto patching = std::make_shared<advice::Patching>(
-                advice::patching(advice(), advice::pick(advice(), {*id}, true)));
+            // The findings do not outlast the edit, so only the files are kept.
+            const auto patching = std::make_shared<const advice::Patching>(
+                advice::Patching{advice::patching(advice(), advice::pick(advice(), {*id}, true)).files});
             patching->write();
             return PatchingPtr(patching);
         },

@@ -32,10 +32,10 @@ QWidget* titled(const QString& title, QWidget* content) {
     return pane;
 }
 
-/// The step for a command that was typed, or that a recording of the open run was made with.
-StageRunner::Step stepFor(const StageCommand& command, const KeptCommand* kept, QStringList arguments) {
+/// `kept` is the command of the open run that it stands for, if that run is being recorded again.
+StageRunner::Step stepFor(const StageCommand& command, const std::optional<KeptCommand>& kept,
+                          QStringList arguments) {
     StageRunner::Step step{.announcement = QString("$ %1\n").arg(command.command)};
-    step.variables.insert("PYTHONUNBUFFERED", "1");  // or a pipe would hold the output back until the end
     if (!command.stage.isEmpty()) arguments << "--stage" << command.stage;
     if (kept) {
         for (const auto& [name, value] : kept->environment)
@@ -43,6 +43,8 @@ StageRunner::Step stepFor(const StageCommand& command, const KeptCommand* kept, 
         for (const std::string& pattern : kept->request.outputs) arguments << "--outputs" << qtText(pattern);
         if (!kept->request.input.empty()) step.input = qtText(kept->request.input.native());
         step.workingFolder = qtText(kept->workingFolder.native());
+    } else {
+        step.variables.insert("PYTHONUNBUFFERED", "1");  // or a pipe would hold the output back until the end
     }
     const bool replaces = kept && kept->request.ifPresent == RecordRequest::IfPresent::Replace;
     step.arguments = arguments << (replaces ? "--replace" : "--append") << "--" << "/bin/sh" << "-c"
@@ -156,15 +158,16 @@ void RecordPage::takeCommandsOfRun() {
     traceIo_->setChecked(first.request.traceIo);
 }
 
-/// The one with the same text, or else the first, which has the variables that find the right Python. Null
-/// once another working folder has been chosen.
-const KeptCommand* RecordPage::keptFor(const StageCommand& command) const {
-    if (kept_.empty() || kept_.front().workingFolder != folder_->text().toStdString()) return nullptr;
+/// A command that is new or edited gets only the variables and the folder of the first, which find the right
+/// Python. None once another working folder has been chosen.
+std::optional<KeptCommand> RecordPage::keptFor(const StageCommand& command) const {
+    if (kept_.empty() || kept_.front().workingFolder != folder_->text().toStdString()) return {};
     const auto same = std::ranges::find_if(kept_, [&](const KeptCommand& kept) {
         return asShellCommand(kept.request.command) == command.command &&
                qtText(kept.request.stage.value_or("")) == command.stage;
     });
-    return same == kept_.end() ? &kept_.front() : &*same;
+    return same != kept_.end() ? *same
+                               : KeptCommand{{}, kept_.front().workingFolder, kept_.front().environment};
 }
 
 void RecordPage::remember() const {

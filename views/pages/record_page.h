@@ -33,7 +33,7 @@ private:
     void browse();
     void recall();
     void takeCommandsOfRun();
-    [[nodiscard]] const KeptCommand* keptFor(const StageCommand& command) const;
+    [[nodiscard]] std::optional<KeptCommand> keptFor(const StageCommand& command) const;
     void remember() const;
     void start();
     void finish(int exitCode);

@@ -110,6 +110,12 @@ std::pair<Code, std::size_t> CallChain::originOf(const Node& expression, std::si
     return {code, level};
 }
 
+std::size_t CallChain::levelOfReceiver() const {
+    std::size_t level = 0;
+    while (level + 1 < size() && levels_[level]->parent->is("Return")) ++level;
+    return level;
+}
+
 std::string CallChain::inCallersWords(const Node& expression) const {
     Phrase phrase = *spell(expression, 0, 0);
     for (std::size_t level = 1; level < size() && phrase.code && parameterOf(phrase.code); ++level)

@@ -25,6 +25,9 @@ public:
     [[nodiscard]] std::size_t size() const { return levels_.size(); }
     [[nodiscard]] const Code& operator[](std::size_t level) const { return levels_[level]; }
 
+    /// The first level whose value is not simply returned to the next.
+    [[nodiscard]] std::size_t levelOfReceiver() const;
+
     /// An expression of level `from`, with each parameter replaced by its argument until level `to`. None if
     /// it needs a name that is not to be had there.
     [[nodiscard]] std::optional<Phrase> spell(const Node& expression, std::size_t from, std::size_t to) const;

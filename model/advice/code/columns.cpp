@@ -112,8 +112,8 @@ private:
             } else if (methodOf(*call) == "query" && isText(*argument)) {
                 for (const std::string& word : namesInQuery((*argument)["value"]))
                     mentions_[word].emplace_back(argument, Mention::Perhaps);
-            } else if (namesColumns && !(argument->is("Constant") && !isText(*argument)) &&
-                       !(methodOf(*call) == "merge" && part->field == "args") && !addNames(argument)) {
+            } else if (namesColumns && (!argument->is("Constant") || isText(*argument)) &&
+                       (methodOf(*call) != "merge" || part->field != "args") && !addNames(argument)) {
                 return false;
             }
         }
@@ -148,8 +148,8 @@ private:
         if (method == "select_where")
             return addRow(use.at(rowParameterOf(call->child("args")))) && addTable(call, false);
         const Node& place = use->parent->child("slice");
-        return use->field == "value" && place.is("Tuple") && (*use->parent)["ctx"] == "Load" &&
-               addNames(use.at(*place.children.back()));
+        return use->field == "value" && place.is("Tuple") && !place.children.empty() &&
+               (*use->parent)["ctx"] == "Load" && addNames(use.at(*place.children.back()));
     }
 
     /// `table[...]`, or `table.loc[...]` with rows alone.
@@ -214,7 +214,7 @@ private:
         if ((member == "loc" || member == "at") && parent->parent->is("Subscript")) {
             const Node& place = parent->parent->child("slice");
             const bool isStore = (*parent->parent)["ctx"] == "Store";
-            return place.is("Tuple")
+            return place.is("Tuple") && !place.children.empty()
                        ? addNames(use.at(*place.children.back()), isStore ? Mention::Perhaps : Mention::Read)
                        : addSelection(parent.parent(), false);
         }

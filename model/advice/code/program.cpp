@@ -88,6 +88,13 @@ Code Program::onlyAt(const Step& step, const Test& test) {
     return found.size() == 1 ? found.front() : Code();
 }
 
+Code Program::onlyStoreOf(const Code& attribute) {
+    std::vector<Code> stores = named((*attribute)["attr"]);
+    std::erase_if(stores, [](const Code& one) { return (*one)["ctx"] == "Load"; });
+    return stores.size() == 1 && stores.front()->parent->isAny({"Assign", "AnnAssign"}) ? stores.front()
+                                                                                        : Code();
+}
+
 Code Program::callOf(const Site& site) {
     const std::string_view method = split(site.method, '.').back();
     return onlyAt(site.path.front(), [&](const Node& node) {

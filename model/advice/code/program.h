@@ -58,6 +58,9 @@ public:
     /// The user's function that calling this expression runs, if only one can be meant.
     Code functionNamedBy(const Code& callee);
 
+    /// The assignment's target, if no other code sets or deletes an attribute of this one's name.
+    Code onlyStoreOf(const Code& attribute);
+
     /// Those that ran, and the user's modules that they import. Empty if one of them cannot be read.
     const std::vector<const Module*>& all();
 

@@ -98,7 +98,7 @@ struct Work {
 /// Its parts point to one another, so it can be moved but not copied.
 struct Facts {
     Facts() = default;
-    Facts(Facts&&) = default;
+    Facts(Facts&&) noexcept = default;
 
     /// Of a scope with one stage.
     static Facts of(const Scope& stage, double elapsed);

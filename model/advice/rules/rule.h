@@ -1,4 +1,4 @@
-// What a rule of advice consists of. Each is defined in a file of its own, and listed in rule_list.cpp.
+// What a rule of advice consists of. They are listed in rule_list.cpp.
 #pragma once
 
 #include <fmt/core.h>

@@ -85,6 +85,7 @@ private:
 
     [[nodiscard]] std::optional<Phrase> keyAt(std::size_t level) const {
         std::vector<Operand> values;
+        values.reserve(scan_.equalities.size());
         for (const Scan::Equality& test : scan_.equalities) values.push_back(test.value);
         const auto phrases = spelled(values, level);
         if (!phrases) return {};
@@ -106,13 +107,12 @@ private:
         if (table->is("Name") && table.variable().scope->is("Module") && table.variable().onlyValue()) {
             target = table.at(*table.variable().bindings.front());
         } else if (table->is("Attribute") && table->child("value")["id"] == "self") {
-            std::vector<Code> stores = stage_.program.named((*table)["attr"]);
-            std::erase_if(stores, [](const Code& one) { return (*one)["ctx"] == "Load"; });
-            const Node& init = stores.size() == 1 ? functionAround(*stores.front()) : noNode();
+            const Code store = stage_.program.onlyStoreOf(table);
+            const Node& init = store ? functionAround(*store) : noNode();
             const auto isSlots = [](const Node& node) { return node["id"] == "__slots__"; };
             if (init["name"] == "__init__" && init.parent == functionAround(*table).parent &&
                 !anyIn(*init.parent, isSlots))
-                target = stores.front();
+                target = store;
         }
         if (!target) return {};
         const Code statement = target.parent();
@@ -124,6 +124,7 @@ private:
     /// Adds the line that builds the index, and returns its name.
     std::string build(Patch& patch, const Home& home, const std::string& what, const std::string& value) {
         std::vector<std::string> keys;
+        keys.reserve(scan_.equalities.size());
         for (const Scan::Equality& test : scan_.equalities) keys.push_back(test.column.word(chain_, "key"));
         std::string name = stage_.names.nameFor(home.statement, what + "_by_" + joined(keys, "_and_"), value);
         if (!home.loop && !home.statement->parent->is("Module")) name = "self." + name;
@@ -213,7 +214,7 @@ private:
     /// The scan stays, but is given only the rows that have the key.
     std::optional<Patch> withFewerRows(const Home& home) {
         const auto key = keyAt(home.level);
-        if (!choices_.mayGroup || !key || key->has({"Call", "NamedExpr"}) || key->text == "value") return {};
+        if (!choices_.mayGroup || !key || key->has({"Call", "NamedExpr"}) || scan_.hasUnknownValue) return {};
         if (home.level == 0 && site_.isOfPandas()) return {};
         Code table = chain_[0].at(*scan_.table);
         for (std::size_t level = 0; level < home.level; ++level) {

@@ -77,6 +77,7 @@ void addQuery(Scan& scan, const CallChain& chain) {
         if (isIdentifier(column) && (variable || isFilledIn))
             scan.equalities.push_back(
                 {{.text = literal(*chain[0].module, column)}, variable.value_or(Operand{.text = "value"})});
+        if (isIdentifier(column) && !variable && isFilledIn) scan.hasUnknownValue = true;
         // A value that is filled in is parsed again, and so may change its type.
         if (!isIdentifier(column) || !variable || column == "index") scan.testsMore = true;
     }

@@ -26,6 +26,7 @@ struct Scan {
     const Node* table = nullptr;
     std::vector<Equality> equalities;
     bool testsMore = false;
+    bool hasUnknownValue = false;  // it is filled into the text of a query
     const Node* column = nullptr;  // that is picked too, as in `table.loc[mask, column]`
 };
 

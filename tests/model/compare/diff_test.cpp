@@ -28,13 +28,13 @@ protected:
         ProfileText{stage, 1, {{"etl:7", "append", calls, seconds / 2}}, seconds}.writeTo(folder);
     }
 
-    [[nodiscard]] std::vector<std::string> passed(std::string_view limit,
-                                                  const std::vector<std::string>& mayBeGone = {}) const {
-        return checkGates(diff(), {Gate::parse(limit)}, mayBeGone).passed;
+    [[nodiscard]] std::vector<std::string> exceeded(std::string_view limit,
+                                                    const std::vector<std::string>& mayBeGone = {}) const {
+        return checkGates(diff(), {Gate::parse(limit)}, mayBeGone).exceeded;
     }
 
     [[nodiscard]] std::string refusal(std::string_view limit) const {
-        return failureOf([&] { std::ignore = passed(limit); });
+        return failureOf([&] { std::ignore = exceeded(limit); });
     }
 
     TemporaryFolder before, after;
@@ -64,19 +64,20 @@ TEST_F(Diff, SitesAreFollowedAcrossAnEditThatMovedThem) {
 TEST_F(Diff, AGateNamesTheStageAndTheRowThatGrew) {
     writeStage(before, "load", 1000, 10);
     writeStage(after, "load", 1200, 10);
-    EXPECT_THAT(passed("calls=20"), IsEmpty());
-    EXPECT_THAT(passed("calls=19"), ElementsAre(AllOf(HasSubstr("Stage load: calls grew from 1,000 to 1,200"),
-                                                      HasSubstr("Grew most: etl:7 append (+200)"))));
+    EXPECT_THAT(exceeded("calls=20"), IsEmpty());
+    EXPECT_THAT(exceeded("calls=19"),
+                ElementsAre(AllOf(HasSubstr("Stage load: calls grew from 1,000 to 1,200"),
+                                  HasSubstr("Grew most: etl:7 append (+200)"))));
 }
 
 TEST_F(Diff, AGateIgnoresGrowthBelowTheNoiseOfItsMetric) {
     writeStage(before, "load", 10, 0.1);
     writeStage(after, "load", 30, 0.3);
     for (const char* limit : {"calls=0", "seconds=0", "daf_seconds=0", "elapsed_seconds=0"})
-        EXPECT_THAT(passed(limit), IsEmpty()) << limit;
+        EXPECT_THAT(exceeded(limit), IsEmpty()) << limit;
     writeStage(after, "load", 31, 0.7);
     for (const char* limit : {"calls=0", "seconds=0", "daf_seconds=0", "elapsed_seconds=0"})
-        EXPECT_EQ(passed(limit).size(), 1) << limit;
+        EXPECT_EQ(exceeded(limit).size(), 1) << limit;
 }
 
 TEST_F(Diff, AGateRefusesWhatItCannotSee) {
@@ -86,7 +87,7 @@ TEST_F(Diff, AGateRefusesWhatItCannotSee) {
 
     writeStage(before, "sum", 10, 1);
     EXPECT_THAT(refusal("calls=5"), HasSubstr("stage sum of the baseline is gone"));
-    EXPECT_THAT(passed("calls=5", {"sum"}), IsEmpty());
+    EXPECT_THAT(exceeded("calls=5", {"sum"}), IsEmpty());
 
     after.write("daffodil_profile_sum_vm_1.md", ProfileText{"sum"}.text().substr(0, 200));
     EXPECT_THAT(refusal("calls=5"), HasSubstr("is incomplete"));

@@ -58,8 +58,7 @@ std::optional<Sighting> ofTables(const Stage& stage, const Tables& tables) {
         fmt::format("At the stage's peak of {}, {} held about {}. The last call on it was {} earlier.",
                     formatBytes(stage.facts.peakBytes), tables.name, formatBytes(tables.bytesAtPeak),
                     formatSeconds(*tables.secondsIdleAtPeak));
-    std::size_t level = 0;
-    while (level + 1 < chain.size() && chain[level]->parent->is("Return")) ++level;
+    const std::size_t level = chain.levelOfReceiver();
     if (level > 0) sighting.cause = tables.path[level];
     const Code assignment = chain[level].parent();
     if (assignment->is("Assign")) sighting.words["table"] = assignment.child("targets").text();

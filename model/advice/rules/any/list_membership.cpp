@@ -15,15 +15,6 @@ bool givesList(const Code& code) {
            method == "col_to_la" || method == "tolist" || method == "to_list" || method == "splitlines";
 }
 
-/// The value of an attribute that is set once.
-Code valueOfAttribute(Program& program, const Code& attribute) {
-    std::vector<Code> stores = program.named((*attribute)["attr"]);
-    std::erase_if(stores, [](const Code& one) { return (*one)["ctx"] == "Load"; });
-    return stores.size() == 1 && stores.front()->parent->isAny({"Assign", "AnnAssign"})
-               ? stores.front().parent().child("value")
-               : Code();
-}
-
 /// The list must have no use but to be searched, and to be appended to.
 std::optional<Patch> patchFor(const Stage& stage, const Code& list) {
     const Uses uses = usesOf(stage.program, list);
@@ -75,7 +66,7 @@ std::optional<Sighting> atLine(const Stage& stage, const CallPath& path, double 
     for (const Code& test : stage.program.allAt(path.front(), isMembership)) {
         const CallChain chain(stage.program, path, test);
         auto [list, level] = chain.originOf(test->child("comparators"));
-        if (list->is("Attribute")) list = valueOfAttribute(stage.program, list);
+        if (list->is("Attribute")) list = stage.program.onlyStoreOf(list).parent().child("value");
         if (!list || !givesList(list)) continue;
         const std::optional<Count> length = lengthOf(stage, list);
         // Samples tell lines apart, but not the parts of one.

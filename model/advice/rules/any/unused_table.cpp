@@ -37,22 +37,20 @@ std::optional<Sighting> find(const Stage& stage, const Site& site) {
                     formatSeconds(site.seconds), counted(made->tables, "table"), counted(made->rows, "row"),
                     made->tables == 1 ? "it" : "them", made->tables == 1 ? "it" : "them"));
     if (made->bytesAtPeak > 0) sighting.bytes = made->bytesAtPeak;
-    std::size_t level = 0;
-    while (level + 1 < chain.size() && chain[level]->parent->is("Return")) ++level;
+    const std::size_t level = chain.levelOfReceiver();
     if (level > 0) sighting.cause = site.path[level];
     const Code statement = chain[level].parent();
     const Layout layout(*statement.module);
     const Node& name = assignedName(*statement);
     const bool isDeleted = name && !statement.at(name).variable().loads.empty();
-    if (!statement->isAny({"Assign", "AnnAssign"}) || isDeleted || !layout.standsAlone(*statement) ||
-        !onlyMakesTable(stage, site, chain, level))
+    if (!statement->isAny({"Assign", "AnnAssign"}) || isDeleted || site.raised > 0 ||
+        !layout.standsAlone(*statement) || !onlyMakesTable(stage, site, chain, level))
         return sighting;
     sighting.patch = Patch{
         .equalWhen = "No other code reads the table, and the program does not rely on an error in making it.",
-        .isBorneOut = site.raised == 0,
+        .isBorneOut = true,
         .check = "No call used it, and no line of this stage's code or of what that imports reads it."};
     sighting.patch->add(*statement.module, layout.removing(*statement));
-    if (site.raised > 0) sighting.patch.reset();
     return sighting;
 }
 

@@ -14,10 +14,8 @@ using Keys = std::optional<std::vector<std::string>>;
 /// The value of a variable or an attribute that is set once; otherwise the code itself.
 Code valueOf(Program& program, const Code& code) {
     if (code->is("Name") && code.variable().onlyValue()) return code.at(code.variable().onlyValue());
-    std::vector<Code> stores = code->is("Attribute") ? program.named((*code)["attr"]) : std::vector<Code>();
-    std::erase_if(stores, [](const Code& one) { return (*one)["ctx"] != "Store"; });
-    return stores.size() == 1 && stores.front()->parent->is("Assign") ? stores.front().parent().child("value")
-                                                                      : code;
+    const Code store = code->is("Attribute") ? program.onlyStoreOf(code) : Code();
+    return store ? store.parent().child("value") : code;
 }
 
 /// Whether the code does nothing to a dict but read it, pass it to `append`, and set the same keys each time.

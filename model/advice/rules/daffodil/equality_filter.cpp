@@ -47,16 +47,15 @@ std::optional<Sighting> find(const Stage& stage, const Site& site) {
     const std::string selector = "{" + joined(*items, ", ") + "}";
     sighting.words = {{"table", call.at(receiverOf(*call)).text()}, {"selector", selector}};
     // Before 0.7.0 select_by_dict copies the rows, which select_where shares.
-    if (isInFormattedString(*call) || !stage.hasDaffodil("0.7.0")) return sighting;
+    if (site.raised > 0 || isInFormattedString(*call) || !stage.hasDaffodil("0.7.0")) return sighting;
     Patch& patch = sighting.patch.emplace(
         Patch{.equalWhen = "The table has the column. If it does not, select_where raises an error and "
                            "select_by_dict finds nothing.",
-              .isBorneOut = stage.facts.isRecorded && site.raised == 0,
+              .isBorneOut = stage.facts.isRecorded,
               .check = stage.facts.isRecorded ? "No call raised an error."
                                               : "A plain profile leaves out calls that raised an error."});
     patch.add(*call.module,
               {call->child("func").end - site.method.size(), call->end, "select_by_dict(" + selector + ")"});
-    if (site.raised > 0) sighting.patch.reset();
     return sighting;
 }
 
