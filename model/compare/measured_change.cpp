@@ -61,6 +61,8 @@ double logarithmOf(const Measurement& one) {
 
 /// How the logarithm of a value rises with the load, within each of two sets.
 struct EffectOfLoad {
+    static constexpr double steepestSlope = 1;  // sharing caches and cores costs no more than this
+
     double slope = 0, squaredError = 0;
     double leastLoad = 1;
 
@@ -80,9 +82,10 @@ struct EffectOfLoad {
                 leastLoad = std::min(leastLoad, one.load);
             }
         }
-        slope = std::max(0.0, products / loads);
+        slope = std::clamp(products / loads, 0.0, steepestSlope);
         squaredError =
             (values - slope * products) / static_cast<double>(before.size() + after.size() - 3) / loads;
+        squaredError = std::min(squaredError, std::pow(steepestSlope / 3, 2));
     }
 
     [[nodiscard]] std::vector<double> logarithmsAtLeastLoad(const Measurements& set) const {

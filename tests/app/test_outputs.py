@@ -65,7 +65,7 @@ def test_patterns_name_outputs_elsewhere(tmp_path):
 
 
 def test_a_file_goes_to_the_stage_that_wrote_it(tmp_path):
-    write(tmp_path / "job.py", "import sys\nopen(sys.argv[1] + '.txt', 'w').close()")
+    write(tmp_path / "job.py", "import sys, time\ntime.sleep(0.03)\nopen(sys.argv[1] + '.txt', 'w').close()")
     script = '"$0" job.py one; sleep 0.05; : > between.txt; sleep 0.1; "$0" job.py two'
     stagescope("record", "--dir", "run", "--", "sh", "-c", script, sys.executable, cwd=tmp_path)
     assert {file: row["stage"] for file, row in outputs(tmp_path / "run").items()} == {

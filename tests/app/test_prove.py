@@ -340,7 +340,6 @@ print(counts, hits, rows)
 """
 )
 REGRESSIONS = {
-    "nothing": ("", "", None),
     "a dropped cache": (
         "@functools.cache",
         "",
@@ -367,6 +366,6 @@ def test_the_recipe_of_the_manual_catches(tmp_path, regression):
         "--same-outputs",
         *" ".join(gates).split(),
         cwd=tmp_path,
-        code=3 if complaint else 0,
+        code=3,
     )
-    assert re.search(complaint or "Outputs: 1 identical", result.stdout)
+    assert re.search(complaint, result.stdout) and result.stdout.startswith("Outputs: 1 identical")

@@ -34,7 +34,7 @@ main()
 constexpr const char* cellReads = R"(from daffodil.daf import Daf
 table = Daf(cols=["k"], lol=[[i] for i in range(30_000)])
 total = sum([table[i, "k"].to_value() for i in range(30_000)])
-few = Daf(cols=["k"], lol=[[i] for i in range(600)]).select_where(lambda row: row["k"] == 7)
+few = Daf(cols=["k"], lol=[[i] for i in range(1500)]).select_where(lambda row: row["k"] == 7)
 open("total.txt", "w").write(f"{total} {len(few)}")
 )";
 
