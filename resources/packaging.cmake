@@ -17,6 +17,7 @@ install(FILES ${here}/icons/stagescope.png DESTINATION ${CMAKE_INSTALL_DATADIR}/
 install(FILES ${here}/completion.bash RENAME stagescope
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES README.md CHANGELOG.md ${here}/debian/copyright DESTINATION ${docs})
+install(FILES ${here}/debian/lintian-overrides RENAME stagescope DESTINATION ${CMAKE_INSTALL_DATADIR}/lintian/overrides)
 install(DIRECTORY docs DESTINATION ${docs})
 install_gzipped(${here}/stagescope.1 stagescope.1 ${CMAKE_INSTALL_MANDIR}/man1)
 install_gzipped(${here}/debian/changelog changelog ${docs})
@@ -34,6 +35,8 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXE
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${here}/debian/triggers)
 # Loaded or run later, so dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, qt6-wayland, python3, graphviz")
 include(CPack)

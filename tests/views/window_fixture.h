@@ -35,8 +35,8 @@ protected:
     /// The visible widget with this object name.
     template <class Widget = QWidget>
     Widget* find(const QString& name = {}) {
-        for (Widget* widget : window->findChildren<Widget*>(name.isEmpty() ? QString() : name)) {
-            if (widget->isVisible()) return widget;
+        for (QWidget* child : window->findChildren<QWidget*>(name.isEmpty() ? QString() : name)) {
+            if (auto* widget = dynamic_cast<Widget*>(child); widget && widget->isVisible()) return widget;
         }
         throw std::runtime_error("nothing visible is named " + name.toStdString());
     }
