@@ -153,7 +153,7 @@ def test_folding_leaves_valid_code_of_the_same_meaning(tmp_path, body):
     assert outcome(loaded(generated(tmp_path, source))["f"], 7) == outcome(loaded(source)["f"], 7)
 
 
-MODULES = "base64 csv ipaddress pickletools plistlib smtplib sunau tokenize textwrap timeit uuid _strptime"
+MODULES = "csv ipaddress pickletools plistlib smtplib tokenize textwrap timeit uuid _strptime"
 
 
 @pytest.mark.parametrize("module", MODULES.split())

@@ -4,7 +4,7 @@ import os
 
 import pytest
 from random_programs import PRELUDE, random_function
-from rewriting import daffodil_calls, loaded, outcome, rewritten
+from rewriting import daffodil_lines, loaded, outcome, rewritten
 
 pytestmark = pytest.mark.usefixtures("eager_shortcuts")
 
@@ -25,7 +25,7 @@ def test_generated_programs_behave_the_same(tmp_path, capsys, first):
         names = new.__code__.co_names
         edited += "daf_shortcuts" in names
         indexed += "Index" in names
-        quicker += daffodil_calls(new, True) < daffodil_calls(old, True)
+        quicker += daffodil_lines(new, True) < daffodil_lines(old, True)
     with capsys.disabled():
         print(
             f"Of {BATCH} programs, {edited} were rewritten, {indexed} had an index and {quicker} did less work."

@@ -90,6 +90,7 @@ PROGRAMS = {
         0,
     ),
     "a child that a thread forks ends with that thread": (
+        "import warnings; warnings.simplefilter('ignore')  # that of forking with threads has the pid\n"
         "import os, threading\ndef fork():\n    if child := os.fork():\n        print(os.waitpid(child, 0)[1])\n"
         "thread = threading.Thread(target=fork); thread.start(); thread.join()",
         0,
@@ -122,7 +123,10 @@ def test_the_program_cannot_tell(name, tmp_path):
 @pytest.mark.parametrize("send", [os.killpg, os.kill])
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGUSR1])
 def test_a_signal_runs_its_handler_once(tmp_path, send, number):
-    source = f"import signal, sys\nsignal.signal({number}, lambda *_: print('handled', flush=True))\nprint(flush=True)\nsys.stdin.read()\n"
+    source = (
+        f"import os, select, signal\nsignal.signal({number}, lambda *_: os.write(1, b'handled\\n'))\n"
+        "os.write(1, b'\\n')\nwhile not select.select([0], [], [], 0.05)[0]: pass\n"
+    )
     command = [
         PROGRAM,
         "record",

@@ -11,7 +11,7 @@ import pytest
 from daf_programs import REWRITTEN, program, tables
 from daffodil.daf import Daf
 from program import PLAIN_RUN, python, rows, stagescope, write
-from rewriting import daffodil_calls, loaded, outcome, reasons, rewritten
+from rewriting import daffodil_lines, loaded, outcome, reasons, rewritten
 
 pytestmark = pytest.mark.usefixtures("eager_shortcuts")
 
@@ -30,7 +30,7 @@ def test_a_rewrite_gives_the_same_tables_with_less_work(tmp_path, name):
     cases = [(seed, None) for seed in range(120)] + [(seed, 150) for seed in range(6)]
     for case in cases:
         assert outcome(jobs[1], *tables(*case)) == outcome(jobs[0], *tables(*case)), (case, after)
-    work = [sum(daffodil_calls(job, *tables(seed, 150)) for seed in (1, 3, 5)) for job in jobs]
+    work = [sum(daffodil_lines(job, *tables(seed, 150)) for seed in (1, 3, 5)) for job in jobs]
     assert work[1] < work[0] or name in ALWAYS_FAIL
 
 

@@ -1,9 +1,8 @@
 """Rewrites a program, and runs it before and after."""
 
 import contextlib
-import cProfile
 import io
-import pstats
+import sys
 import warnings
 
 from daffodil.daf import Daf
@@ -67,8 +66,19 @@ def outcome(function, *arguments):
     return result, printed.getvalue(), exactly(arguments)
 
 
-def daffodil_calls(function, *arguments):
-    """How many calls Daffodil's own functions get. A shortcut that is taken shows as fewer."""
-    with cProfile.Profile() as profile:
+def daffodil_lines(function, *arguments):
+    """How many of Daffodil's own lines run. A shortcut that is taken shows as fewer."""
+    events = []
+
+    def trace(frame, event, _):
+        if "daffodil" not in frame.f_code.co_filename:
+            return None
+        events.append(event)
+        return trace
+
+    sys.settrace(trace)
+    try:
         outcome(function, *arguments)
-    return sum(calls[0] for (file, _, _), calls in pstats.Stats(profile).stats.items() if "daffodil" in file)
+    finally:
+        sys.settrace(None)
+    return events.count("line")

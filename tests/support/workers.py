@@ -70,6 +70,7 @@ CASES |= {
     "fork in a callback": Case("work(); Daf(cols=['a'], lol=[[1]]).select_where(lambda row: fork(work))", 20),
     "fork of a fork": Case("work(); fork(lambda: (work(), fork(work)))", 30),
     "fork beside a busy thread": Case(
+        "import warnings; warnings.simplefilter('ignore')  # of forking with threads\n"
         "sys.setswitchinterval(1e-5); table = Daf(); busy = True\n"
         "def spin():\n    while busy: len(table)\n"
         "threading.Thread(target=spin).start(); [fork(work) for _ in range(5)]; busy = False",
