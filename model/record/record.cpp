@@ -71,11 +71,9 @@ std::string whyNoProfile(const std::vector<std::string>& losses) {
 
 /// Into the run's folder if it can be, as other hosts can reach that. Returns the folder for PYTHONPATH.
 Path unpackRecorder(const Staging& staging, const Path& scratch) {
-    // Python 3.13 cannot load an extension from a path that is not UTF-8.
-    const std::string path = staging.path();
-    const bool isUtf8 = QString::fromStdString(path).toStdString() == path;
-    const Path folder =
-        isUtf8 && allowsLibraries(staging.path()) ? staging.recorderFolder() : scratch / "recorder";
+    const Path folder = suitsExtensions(staging.path()) && allowsLibraries(staging.path())
+                            ? staging.recorderFolder()
+                            : scratch / "recorder";
     unpackBundled("recorder", folder);
     return folder / "stagescope_recorder" / "hook";
 }

@@ -1,5 +1,7 @@
 #include "model/record/scratch_folder.h"
 
+#include <QString>
+
 #include <cstdlib>
 
 #include "model/base/problem.h"
@@ -7,11 +9,15 @@
 
 namespace stagescope {
 
+bool suitsExtensions(const Path& folder) {
+    return QString::fromStdString(folder).toStdString() == folder.native();
+}
+
 ScratchFolder::ScratchFolder() {
     const char* wanted = std::getenv("TMPDIR");
     Path parent = std::filesystem::absolute(wanted && *wanted ? wanted : "/tmp");
     // Links in here stand in for paths that PYTHONPATH or LD_PRELOAD cannot spell.
-    if (parent.native().find_first_of(" :") != std::string::npos) parent = "/tmp";
+    if (parent.native().find_first_of(" :") != std::string::npos || !suitsExtensions(parent)) parent = "/tmp";
     std::string name = parent / std::string(recorderMark).append("XXXXXX");
     if (!mkdtemp(name.data())) throw Failure(parent, "cannot hold a temporary folder: " + systemError());
     path_ = name;

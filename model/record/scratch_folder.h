@@ -21,4 +21,7 @@ private:
     Path path_;
 };
 
+/// Python 3.13 cannot load an extension from a path that is not UTF-8.
+bool suitsExtensions(const Path& folder);
+
 }  // namespace stagescope
