@@ -155,7 +155,7 @@ def lines_changed(before, after):
     return changed
 
 
-def share_pointed_to(before, tuned):
+def share_pointed_to(before, tuned, without=None):
     """Of each stage's saving, no more counts than the time of the findings on lines that the tuning changed."""
     changed = lines_changed(before, tuned)
 
@@ -174,8 +174,8 @@ def share_pointed_to(before, tuned):
         }
         for folder in (before, tuned)
     )
-    saved = {stage: max(0, was[stage] - now[stage]) for stage in was}
-    return sum(min(saved[stage], seconds) for stage, seconds in pointed.items()) / sum(saved.values())
+    saved = {stage: max(0, was[stage] - now[stage]) for stage in was if stage != without}
+    return sum(min(seconds, pointed.get(stage, 0)) for stage, seconds in saved.items()) / sum(saved.values())
 
 
 def patched_pipeline(title, before, tuned, stages):
@@ -200,6 +200,8 @@ def patched_pipelines(scratch):
     meter = shutil.copytree(ROOT / "tests/data/meter", scratch / "meter")
     python("make_data.py", "data", cwd=meter)
     patched_pipeline("meter", meter / "before", meter / "after", "make")
+    share = share_pointed_to(meter / "before", meter / "after", without="run.py ingest")
+    report("The same without `ingest`, whose tuning is of parsing text", f"{share:.0%}", "", "")
     shop = shutil.copytree(ROOT / "tests/data/shop", scratch / "shop/before")
     python("make_data.py", cwd=shop)
     tuned = shutil.copytree(shop, scratch / "shop/tuned")

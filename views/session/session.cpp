@@ -1,5 +1,7 @@
 #include "views/session/session.h"
 
+#include <malloc.h>
+
 #include <QCryptographicHash>
 #include <QSettings>
 
@@ -19,6 +21,7 @@ constexpr int promptMilliseconds = 150;
 /// The run and its baseline.
 std::pair<ScopePtr, RunPtr> load(const OpenRequest& request, Progress& progress) {
     const RunPtr run = loadRun(request.paths, progress, {request.recursive, request.live});
+    malloc_trim(0);  // a large trace leaves hundreds of megabytes, which other threads could not use again
     Selection selection;
     if (request.stage) selection.stage = run->findStage(*request.stage);
     return {std::make_shared<const Scope>(Scope::of(run, selection)),

@@ -92,10 +92,8 @@ private:
         addProblemsOfCalls(assembler_, path_, trace_->problems);
         trace_->catalogue = std::move(assembler_.catalogue);
         // Those of a large trace are read again if a page needs them, as most pages do not.
-        const bool isLarge = lines_ > mostLinesKept;
-        if (keepCalls && !isLarge) trace_->calls_ = std::move(assembler_.calls);
+        if (keepCalls && lines_ <= mostLinesKept) trace_->calls_ = std::move(assembler_.calls);
         assembler_ = {};
-        if (isLarge) malloc_trim(0);
         saveSummary();
         done_ = true;
     }
