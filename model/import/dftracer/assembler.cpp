@@ -106,17 +106,16 @@ void Assembler::add(ChunkCalls& chunk, std::uint32_t linesBefore) {
     for (const Call& local : chunk.calls) {
         const Context& context = chunk.contexts[local.context];
         const auto [process, thread] = threads[context.process];
-        Call& call = calls.threads[thread].emplace_back(local);
-        call.start = inNanoseconds(local.start);
+        const std::int64_t start = inNanoseconds(local.start);
         // A call whose start DFTracer left at 0 can seem to have lasted since 1970.
-        const bool hasFalseStart =
-            !isCalendarTime(call.start) && isCalendarTime(inNanoseconds(local.duration));
-        call.duration = hasFalseStart ? 0 : inNanoseconds(local.duration, Call::longest);
-        call.context = contexts[local.context];
-        call.line += linesBefore;
+        const bool hasFalseStart = !isCalendarTime(start) && isCalendarTime(inNanoseconds(local.duration));
+        const std::int64_t duration = hasFalseStart ? 0 : inNanoseconds(local.duration, Call::longest);
+        // Made in place: changing or copying bit fields just after they were stored would stall.
+        calls.threads[thread].emplace_back(start, duration, local.bytes, contexts[local.context],
+                                           local.line + linesBefore);
         // An aggregate is stamped with the start of its interval, which may be before its process's.
         if (!context.isAggregate() || catalogue.processes[process].span == Interval())
-            cover(process, {call.start, call.end()});
+            cover(process, {start, start + duration});
     }
 }
 

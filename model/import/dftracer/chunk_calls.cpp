@@ -140,8 +140,6 @@ bool ChunkCalls::addCall(const trace::Line& line, const Event& event, bool aggre
         aggregate ? outcomeOfAggregate(operation, event, context.count) : outcomeOfCall(operation, event);
     if (start == 0 && duration > Call::longest) duration = 0;  // see Assembler::add
     if (duration > Call::longest || outcome.bytes > Call::mostBytes) return false;
-    Call call{start, duration, std::max<std::int64_t>(outcome.bytes, -1), 0,
-              static_cast<std::uint32_t>(line.number)};
     context.failures = outcome.failures;
     context.size = outcome.size;
     context.result = outcome.result;
@@ -150,13 +148,12 @@ bool ChunkCalls::addCall(const trace::Line& line, const Event& event, bool aggre
         const Value descriptor = event.arg(operation.kind == Kind::Write ? "in_fd" : "fd_out");
         context.otherEndIsStandard = integerOf(descriptor).value_or(0) <= STDERR_FILENO;
     }
-    call.context = contexts.size();
-    if (!aggregate)
-        call.context =
-            contextIds_({{thread, context.operation, context.file, context.variant()}}, call.context);
-    if (call.context == contexts.size()) contexts.push_back(context);
+    Id id = contexts.size();
+    if (!aggregate) id = contextIds_({{thread, context.operation, context.file, context.variant()}}, id);
+    if (id == contexts.size()) contexts.push_back(context);
     if (calls.empty()) calls.reserve(bytes.size() / 160);  // about the length of a line
-    calls.push_back(call);
+    calls.emplace_back(start, duration, std::max<std::int64_t>(outcome.bytes, -1), id,
+                       static_cast<std::uint32_t>(line.number));
     return true;
 }
 
