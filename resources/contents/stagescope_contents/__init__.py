@@ -1,0 +1,31 @@
+"""Digests and compares files by what they hold. It runs in the user's Python, to have their libraries.
+
+formats.py chooses a reader, which turns a file into the parts of parts.py. compare.py judges those.
+"""
+
+import gc
+import json
+import sys
+import warnings
+from typing import Any
+
+
+def answer(request: dict[str, Any]) -> dict[str, Any]:
+    if request["job"] == "digest":
+        from .formats import digest
+        from .sources import file_source
+
+        return {"digests": [digest(file_source(file["name"], file)) for file in request["files"]]}
+
+    from .compare import compare
+
+    tolerance, any_order = request["tolerance"], request["any_order"]
+    return {"comparisons": [compare(output, tolerance, any_order) for output in request["outputs"]]}
+
+
+def main() -> None:
+    """Answers the JSON request on standard input."""
+    warnings.simplefilter("ignore")
+    gc.set_threshold(200_000)  # Rows hold no cycles, and searching them for some doubles the time.
+    output, sys.stdout = sys.stdout, sys.stderr  # What a library prints is no part of the answer.
+    json.dump(answer(json.load(sys.stdin.buffer)), output)

@@ -1,0 +1,172 @@
+"""Compares the text of the edited code with that of two executions of the old."""
+
+import glob
+import os
+import re
+from collections.abc import Hashable, Iterable, Iterator
+from fnmatch import fnmatchcase
+
+from .clock import AMOUNT, ANY_DURATION, ANY_INSTANT, Span, printed_duration, same_instant
+from .judging import FREE_FRACTION, Finding, Keying, Rules, count_of, loosened, pair_up, show_pair
+from .parts import Text
+
+Timed = tuple[Text, Span]
+Pair = tuple[str | None, str | None]  # None for a line that one side lacks.
+# Splitting a line by this gives its words at the even places and its figures at the odd ones.
+FIGURE = re.compile(rf"(?=[-\d])({ANY_INSTANT}|{ANY_DURATION}|{FREE_FRACTION.pattern}|(?<![\w.])\d+(?!\w))")
+DURATION_CUE = re.compile(r"\d ?[nuµμmsh]|:\d\d:|took|time|elapsed|duration|sec| in \d", re.IGNORECASE)
+
+
+def figures(pieces: list[str]) -> Iterator[tuple[int, tuple[str, str, str]]]:
+    """Each figure's place, and the figure between its neighbours."""
+    for index in range(1, len(pieces), 2):
+        yield index, (pieces[index - 1], pieces[index], pieces[index + 1])
+
+
+def shape_of(pieces: list[str]) -> tuple[str, ...]:
+    return tuple(words.rstrip(" ") for words in pieces[::2])  # A figure may be padded to a width.
+
+
+def holds_duration(lines: list[str]) -> bool:
+    cued = (FIGURE.split(line) for line in lines if DURATION_CUE.search(line))
+    return any(printed_duration(*figure) is not None for pieces in cued for _, figure in figures(pieces))
+
+
+def without_clock(line: str, span: Span) -> str:
+    """The line with \\0 for its instants, and for the amounts of its durations."""
+    pieces = FIGURE.split(line)
+    for index, figure in list(figures(pieces)):
+        if span.zones(figure[1]):
+            pieces[index] = "\0"
+        elif span.fits(*figure):
+            pieces[index] = re.sub(rf"^.*{AMOUNT}", "\0", figure[1])
+    return "".join(pieces)
+
+
+class Gap:
+    """How two texts differ."""
+
+    def __init__(self, rules: Rules, old: Timed, new: Timed, in_order: bool) -> None:
+        self.rules = rules
+        self.lines, self.spans = (old[0].lines, new[0].lines), (old[1], new[1])
+        self.set_aside: set[str] = set() if in_order else {"order"}
+        self.durations: dict[Hashable, tuple[str, str]] = {}  # By their place, with the lines there.
+        self.differing: list[Pair] = []
+        for first, second in self.pairs(in_order):
+            if first != second and (first is None or second is None or not self.excuse(first, second)):
+                self.differing.append((first, second))
+
+    def pairs(self, in_order: bool) -> Iterator[Pair]:
+        olds, news = self.lines
+        if in_order and len(olds) == len(news):
+            yield from zip(olds, news, strict=True)
+            return
+        mates = pair_up((len(olds), len(news)), self.keyings())
+        left_over = (news[line] for line in sorted(set(range(len(news))) - set(mates.values())))
+        for line, old in enumerate(olds):
+            yield old, news[mates[line]] if line in mates else next(left_over, None)
+        for new in left_over:
+            yield None, new
+
+    def keyings(self) -> list[Keying]:
+        def exact(side: int, lines: list[int]) -> Iterable[tuple[int, Hashable]]:
+            return ((line, self.lines[side][line]) for line in lines)
+
+        def loose(side: int, lines: list[int]) -> Iterable[tuple[int, Hashable]]:
+            span = self.spans[side]
+            keys = {line: loosened(without_clock(self.lines[side][line], span), span) for line in lines}
+            return ((line, keys[line][0]) for line in sorted(lines, key=lambda line: keys[line][1]))
+
+        def by_shape(side: int, lines: list[int]) -> Iterable[tuple[int, Hashable]]:
+            return ((line, shape_of(FIGURE.split(self.lines[side][line]))) for line in lines)
+
+        return [exact, loose, by_shape]
+
+    def excuse(self, old: str, new: str) -> bool:
+        """Whether only rounding, instants and possible durations tell the lines apart. Notes which."""
+        olds, news = FIGURE.split(old), FIGURE.split(new)
+        if shape_of(olds) != shape_of(news) or olds[-1] != news[-1]:
+            return False
+        found, durations = set(), {}
+        for (index, first), (_, second) in zip(figures(olds), figures(news), strict=True):
+            if first[1] == second[1]:
+                if first[0] != second[0]:
+                    return False
+            elif first[0] == second[0] and same_instant(first[1], self.spans[0], second[1], self.spans[1]):
+                found.add("instants")
+            elif self.rules.rounds_alike(first[1], second[1]):
+                found.add("rounding")
+            elif self.spans[0].fits(*first) and self.spans[1].fits(*second):
+                durations[shape_of(olds), index] = (old, new)
+            else:
+                return False
+        self.set_aside |= found
+        self.durations.update(durations.items())
+        return True
+
+    def finding(self, result: str, differing: list[Pair]) -> Finding:
+        old_count, new_count = (len(lines) - (lines[-1:] == [""]) for lines in self.lines)
+        if old_count == new_count:
+            detail = count_of(len(differing), old_count, "line")
+        else:
+            detail = f"the number of lines is {new_count:,}, and was {old_count:,}"
+        old, new = ("(no line)" if line is None else line for line in differing[0])
+        return Finding(result, detail, show_pair(old, new))
+
+    def globs(self, pairs: Iterable[Pair]) -> list[str]:
+        """Globs that match these lines, or none if some line has nothing steady to be known by."""
+        globs = []
+        for old, new in pairs:
+            if old is None or new is None:
+                return []
+            old, new = old.rstrip("\r"), new.rstrip("\r")
+            pattern = common_glob(without_clock(old, self.spans[0]), without_clock(new, self.spans[1]))
+            if not (re.search(r"\w", pattern) and fnmatchcase(old, pattern) and fnmatchcase(new, pattern)):
+                return []
+            globs.append(pattern)
+        return globs
+
+
+def common_glob(old: str, new: str) -> str:
+    """Whole words become *, since two random ones may share a few characters by chance."""
+    olds, news = (re.split(r"([ \t=,;()\[\]'\"/]+)", line) for line in (old, new))
+    if len(olds) == len(news):
+        words = [first if first == second else "\0" for first, second in zip(olds, news, strict=True)]
+    else:
+        words = [*os.path.commonprefix([olds, news]), "\0"]
+    return re.sub("\0[\0 ]*\0|\0", "*", glob.escape("".join(words)))
+
+
+def compare_text(rules: Rules, old: Timed, again: Timed, new: Timed) -> Finding:
+    noise, order_varies = Gap(rules, old, again, in_order=True), False
+    if noise.differing:
+        reordered = Gap(rules, old, again, in_order=False)
+        if len(reordered.differing) < len(noise.differing):
+            noise, order_varies = reordered, True
+    gap = Gap(rules, old, new, in_order=True)
+    if gap.differing and (rules.any_order or order_varies):
+        gap = Gap(rules, old, new, in_order=False)
+
+    varying = {line for line, _ in noise.differing}
+    if len(old[0].lines) != len(again[0].lines):
+        varying.add(None)
+    if steady := [pair for pair in gap.differing if pair[0] not in varying]:
+        finding = gap.finding("changed", steady)
+        may_be_order = not (rules.any_order or order_varies) and len(old[0].lines) == len(new[0].lines)
+        if may_be_order and not Gap(rules, old, new, in_order=False).differing:
+            return finding._replace(detail="only the order of lines", only_order=True)
+        return finding
+
+    doubtful = [lines for place, lines in gap.durations.items() if place not in noise.durations]
+    if noise.differing:
+        ignore = noise.globs(noise.differing)
+        return noise.finding("unstable", noise.differing)._replace(
+            ignore=ignore and ignore + gap.globs(doubtful)
+        )
+    if order_varies and not rules.any_order:
+        return Finding("unstable", "only the order of lines", only_order=True)
+    if doubtful:
+        detail = "a figure differs that may be a duration, but was not seen to vary by itself"
+        return Finding("unsure", detail, show_pair(*doubtful[0]), ignore=gap.globs(doubtful))
+    durations = {"durations"} if noise.durations else set()
+    return Finding("same", set_aside=frozenset(gap.set_aside | noise.set_aside | durations))
