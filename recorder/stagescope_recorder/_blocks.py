@@ -66,16 +66,29 @@ def _announce_stage() -> None:
         _native.announce_stage(_settings.stage_of_workers() if is_known else None)
 
 
+def _open(block: _Block) -> None:
+    if not _open_blocks:
+        _variables_outside.update({variable: os.environ.get(variable) for variable in block.variables})
+    _open_blocks.append(block)
+    _set_variables()
+
+
+def _enter_timed(owner: stage, name: str) -> None:
+    from stagescope_recorder._timing import Stopwatch
+
+    watch = Stopwatch(name, is_inside_another=True)
+    with _lock:
+        variables = {_settings.STAGE_OUTSIDE: "=" + _settings.stage_variable(), _settings.STAGE: "=" + name}
+        _open(_Block(owner, variables, lambda _: watch.stop()))
+
+
 def _enter(owner: stage, name: str, folder: str) -> None:
     from stagescope_recorder import _native
 
     variables = {_settings.STAGE: "=" + name}
     if not _process.folder_of_process:
         variables.update({_settings.FOLDER: folder, "PYTHONPATH": _settings.HOOK_FOLDER})
-    if not _open_blocks:
-        _variables_outside.update({variable: os.environ.get(variable) for variable in variables})
-    _open_blocks.append(_Block(owner, variables, lambda has_failed: _native.leave_block(number, has_failed)))
-    _set_variables()
+    _open(_Block(owner, variables, lambda has_failed: _native.leave_block(number, has_failed)))
     _announce_stage()
     number = _native.enter_block(*_process.destination(name, folder))
 
@@ -105,11 +118,7 @@ class stage:
 
     def __enter__(self) -> None:
         if _settings.TIMING:
-            from stagescope_recorder._timing import time_block
-
-            watch = time_block(self._name)
-            with _lock:
-                _open_blocks.append(_Block(self, {}, lambda _: watch.stop()))
+            _enter_timed(self, self._name)
             return
         folder = _process.folder_of_process or os.path.abspath(
             self._folder

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 # All are imported now, as this copy of the package is deleted when the recording ends.
-from stagescope_recorder import _daffodil, _native, _pandas, _pools
+from stagescope_recorder import _daffodil, _native, _pandas, _pools, _servers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,6 +33,10 @@ ADAPTERS: dict[str, Callable[[ModuleType], None]] = {
     "pandas": _pandas.adapt,
     "pandas.core.resample": _pandas.wrap_classes,
     "multiprocessing.process": _pools.adapt,
+    "pandas.io.sql": _servers.adapt_pandas,
+    "sqlalchemy.engine.base": _servers.adapt_sqlalchemy,
+    "http.client": _servers.adapt_http,
+    "smtplib": _servers.adapt_smtp,
     "IPython.core.compilerop": name_cells,
 }
 

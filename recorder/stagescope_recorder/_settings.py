@@ -9,6 +9,7 @@ FOLDER = "STAGESCOPE_RECORD_DIR"
 STAGE = "STAGESCOPE_RECORD_STAGE"  # "=" and the name; empty if each command is a stage of its own
 COMMAND_PID = "STAGESCOPE_RECORD_COMMAND"
 PARENT_STAGE = "STAGESCOPE_PARENT_STAGE"
+STAGE_OUTSIDE = "STAGESCOPE_STAGE_OUTSIDE"  # in a block of a repeat, "=" and what STAGE was outside it
 PARENT_SCRIPT = "STAGESCOPE_PARENT_SCRIPT"
 
 # Only `stagescope record` sets these. The first is absent on other hosts, and both once the recording has ended.
@@ -65,15 +66,21 @@ def first_plain_argument(arguments: list[str]) -> str:
     return ""
 
 
+def stage_variable() -> str:
+    """In a repeat a block only labels files. What it starts is in its time already, and keeps its own stage."""
+    outside = os.environ.get(STAGE_OUTSIDE) if TIMING else None
+    return outside[1:] if outside else os.environ.get(STAGE, "")
+
+
 def stage_of_workers() -> str | None:
     """That which a worker would be told if it started now."""
-    told = os.environ.get(STAGE) or os.environ.get(PARENT_STAGE)
+    told = stage_variable() or os.environ.get(PARENT_STAGE)
     return told[1:] if told else None
 
 
 def given_stage() -> str | None:
     """The stage that this process was told it belongs to, if any."""
-    return stage_of_workers() if os.environ.get(STAGE) or is_worker() else None
+    return stage_of_workers() if stage_variable() or is_worker() else None
 
 
 def stage_of_process() -> str:

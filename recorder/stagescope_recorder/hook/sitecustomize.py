@@ -6,8 +6,10 @@ import sys
 here = os.path.dirname(os.path.realpath(__file__))
 
 is_repeat = bool(os.environ.get("STAGESCOPE_TIMING_FILE"))
+is_recorded = bool(os.environ.get("STAGESCOPE_RECORD_DIR"))
+is_watched = bool(os.environ.get("STAGESCOPE_WATCH_LOG"))
 
-if sys.version_info[:2] >= (3, 7) and (is_repeat or os.environ.get("STAGESCOPE_RECORD_DIR")):
+if sys.version_info[:2] >= (3, 7) and (is_repeat or is_recorded or is_watched):
     # The package that this hook belongs to is used, whatever other copy is installed.
     above_package = os.path.dirname(os.path.dirname(here))
     sys.path.insert(0, above_package)
@@ -16,12 +18,16 @@ if sys.version_info[:2] >= (3, 7) and (is_repeat or os.environ.get("STAGESCOPE_R
         import stagescope_recorder._settings
     finally:
         sys.path.remove(above_package)
+    if is_watched:
+        import stagescope_recorder._watching
+
+        stagescope_recorder._watching.start()
     stagescope_recorder._settings.count_start()
     if is_repeat:
         import stagescope_recorder._timing
 
         stagescope_recorder._timing.time_from_start()
-    else:
+    elif is_recorded:
         stagescope_recorder._process.record_from_start()
 
 # Step aside for the program's own sitecustomize. If it has none, `site` expects the ImportError.

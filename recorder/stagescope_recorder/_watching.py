@@ -1,0 +1,23 @@
+"""Starts each watcher whose notes have been asked for."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from stagescope_recorder import _notes, _variables, _warning_texts
+
+
+def start() -> None:
+    _notes.note("python", sys.executable or "")
+    pieces = os.environ.get("STAGESCOPE_PIECES")
+    if pieces and sys.version_info >= (3, 10):
+        from stagescope_recorder import _tracing
+
+        _tracing.watch(pieces)
+    if os.environ.get("STAGESCOPE_NOTE_CHECKS"):
+        from stagescope_recorder import _checks
+
+        _checks.watch()
+    _warning_texts.watch()
+    _variables.watch()

@@ -1,0 +1,292 @@
+"""Lists the pieces of code that an edit changed, each of which must run for a proof. Runs in the user's Python.
+
+Reads {"files": [{"path", "old", "new"}]} and prints {"pieces": [...], "unreadable": [paths]}, with bytes spelled
+as Latin-1. A piece is the smallest unit that can be skipped by itself. It has these members:
+
+    path, line      where it is, for the user
+    span            its first line and column, and its last; it ran if an instruction from there did
+    is_expression   jumps do not count for an expression
+    function        for the header of a `def`, the name and first line of the code that must be called instead
+
+recorder/stagescope_recorder/_pieces.py reads them.
+"""
+
+from __future__ import annotations
+
+import ast
+import bisect
+import dis
+import json
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from types import CodeType
+from typing import Any
+
+Node = Any  # which fields one has depends on its class and on the version of Python
+Piece = dict[str, Any]
+Key = Callable[[Node], object]
+
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
+COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.GeneratorExp, ast.DictComp)
+BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
+
+
+def is_docstring(node: Node) -> bool:
+    is_constant = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    return is_constant and isinstance(node.value.value, str)
+
+
+def blocks_of(node: Node) -> dict[str, list[Node]]:
+    return {name: getattr(node, name) for name in BLOCKS if isinstance(getattr(node, name, None), list)}
+
+
+def skippable_children(node: Node) -> list[tuple[object, Node]]:
+    """The expressions that need not run when the node does, each with the role that it has there."""
+    if isinstance(node, ast.IfExp):
+        return [("then", node.body), ("else", node.orelse)]
+    if isinstance(node, ast.BoolOp):
+        return [(type(node.op), value) for value in node.values[1:]]
+    if isinstance(node, ast.Compare):
+        return [(type(sign), value) for sign, value in zip(node.ops[1:], node.comparators[1:], strict=True)]
+    if isinstance(node, ast.Lambda):
+        return [(ast.dump(node.args), node.body)]  # like a def, it must be called if its parameters change
+    if isinstance(node, COMPREHENSIONS):
+        elements = [(name, getattr(node, name, None)) for name in ("elt", "key", "value")]
+        conditions = [("if", condition) for loop in node.generators for condition in loop.ifs]
+        inner_loops = [("for", loop.iter) for loop in node.generators[1:]]
+        return [(role, child) for role, child in (*elements, *conditions, *inner_loops) if child]
+    if isinstance(node, ast.Assert) and node.msg:
+        return [("message", node.msg)]
+    if isinstance(node, ast.match_case) and node.guard:
+        return [("guard", node.guard)]
+    return []
+
+
+def skippable_parts(statement: Node) -> Iterator[tuple[object, Node]]:
+    """At any depth, but not in the statement's blocks."""
+    waiting = [statement]
+    while waiting:
+        node = waiting.pop()
+        yield from skippable_children(node)
+        in_blocks = {child for block in blocks_of(node).values() for child in block}
+        waiting += [child for child in ast.iter_child_nodes(node) if child not in in_blocks]
+
+
+def span_of(node: Node) -> list[int]:
+    if isinstance(node, ast.match_case):
+        return span_of(node.pattern)
+    first = (getattr(node, "decorator_list", None) or [node])[0]
+    return [first.lineno, first.col_offset, node.end_lineno, node.end_col_offset]
+
+
+class Shapes:
+    """Gives equal numbers to equal code, whatever its layout, so that comparing takes no time."""
+
+    def __init__(self, *trees: ast.Module) -> None:
+        self._numbers: dict[object, int] = {}
+        self.of_header: dict[Node, int] = {}
+        self.of_blocks: dict[Node, int] = {}
+        self.of_whole: dict[Node, int] = {}
+        for tree in trees:
+            for node in reversed(list(ast.walk(tree))):  # children first
+                self._add(node)
+
+    def _add(self, node: Node) -> None:
+        blocks = blocks_of(node)
+        for block in blocks.values():
+            block[:] = [statement for statement in block if not is_docstring(statement)]
+        # A string's `kind` is only its prefix.
+        fields = [value for name, value in ast.iter_fields(node) if name not in blocks and name != "kind"]
+        self.of_header[node] = self._number((type(node), self._shape(fields)))
+        self.of_blocks[node] = self._number((type(node), self._shape(list(blocks.values()))))
+        self.of_whole[node] = self._number((self.of_header[node], self.of_blocks[node]))
+
+    def _shape(self, value: object) -> object:
+        if isinstance(value, list):
+            return tuple(map(self._shape, value))
+        return self.of_whole[value] if isinstance(value, ast.AST) else (type(value), value)
+
+    def _number(self, shape: object) -> int:
+        return self._numbers.setdefault(shape, len(self._numbers))
+
+
+def longest_rising(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The most pairs that are in order by their second members too."""
+    ends: list[tuple[int, int]] = []  # for each length, the lowest pair that ends a run of that length
+    before: dict[tuple[int, int], tuple[int, int] | None] = {}
+    for pair in sorted(pairs):
+        length = bisect.bisect_left(ends, pair[1], key=lambda end: end[1])
+        before[pair] = ends[length - 1] if length else None
+        ends[length : length + 1] = [pair]
+    run = ends[-1:]
+    while run and (earlier := before[run[-1]]):
+        run.append(earlier)
+    return run[::-1]
+
+
+def anchors(old: list[object], new: list[object]) -> list[tuple[int, int]]:
+    """Places with equal keys: those at either end, or else those whose key is as frequent in both lists."""
+    shorter = min(len(old), len(new))
+    start = next((place for place in range(shorter) if old[place] != new[place]), shorter)
+    end = next((back for back in range(shorter - start) if old[~back] != new[~back]), shorter - start)
+    if start or end:
+        at_end = [(len(old) - back, len(new) - back) for back in range(end, 0, -1)]
+        return [(place, place) for place in range(start)] + at_end
+    places: dict[object, tuple[list[int], list[int]]] = {}
+    for side, keys in enumerate((old, new)):
+        for place, key in enumerate(keys):
+            places.setdefault(key, ([], []))[side].append(place)
+    as_frequent = [sides for sides in places.values() if len(sides[0]) == len(sides[1])]
+    return longest_rising([pair for sides in as_frequent for pair in zip(*sides, strict=True)])
+
+
+def aligned(
+    old: list[Node], new: list[Node], keys: list[Key]
+) -> Iterator[tuple[list[Node], list[Node], bool]]:
+    """Cuts two blocks into stretches, and says which are pairs. Each key pairs what those before it left."""
+    if not (old and new and keys):
+        if old or new:
+            yield old, new, False
+        return
+    pairs = anchors(list(map(keys[0], old)), list(map(keys[0], new)))
+    old_start = new_start = 0
+    for old_place, new_place in pairs:
+        yield from aligned(old[old_start:old_place], new[new_start:new_place], keys)
+        yield [old[old_place]], [new[new_place]], True
+        old_start, new_start = old_place + 1, new_place + 1
+    yield from aligned(old[old_start:], new[new_start:], keys if pairs else keys[1:])
+
+
+class Instructions:
+    """Knows whether any instruction was compiled from a piece of text."""
+
+    def __init__(self, code: CodeType) -> None:
+        self._by_line: dict[int | None, list[tuple[Any, bool]]] = {}
+        self._add(code)
+
+    def _add(self, code: CodeType) -> None:
+        if sys.version_info >= (3, 11):
+            for step in dis.get_instructions(code):
+                if step.positions and step.positions.end_col_offset:
+                    entry = (step.positions, "JUMP" in step.opname or step.opname == "EXTENDED_ARG")
+                    self._by_line.setdefault(step.positions.lineno, []).append(entry)
+        else:
+            self._by_line.update({line: [(None, False)] for _, _, line in code.co_lines()})
+        for constant in code.co_consts:
+            if isinstance(constant, CodeType) and constant.co_name != "__annotate__":
+                self._add(constant)
+
+    def has_any_of(self, node: Node) -> bool:
+        line, column, end_line, end_column = span_of(node)
+        return any(
+            place is None
+            or (
+                (line, column) <= (place.lineno, place.col_offset)
+                and (place.end_lineno, place.end_col_offset) <= (end_line, end_column)
+                and not (is_jump and isinstance(node, ast.expr))
+            )
+            for number in range(line, end_line + 1)
+            for place, is_jump in self._by_line.get(number, ())
+        )
+
+
+class Comparison:
+    """Collects the pieces of a new file."""
+
+    def __init__(self, old: ast.Module, new: ast.Module, code: CodeType) -> None:
+        self.pieces: dict[tuple[Node, bool], Piece] = {}
+        self._instructions = Instructions(code)
+        self._shapes = Shapes(old, new)
+        self._keys: list[Key] = [
+            self._shapes.of_whole.get,
+            self._shapes.of_header.get,
+            lambda node: (type(node), node.name) if isinstance(node, DEFINITIONS) else node,
+            lambda node: self._shapes.of_blocks[node] if blocks_of(node) else node,
+            lambda node: type(node) if blocks_of(node) and not isinstance(node, DEFINITIONS) else node,
+        ]
+        self._compare_blocks(old.body, new.body, None)
+
+    def _require(self, node: Node, must_be_called: bool = False) -> bool:
+        """False if there is nothing to run."""
+        if not self._instructions.has_any_of(node):
+            return False
+        span = span_of(node)
+        line = getattr(node, "lineno", span[0])
+        piece = {"line": line, "span": span, "is_expression": isinstance(node, ast.expr)}
+        if must_be_called:
+            piece["function"] = [node.name, span[0]]
+        self.pieces[node, must_be_called] = piece
+        return True
+
+    def _parts_of(self, statements: list[Node]) -> set[object]:
+        shapes = self._shapes.of_whole
+        return {(role, shapes[part]) for statement in statements for role, part in skippable_parts(statement)}
+
+    def _require_header(self, statement: Node, old_parts: set[object]) -> bool:
+        for role, part in skippable_parts(statement):
+            if (role, self._shapes.of_whole[part]) not in old_parts:
+                self._require(part)
+        return self._require(statement, isinstance(statement, FUNCTIONS))
+
+    def _require_all(self, statement: Node, old_parts: set[object]) -> bool:
+        for block in blocks_of(statement).values():
+            for inner in block:
+                self._require_all(inner, set())
+        return self._require_header(statement, old_parts)
+
+    def _compare(self, old: Node, new: Node) -> None:
+        if self._shapes.of_header[old] != self._shapes.of_header[new]:
+            self._require_header(new, self._parts_of([old]))
+        if self._shapes.of_blocks[old] != self._shapes.of_blocks[new]:
+            for name, block in blocks_of(new).items():
+                self._compare_blocks(getattr(old, name), block, new)
+
+    def _compare_blocks(self, old: list[Node], new: list[Node], owner: Node) -> None:
+        stretches = list(aligned(old, new, self._keys))
+        unpaired = [node for removed, _, is_pair in stretches if not is_pair for node in removed]
+        moved: dict[object, Node] = {
+            (type(node), node.name): node for node in unpaired if isinstance(node, DEFINITIONS)
+        }
+        end = 0
+        for removed, added, is_pair in stretches:
+            end += len(added)
+            if is_pair:
+                self._compare(removed[0], added[0])
+                continue
+            old_parts, is_marked = self._parts_of(removed), False
+            for statement in added:
+                earlier = moved.pop((type(statement), getattr(statement, "name", None)), None)
+                if earlier:  # definitions that changed places keep their bodies
+                    self._compare(earlier, statement)
+                is_marked |= self._require(statement) if earlier else self._require_all(statement, old_parts)
+            if not is_marked and not all(isinstance(node, FUNCTIONS) for node in removed):
+                self._require_place(new, end, owner)
+
+    def _require_place(self, block: list[Node], place: int, owner: Node) -> None:
+        """Of deleted code. What follows it shows best that it was reached, and next what comes before."""
+        for neighbours in (range(place, len(block)), range(place - 1, -1, -1)):
+            if any(self._require(block[neighbour]) for neighbour in neighbours):
+                return
+        if owner:
+            self._require(owner, isinstance(owner, FUNCTIONS))
+
+
+def pieces_of(old: bytes, new: bytes) -> list[Piece]:
+    code = compile(new, "<edited>", "exec", dont_inherit=True)
+    pieces = Comparison(ast.parse(old), ast.parse(new), code).pieces.values()
+    return sorted(pieces, key=lambda piece: piece["span"][:2])
+
+
+def main() -> None:
+    warnings.simplefilter("ignore")
+    sys.setrecursionlimit(10_000)  # each elif is a level deeper
+    pieces, unreadable = [], []
+    for file in json.load(sys.stdin.buffer)["files"]:
+        old, new = ((file[side] or "").encode("latin-1") for side in ("old", "new"))
+        try:
+            pieces += [{"path": file["path"], **piece} for piece in pieces_of(old, new)]
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            unreadable.append(file["path"])
+    json.dump({"pieces": pieces, "unreadable": unreadable}, sys.stdout)
