@@ -19,6 +19,8 @@ COLUMNS_SHOWN = 3
 
 
 def differ_by_instants(old: str, new: str, spans: tuple[Span, Span]) -> bool:
+    if not INSTANT.search(old):
+        return False
     olds, news = INSTANT.split(old), INSTANT.split(new)
     return olds[::2] == news[::2] and all(
         first == second or same_instant(first, spans[0], second, spans[1])
@@ -28,7 +30,11 @@ def differ_by_instants(old: str, new: str, spans: tuple[Span, Span]) -> bool:
 
 def excuses(rules: Rules, spans: tuple[Span, Span], old: str, new: str) -> set[str] | None:
     """What must be set aside for two unequal cells to be the same, or None if nothing would do."""
-    olds, news = (NESTED.split(cell) if old.startswith(("[", "(", "{")) else [cell] for cell in (old, new))
+    if not old.startswith(("[", "(", "{")):
+        if rules.rounds_alike(old, new):
+            return {"rounding"}
+        return {"instants"} if differ_by_instants(old, new, spans) else None
+    olds, news = NESTED.split(old), NESTED.split(new)
     if len(olds) != len(news):
         return None
     found = set()

@@ -6,7 +6,7 @@ import re
 from collections.abc import Hashable, Iterable, Iterator
 from fnmatch import fnmatchcase
 
-from .clock import AMOUNT, ANY_DURATION, ANY_INSTANT, Span, printed_duration, same_instant
+from .clock import AMOUNT, ANY_DURATION, ANY_INSTANT, UNIT, Span, printed_duration, same_instant
 from .judging import FREE_FRACTION, Finding, Keying, Rules, count_of, loosened, pair_up, show_pair
 from .parts import Text
 
@@ -14,7 +14,8 @@ Timed = tuple[Text, Span]
 Pair = tuple[str | None, str | None]  # None for a line that one side lacks.
 # Splitting a line by this gives its words at the even places and its figures at the odd ones.
 FIGURE = re.compile(rf"(?=[-\d])({ANY_INSTANT}|{ANY_DURATION}|{FREE_FRACTION.pattern}|(?<![\w.])\d+(?!\w))")
-DURATION_CUE = re.compile(r"\d ?[nuµμmsh]|:\d\d:|took|time|elapsed|duration|sec| in \d", re.IGNORECASE)
+DURATION_CUE = re.compile(rf"\d ?{UNIT}|:\d\d:|took|time|elapsed|duration|sec| in \d")
+LONG_TEXT_LINES = 5000
 
 
 def figures(pieces: list[str]) -> Iterator[tuple[int, tuple[str, str, str]]]:
@@ -28,7 +29,7 @@ def shape_of(pieces: list[str]) -> tuple[str, ...]:
 
 
 def holds_duration(lines: list[str]) -> bool:
-    cued = (FIGURE.split(line) for line in lines if DURATION_CUE.search(line))
+    cued = (FIGURE.split(line) for line in lines if DURATION_CUE.search(line.lower()))
     return any(printed_duration(*figure) is not None for pieces in cued for _, figure in figures(pieces))
 
 
@@ -153,6 +154,8 @@ def compare_text(rules: Rules, old: Timed, again: Timed, new: Timed) -> Finding:
     if steady := [pair for pair in gap.differing if pair[0] not in varying]:
         finding = gap.finding("changed", steady)
         may_be_order = not (rules.any_order or order_varies) and len(old[0].lines) == len(new[0].lines)
+        # Matching all the lines of a long text is slow, so first see whether one has merely moved.
+        may_be_order &= len(old[0].lines) < LONG_TEXT_LINES or steady[0][0] in new[0].lines
         if may_be_order and not Gap(rules, old, new, in_order=False).differing:
             return finding._replace(detail="only the order of lines", only_order=True)
         return finding
