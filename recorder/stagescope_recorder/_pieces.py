@@ -15,7 +15,7 @@ Witnesses = dict[int, set[int]]  # by an instruction's offset, the numbers of th
 FileId = tuple[int, int]
 
 # Every expression has an instruction with one of these in its name. A constant that is only tested leaves a NOP.
-MAKES_OR_TAKES_VALUE = ("LOAD", "BUILD", "CONST", "NOP", "TO_BOOL", "APPEND", "_ADD", "YIELD")
+MAKES_OR_TAKES_VALUE = ("LOAD", "BUILD", "CONST", "NOP", "TO_BOOL", "APPEND", "_ADD", "YIELD", "GET_ITER")
 UNWINDING = ("COPY", "POP_EXCEPT", "RERAISE")
 
 

@@ -27,15 +27,35 @@ def spans_in(source: bytes) -> Iterator[tuple[CodeType, Spans]]:
     nodes: list[Any] = [node for node in ast.walk(tree) if hasattr(node, "lineno")]
     # Before Python 3.12, what follows a comparison can be given its place. Its operands show that it ran.
     left_out = {_span_of(node) for node in nodes if isinstance(node, ast.Compare)}
+    ends_of_cases = [node.body[-1] for node in ast.walk(tree) if isinstance(node, ast.match_case)]
+    unsure_lines = {
+        line
+        for end in ends_of_cases
+        if sys.version_info < (3, 12) and (hasattr(end, "body") or hasattr(end, "cases"))
+        for line in range(end.lineno, _span_of(end)[2] + 1)
+    }
     if sys.version_info >= (3, 11):
-        return _exact_spans(compiled(source), left_out)
-    # Python 3.10 keeps only lines. So a twin is compiled, in which each node has a line of its own.
-    of_line, of_twin_line = _spans_of_lines(nodes), {}
-    for number, node in enumerate(nodes, 1):
-        if _span_of(node) not in left_out:
-            of_twin_line[number] = _span_of(node)
-        node.lineno = node.end_lineno = number
-    return _spans_by_twin(compiled(source), compiled(tree), of_line, of_twin_line)
+        bodies = {_span_of(node): _span_of(node.body) for node in nodes if isinstance(node, ast.Lambda)}
+        found = _exact_spans(compiled(source), left_out, bodies)
+    else:
+        # Python 3.10 keeps only lines. So a twin is compiled, in which each node has a line of its own.
+        of_line, of_twin_line = _spans_of_lines(nodes), {}
+        for number, node in enumerate(nodes, 1):
+            if _span_of(node) not in left_out:
+                of_twin_line[number] = _span_of(node)
+            node.lineno = node.end_lineno = number
+        found = _spans_by_twin(compiled(source), compiled(tree), of_line, of_twin_line)
+    return ((code, _without_exits(code, spans, unsure_lines)) for code, spans in found)
+
+
+def _without_exits(code: CodeType, spans: Spans, lines: set[int]) -> Spans:
+    """Before Python 3.12, the way out of a `case` can have the place of a nested statement that was skipped."""
+    for step in dis.get_instructions(code) if lines else ():
+        is_none = step.opname == "LOAD_CONST" and step.argval is None
+        is_exit = is_none or "JUMP" in step.opname or step.opname in ("NOP", "RETURN_VALUE")
+        if is_exit and step.offset in spans and spans[step.offset][0] in lines:
+            del spans[step.offset]
+    return spans
 
 
 def _spans_of_lines(nodes: list[Any]) -> dict[int, Span]:
@@ -47,16 +67,22 @@ def _spans_of_lines(nodes: list[Any]) -> dict[int, Span]:
     return {line: (line, min(columns[line]), line, max(columns[line]) + 1) for line in lines}
 
 
-def _exact_spans(code: CodeType, left_out: set[Span]) -> Iterator[tuple[CodeType, Spans]]:
+def _exact_spans(
+    code: CodeType, left_out: set[Span], bodies: dict[Span, Span], body: Span | None = None
+) -> Iterator[tuple[CodeType, Spans]]:
+    """`bodies` has the body of each lambda, as Python 3.12 gives no place to one that is only a constant."""
     spans = {}
     for index, (line, end_line, column, end_column) in enumerate(code.co_positions()):
         # What the compiler adds by itself has no place, or one with no width.
         if line and end_line and column is not None and end_column:
             spans[2 * index] = (line, column, end_line, end_column)
+    if body and not spans:
+        spans = dict.fromkeys(range(0, len(code.co_code), 2), body)
     yield code, {offset: span for offset, span in spans.items() if span not in left_out}
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _exact_spans(constant, left_out)
+    for step in dis.get_instructions(code):
+        if isinstance(step.argval, CodeType):
+            its_body = bodies.get(spans[step.offset]) if step.offset in spans else None
+            yield from _exact_spans(step.argval, left_out, bodies, its_body)
 
 
 def _spans_by_line(code: CodeType, of_line: dict[int, Span]) -> Spans:

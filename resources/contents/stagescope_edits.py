@@ -5,7 +5,7 @@ as Latin-1. A piece is the smallest unit that can be skipped by itself. It has t
 
     path, line      where it is, for the user
     span            its first line and column, and its last; it ran if an instruction from there did
-    is_expression   jumps do not count for an expression
+    is_expression   fewer kinds of instruction count for an expression
     function        for the header of a `def`, the name and first line of the code that must be called instead
 
 recorder/stagescope_recorder/_pieces.py reads them.
@@ -72,6 +72,17 @@ def skippable_parts(statement: Node) -> Iterator[tuple[object, Node]]:
         yield from skippable_children(node)
         in_blocks = {child for block in blocks_of(node).values() for child in block}
         waiting += [child for child in ast.iter_child_nodes(node) if child not in in_blocks]
+
+
+def dictionary_entries(tree: ast.Module) -> dict[Node, Node]:
+    """A comprehension's key and value are one piece: from Python 3.13, one instruction may load them both."""
+    entries: dict[Node, Node] = {}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.DictComp) and node.value:
+            entry = ast.copy_location(ast.Tuple([node.key, node.value], ast.Load()), node.key)
+            entry.end_lineno, entry.end_col_offset = node.value.end_lineno, node.value.end_col_offset
+            entries[node.key] = entries[node.value] = entry
+    return entries
 
 
 def span_of(node: Node) -> list[int]:
@@ -198,6 +209,9 @@ class Comparison:
     def __init__(self, old: ast.Module, new: ast.Module, code: CodeType) -> None:
         self.pieces: dict[tuple[Node, bool], Piece] = {}
         self._instructions = Instructions(code)
+        # A lambda's body always has instructions, though Python 3.12 may not say where they are from.
+        self._lambdas = {node.body: node for node in ast.walk(new) if isinstance(node, ast.Lambda)}
+        self._entries = dictionary_entries(new)
         self._shapes = Shapes(old, new)
         self._keys: list[Key] = [
             self._shapes.of_whole.get,
@@ -210,7 +224,7 @@ class Comparison:
 
     def _require(self, node: Node, must_be_called: bool = False) -> bool:
         """False if there is nothing to run."""
-        if not self._instructions.has_any_of(node):
+        if not self._instructions.has_any_of(self._lambdas.get(node, node)):
             return False
         span = span_of(node)
         line = getattr(node, "lineno", span[0])
@@ -227,7 +241,7 @@ class Comparison:
     def _require_header(self, statement: Node, old_parts: set[object]) -> bool:
         for role, part in skippable_parts(statement):
             if (role, self._shapes.of_whole[part]) not in old_parts:
-                self._require(part)
+                self._require(self._entries.get(part, part))
         return self._require(statement, isinstance(statement, FUNCTIONS))
 
     def _require_all(self, statement: Node, old_parts: set[object]) -> bool:

@@ -67,6 +67,8 @@ SKIPPABLE = {
     "one of two lambdas": "f, g = lambda: OLD, lambda: 7; g(); on and f()",
     "element": "x = [v + OLD for v in [1, 2] if on]",
     "condition": "x = {v: v for v in [1] * on if v > OLD}",
+    "value": "def f(): return {v2: vOLD for v2, v3 in [(1, 1)] * on}\nf()",
+    "inner loop": "def f(): return [w for v3, v2 in [('a', 'a')] * on for w in vOLD]\nf()",
     "generator": "x = (OLD for v in [1]); on and list(x)",
     "default": "def f(a=OLD): return a\non and f()",
     "decorator": "@(lambda n: lambda f: f)(OLD)\ndef f(): 'Empty.'\non and f()",
@@ -74,6 +76,8 @@ SKIPPABLE = {
     "handler": "try: 1 / (not on)\nexcept (ZeroDivisionError, OSError)[:OLD]: pass",
     "elif": "if not on: x = 1\nelif on > OLD: x = 2",
     "guard": "match on:\n    case 1 if on < OLD: x = 1",
+    "end of a case": "match 1:\n    case 1:\n        if on: x = OLD\n    case _: pass",
+    "end of a finally": "try:\n    try: 1 / 0\n    finally:\n        if on: x = OLD\nexcept Exception: pass",
     "after a yield": "def f(): x = (yield) or OLD\ng = f(); next(g); on and next(g, 0)",
 }
 
