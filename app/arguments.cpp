@@ -1,5 +1,7 @@
 #include "app/arguments.h"
 
+#include "model/proof/obstacles.h"
+
 namespace stagescope {
 
 Arguments together(std::initializer_list<Arguments> groups) {
@@ -32,6 +34,12 @@ Arguments inputArguments(InputOptions& input, bool required) {
                          .help = "Profiles, traces and call stacks, or folders or archives that hold them",
                          .required = required});
     return arguments;
+}
+
+Arguments permissionArguments(Permissions& permissions) {
+    return {{"--allow-network", "", &permissions.allowsNetwork,
+             "Run a stage again that uses the network or a database server, and only reads from there"},
+            {"--in-place", "", &permissions.isInPlace, "Run stages again on your real files, and not as rehearsals"}};
 }
 
 Arguments printArguments(PrintOptions& print) {

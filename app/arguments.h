@@ -5,6 +5,8 @@
 
 namespace stagescope {
 
+struct Permissions;
+
 struct InputOptions {
     std::vector<Path> paths;
     bool skipDamaged = false;
@@ -34,6 +36,9 @@ Arguments readingArguments(InputOptions& input);
 
 /// The same and PATH.
 Arguments inputArguments(InputOptions& input, bool required = true);
+
+/// --allow-network and --in-place.
+Arguments permissionArguments(Permissions& permissions);
 
 Arguments printArguments(PrintOptions& print);
 

@@ -4,35 +4,12 @@
 #include "model/base/text.h"
 #include "model/document/render.h"
 #include "model/report/diff_report.h"
-#include "model/run/completeness.h"
 
 namespace stagescope {
 namespace {
 
 bool canBeDiffed(const View& view) {
     return !view.diffed.empty();
-}
-
-/// A shell can hide a stage's failure, and its files of last time are still there.
-void refuseIncomplete(const RunDiff& diff) {
-    for (const Scope* scope : {&diff.before, &diff.after}) {
-        if (!gapsOf(*scope->run, scope->selection.stage).empty())
-            throw Failure(scope->run->paths.front(), "is incomplete, so nothing is proven");
-    }
-}
-
-void refuseUncompared(const OutputDiff& outputs) {
-    if (!outputs.isComplete)
-        throw Failure("The outputs cannot be compared, as a run has no note of them; record it again");
-    if (!outputs.mayBeStale.empty())
-        throw Failure(
-            "Nothing is proven, as the later run may have reused what the baseline left: " +
-            listed(outputs.mayBeStale, 3) +
-            ". If that is a cache, have the command delete it first. Then record the baseline again");
-    if (outputs.anyFileIsUnstable && !outputs.anyIsCompared)
-        throw Failure(
-            "Every output differs between repeats of the same code, so nothing is proven about them. Have "
-            "the pipeline write one without times, random values or the order of a set");
 }
 
 }  // namespace
@@ -67,7 +44,7 @@ int printDiff(const DiffOptions& options) {
     Selection selection;
     if (options.stage) selection.stage = after->findStage(*options.stage);
     const RunDiff diff{Scope::of(before, selection), Scope::of(after, selection),
-                       sourcesOf(before, options.baselineSources), sourcesOf(after, options.sources)};
+                       sourcesOf(before, options.baselineSources), sourcesOf(after, options.sources), options.ignoredOutputs};
 
     const GateResult result = checkGates(diff, gates, options.mayBeGone);
     std::optional<DiffOverview> overview;
@@ -80,15 +57,10 @@ int printDiff(const DiffOptions& options) {
     }
     std::ranges::for_each(result.doubtful, complain);
     std::ranges::for_each(result.exceeded, complain);
-    if (options.needsSameOutputs) {
-        refuseIncomplete(diff);
-        if (overview->outputs.anyDiffers) {
-            complain(overview->outputs.sentence);
-            return LimitExceeded;
-        }
-        if (result.exceeded.empty()) refuseUncompared(overview->outputs);
-    }
-    return result.exceeded.empty() ? Done : LimitExceeded;
+    const Verdict verdict = options.needsSameOutputs ? overview->outputs.verdict : Verdict{Verdict::Kind::Proven};
+    if (verdict.kind != Verdict::Kind::Proven) complain(verdict.sentence);
+    if (verdict.kind == Verdict::Kind::Differs || !result.exceeded.empty()) return LimitExceeded;
+    return verdict.kind == Verdict::Kind::Proven ? Done : BadInput;
 }
 
 }  // namespace stagescope

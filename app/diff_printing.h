@@ -16,6 +16,7 @@ struct DiffOptions {
     std::vector<Path> baselineSources;
     std::vector<std::string> limits;
     std::vector<std::string> mayBeGone;
+    std::vector<std::string> ignoredOutputs;
     bool needsSameOutputs = false;
     PrintOptions print;
 

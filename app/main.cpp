@@ -2,6 +2,7 @@
 
 #include "app/command_line.h"
 #include "app/terminal.h"
+#include "model/record/supervisor.h"
 
 int main(int argc, char** argv) {
     using namespace stagescope;
@@ -11,6 +12,8 @@ int main(int argc, char** argv) {
     mallopt(M_TOP_PAD, 4 << 20);
     try {
         return runCommandLine({argv + 1, argv + argc});
+    } catch (const Interrupted& interruption) {
+        return dieBySignal(interruption.signal);
     } catch (const UsageError& error) {
         complain(error.what());
         return BadUsage;

@@ -1,20 +1,15 @@
-// Says whether two runs left the same outputs.
+// Shows what became of the outputs between two runs, and the verdict on them.
 #pragma once
 
 #include "model/compare/run_diff.h"
+#include "model/proof/verdict.h"
 
 namespace stagescope {
 
 struct OutputDiff {
-    Table table;  // a row for each output that both runs could have noted; those that differ come first
-    std::string sentence;  // empty if neither run has noted any outputs
-    bool anyDiffers = false;
-    bool anyIsCompared = false;
-    bool anyFileIsUnstable = false;
-    bool isComplete = false;  // the outputs of every stage could be compared
-
-    /// Files of the baseline that the later run may have reused, instead of running the code that makes them.
-    std::vector<std::string> mayBeStale;
+    Table table;           // a row for each output; those that differ come first
+    std::string sentence;  // which counts them; empty if neither run was made by `record`
+    Verdict verdict;
 
     static OutputDiff of(const RunDiff& diff);
 };

@@ -15,6 +15,7 @@ struct RunDiff {
     Scope after;
     SourcesPtr sourcesBefore;
     SourcesPtr sourcesAfter;
+    std::vector<std::string> ignoredOutputs;  // globs
 
     /// Each figure of the view before, after and as a change, with a `verdict`; the largest change
     /// comes first. A row that is in the later run has its key there. Throws UsageError.

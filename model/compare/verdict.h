@@ -14,11 +14,6 @@ inline constexpr std::string_view recounted = "counts changed";  // and the time
 inline constexpr std::string_view unconfirmed = "unconfirmed";   // the change could be noise
 inline constexpr std::string_view incomplete = "incomplete";     // a run lacks figures that it should have
 inline constexpr std::string_view same = "same";
-
-// Of outputs.
-inline constexpr std::string_view changed = "changed";
-inline constexpr std::string_view unstable = "unstable";
-inline constexpr std::string_view once = "once";  // only one run wrote it, and its repeats did not
 }  // namespace verdict
 
 /// What is known of a row that both runs have.

@@ -5,6 +5,7 @@
 
 namespace stagescope {
 
+View inputsView();
 View outputsView();
 View repeatsView();
 

@@ -71,18 +71,6 @@ Path unpackedOverrides(const Staging& staging, const Path& scratch) {
     return fs::absolute(folder) / "libstagescope_preload.so";
 }
 
-/// LD_PRELOAD cannot spell a space or a colon, so such a library is reached through a link to its folder.
-std::string preloadName(const Path& library, const Path& link) {
-    const auto canBeSpelled = [](const Path& path) {
-        return path.native().find_first_of(" :") == std::string::npos;
-    };
-    if (canBeSpelled(library)) return library;
-    if (!canBeSpelled(link))
-        throw Failure(library, "cannot be preloaded, as both its path and TMPDIR have a space or a colon");
-    fs::create_directory_symlink(library.parent_path(), link);
-    return link / library.filename();
-}
-
 }  // namespace
 
 Path findDftracer(const std::vector<std::string>& command) {

@@ -1,11 +1,9 @@
 #include "model/record/kept_commands.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <QCborArray>
 #include <QCborMap>
-#include <QRegularExpression>
 
 #include "model/base/problem.h"
 #include "model/base/text.h"
@@ -19,24 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 PrivateFiles commandFiles() {
-    return {"commands", 5000};
-}
-
-/// The others are taken from the environment in which the command is run again.
-bool isKept(const char* variable) {
-    static const QRegularExpression secret(
-        "^[^=]*(KEY|TOKEN|SECRET|PASS|PWD|CRED|AUTH|COOKIE|SESSION|PRIVATE|DSN|CONN|SIGN|WEBHOOK|_PAT=)|://"
-        "[^/]*@|"
-        "://.*[?]|password=",
-        QRegularExpression::CaseInsensitiveOption);
-    static const QRegularExpression ofLogin(
-        "^(XDG_|SSH_|DBUS_|GPG_|KRB5|SLURM_|GITHUB_|TMUX|TERM|WAYLAND_|STAGESCOPE_(RECORD|PARENT|TIMING)|"
-        "(DISPLAY|TMPDIR|SHLVL|MAKEFLAGS|MFLAGS|_)=)");
-    return !secret.match(variable).hasMatch() && !ofLogin.match(variable).hasMatch();
-}
-
-void addVariable(Environment& variables, const std::string& entry) {
-    variables[entry.substr(0, entry.find('='))] = entry.substr(entry.find('=') + 1);
+    return {"commands", 5000, ".2"};  // the format's version
 }
 
 // Arguments and paths are bytes, which need not be text.
@@ -44,9 +25,24 @@ QCborValue stored(const std::string& bytes) {
     return QByteArray::fromStdString(bytes);
 }
 
-QCborArray stored(const std::vector<std::string>& list) {
+QCborValue stored(std::int64_t number) {
+    return static_cast<qint64>(number);
+}
+
+QCborValue stored(const InputStamp& stamp) {
+    return QCborArray{stored(stamp.bytes), stored(stamp.modified), stored(stamp.sha256)};
+}
+
+QCborArray storedList(const auto& list) {
     QCborArray array;
-    for (const std::string& item : list) array << stored(item);
+    for (const auto& item : list) array << stored(std::string(item));
+    return array;
+}
+
+/// As a list of pairs, because a QCborMap takes longer for each key that it has.
+QCborArray storedMap(const auto& map) {
+    QCborArray array;
+    for (const auto& [key, value] : map) array << QCborArray{stored(std::string(key)), stored(value)};
     return array;
 }
 
@@ -54,17 +50,92 @@ std::string bytesOf(const QCborValue& value) {
     return value.toByteArray().toStdString();
 }
 
-std::vector<std::string> listOf(const QCborValue& value) {
-    std::vector<std::string> list;
-    for (const auto& item : value.toArray()) list.push_back(bytesOf(item));
+std::int64_t numberOf(const QCborValue& value) {
+    return value.toInteger();
+}
+
+InputStamp stampOf(const QCborValue& value) {
+    return {numberOf(value[0]), numberOf(value[1]), bytesOf(value[2])};
+}
+
+template <typename List = std::vector<std::string>>
+List listOf(const QCborValue& value) {
+    List list;
+    for (const auto& item : value.toArray()) list.insert(list.end(), bytesOf(item));
     return list;
+}
+
+template <typename Key, typename Value>
+std::map<Key, Value> mapOf(const QCborValue& value, Value (*parse)(const QCborValue&)) {
+    std::map<Key, Value> map;
+    for (const auto& item : value.toArray()) map.emplace(bytesOf(item.toArray().at(0)), parse(item.toArray().at(1)));
+    return map;
+}
+
+QCborMap described(const KeptVariables& variables) {
+    return {{"values", storedMap(variables.values)},
+            {"digests", storedMap(variables.digests)},
+            {"asked", storedList(variables.asked.names)},
+            {"any", variables.asked.mayBeAny},
+            {"lists_all", variables.listsAll}};
+}
+
+KeptVariables variablesOf(const QCborValue& kept) {
+    return {mapOf<std::string>(kept["values"], bytesOf),
+            mapOf<std::string>(kept["digests"], bytesOf),
+            {listOf<std::set<std::string>>(kept["asked"]), kept["any"].toBool()},
+            kept["lists_all"].toBool()};
+}
+
+QCborMap described(const Footprint& footprint) {
+    return {{"created", storedList(footprint.created)},
+            {"appended", storedMap(footprint.appended)},
+            {"opened_for_update", storedList(footprint.openedForUpdate)},
+            {"consumed", storedList(footprint.consumed)},
+            {"bytes", stored(footprint.bytesWritten)},
+            {"endpoints", storedList(footprint.connections.endpoints)},
+            {"server_writes", storedList(footprint.connections.serverWrites)}};
+}
+
+Footprint footprintOf(const QCborValue& kept) {
+    return {listOf<std::set<Path>>(kept["created"]),
+            mapOf<Path>(kept["appended"], numberOf),
+            listOf<std::set<Path>>(kept["opened_for_update"]),
+            listOf<std::set<Path>>(kept["consumed"]),
+            numberOf(kept["bytes"]),
+            {listOf(kept["endpoints"]), listOf(kept["server_writes"])}};
+}
+
+/// Version 1, whose files have no ending, held the values of most variables.
+void migrateCommands() {
+    std::error_code ignored;
+    for (const Path& file : std::vector<Path>(fs::directory_iterator(commandFiles().folder(), ignored), {})) {
+        if (file.has_extension() || file.filename().native().starts_with('.')) continue;
+        try {
+            QCborMap kept =
+                QCborValue::fromCbor(QByteArray::fromStdString(readBytes(file, PrivateFiles::maxBytes))).toMap();
+            Environment values;
+            for (const std::string& entry : listOf(kept.take(QLatin1String("environment"))))
+                values[entry.substr(0, entry.find('='))] = entry.substr(entry.find('=') + 1);
+            KeptVariables variables = KeptVariables::of(values, {.mayBeAny = true});
+            variables.listsAll = false;
+            kept.insert(QLatin1String("variables"), described(variables));
+            const Path migrated = Path(file) += ".2";
+            saveFiles({{migrated, kept.toCborValue().toCbor().toStdString()}});
+            fs::last_write_time(migrated, fs::last_write_time(file, ignored), ignored);
+            fs::remove(file, ignored);
+        } catch (const Failure&) {
+            continue;  // another process has just done it, or the next one will
+        }
+    }
 }
 
 std::optional<KeptCommand> readCommand(const std::string& id) {
     const std::optional<std::string> bytes = commandFiles().read(id);
     if (!bytes) return {};
     const QCborValue kept = QCborValue::fromCbor(QByteArray::fromStdString(*bytes));
-    KeptCommand command{.request = {.folder = bytesOf(kept["run"]),
+    KeptCommand command{.id = id,
+                        .request = {.folder = bytesOf(kept["run"]),
                                     .command = listOf(kept["command"]),
                                     .ifPresent = kept["replaces"].toBool() ? RecordRequest::IfPresent::Replace
                                                                            : RecordRequest::IfPresent::Append,
@@ -73,10 +144,12 @@ std::optional<KeptCommand> readCommand(const std::string& id) {
                                     .outputs = listOf(kept["outputs"]),
                                     .input = bytesOf(kept["input"])},
                         .workingFolder = bytesOf(kept["folder"]),
-                        .stages = listOf(kept["stages"])};
+                        .variables = variablesOf(kept["variables"]),
+                        .stages = listOf(kept["stages"]),
+                        .footprint = footprintOf(kept["footprint"]),
+                        .inputs = mapOf<Path>(kept["inputs"], stampOf),
+                        .code = mapOf<Path>(kept["code"], bytesOf)};
     if (kept["stage"].isByteArray()) command.request.stage = bytesOf(kept["stage"]);
-    for (const std::string& variable : listOf(kept["environment"]))
-        addVariable(command.environment, variable);
     if (command.request.command.empty())
         throw Failure(commandFiles().fileOf(id), "is damaged; record the run again");
     return command;
@@ -106,34 +179,28 @@ void refuseCopiedProject(const Path& runFolder, const Recording& recording, cons
 
 }  // namespace
 
-Environment variablesToKeep() {
-    Environment variables;
-    for (char** entry = environ; *entry; ++entry) {
-        if (isKept(*entry)) addVariable(variables, *entry);
-    }
-    return variables;
-}
-
-void keepCommand(const std::string& recordingId, const RecordRequest& request,
-                 const std::vector<std::string>& stages) {
-    std::vector<std::string> variables;
-    for (const auto& [name, value] : variablesToKeep())
-        variables.emplace_back(name).append("=").append(value);
-    const QCborMap kept{{"command", stored(request.command)},
+void keepCommand(const KeptCommand& command) {
+    const RecordRequest& request = command.request;
+    const QCborMap kept{{"command", storedList(request.command)},
                         {"stage", request.stage ? stored(*request.stage) : QCborValue()},
                         {"replaces", request.ifPresent == RecordRequest::IfPresent::Replace},
                         {"io", request.traceIo},
                         {"repeats", static_cast<qint64>(request.repeats)},
-                        {"outputs", stored(request.outputs)},
+                        {"outputs", storedList(request.outputs)},
                         {"input", stored(request.input.native())},
-                        {"folder", stored(fs::current_path().native())},
-                        {"run", stored(fs::weakly_canonical(fs::absolute(request.folder)).native())},
-                        {"environment", stored(variables)},
-                        {"stages", stored(stages)}};
-    commandFiles().write(recordingId, kept.toCborValue().toCbor().toStdString());
+                        {"folder", stored(command.workingFolder.native())},
+                        {"run", stored(request.folder.native())},
+                        {"variables", described(command.variables)},
+                        {"stages", storedList(command.stages)},
+                        {"footprint", described(command.footprint)},
+                        {"inputs", storedMap(command.inputs)},
+                        {"code", storedMap(command.code)}};
+    commandFiles().write(command.id, kept.toCborValue().toCbor().toStdString());
+    migrateCommands();
 }
 
 std::vector<KeptCommand> commandsOf(const Path& runFolder) {
+    migrateCommands();
     const std::vector<Recording> recordings = readManifest(runFolder).recordings;
     if (recordings.empty())
         throw Failure(runFolder,

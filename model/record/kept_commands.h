@@ -2,24 +2,25 @@
 // so that a run from someone else can neither start a command nor reveal one.
 #pragma once
 
-#include "model/record/record.h"
-#include "model/run/manifest.h"
+#include "model/record/file_stamps.h"
+#include "model/record/record_request.h"
+#include "model/record/variables.h"
 
 namespace stagescope {
 
 struct KeptCommand {
+    std::string id;         // of its recording
     RecordRequest request;  // with no input if that came through a pipe
     Path workingFolder;
-    Environment environment;          // without secrets, and what belongs to one login
+    KeptVariables variables;
     std::vector<std::string> stages;  // that it recorded
+    Footprint footprint;
+    std::map<Path, InputStamp> inputs;  // as they were when it had ended
+    std::map<Path, std::string> code;   // the SHA-256 of each Python file; empty if it was edited meanwhile
 };
 
-/// Those of this process that are neither secret nor belong to one login.
-Environment variablesToKeep();
-
-/// Of the command that has just run in this process's folder and environment. Throws Failure.
-void keepCommand(const std::string& recordingId, const RecordRequest& request,
-                 const std::vector<std::string>& stages);
+/// Throws Failure.
+void keepCommand(const KeptCommand& command);
 
 /// In the order in which they are to run again. Throws Failure, naming the stage, if one is not known or
 /// would run other code than that beside the run.

@@ -1,20 +1,18 @@
 #include "model/record/record.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
-
-#include <QString>
 
 #include "model/base/problem.h"
 #include "model/base/text.h"
+#include "model/record/hook.h"
 #include "model/record/io_tracing.h"
-#include "model/record/kept_commands.h"
-#include "model/record/output_tap.h"
-#include "model/record/repeats.h"
 #include "model/record/scratch_folder.h"
+#include "model/record/stage_outputs.h"
 #include "model/record/stage_slot.h"
 #include "model/record/standard_input.h"
 #include "model/record/unrecorded_pythons.h"
+#include "model/record/watch/digest.h"
+#include "model/record/watch/seen_files.h"
 #include "model/run/bundled.h"
 #include "model/run/manifest.h"
 #include "model/run/spelling.h"
@@ -25,17 +23,6 @@ namespace stagescope {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Valid UTF-8 that Python does not break into lines, spelled as a profile will hold it.
-std::string storedStage(const std::string& name) {
-    QString text = QString::fromStdString(asStoredName(name));
-    for (QChar& c : text) {
-        if (c != '\t' && (c.category() == QChar::Other_Control || c == QChar::LineSeparator ||
-                          c == QChar::ParagraphSeparator))
-            c = ' ';
-    }
-    return text.trimmed().toStdString();
-}
 
 std::string scratchText(const Path& scratch, const char* name) {
     return fs::exists(scratch / name) ? readBytes(scratch / name, 1U << 30U) : "";
@@ -72,29 +59,13 @@ std::string whyNoProfile(const std::vector<std::string>& losses) {
            "To keep the recorder on that path, add to it, as in PYTHONPATH=$PYTHONPATH:src";
 }
 
-/// Into the run's folder if it can be, as other hosts can reach that. Returns the folder for PYTHONPATH.
+/// Into the run's folder if it can be, as other hosts can reach that.
 Path unpackRecorder(const Staging& staging, const Path& scratch) {
     const Path folder = suitsExtensions(staging.path()) && allowsLibraries(staging.path())
                             ? staging.recorderFolder()
                             : scratch / "recorder";
     unpackBundled("recorder", folder);
-    return folder / "stagescope_recorder" / "hook";
-}
-
-std::string pythonPathWith(Path hook, const Path& scratch) {
-    if (hook.native().find(':') != std::string::npos) {  // which PYTHONPATH cannot spell
-        fs::create_directory_symlink(hook, scratch / "hook");
-        hook = scratch / "hook";
-    }
-    std::string path = hook;
-    const char* inherited = std::getenv("PYTHONPATH");
-    if (!inherited || !*inherited) return path;
-    for (const std::string_view entry : split(inherited, ':')) {
-        // If this recording runs inside another, the outer hook must not be installed as well.
-        const bool isHook = entry.ends_with("/hook") && entry.find(recorderMark) != std::string::npos;
-        if (!isHook) path.append(":").append(entry);
-    }
-    return path;
+    return folder;
 }
 
 /// Returns whether there is any.
@@ -110,18 +81,21 @@ bool remarkOnGaps(const std::vector<RecordedStage>& stages, std::vector<std::str
 /// One `stagescope record`, from taking its place in the folder to saving it.
 class Recorder {
 public:
-    Recorder(const RecordRequest& request, const StandardInput& input, RecordResult& result)
+    Recorder(const RecordRequest& request, const StandardInput& input, Venue* venue, RecordResult& result)
         : request_(request),
           input_(input),
+          result_(result),
           remarks_(result.remarks),
-          stagesWithFigures_(result.stages),
-          stage_(storedStage(request.stage.value_or(Path(request.command.front()).filename()))),
+          venue_(venue ? *venue : realFiles_),
+          stage_(storedStage(request)),
           slot_(request.folder, {.id = id(), .stage = stage_}, request.ifPresent, remarks_,
-                request.stage.has_value()) {}
+                request.stage.has_value()) {
+        if (venue_.isRehearsal()) slot_.keepOutOfRun();
+    }
 
     int run(const Path& dftracer) {
-        const Environment hook = hookEnvironment();
-        Environment environment = hook;
+        Environment environment =
+            hookEnvironment(request_, unpackRecorder(slot_.staging(), scratch_.path()), scratch_.path());
         environment["STAGESCOPE_RECORD_DIR"] = slot_.profileFolder();
         environment["STAGESCOPE_RECORD_STAGING"] = slot_.staging().path();
         environment["STAGESCOPE_RECORD_SCRATCH"] = scratch_.path();
@@ -129,60 +103,59 @@ public:
             environment.merge(tracingEnvironment(dftracer, slot_.staging(), stage_, scratch_.path()));
         runCommand(environment);
 
-        bool saved = false;
-        int repeatsExit = 0;
         try {
             std::vector<RecordedStage> stages = collectStages();
             for (const RecordedStage& stage : stages) {
-                if (stage.hasFigures()) stagesWithFigures_.push_back(stage.name);
+                if (stage.hasFigures()) result_.stages.push_back(stage.name);
             }
-            outputs_ = outputsOf(*files_, stages, printed_, remarks_);
             const bool hasGaps = remarkOnGaps(stages, remarks_);
-            const bool succeeded = ending_.exitCode == 0 && !stagesWithFigures_.empty();
+            const bool succeeded = ending_.exitCode == 0 && !result_.stages.empty();
             if (!slot_.replaces() || (succeeded && isWhole_ && !hasGaps)) {
-                if (succeeded) repeatsExit = repeat(hook, stages);
-                if (outputs_) shareOut(*outputs_, stages);
+                if (ending_.exitCode == 0) digestOutputs();
+                shareOut(result_.execution, stages);
                 keep(slot_.save(stages, ending_.exitCode, !isWhole_), stages);
-                saved = true;
             }
         } catch (const std::exception& error) {
             remarks_.emplace_back(error.what());
         }
-        if (!saved) {
+        if (!result_.command) {
             remarks_.emplace_back(slot_.replaces() ? "The stage's earlier recording is kept."
                                                    : "The recording could not be saved.");
         }
         if (ending_.exitCode != 0) return ending_.exitCode;
-        return saved && isWhole_ ? repeatsExit : 1;
+        if (interruption_ != 0) return -interruption_;
+        return result_.command && isWhole_ ? 0 : 1;
     }
 
 private:
     [[nodiscard]] std::string id() const { return scratch_.path().filename(); }
 
-    /// With nothing turned on. The names are those of recorder/stagescope_recorder/_settings.py.
-    [[nodiscard]] Environment hookEnvironment() const {
-        return {
-            {"PYTHONPATH", pythonPathWith(unpackRecorder(slot_.staging(), scratch_.path()), scratch_.path())},
-            {"DAFFODIL_PROFILE", "0"},  // Daffodil's own mode would print a report and write a second file
-            {"STAGESCOPE_RECORD_STAGE", request_.stage ? "=" + stage_ : ""},
-            {"STAGESCOPE_PARENT_STAGE", ""},
-            {"STAGESCOPE_RECORD_DIR", ""},
-            {"STAGESCOPE_TIMING_FILE", ""}};
-    }
-
     void runCommand(const Environment& environment) {
-        files_.emplace(request_.outputs);
-        OutputTap tap = request_.printsToErrors ? OutputTap::leadingTo(STDERR_FILENO) : OutputTap::ofOurOwn();
+        using Printing = WatchRequest::Printing;
+        venue_.share(scratch_.path());
+        venue_.share(slot_.staging().path());
         started_ = std::chrono::file_clock::now();
-        ending_ = supervisor_.run(request_.command, environment, {request_.input, tap.descriptor()},
-                                  [this] { return unrecorded_.look(); });
-        printed_ = tap.finish();
+        result_.execution =
+            watch({.launch = {request_.command, environment, {request_.input}, [this] { return unrecorded_.look(); }},
+                   .library = unpackWatchLibrary(slot_.staging().libraryFolder(), scratch_.path()),
+                   .printing = request_.printsToErrors ? Printing::ToOurErrors : Printing::AsOurs,
+                   .namedOutputs = request_.outputs,
+                   .runFolder = slot_.folder()},
+                  supervisor_, venue_);
+        ending_ = result_.execution.ending;
         if (!ending_.whyNotRun.empty()) remarks_.push_back(ending_.whyNotRun);
-        if (!ending_.leftProcesses) return;
+        if (!ending_.leftProcesses || venue_.isRehearsal()) return;
         slot_.staging().leaveLibrary();
         remarks_.emplace_back(
             "The command left processes running. What they do from now on may not be recorded, so have it "
             "wait for them.");
+    }
+
+    /// If the user does not wait for that, the recording is saved all the same.
+    void digestOutputs() try {
+        digestContents(result_.execution);
+    } catch (const Interrupted& interruption) {
+        interruption_ = interruption.signal;
     }
 
     /// In files like those that the recorder leaves. A command with no recorded Python lacks its profile
@@ -213,58 +186,71 @@ private:
         return sortIntoStages(contents, stage_, slot_.folder(), started_);
     }
 
-    [[nodiscard]] std::optional<Path> inputToRepeat() const {
-        return request_.input.empty() ? input_.sourceToRepeat() : request_.input;
-    }
-
-    int repeat(const Environment& hook, std::vector<RecordedStage>& stages) try {
-        if (request_.repeats == 0) return 0;
-        if (!inputToRepeat()) throw pipedInputOf("The stage");
-        return runRepeats({request_, hook, *inputToRepeat(), scratch_.path()}, supervisor_, stages, outputs_,
-                          remarks_);
-    } catch (const Failure& failure) {
-        remarks_.emplace_back(failure.what());
-        return 1;
-    }
-
     /// A read-only home must not get in the way of recording. `prove` says that the command is not known.
     void keep(const std::vector<std::string>& savedNames, const std::vector<RecordedStage>& stages) try {
-        RecordRequest kept = request_;
-        kept.input = inputToRepeat().value_or(Path());
-        keepCommand(id(), kept, savedNames);
-        std::set<std::string> code;
-        for (const RecordedStage& stage : stages) code.insert(stage.code.begin(), stage.code.end());
-        keepSources(id(), code);
+        const Execution& execution = result_.execution;
+        KeptCommand& kept = result_.command.emplace(KeptCommand{.id = id(),
+                                                                .request = request_,
+                                                                .workingFolder = fs::current_path(),
+                                                                .stages = savedNames,
+                                                                .footprint = execution.footprint,
+                                                                .inputs = stampsOf(execution.inputs)});
+        kept.request.folder = slot_.folder();
+        if (request_.input.empty()) kept.request.input = input_.sourceToRepeat().value_or(Path());
+        std::set<Path> files = execution.code;
+        for (const RecordedStage& stage : stages) {
+            for (const auto& [module, source] : stage.sources)
+                files.insert((slot_.folder() / source.file).lexically_normal());
+        }
+        std::set<std::string> texts;
+        for (const Path& file : files) {
+            const std::optional<std::string> text = textThatRan({file}, started_);
+            if (text) texts.insert(*text);
+            const bool isEditable = fs::is_regular_file(file) && !execution.footprint.created.contains(file);
+            if (!isEditable || isNobodysData(file)) continue;
+            kept.code[file] = text ? Digest::ofText(*text) : "";
+            kept.inputs.erase(file);
+        }
+        kept.variables = KeptVariables::of(currentVariables(), execution.asked);
+        keepCommand(kept);
+        keepSources(id(), texts);
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
     }
 
     const RecordRequest& request_;
     const StandardInput& input_;
+    RecordResult& result_;
     std::vector<std::string>& remarks_;
-    std::vector<std::string>& stagesWithFigures_;
     Supervisor supervisor_;
     ScratchFolder scratch_;
+    Venue realFiles_{scratch_.path()};
+    Venue& venue_;
     std::string stage_;
     StageSlot slot_;
     fs::file_time_type started_;
     Supervisor::Ending ending_;
     UnrecordedPythons unrecorded_{scratch_.path()};
-    std::optional<WrittenFiles> files_;
-    std::optional<OutputNote> printed_;
-    std::optional<Outputs> outputs_;
     bool isWhole_ = false;
+    int interruption_ = 0;
 };
 
 }  // namespace
 
-RecordResult record(const RecordRequest& request) {
+RecordResult record(const RecordRequest& request, Venue* venue) {
     const StandardInput input;
     if (request.repeats > 0 && request.input.empty() && input.hasPipedData())
         throw pipedInputOf("The command");
     const Path dftracer = request.traceIo ? findDftracer(request.command) : Path();
     RecordResult result;
-    result.exitCode = Recorder(request, input, result).run(dftracer);
+    result.exitCode = Recorder(request, input, venue, result).run(dftracer);
     return result;
+}
+
+void amendManifest(const Path& runFolder, const std::function<void(Manifest&)>& amend) {
+    const FileLock lock(runFolder);
+    Manifest manifest = readManifest(runFolder);
+    amend(manifest);
+    writeManifest(runFolder, manifest);
 }
 
 }  // namespace stagescope

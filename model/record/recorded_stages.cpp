@@ -28,18 +28,6 @@ std::optional<std::int64_t> firstPidIn(const Path& trace) {
     return match.hasMatch() ? std::optional<std::int64_t>(match.captured(1).toLongLong()) : std::nullopt;
 }
 
-/// Two files of one name, or one that was edited meanwhile, cannot be vouched for.
-std::optional<std::string> textThatRan(const std::set<Path>& files, fs::file_time_type started) {
-    const Path& file = *files.begin();
-    std::error_code error;
-    if (files.size() > 1 || fs::last_write_time(fileOnDisk(file), error) > started || error) return {};
-    try {
-        return readSource(file);
-    } catch (const Failure&) {
-        return {};  // the source view says that it has no fingerprint
-    }
-}
-
 class Sorter {
 public:
     Sorter(const std::string& commandStage, const Path& runFolder) : runFolder_(runFolder) {
@@ -72,10 +60,6 @@ public:
             // One trace covers all the stages of a process, and goes to the one that it began in.
             auto& first = firstStages_.try_emplace(process->pid, process->life.begin, home).first->second;
             if (process->life.begin < first.first) first = {process->life.begin, home};
-            for (const auto& calls : process->calls) {
-                if (!calls.wrote.empty())
-                    home->tablesWritten.insert((process->root / calls.wrote).lexically_normal());
-            }
             for (const auto& [module, source] : process->modules) files_[home][module].insert(source);
             for (const Costs::Frame& frame : process->paths.frames()) {
                 if (!frame.file.empty()) files_[home][std::string(frame.module)].emplace(frame.file);
@@ -96,10 +80,9 @@ public:
                 std::set<Path> files;
                 std::error_code ignored;
                 for (const Path& file : named) files.insert(fs::weakly_canonical(file, ignored));
-                std::optional<std::string> text = textThatRan(files, started);
+                const std::optional<std::string> text = textThatRan(files, started);
                 if (!text) continue;
                 home->sources[module] = {files.begin()->lexically_relative(runFolder_), fingerprintOf(*text)};
-                home->code.push_back(std::move(*text));
             }
         }
         std::vector<RecordedStage> stages(stages_.begin(), stages_.end());
@@ -122,6 +105,17 @@ private:
 };
 
 }  // namespace
+
+std::optional<std::string> textThatRan(const std::set<Path>& files, fs::file_time_type started) {
+    const Path& file = *files.begin();
+    std::error_code error;
+    if (files.size() > 1 || fs::last_write_time(fileOnDisk(file), error) > started || error) return {};
+    try {
+        return readSource(file);
+    } catch (const Failure&) {
+        return {};  // the source view says that it has no fingerprint
+    }
+}
 
 std::vector<RecordedStage> sortIntoStages(const Staging::Contents& contents, const std::string& commandStage,
                                           const Path& runFolder, fs::file_time_type started) {

@@ -12,16 +12,17 @@ struct RecordedStage {
     std::vector<Path> profiles;  // with the recorder's own files
     std::vector<Path> traces;
     std::map<std::string, RecordedSource> sources;
-    std::vector<std::string> code;  // the text of each of those
-    std::set<Path> tablesWritten;   // by its table calls
     bool hasFailed = false;         // by the word of one of its processes
     std::vector<std::string> gaps;  // why some of it could not be recorded
     std::vector<Interval> lives;    // of its processes
-    std::optional<std::vector<OutputNote>> outputs;
-    std::vector<Repeat> repeats, repeatsOfCommand;
+    std::vector<OutputNote> outputs;
+    Watched watched;
 
     [[nodiscard]] bool hasFigures() const { return !profiles.empty() || !traces.empty(); }
 };
+
+/// Two files of one name, or one that was edited meanwhile, cannot be vouched for.
+std::optional<std::string> textThatRan(const std::set<Path>& files, std::filesystem::file_time_type started);
 
 /// The first is `commandStage`, even if it has no files. It gets whatever names no stage. The rest are as
 /// they began. Sources that were edited after `started` get no fingerprint.

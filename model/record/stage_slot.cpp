@@ -10,7 +10,6 @@
 #include "model/base/text.h"
 #include "model/import/daffodil/importer.h"
 #include "model/record/stage_files.h"
-#include "model/record/stage_outputs.h"
 #include "model/run/spelling.h"
 #include "model/table/units.h"
 #include "model/trace/trace_file.h"
@@ -66,9 +65,6 @@ StageSlot::StageSlot(const Path& folder, Recording recording, RecordRequest::IfP
     staging_.emplace(folder_, recording_.id, recording_.stage);
     removeLeftovers();
     Manifest manifest = readManifest(folder_);
-    for (const Recording& other : manifest.recordings) {
-        if (other.exitCode) endedEarlier_.insert(other.id);
-    }
     takePlace(manifest);
 
     // These cannot be put back unasked: how their stage ended was lost, and newer figures may be in its
@@ -143,7 +139,7 @@ void StageSlot::takePlace(Manifest& manifest) {
 Staging::Contents StageSlot::close() {
     closed_ = true;
     Staging::Contents contents = staging_->close();
-    if (!replaces_) {
+    if (!stagesProfiles()) {
         for (Path& profile : contents.profiles) profile = folder_ / profile.filename();
         // A process gives the name before it writes the file, and may be killed in between.
         std::erase_if(contents.profiles, [](const Path& profile) { return !fs::exists(profile); });
@@ -156,7 +152,7 @@ std::vector<std::string> StageSlot::save(const std::vector<RecordedStage>& stage
     std::vector<Path> staged;
     for (const RecordedStage& stage : stages) {
         staged.insert(staged.end(), stage.traces.begin(), stage.traces.end());
-        if (replaces_) staged.insert(staged.end(), stage.profiles.begin(), stage.profiles.end());
+        if (stagesProfiles()) staged.insert(staged.end(), stage.profiles.begin(), stage.profiles.end());
     }
     for (std::size_t i = 0; replaces_ && i < staged.size(); ++i) flushToDisk(staged[i]);
 
@@ -199,11 +195,10 @@ std::vector<Recording> StageSlot::entriesFor(const std::vector<RecordedStage>& s
                         .sources = stage.sources,
                         .lostFigures = lostFigures,
                         .outputs = stage.outputs,
-                        .repeats = stage.repeats,
-                        .repeatsOfCommand = stage.repeatsOfCommand};
+                        .watched = stage.watched};
         entry.profiles.emplace();
         for (const Path& file : stage.profiles)
-            entry.profiles->push_back(replaces_ ? newNames.at(file) : file.filename().string());
+            entry.profiles->push_back(stagesProfiles() ? newNames.at(file) : file.filename().string());
         for (const Path& file : stage.traces) entry.traces.push_back(newNames.at(file));
         entries.push_back(std::move(entry));
     }
@@ -224,12 +219,9 @@ void StageSlot::enter(std::vector<Recording> entries, const std::vector<Recorded
         if (isReplaced(other)) replacedCommands.insert(other.id);
     }
     std::erase_if(all, isReplaced);
-    std::vector<Recording*> beside;
     for (Recording& other : all) {
         if (replacedCommands.contains(other.id)) other.repeatsOfCommand.clear();
-        if (!endedEarlier_.contains(other.id)) beside.push_back(&other);
     }
-    settleSharedFiles(entries, beside);
     all.insert(all.begin() + place, entries.begin(), entries.end());
 }
 

@@ -1,7 +1,7 @@
 // Adds a recording to a run folder, or replaces one, without ever losing the old.
 #pragma once
 
-#include "model/record/record.h"
+#include "model/record/record_request.h"
 #include "model/record/recorded_stages.h"
 
 namespace stagescope {
@@ -26,8 +26,11 @@ public:
     [[nodiscard]] Staging& staging() { return *staging_; }
     [[nodiscard]] bool replaces() const { return replaces_; }
 
+    /// Has the profiles wait in the staging folder, for a command that may not write to the run's.
+    void keepOutOfRun() { isKeptOut_ = true; }
+
     /// Where the command's processes are to write their profiles.
-    [[nodiscard]] Path profileFolder() const { return replaces_ ? staging_->profileFolder() : folder_; }
+    [[nodiscard]] Path profileFolder() const { return stagesProfiles() ? staging_->profileFolder() : folder_; }
 
     /// Ends the recording, and says what it left.
     Staging::Contents close();
@@ -37,6 +40,7 @@ public:
     std::vector<std::string> save(const std::vector<RecordedStage>& stages, int exitCode, bool lostFigures);
 
 private:
+    [[nodiscard]] bool stagesProfiles() const { return replaces_ || isKeptOut_; }
     void takePlace(Manifest& manifest);
     [[nodiscard]] std::vector<std::string> namesToReplace(const Manifest& manifest,
                                                           const std::vector<RecordedStage>& stages) const;
@@ -55,8 +59,8 @@ private:
     bool isNamed_;
     std::vector<std::string>& remarks_;
     std::optional<Staging> staging_;
-    std::set<std::string> endedEarlier_;  // ids of recordings
     bool replaces_ = false;
+    bool isKeptOut_ = false;
     bool closed_ = false;
 };
 

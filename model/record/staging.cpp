@@ -51,6 +51,17 @@ bool allowsLibraries(const Path& folder) {
     return statvfs(folder.c_str(), &mount) == 0 && (mount.f_flag & ST_NOEXEC) == 0;
 }
 
+std::string preloadName(const Path& library, const Path& link) {
+    const auto canBeSpelled = [](const Path& path) {
+        return path.native().find_first_of(" :") == std::string::npos;
+    };
+    if (canBeSpelled(library)) return library;
+    if (!canBeSpelled(link))
+        throw Failure(library, "cannot be preloaded, as both its path and TMPDIR have a space or a colon");
+    fs::create_directory_symlink(library.parent_path(), link);
+    return link / library.filename();
+}
+
 void moveFile(const Path& from, const Path& to) {
     std::error_code error;
     fs::rename(from, to, error);

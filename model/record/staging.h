@@ -58,6 +58,10 @@ std::vector<Path> entriesOf(const Path& folder);
 /// Whether its file system lets a shared library be loaded from it.
 bool allowsLibraries(const Path& folder);
 
+/// LD_PRELOAD cannot spell a space or a colon, so such a library is reached through a link to its folder.
+/// Throws Failure.
+std::string preloadName(const Path& library, const Path& link);
+
 /// Throws Failure.
 void moveFile(const Path& from, const Path& to);
 

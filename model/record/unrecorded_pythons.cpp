@@ -11,6 +11,7 @@
 #include <fstream>
 
 #include "model/base/text.h"
+#include "model/record/supervisor.h"
 #include "model/run/manifest.h"
 
 namespace stagescope {
@@ -30,17 +31,6 @@ Words wordsIn(const Path& file, char separator) {
     std::ifstream stream(file);
     for (std::string word; std::getline(stream, word, separator);) words.push_back(word);
     return words;
-}
-
-std::vector<pid_t> childrenOf(pid_t process) {
-    std::vector<pid_t> children;
-    std::error_code gone;
-    for (fs::directory_iterator thread(folderOf(process) / "task", gone), end; !gone && thread != end;
-         thread.increment(gone)) {
-        for (const std::string& child : wordsIn(thread->path() / "children", ' '))
-            children.push_back(std::stoi(child));
-    }
-    return children;
 }
 
 std::chrono::nanoseconds timeOn(clockid_t clock) {

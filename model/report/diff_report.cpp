@@ -148,7 +148,7 @@ Table inBrief(Table changes) {
 
 DiffOverview::DiffOverview(const RunDiff& diff)
     : stages(diff.table("stages")), outputs(OutputDiff::of(diff)) {
-    if (!outputs.sentence.empty()) sentences.push_back(outputs.sentence);
+    if (!outputs.sentence.empty()) sentences = {outputs.sentence, outputs.verdict.sentence};
     addWarnings(sentences, diff.before, "baseline");
     addWarnings(sentences, diff.after, "later run");
     if (!diff.after.selection.unticked.empty())
@@ -208,14 +208,14 @@ Document diffReport(const RunDiff& diff, const DiffOverview& overview, std::opti
     Document::List summary;
     for (const std::string& sentence : overview.sentences) summary.items.push_back({{sentence}});
     const OutputDiff& outputs = overview.outputs;
-    auto place = summary.items.begin() + (outputs.sentence.empty() ? 0 : 1);
+    auto place = summary.items.begin() + (outputs.sentence.empty() ? 0 : 2);
     for (const std::string& sentence : limitsExceeded)
         place = std::next(
             summary.items.insert(place, {{"Over a limit.", Span::Style::Strong}, {" " + sentence}}));
     document.blocks.emplace_back(std::move(summary));
-    if (outputs.anyDiffers) {
+    if (outputs.verdict.kind == Verdict::Kind::Differs) {
         document.addHeading(3, "Outputs");
-        addTopRows(document, outputs.table, top.value_or(usualTop));
+        addTopRows(document, withColumns(outputs.table, {"stage", "file", "verdict", "detail"}), top.value_or(usualTop));
     }
     for (const View* view : diffableViews(*diff.before.run, *diff.after.run)) {
         if (view->isTree || !view->isInDiffReport) continue;

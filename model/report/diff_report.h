@@ -20,13 +20,13 @@ struct DiffOverview {
     Table stages;
     OutputDiff outputs;
 
-    /// What became of the outputs, what got faster and what slower, and why the figures may not be
+    /// What became of the outputs and the verdict on them, what got faster and what slower, and why the figures may not be
     /// comparable.
     std::vector<std::string> sentences;
 };
 
 /// The overview and the largest changes of every view, for a terminal or a pull request.
-/// The sentences of any limits that were exceeded follow that on the outputs.
+/// The sentences of any limits that were exceeded follow the verdict on the outputs.
 Document diffReport(const RunDiff& diff, const DiffOverview& overview, std::optional<std::size_t> top = {},
                     const std::vector<std::string>& limitsExceeded = {});
 

@@ -7,11 +7,12 @@
 
 #include "model/base/problem.h"
 #include "model/base/text.h"
+#include "model/run/observations_json.h"
 
 namespace stagescope {
 namespace {
 
-constexpr int version = 2;
+constexpr int version = 3;
 constexpr std::uintmax_t maxManifestBytes = 256U << 20U;
 
 QString toHex(Fingerprint lines) {
@@ -53,10 +54,6 @@ bool isListOf(const QJsonValue& value, bool (*isSound)(const QJsonObject&)) {
                                           [&](const auto& item) { return isSound(item.toObject()); });
 }
 
-bool isSoundOutput(const QJsonObject& output) {
-    return output["file"].isString() && output["bytes"].toInteger(-1) >= 0 && output["sha256"].isString();
-}
-
 bool isSoundRepeat(const QJsonObject& repeat) {
     const auto isAmount = [&](const char* name) {
         return repeat[name].toDouble(-1) >= 0 && repeat[name].toDouble() < 1e18;
@@ -77,37 +74,13 @@ std::vector<Repeat> parseRepeats(const QJsonValue& list) {
     return repeats;
 }
 
-std::vector<OutputNote> parseOutputs(const QJsonValue& list) {
-    std::vector<OutputNote> outputs;
-    for (const auto& item : list.toArray()) {
-        const QJsonObject output = item.toObject();
-        outputs.push_back({output["file"].toString().toStdString(), output["bytes"].toInteger(),
-                           output["sha256"].toString().toStdString(), output["unstable"].toBool(),
-                           output["written"].toBool(true), output["once"].toBool()});
-    }
-    return outputs;
-}
-
-QJsonArray describe(const std::vector<Repeat>& repeats) {
+QJsonArray describeRepeats(const std::vector<Repeat>& repeats) {
     QJsonArray list;
     for (const Repeat& repeat : repeats) {
         list << QJsonObject{{"elapsed_seconds", repeat.elapsedSeconds},
                             {"cpu_seconds", repeat.cpuSeconds},
                             {"queued_seconds", repeat.queuedSeconds},
                             {"peak_bytes", repeat.peakBytes ? QJsonValue(*repeat.peakBytes) : QJsonValue()}};
-    }
-    return list;
-}
-
-QJsonArray describe(const std::vector<OutputNote>& outputs) {
-    QJsonArray list;
-    for (const OutputNote& output : outputs) {
-        list << QJsonObject{{"file", QString::fromStdString(output.file)},
-                            {"bytes", static_cast<qint64>(output.bytes)},
-                            {"sha256", QString::fromStdString(output.sha256)},
-                            {"unstable", output.isUnstable},
-                            {"written", output.wasWritten},
-                            {"once", output.wasWrittenOnce}};
     }
     return list;
 }
@@ -121,7 +94,9 @@ std::string_view unsoundField(const QJsonObject& entry, int fileVersion) {
         return entry["traces"].isUndefined() || isListOfNames(entry["traces"]) ? "" : "traces";
     if (!isListOfNames(entry["traces"])) return "traces";
     if (!isListOfNames(entry["profiles"]) && !entry["profiles"].isNull()) return "profiles";
-    if (entry.contains("outputs") && !isListOf(entry["outputs"], isSoundOutput)) return "outputs";
+    if (entry.contains("outputs") && !parseOutputs(entry["outputs"])) return "outputs";
+    if (entry.contains("watched") && !parseWatched(entry["watched"])) return "watched";
+    if (entry.contains("proof") && !parseProof(entry["proof"])) return "proof";
     for (const char* name : {"repeats", "command_repeats"}) {
         if (entry.contains(name) && !isListOf(entry[name], isSoundRepeat)) return name;
     }
@@ -140,13 +115,15 @@ Recording parseRecording(const QJsonObject& entry) {
     recording.traces = fileNames(entry["traces"]);
     if (entry["profiles"].isArray()) recording.profiles = fileNames(entry["profiles"]);
     recording.lostFigures = entry["lost_figures"].toBool();
-    if (entry.contains("outputs")) recording.outputs = parseOutputs(entry["outputs"]);
+    recording.outputs = parseOutputs(entry["outputs"]);
+    recording.watched = parseWatched(entry["watched"]);
+    recording.proof = parseProof(entry["proof"]);
     recording.repeats = parseRepeats(entry["repeats"]);
     recording.repeatsOfCommand = parseRepeats(entry["command_repeats"]);
     return recording;
 }
 
-QJsonObject describe(const Recording& recording) {
+QJsonObject describeRecording(const Recording& recording) {
     QJsonObject sources;
     for (const auto& [module, source] : recording.sources) {
         sources[QString::fromStdString(module)] =
@@ -161,8 +138,10 @@ QJsonObject describe(const Recording& recording) {
         {"profiles", recording.profiles ? QJsonValue(listOfNames(*recording.profiles)) : QJsonValue()},
         {"lost_figures", recording.lostFigures}};
     if (recording.outputs) entry["outputs"] = describe(*recording.outputs);
-    if (!recording.repeats.empty()) entry["repeats"] = describe(recording.repeats);
-    if (!recording.repeatsOfCommand.empty()) entry["command_repeats"] = describe(recording.repeatsOfCommand);
+    if (recording.watched) entry["watched"] = describe(*recording.watched);
+    if (recording.proof) entry["proof"] = describe(*recording.proof);
+    if (!recording.repeats.empty()) entry["repeats"] = describeRepeats(recording.repeats);
+    if (!recording.repeatsOfCommand.empty()) entry["command_repeats"] = describeRepeats(recording.repeatsOfCommand);
     return entry;
 }
 
@@ -204,7 +183,7 @@ Manifest readManifest(const Path& folder) {
 
 void writeManifest(const Path& folder, const Manifest& manifest) {
     QJsonArray entries;
-    for (const Recording& recording : manifest.recordings) entries << describe(recording);
+    for (const Recording& recording : manifest.recordings) entries << describeRecording(recording);
     const QJsonDocument document(QJsonObject{
         {"version", version}, {"recordings", entries}, {"leftovers", listOfNames(manifest.leftovers)}});
     saveFiles({{folder / manifestName, document.toJson().toStdString()}});

@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 
+#include "model/run/observations.h"
 #include "model/table/files.h"
 
 namespace stagescope {
@@ -17,23 +18,10 @@ struct RecordedSource {
     Fingerprint lines;
 };
 
-/// A file that a stage wrote, or its standard output.
-struct OutputNote {
-    std::string file;  // relative to the working folder
-    std::int64_t bytes = 0;
-    std::string sha256;
-    bool isUnstable = false;      // it differed between repeats
-    bool wasWritten = true;       // one that --outputs names is noted in any case
-    bool wasWrittenOnce = false;  // and not by the repeats: it is a cache, or another program saved it
-
-    [[nodiscard]] bool isStandardOutput() const { return file.starts_with(standardOutput); }
-    static constexpr std::string_view standardOutput = "(standard output)";
-};
-
 /// One more run of a stage, with no recorder.
 struct Repeat {
     double elapsedSeconds = 0, cpuSeconds = 0;
-    double queuedSeconds = 0;  // the part of the elapsed time in which other programs had every core
+    double queuedSeconds = 0;  // the part of the elapsed time that went to other programs, or to the rehearsal
     std::optional<double> peakBytes;
 };
 
@@ -48,6 +36,8 @@ struct Recording {
     std::optional<std::vector<std::string>> profiles;
     bool lostFigures = false;                        // a process could not save what it had measured
     std::optional<std::vector<OutputNote>> outputs;  // none if they were not noted
+    std::optional<Watched> watched;  // none in the runs of releases that did not watch a stage
+    std::optional<ProofNotes> proof;  // in the first recording of a run that `prove` made
     std::vector<Repeat> repeats;
     std::vector<Repeat> repeatsOfCommand;  // with all its stages; none once one of those was replaced
 

@@ -31,13 +31,14 @@ std::vector<Repeat> addedUp(const std::vector<std::vector<Repeat>>& lists) {
 
 std::optional<std::map<std::string, OutputNote>> outputsOf(const Run& run, std::string_view stage) {
     std::optional<std::map<std::string, OutputNote>> outputs;
-    int printed = 0;
+    std::map<std::string, int> printed;
     for (const Recording& recording : run.recordings) {
         if (recording.stage != stage) continue;
         if (!recording.outputs) return {};
         if (!outputs) outputs.emplace();
         for (OutputNote output : *recording.outputs) {
-            if (output.isStandardOutput() && ++printed > 1) output.file += " " + std::to_string(printed);
+            const int number = output.isStream() ? ++printed[output.file] : 1;
+            if (number > 1) output.file += " " + std::to_string(number);
             (*outputs)[output.file] = output;
         }
     }

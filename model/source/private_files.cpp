@@ -11,13 +11,13 @@ namespace stagescope {
 
 namespace fs = std::filesystem;
 
-PrivateFiles::PrivateFiles(const std::string& name, std::size_t mostKept)
-    : folder_(userFolder("XDG_STATE_HOME", ".local/state") / name), mostKept_(mostKept) {}
+PrivateFiles::PrivateFiles(const std::string& name, std::size_t mostKept, std::string ending)
+    : folder_(userFolder("XDG_STATE_HOME", ".local/state") / name), mostKept_(mostKept), ending_(std::move(ending)) {}
 
 /// An id comes from a run, and so must not be taken for a path.
 Path PrivateFiles::fileOf(const std::string& recordingId) const {
     return folder_ /
-           QCryptographicHash::hash(recordingId, QCryptographicHash::Sha256).toHex().left(32).toStdString();
+           (QCryptographicHash::hash(recordingId, QCryptographicHash::Sha256).toHex().left(32).toStdString() + ending_);
 }
 
 std::optional<std::string> PrivateFiles::read(const std::string& recordingId) const {
@@ -26,11 +26,15 @@ std::optional<std::string> PrivateFiles::read(const std::string& recordingId) co
     return readBytes(fileOf(recordingId), maxBytes);
 }
 
-void PrivateFiles::write(const std::string& recordingId, std::string content) const {
+void PrivateFiles::makeFolder() const {
     std::error_code error;
     fs::create_directories(folder_, error);
     if (!error) fs::permissions(folder_, fs::perms::owner_all, error);
     if (error) throw Failure(folder_, "cannot be created: " + error.message());
+}
+
+void PrivateFiles::write(const std::string& recordingId, std::string content) const {
+    makeFolder();
     saveFiles({{fileOf(recordingId), std::move(content)}});
     forgetOldest();
 }

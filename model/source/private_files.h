@@ -10,11 +10,14 @@ namespace stagescope {
 /// A folder under ~/.local/state/stagescope with a file for each of the latest recordings.
 class PrivateFiles {
 public:
-    PrivateFiles(const std::string& name, std::size_t mostKept);
+    /// The names of the files end in `ending`.
+    PrivateFiles(const std::string& name, std::size_t mostKept, std::string ending = "");
 
+    [[nodiscard]] const Path& folder() const { return folder_; }
     [[nodiscard]] Path fileOf(const std::string& recordingId) const;
 
     // These throw Failure.
+    void makeFolder() const;
     [[nodiscard]] std::optional<std::string> read(const std::string& recordingId) const;
     void write(const std::string& recordingId, std::string content) const;
 
@@ -25,6 +28,7 @@ private:
 
     Path folder_;
     std::size_t mostKept_;
+    std::string ending_;
 };
 
 }  // namespace stagescope

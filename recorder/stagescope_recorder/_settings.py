@@ -114,18 +114,3 @@ def claim(name: str) -> bool:
     except OSError:
         return False
     return True
-
-
-def count_start() -> None:
-    """By this `stagescope record` sees whether a repeat did all the work."""
-    scratch = os.path.dirname(TIMING) or SCRATCH
-    if not scratch or is_worker():
-        return
-    try:
-        descriptor = os.open(os.path.join(scratch, "starts"), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
-        try:
-            os.write(descriptor, b".")
-        finally:
-            os.close(descriptor)
-    except OSError:
-        pass  # as on another host

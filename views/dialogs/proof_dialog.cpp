@@ -23,20 +23,26 @@ std::shared_ptr<const DiffOverview> proofOf(const RunPtr& before, const Path& fo
     return std::make_shared<DiffOverview>(diff);
 }
 
-QString headingFor(const OutputDiff& outputs) {
-    if (outputs.anyDiffers) return "An output changed. Undo the patch, unless you expected that.";
-    return outputs.anyIsCompared ? "No output changed."
-                                 : "No output could be compared, so check the results yourself.";
+QString headingFor(Verdict::Kind verdict) {
+    if (verdict == Verdict::Kind::Proven) return "Proven. No output changed.";
+    if (verdict == Verdict::Kind::Differs) return "Differs. Undo the patch, unless you expected that.";
+    return "Not proven. The patch may well be right, but that could not be shown.";
+}
+
+bool holdsProof(const Path& folder) try {
+    return std::ranges::any_of(readManifest(folder).recordings, [](const Recording& one) { return one.proof.has_value(); });
+} catch (const Failure&) {
+    return false;
 }
 
 }  // namespace
 
-ProofDialog::ProofDialog(Session& session, const std::vector<KeptCommand>& commands, QWidget* parent)
+ProofDialog::ProofDialog(Session& session, const std::vector<KeptCommand>& commands, const QStringList& permissions, QWidget* parent)
     : QDialog(parent),
       session_(session),
       before_(session.scope()->run),
       after_(nextRunFolder(before_->folder().parent_path())),
-      heading_(paneTitle("The patch is applied, and the stages are running again…")),
+      heading_(paneTitle("The patch is applied, and the stages are being rehearsed…")),
       details_(plainLabel()) {
     setObjectName("proofDialog");
     setWindowTitle("Apply and prove");
@@ -74,32 +80,31 @@ ProofDialog::ProofDialog(Session& session, const std::vector<KeptCommand>& comma
     // The summary is shown above, so one table of the diff is enough.
     StageRunner::Step step{.arguments = {"prove", qtText(before_->folder().native()), "--dir",
                                          qtText(after_.native()), "--view", "outputs"}};
+    step.arguments << permissions;
     for (const KeptCommand& command : commands)
         step.announcement += "$ " + asShellCommand(command.request.command) + "\n";
     runner_.start({step});
 }
 
 void ProofDialog::finish(int exitCode) {
-    constexpr int outputChanged = 3;
-    const auto fail = [this](const QString& details) { conclude("Nothing is proven.", details, false); };
-    if (exitCode != 0 && exitCode != outputChanged)
-        return fail(exitCode < 0 ? "The stages were stopped." : "The output below says what went wrong.");
+    const auto fail = [this](const QString& details) { conclude("Not proven.", details, undo_); };
+    if (!holdsProof(after_)) return fail(exitCode < 0 ? "The stages were stopped." : "The output below says why.");
     comparing_.start(
         [before = before_, after = after_](Progress& progress) { return proofOf(before, after, progress); },
         [this](const std::shared_ptr<const DiffOverview>& proof) {
+            const Verdict::Kind verdict = proof->outputs.verdict.kind;
             compare_->setEnabled(true);
-            conclude(headingFor(proof->outputs), qtText(joined(proof->sentences, "\n")),
-                     !proof->outputs.anyDiffers);
+            conclude(headingFor(verdict), qtText(joined(proof->sentences, "\n")),
+                     verdict == Verdict::Kind::Differs ? undo_ : compare_);
         },
         fail);
 }
 
-void ProofDialog::conclude(const QString& heading, const QString& details, bool isSound) {
+void ProofDialog::conclude(const QString& heading, const QString& details, QPushButton* usual) {
     heading_->setText(heading);
     details_->setText(details);
     close_->setText("&Keep the patch");
     undo_->setEnabled(true);
-    QPushButton* usual = isSound ? compare_ : undo_;
     usual->setDefault(true);
     usual->setFocus();
 }

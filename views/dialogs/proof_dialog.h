@@ -11,19 +11,20 @@ class QLabel;
 
 namespace stagescope {
 
-/// Runs the stages of the open run again after a patch, and says what became of their outputs and times.
+/// Rehearses the stages of the open run after a patch, and says what became of their outputs and times.
 class ProofDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ProofDialog(Session& session, const std::vector<KeptCommand>& commands, QWidget* parent);
+    /// `permissions` are options for `prove`.
+    ProofDialog(Session& session, const std::vector<KeptCommand>& commands, const QStringList& permissions, QWidget* parent);
 
 signals:
     void undoWanted();
 
 private:
     void finish(int exitCode);
-    void conclude(const QString& heading, const QString& details, bool isSound);
+    void conclude(const QString& heading, const QString& details, QPushButton* usual);
 
     Session& session_;
     RunPtr before_;

@@ -8,6 +8,8 @@
 
 #include "model/advice/patching.h"
 #include "model/run/spelling.h"
+#include "model/proof/prove.h"
+#include "views/dialogs/permission_question.h"
 #include "views/dialogs/proof_dialog.h"
 #include "views/dialogs/rewrite_dialog.h"
 #include "views/pages/finding_pane.h"
@@ -108,10 +110,15 @@ void AdvicePage::allowApplying(bool allowed) {
 }
 
 void AdvicePage::applyAndProve() try {
-    apply([this, commands = commandsOf(session().scope()->run->folder())] {
-        auto* dialog = new ProofDialog(session(), commands, this);
-        connect(dialog, &ProofDialog::undoWanted, this, &AdvicePage::undo);
-        dialog->open();
+    const std::vector<KeptCommand> commands = commandsOf(session().scope()->run->folder());
+    const Obstacles obstacles = Obstacles::of(commands, {}, executionsOf({}, commands), false);
+    if (!obstacles.firm.empty()) return showError(this, "Nothing was changed", qtText(obstacles.inWords()));
+    askPermission(this, obstacles.questions, [this, commands](const QStringList& options) {
+        apply([this, commands, options] {
+            auto* dialog = new ProofDialog(session(), commands, options, this);
+            connect(dialog, &ProofDialog::undoWanted, this, &AdvicePage::undo);
+            dialog->open();
+        });
     });
 } catch (const Failure& failure) {
     showError(this, "Nothing was changed", failure.what());

@@ -7,6 +7,7 @@
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QSettings>
 #include <QSpinBox>
 #include <QSplitter>
@@ -14,6 +15,7 @@
 #include "model/import/find_files.h"
 #include "model/record/shell_words.h"
 #include "model/run/completeness.h"
+#include "views/dialogs/permission_question.h"
 #include "views/record/output_view.h"
 #include "views/record/run_folders.h"
 #include "views/record/stage_list.h"
@@ -39,7 +41,7 @@ StageRunner::Step stepFor(const StageCommand& command, const std::optional<KeptC
     if (!command.stage.isEmpty()) arguments << "--stage" << command.stage;
     for (const QString& pattern : command.outputs) arguments << "--outputs" << pattern;
     if (kept) {
-        for (const auto& [name, value] : kept->environment)
+        for (const auto& [name, value] : kept->variables.values)
             step.variables.insert(qtText(name), qtText(value));
         if (!kept->request.input.empty()) step.input = qtText(kept->request.input.native());
         step.workingFolder = qtText(kept->workingFolder.native());
@@ -98,7 +100,7 @@ QLayout* RecordPage::makeControls() {
         "Also record file operations, with the DFTracer that is installed for the stage's Python.");
     repeats_->setObjectName("repeats");
     repeats_->setToolTip(
-        "Run each stage this many more times with no recorder, so that a change in its time can be proven.");
+        "Rehearse each stage this many times with no recorder, so that a change in its time can be proven.");
     auto* repeatsLabel = new QLabel("Re&peats:");
     repeatsLabel->setBuddy(repeats_);
     record_->setObjectName("startRecording");
@@ -171,7 +173,7 @@ std::optional<KeptCommand> RecordPage::keptFor(const StageCommand& command) cons
                qtText(kept.request.stage.value_or("")) == command.stage;
     });
     return same != kept_.end() ? *same
-                               : KeptCommand{{}, kept_.front().workingFolder, kept_.front().environment};
+                               : KeptCommand{.workingFolder = kept_.front().workingFolder, .variables = kept_.front().variables};
 }
 
 void RecordPage::remember() const {
@@ -204,7 +206,23 @@ void RecordPage::start() {
         return output_->setPlainText(QString("The working folder %1 does not exist.").arg(folder_->text()));
     stages_->setCommands(commands);
     remember();
+    askPermission(this, questionsBeforeRecording(), [this, commands, folder](const QStringList& options) {
+        // These two are for the repeats. The recording itself takes the variables as they are.
+        recordAll(commands, folder, options.filter(QRegularExpression("^--(allow-network|in-place)$")));
+    });
+}
 
+/// The open run tells what these commands use, if it was recorded in the same folder.
+std::vector<Obstacles::Question> RecordPage::questionsBeforeRecording() const try {
+    std::vector<KeptCommand> known = session().scope() ? commandsOf(session().scope()->run->folder()) : kept_;
+    std::erase_if(known, [&](const KeptCommand& one) { return one.workingFolder != folder_->text().toStdString(); });
+    const auto repeats = static_cast<std::size_t>(repeats_->value());
+    return Obstacles::of(known, {repeats == 0, repeats == 0}, {repeats + 1, repeats + 1}, false).questions;
+} catch (const Failure&) {
+    return {};  // it is someone else's run
+}
+
+void RecordPage::recordAll(const QList<StageCommand>& commands, const QDir& folder, const QStringList& permissions) {
     const Path working = folder.absolutePath().toStdString();
     const bool followsOpenRun =
         keptFor(commands.front()) && session().scope() && gapsOf(*session().scope()->run).empty();
@@ -217,6 +235,7 @@ void RecordPage::start() {
     QStringList arguments = {"record", "--dir", qtText(result_.paths.front().native()), "--repeat",
                              QString::number(repeats_->value())};
     if (traceIo_->isChecked()) arguments << "--io";
+    arguments << permissions;
     QList<StageRunner::Step> steps;
     for (const StageCommand& command : commands) {
         steps << stepFor(command, keptFor(command), arguments);

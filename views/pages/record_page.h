@@ -1,11 +1,12 @@
 // The Record page, which runs a pipeline's stages.
 #pragma once
 
-#include "model/record/kept_commands.h"
+#include "model/proof/obstacles.h"
 #include "views/pages/page.h"
 #include "views/record/stage_runner.h"
 
 class QCheckBox;
+class QDir;
 class QLineEdit;
 class QPlainTextEdit;
 class QPushButton;
@@ -36,6 +37,8 @@ private:
     [[nodiscard]] std::optional<KeptCommand> keptFor(const StageCommand& command) const;
     void remember() const;
     void start();
+    [[nodiscard]] std::vector<Obstacles::Question> questionsBeforeRecording() const;
+    void recordAll(const QList<StageCommand>& commands, const QDir& folder, const QStringList& permissions);
     void finish(int exitCode);
     void setBusy(bool busy);
 

@@ -15,14 +15,12 @@ if sys.version_info[:2] >= (3, 7) and (is_repeat or is_recorded or is_watched):
     sys.path.insert(0, above_package)
     try:
         import stagescope_recorder._process
-        import stagescope_recorder._settings
     finally:
         sys.path.remove(above_package)
     if is_watched:
         import stagescope_recorder._watching
 
         stagescope_recorder._watching.start()
-    stagescope_recorder._settings.count_start()
     if is_repeat:
         import stagescope_recorder._timing
 

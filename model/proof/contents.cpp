@@ -1,0 +1,158 @@
+#include "model/proof/contents.h"
+
+#include <QJsonArray>
+
+#include "model/base/problem.h"
+#include "model/proof/stored_runs.h"
+#include "model/record/watch/python_helper.h"
+
+namespace stagescope {
+namespace {
+
+using Result = OutputComparison::Result;
+
+struct Outputs {
+    explicit Outputs(const Take& take) : seen(take.outputs()), span(take.span()) {
+        std::ranges::transform(seen, std::back_inserter(notes), &SeenOutput::note);
+    }
+
+    [[nodiscard]] const SeenOutput* at(std::optional<std::size_t> place) const { return place ? &seen[*place] : nullptr; }
+
+    std::vector<SeenOutput> seen;
+    std::vector<OutputNote> notes;
+    TimeSpan span;
+};
+
+bool isEqual(const SeenOutput* one, const SeenOutput* other) {
+    return one && other && one->note.digest() == other->note.digest() && one->offset == other->offset;
+}
+
+std::vector<std::string> textsOf(const QJsonValue& list) {
+    std::vector<std::string> texts;
+    for (const auto& text : list.toArray()) texts.push_back(text.toString().toStdString());
+    return texts;
+}
+
+void takeAnswer(const QJsonObject& answer, ComparedOutput& output) {
+    static const std::map<QString, Result> results = {
+        {"same", Result::Same}, {"changed", Result::Changed}, {"unstable", Result::Unstable}, {"unsure", Result::Unsure}};
+    OutputComparison& comparison = output.comparison;
+    const auto result = results.find(answer["result"].toString());
+    comparison.result = result == results.end() ? Result::Unsure : result->second;
+    comparison.detail = answer["detail"].toString().toStdString();
+    comparison.example = answer["example"].toString().toStdString();
+    comparison.setAside = textsOf(answer["set_aside"]);
+    output.followsClock = answer["follows_clock"].toBool();
+    if (answer["only_order"].toBool()) comparison.options = {"--any-order"};
+    for (const std::string& part : textsOf(answer["ignore"]))
+        comparison.options.push_back(Ignored::optionFor(comparison.file, part));
+}
+
+class TakeComparison {
+public:
+    TakeComparison(const Take& old, const Take* oldAgain, const Take& edited, const Leniency& leniency, bool readsAll)
+        : old_(old), again_(oldAgain ? *oldAgain : old), edited_(edited), leniency_(leniency), readsAll_(readsAll) {
+        learnPatterns(old_.notes, again_.notes);
+        std::map<std::size_t, const SeenOutput*> secondOf;
+        for (const auto& [first, second] : pairOutputs(old_.notes, again_.notes)) {
+            if (first) secondOf[*first] = again_.at(second);
+            if (!first && !again_.at(second)->note.isStream()) add(again_.at(second), nullptr, nullptr);
+        }
+        for (const auto& [was, is] : pairOutputs(old_.notes, edited_.notes))
+            add(old_.at(was), was ? secondOf[*was] : nullptr, edited_.at(is));
+        readContents(old.python());
+    }
+
+    std::vector<ComparedOutput> outputs;
+
+private:
+    void add(const SeenOutput* old, const SeenOutput* again, const SeenOutput* edited) {
+        const SeenOutput& either = edited ? *edited : *old;
+        const auto isEmpty = [](const SeenOutput* one) { return one && one->note.bytes == 0; };
+        if (either.note.isStream() && isEmpty(old) && isEmpty(again) && isEmpty(edited)) return;
+        const std::optional<OutputComparison> known = withoutReading(old, again, edited);
+        ComparedOutput& output = outputs.emplace_back(ComparedOutput{known.value_or(OutputComparison())});
+        output.comparison.stage = either.stage.value_or("");
+        output.comparison.file = either.note.file;
+        if (old) std::tie(output.comparison.before, output.oldPlace) = std::tie(old->note, old->place);
+        if (edited) std::tie(output.comparison.after, output.newPlace) = std::tie(edited->note, edited->place);
+        if (!known) ask(*old, *again, *edited);
+    }
+
+    /// None if the contents have to be read.
+    [[nodiscard]] std::optional<OutputComparison> withoutReading(const SeenOutput* old, const SeenOutput* again,
+                                                                 const SeenOutput* edited) const {
+        const OutputNote& either = (edited ? edited : old)->note;
+        if (leniency_.ignored.hasWhole(either.file) || (old && leniency_.ignored.hasWhole(old->note.file)))
+            return {{.result = Result::Ignored}};
+        if (either.isStream() && (!old || !again || !edited))
+            return {{.result = Result::Unsure, .detail = "it could not be kept for want of space"}};
+        if (old && !again)
+            return {{.result = Result::Unstable, .detail = "only some executions of the old source write it"}};
+        if (auto presence = comparePresence(old ? &old->note : nullptr, edited ? &edited->note : nullptr)) return presence;
+        const bool canBeRead = !old->place.empty() && !again->place.empty() && !edited->place.empty();
+        if (isEqual(old, again) && isEqual(old, edited) && !(readsAll_ && canBeRead)) return OutputComparison();
+        if (canBeRead) return {};
+        return {{.result = isEqual(old, again) ? Result::Changed : Result::Unstable, .detail = "the link leads elsewhere"}};
+    }
+
+    void ask(const SeenOutput& old, const SeenOutput& again, const SeenOutput& edited) {
+        const bool startAlike = old.offset == again.offset && old.offset == edited.offset;
+        const auto version = [&](const SeenOutput& output, TimeSpan span) {
+            return QJsonObject{{"path", bytesInJson(output.place)},
+                               {"offset", static_cast<qint64>(startAlike ? output.offset : 0)},
+                               {"begin", span.begin},
+                               {"end", span.end}};
+        };
+        QJsonArray ignored;
+        for (const std::string& part : leniency_.ignored.partsOf(edited.note.file)) ignored << QString::fromStdString(part);
+        asked_.push_back(outputs.size() - 1);
+        questions_ << QJsonObject{{"name", QString::fromStdString(edited.note.file)},
+                                  {"is_stream", edited.note.isStream()},
+                                  {"ignored", ignored},
+                                  {"old", version(old, old_.span)},
+                                  {"old_again", version(again, again_.span)},
+                                  {"new", version(edited, edited_.span)}};
+    }
+
+    void readContents(const std::string& python) {
+        if (asked_.empty()) return;
+        QJsonArray answers;
+        QJsonObject otherwise{{"detail", "it could not be read"}};
+        try {
+            answers = askPython(python, "stagescope_contents",
+                                {{"job", "compare"},
+                                 {"tolerance", leniency_.tolerance},
+                                 {"any_order", leniency_.anyOrder},
+                                 {"outputs", questions_}})["comparisons"]
+                          .toArray();
+        } catch (const Failure& failure) {
+            otherwise["example"] = failure.what();
+        }
+        for (qsizetype i = 0; i < std::ssize(asked_); ++i)
+            takeAnswer(i < answers.size() ? answers[i].toObject() : otherwise, outputs[asked_[i]]);
+    }
+
+    Outputs old_, again_, edited_;
+    const Leniency& leniency_;
+    bool readsAll_;
+    std::vector<std::size_t> asked_;  // places in the outputs
+    QJsonArray questions_;
+};
+
+}  // namespace
+
+bool haveSameDigests(const Take& one, const Take& other) {
+    const Outputs first(one);
+    const Outputs second(other);
+    return std::ranges::all_of(pairOutputs(first.notes, second.notes), [&](const OutputPair& pair) {
+        return isEqual(first.at(pair.earlier), second.at(pair.later));
+    });
+}
+
+std::vector<ComparedOutput> compareTakes(const Take& old, const Take* oldAgain, const Take& edited,
+                                         const Leniency& leniency, bool readsAll) {
+    return TakeComparison(old, oldAgain, edited, leniency, readsAll).outputs;
+}
+
+}  // namespace stagescope

@@ -1,0 +1,30 @@
+// Compares what takes left, by what the files hold.
+#pragma once
+
+#include "model/proof/ignored.h"
+#include "model/proof/rehearser.h"
+
+namespace stagescope {
+
+/// What the user lets pass as the same.
+struct Leniency {
+    double tolerance = 1e-12;  // relative
+    bool anyOrder = false;
+    Ignored ignored;
+};
+
+struct ComparedOutput {
+    OutputComparison comparison;
+    bool followsClock = false;  // the old content has an instant, a date or a duration of its execution
+    Path oldPlace, newPlace;    // empty where there is no content
+};
+
+/// Whether each output has a like one with the same digest, so that no more need be read.
+bool haveSameDigests(const Take& one, const Take& other);
+
+/// `oldAgain` shows what varies by itself. Without it, nothing does. With `readsAll`, even outputs with equal
+/// digests are read.
+std::vector<ComparedOutput> compareTakes(const Take& old, const Take* oldAgain, const Take& edited,
+                                         const Leniency& leniency, bool readsAll = false);
+
+}  // namespace stagescope

@@ -1,0 +1,70 @@
+#include "model/proof/edits.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+
+#include "model/base/problem.h"
+#include "model/proof/ignored.h"
+#include "model/record/watch/python_helper.h"
+#include "model/source/lines.h"
+
+namespace stagescope {
+namespace {
+
+bool wasSavedAfter(const Path& file, double time) {
+    std::error_code gone;
+    const auto saved = std::chrono::file_clock::to_sys(std::filesystem::last_write_time(file, gone));
+    return !gone && std::chrono::duration<double>(saved.time_since_epoch()).count() > time;
+}
+
+}  // namespace
+
+Edits::Edits(const std::map<Path, std::string>& oldTexts, const std::vector<KeptCommand>& baseline,
+             const Take& edited, double since, const Path& folder)
+    : list_(folder / "pieces.json") {
+    std::map<Path, QJsonValue> files;
+    for (const auto& [file, text] : oldTexts) files[file] = bytesInJson(text);
+    for (const Execution& execution : edited.executions) {
+        for (const Path& file : execution.code) {
+            const auto ranIt = [&](const KeptCommand& command) { return command.code.contains(file); };
+            if (std::ranges::none_of(baseline, ranIt) && wasSavedAfter(file, since)) files.try_emplace(file);
+        }
+    }
+    QJsonArray request;
+    for (const auto& [file, old] : files) {
+        // `optimize` adds this library of ours, of which a program uses a part.
+        if (file.filename() == "daf_shortcuts.py" || !std::filesystem::is_regular_file(file)) continue;
+        request << QJsonObject{{"path", bytesInJson(file)}, {"old", old}, {"new", bytesInJson(readBytes(file, maxSourceBytes))}};
+    }
+    if (request.isEmpty()) return;
+    const QJsonObject answer = askPython(edited.python(), "stagescope_edits", {{"files", request}});
+    saveFiles({{list_, QJsonDocument(answer).toJson().toStdString()}});
+    const auto nameOf = [&](const QJsonValue& path) {
+        return Path(path.toString().toLatin1().toStdString()).lexically_proximate(baseline.front().workingFolder);
+    };
+    for (const auto& piece : answer["pieces"].toArray())
+        notes_.push_back({nameOf(piece.toObject()["path"]), piece.toObject()["line"].toInteger()});
+    for (const auto& path : answer["unreadable"].toArray()) notes_.push_back({nameOf(path), 1});
+}
+
+Environment Edits::settings() const {
+    return allRan() ? Environment() : Environment{{"STAGESCOPE_PIECES", list_}};
+}
+
+void Edits::add(const Take& take) {
+    for (const Execution& execution : take.executions) {
+        for (const std::size_t piece : execution.piecesThatRan) {
+            if (piece < notes_.size()) notes_[piece].ran = true;
+        }
+    }
+}
+
+std::vector<EditNote> Edits::notes(const std::vector<std::string>& accepted) const {
+    const Ignored places{accepted};
+    std::vector<EditNote> notes = notes_;
+    for (EditNote& edit : notes)
+        edit.isAccepted = places.hasWhole(edit.file) || std::ranges::count(places.partsOf(edit.file), std::to_string(edit.line)) > 0;
+    return notes;
+}
+
+}  // namespace stagescope

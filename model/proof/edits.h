@@ -1,0 +1,29 @@
+// The pieces of code that differ from the baseline's, and whether each ran.
+#pragma once
+
+#include "model/proof/rehearser.h"
+
+namespace stagescope {
+
+class Edits {
+public:
+    /// `oldTexts` has the edited files. Any other that `edited` ran, the baseline did not, and that was saved
+    /// after `since` (in seconds since 1970) is new. The list of pieces is written into `folder`.
+    Edits(const std::map<Path, std::string>& oldTexts, const std::vector<KeptCommand>& baseline, const Take& edited,
+          double since, const Path& folder);
+
+    [[nodiscard]] bool allRan() const { return std::ranges::all_of(notes_, &EditNote::ran); }
+
+    /// With these variables a take notes which pieces run.
+    [[nodiscard]] Environment settings() const;
+    void add(const Take& take);
+
+    /// `accepted` are files, or places such as job.py:7, that need not have run.
+    [[nodiscard]] std::vector<EditNote> notes(const std::vector<std::string>& accepted) const;
+
+private:
+    Path list_;
+    std::vector<EditNote> notes_;  // by the number of the piece
+};
+
+}  // namespace stagescope

@@ -1,0 +1,40 @@
+// The baseline's code, and the outputs that it gives today.
+#pragma once
+
+#include "model/proof/contents.h"
+#include "model/run/run.h"
+
+namespace stagescope {
+
+/// The text that the baseline ran of each file that has since been edited or deleted. Throws Failure if one
+/// is not kept.
+std::map<Path, std::string> oldTextsOf(const Run& baseline, const std::vector<KeptCommand>& commands);
+
+/// The old source from one start. Its second take is made only when something calls for it.
+class OldSource {
+public:
+    OldSource(Rehearser& rehearser, Start start, const Say& say,
+              const Environment& settings = {});
+
+    [[nodiscard]] const Take& take() const { return first_; }
+
+    /// Throws Failure if that fails.
+    const Take& again();
+
+    std::vector<ComparedOutput> comparedWith(const Take& edited, const Leniency& leniency);
+
+    /// Throws Failure, naming the inputs that changed, unless it gives the outputs that the baseline noted.
+    void checkAgainst(const Run& baseline, const Leniency& leniency);
+
+private:
+    [[nodiscard]] std::vector<OutputComparison> mismatchesWith(const Run& baseline, const Leniency& leniency) const;
+    [[nodiscard]] std::vector<std::string> changedInputs(bool byTheStages) const;
+
+    Rehearser& rehearser_;
+    Start start_;
+    const Say& say_;
+    Take first_;
+    std::optional<Take> second_;
+};
+
+}  // namespace stagescope

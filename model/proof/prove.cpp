@@ -1,0 +1,203 @@
+#include "model/proof/prove.h"
+
+#include <fmt/core.h>
+
+#include "model/base/problem.h"
+#include "model/base/text.h"
+#include "model/proof/edits.h"
+#include "model/proof/findings.h"
+#include "model/proof/repeats.h"
+#include "model/proof/skipped_work.h"
+#include "model/proof/stored_runs.h"
+#include "model/record/record.h"
+#include "model/record/stage_files.h"
+#include "model/record/staging.h"
+
+namespace stagescope {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// An attempt that left no figures is no run.
+bool holdsRun(const Path& folder) {
+    return fs::exists(folder) && std::ranges::any_of(entriesOf(folder), isRunFile);
+}
+
+void checkTarget(const ProofRequest& request) {
+    if (fs::exists(request.after) && fs::equivalent(request.before, request.after))
+        throw Failure(request.after, "is the baseline itself; name another folder with --dir");
+    if (holdsRun(request.after) && !request.replaces)
+        throw Failure(request.after, "already holds a run; name a new folder, or give --replace");
+    if (!request.keepIn.empty() && fs::exists(request.keepIn) && !fs::is_empty(request.keepIn))
+        throw Failure(request.keepIn, "is not empty; name a new folder for the files that differ");
+}
+
+std::size_t repeatsOf(const ProofRequest& request, const std::vector<KeptCommand>& commands) {
+    const auto ofCommand = [](const KeptCommand& command) { return command.request.repeats; };
+    return request.repeats.value_or(ofCommand(std::ranges::max(commands, {}, ofCommand)));
+}
+
+/// In seconds since 1970.
+double startOf(const Run& run) {
+    double start = std::numeric_limits<double>::max();
+    for (const Process& process : run.processes) {
+        if (process.stated && process.stated->exactStart) start = std::min(start, *process.stated->exactStart);
+    }
+    return start;
+}
+
+class Prover {
+public:
+    Prover(const ProofRequest& request, const Run& baseline, const std::vector<KeptCommand>& commands, const Say& say)
+        : request_(request),
+          baseline_(baseline),
+          say_(say),
+          folder_(fs::weakly_canonical(fs::absolute(request.after))),
+          oldTexts_(oldTextsOf(baseline, commands)),
+          rehearser_(commands, request.permissions),
+          start_(Start::afresh(commands)),
+          findings_(request.keepIn.empty() ? Path() : fs::absolute(request.keepIn)) {
+        start_.unlisted.insert(folder_);
+        for (const auto& [file, text] : oldTexts_) start_.edited[file];
+    }
+
+    ProofNotes rehearse() {
+        say_("Rehearsing the old source.");
+        OldSource old(rehearser_, start_.with(oldTexts_), say_, {{"STAGESCOPE_NOTE_CHECKS", "1"}});
+        old.checkAgainst(baseline_, request_.leniency);
+        bool dependsOnHiddenFiles = old.take().missedHiddenFile;
+        {
+            const Take recorded = recordEdited();
+            dependsOnHiddenFiles = dependsOnHiddenFiles || recorded.missedHiddenFile;
+            findings_.add(old.comparedWith(recorded, request_.leniency));
+        }
+        if (!findings_.anyDiffers()) compareWithResultsHidden(old.take());
+        if (!findings_.anyDiffers() && !edits_->allRan()) compareEdited(old, start_, {});
+        if (!findings_.anyDiffers() && dependsOnHiddenFiles) compareSecondExecutions();
+        repeat([&](const Take& take) { findings_.addDoubts(old.comparedWith(take, request_.leniency), "in a repeat"); });
+        return store();
+    }
+
+    /// The baseline's digests are all that there is of the old source.
+    ProofNotes runInPlace() {
+        recordEdited();
+        if (!edits_->allRan()) {
+            say_("Running the new source, to see that each edit runs.");
+            edits_->add(rehearser_.run(start_, edits_->settings(), false));
+        }
+        repeat({});
+        const Run later{.paths = {folder_}, .recordings = readManifest(folder_).recordings};
+        findings_.addRows(proofNotesOf(baseline_, later, {}, request_.leniency.ignored).outputs);
+        return store();
+    }
+
+private:
+    Take recordEdited() {
+        const bool replaces = request_.replaces || (fs::exists(folder_ / manifestName) && !holdsRun(folder_));
+        Take take = rehearser_.record(start_, folder_, replaces, repeatsOf(request_, rehearser_.commands()), say_, recorded_);
+        if (!take.failure.empty()) throw Failure("Not proven: the new source " + take.failure);
+        edits_.emplace(oldTexts_, rehearser_.commands(), take, startOf(baseline_), rehearser_.folder());
+        return take;
+    }
+
+    /// `when` says how this start differs from the usual one.
+    void compareEdited(OldSource& old, const Start& start, const std::string& when, bool addsOutputs = false) {
+        say_(fmt::format("Rehearsing the new source{}.", when.empty() ? ", to see that each edit runs" : " " + when));
+        const Take edited = rehearser_.run(start, edits_->settings());
+        if (!edited.failure.empty()) {
+            gaps_.push_back(fmt::format("the new source failed {}", when.empty() ? "in its second rehearsal" : when));
+            return say_("It " + edited.failure + ".");
+        }
+        edits_->add(edited);
+        const std::vector<ComparedOutput> outputs = old.comparedWith(edited, request_.leniency);
+        addsOutputs ? findings_.add(outputs, when) : findings_.addDoubts(outputs, when);
+    }
+
+    void compareWithResultsHidden(const Take& usual) {
+        Start start = start_;
+        const auto tryWithout = [&](const std::set<Path>& hidden) {
+            std::vector<std::string> names;
+            for (const Path& file : hidden) names.push_back(file.filename());
+            say_(fmt::format("Rehearsing the old source without {}, to see whether it skips work.", listed(names, 3)));
+            start.hidden = hidden;
+            return rehearser_.run(start.with(oldTexts_), {}, false);
+        };
+        const SkippedWork skipped = SkippedWork::of(usual, tryWithout, request_.leniency.ignored);
+        findings_.addRows(skipped.untried);
+        if (skipped.results.empty()) return;
+        start.hidden = skipped.results;
+        compareFrom(start, "with the results that were there hidden", true);
+    }
+
+    /// To append and to replace are alike while there is no file yet, and so are a cache that is kept right and one
+    /// that is not.
+    void compareSecondExecutions() { compareFrom(start_.asToday(), "over the results of the recording", false); }
+
+    void compareFrom(const Start& start, const std::string& when, bool addsOutputs) {
+        say_(fmt::format("Rehearsing the old source {}.", when));
+        OldSource old(rehearser_, start.with(oldTexts_), say_);
+        // A job may rightly refuse to run twice.
+        if (old.take().failure.empty()) return compareEdited(old, start, when, addsOutputs);
+        if (addsOutputs) gaps_.push_back("the old source failed " + when);
+    }
+
+    void repeat(const std::function<void(const Take&)>& inspect) {
+        const std::size_t count = repeatsOf(request_, rehearser_.commands());
+        if (count == 0) return;
+        say_(fmt::format("Timing {}.", counted(static_cast<std::int64_t>(count), "repeat")));
+        Rehearser ofLaterRun(recorded_, request_.permissions);
+        if (!addRepeats(ofLaterRun, start_, folder_, count, say_, inspect))
+            gaps_.emplace_back("the new source failed in a repeat");
+    }
+
+    ProofNotes store() {
+        ProofNotes notes{.baseline = idsOf(baseline_.recordings),
+                         .outputs = findings_.rows(),
+                         .edits = edits_->notes(request_.acceptedEdits),
+                         .gaps = gaps_,
+                         .tolerance = request_.leniency.tolerance};
+        amendManifest(folder_, [&](Manifest& manifest) {
+            notes.later = idsOf(manifest.recordings);
+            for (Recording& recording : manifest.recordings) {
+                recording.proof.reset();
+                if (recording.outputs) findings_.markWhatVaries(*recording.outputs);
+            }
+            manifest.recordings.at(0).proof = notes;
+        });
+        return notes;
+    }
+
+    const ProofRequest& request_;
+    const Run& baseline_;
+    const Say& say_;
+    Path folder_;
+    std::map<Path, std::string> oldTexts_;
+    Rehearser rehearser_;
+    Start start_;
+    std::vector<KeptCommand> recorded_;
+    std::optional<Edits> edits_;
+    Findings findings_;
+    std::vector<std::string> gaps_;
+};
+
+}  // namespace
+
+ExecutionCount executionsOf(const ProofRequest& request, const std::vector<KeptCommand>& commands) {
+    const std::size_t repeats = repeatsOf(request, commands);
+    if (request.permissions.isInPlace) return {1 + repeats, 2 + repeats};
+    constexpr std::size_t starts = 3, takesOfEach = 3;  // the old source twice, and the new
+    return {2 + repeats, 1 + starts * takesOfEach + SkippedWork::mostTrials + repeats};
+}
+
+ProofNotes prove(const ProofRequest& request, const Run& baseline, const Say& say) {
+    const std::vector<KeptCommand> commands = commandsOf(request.before);
+    checkTarget(request);
+    if (const std::vector<std::string> clauses = blindSpotsOf(baseline); !clauses.empty())
+        throw Failure("Not proven, and nothing was run: " + joined(clauses, "; "));
+    const std::string obstacles = Obstacles::of(commands, request.permissions, executionsOf(request, commands)).inWords();
+    if (!obstacles.empty()) throw Failure("Not proven, and nothing was run. " + obstacles);
+    Prover prover(request, baseline, commands, say);
+    return request.permissions.isInPlace ? prover.runInPlace() : prover.rehearse();
+}
+
+}  // namespace stagescope

@@ -1,0 +1,26 @@
+// The work of `stagescope prove`: rehearses a run's old source and today's, and stores what it saw.
+#pragma once
+
+#include "model/proof/contents.h"
+#include "model/run/run.h"
+
+namespace stagescope {
+
+struct ProofRequest {
+    Path before, after;
+    std::optional<std::size_t> repeats;  // with none, as many as before
+    bool replaces = false;
+    Permissions permissions;
+    Leniency leniency;
+    std::vector<std::string> acceptedEdits;  // that need not run
+    Path keepIn;                             // for the files that differ; empty to keep none
+};
+
+/// How often a proof runs the commands.
+ExecutionCount executionsOf(const ProofRequest& request, const std::vector<KeptCommand>& commands);
+
+/// Records the later run, with the notes that its verdict rests on. Returns those, with the examples that the
+/// run does not hold. Throws Failure if it cannot get that far, and Interrupted.
+ProofNotes prove(const ProofRequest& request, const Run& baseline, const Say& say);
+
+}  // namespace stagescope

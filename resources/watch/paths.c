@@ -1,0 +1,58 @@
+#include "paths.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+Earlier earlierState(int folder, const char* name, int flags) {
+    const int error = errno;
+    struct stat status;
+    // The flag changes nothing, and tells a rehearsal that it is not the program which asks.
+    const bool exists =
+        isWatching() && PATIENTLY(syscall(SYS_newfstatat, folder, name, &status, flags | AT_NO_AUTOMOUNT)) == 0;
+    errno = error;
+    if (!exists) return (Earlier){-1, 0};
+    return (Earlier){status.st_size, status.st_mtim.tv_sec * 1000000000LL + status.st_mtim.tv_nsec};
+}
+
+bool absolutePath(int folder, const char* name, char* path) {
+    const int error = errno;
+    path[0] = '\0';
+    bool isKnown = name[0] == '/';
+    if (!isKnown && folder == AT_FDCWD) {
+        isKnown = PATIENTLY(syscall(SYS_getcwd, path, PATH_MAX)) > 0;
+    } else if (!isKnown) {
+        isKnown = pathOfDescriptor(folder, path);
+    }
+    errno = error;
+    const size_t used = strlen(path);
+    return isKnown && snprintf(path + used, PATH_MAX - used, "%s%s", used ? "/" : "", name) < (int)(PATH_MAX - used);
+}
+
+bool isOfLibrary(const char* name) {
+    return (strstr(name, "/site-packages/") || strstr(name, "/__pycache__/")) && !strstr(name, "/../");
+}
+
+void noteWrite(const char* path, char how, Earlier earlier) {
+    char extra[64];
+    snprintf(extra, sizeof extra, "%c%c %lld %lld", how, earlier.size < 0 ? '-' : '+', earlier.size,
+             earlier.modified);
+    noteOnce("write", path, extra);
+}
+
+int noteNamed(int result, const char* kind, int folder, const char* name) {
+    char path[PATH_MAX];
+    if (result == 0 && isWatching() && !isOfLibrary(name) && absolutePath(folder, name, path))
+        noteOnce(kind, path, "");
+    return result;
+}
+
+int noteMade(int result, int folder, const char* name) {
+    char path[PATH_MAX];
+    if (result == 0 && isWatching() && absolutePath(folder, name, path))
+        noteWrite(path, 't', (Earlier){-1, 0});
+    return result;
+}
