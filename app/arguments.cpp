@@ -39,7 +39,8 @@ Arguments inputArguments(InputOptions& input, bool required) {
 Arguments permissionArguments(Permissions& permissions) {
     return {{"--allow-network", "", &permissions.allowsNetwork,
              "Run a stage again that uses the network or a database server, and only reads from there"},
-            {"--in-place", "", &permissions.isInPlace, "Run stages again on your real files, and not as rehearsals"}};
+            {"--in-place", "", &permissions.isInPlace,
+             "Run stages again on your real files, and not as rehearsals"}};
 }
 
 Arguments printArguments(PrintOptions& print) {

@@ -44,7 +44,8 @@ int printDiff(const DiffOptions& options) {
     Selection selection;
     if (options.stage) selection.stage = after->findStage(*options.stage);
     const RunDiff diff{Scope::of(before, selection), Scope::of(after, selection),
-                       sourcesOf(before, options.baselineSources), sourcesOf(after, options.sources), options.ignoredOutputs};
+                       sourcesOf(before, options.baselineSources), sourcesOf(after, options.sources),
+                       options.ignoredOutputs};
 
     const GateResult result = checkGates(diff, gates, options.mayBeGone);
     std::optional<DiffOverview> overview;
@@ -57,7 +58,8 @@ int printDiff(const DiffOptions& options) {
     }
     std::ranges::for_each(result.doubtful, complain);
     std::ranges::for_each(result.exceeded, complain);
-    const Verdict verdict = options.needsSameOutputs ? overview->outputs.verdict : Verdict{Verdict::Kind::Proven};
+    const Verdict verdict =
+        options.needsSameOutputs ? overview->outputs.verdict : Verdict{Verdict::Kind::Proven};
     if (verdict.kind != Verdict::Kind::Proven) complain(verdict.sentence);
     if (verdict.kind == Verdict::Kind::Differs || !result.exceeded.empty()) return LimitExceeded;
     return verdict.kind == Verdict::Kind::Proven ? Done : BadInput;

@@ -18,8 +18,10 @@ Command diffCommand() {
                  {{"--stage", "STAGE", &options->stage, "Only this stage"},
                   sourceArgument(options->sources),
                   baselineSourceArgument(options->baselineSources),
-                  {"--same-outputs", "", &options->needsSameOutputs, "Exit with 3 if an output differs, and with 1 if that is not proven"},
-                  {"--ignore", "GLOB", &options->ignoredOutputs, "Leave these outputs out of that; may be repeated"}},
+                  {"--same-outputs", "", &options->needsSameOutputs,
+                   "Exit with 3 if an output differs, and with 1 if that is not proven"},
+                  {"--ignore", "GLOB", &options->ignoredOutputs,
+                   "Leave these outputs out of that; may be repeated"}},
                  diffArguments(*options)}),
             .run = [options] { return printDiff(*options); }};
 }

@@ -38,8 +38,10 @@ void showExamples(const ProofNotes& notes, const Path& keptIn) {
     for (const OutputComparison& output : notes.outputs) {
         if (output.result >= Result::Ignored || ++shown > mostShown) continue;
         if (!output.example.empty()) complain(fmt::format("In {}: {}", labelOf(output), output.example));
-        const std::string options = output.options.empty() ? Ignored::optionFor(output.file) : joined(output.options, " ");
-        if (!output.differs() || !output.options.empty()) complain("If that does not matter, give " + options);
+        const std::string options =
+            output.options.empty() ? Ignored::optionFor(output.file) : joined(output.options, " ");
+        if (!output.differs() || !output.options.empty())
+            complain("If that does not matter, give " + options);
     }
     if (shown > 0 && !keptIn.empty() && std::filesystem::exists(keptIn))
         complain(fmt::format("The old and the new files are in {}.", keptIn.native()));
@@ -79,23 +81,30 @@ Command proveCommand() {
         .name = "prove",
         .help = "Rehearse the old and the new source of a run, and compare their outputs and times",
         .arguments = together(
-            {{{.name = "BEFORE", .target = &options->diff.before, .help = "A run that you recorded", .required = true},
+            {{{.name = "BEFORE",
+               .target = &options->diff.before,
+               .help = "A run that you recorded",
+               .required = true},
               {"--dir", "AFTER", &options->diff.after, "The folder for the new run", {}, true},
               {"--repeat", "N", &request.repeats, "Repeat each stage N times, and not as often as before"},
               {"--replace", "", &request.replaces, "Replace the stages that are in that folder already"}},
              permissionArguments(request.permissions),
              {{"--accept-variable", "NAME", &request.permissions.acceptedVariables,
                "Run although this variable is not as in the recording; may be repeated"},
-              {"--accept-unrun", "FILE[:LINE]", &request.acceptedEdits, "Let these edits pass without running; may be repeated"},
-              {"--tolerance", "REL", &options->tolerance, "Fractional numbers are the same within this relative difference (1e-12)"},
+              {"--accept-unrun", "FILE[:LINE]", &request.acceptedEdits,
+               "Let these edits pass without running; may be repeated"},
+              {"--tolerance", "REL", &options->tolerance,
+               "Fractional numbers are the same within this relative difference (1e-12)"},
               {"--any-order", "", &request.leniency.anyOrder, "The order of rows and lines does not count"},
               {"--ignore", "GLOB[:COLUMN]", &request.leniency.ignored.patterns,
                "Leave out these outputs, or a column, key or line of them; may be repeated"},
-              {"--keep-differing", "DIR", &request.keepIn, "Copy the old and the new form of what differs into this folder"}},
+              {"--keep-differing", "DIR", &request.keepIn,
+               "Copy the old and the new form of what differs into this folder"}},
              diffArguments(options->diff)}),
         .run = [options] { return run(*options); },
-        .footer = "It exits with 0 if the change is proven, with 3 if an output differs or a limit was passed, and "
-                  "otherwise with 1."};
+        .footer =
+            "It exits with 0 if the change is proven, with 3 if an output differs or a limit was passed, and "
+            "otherwise with 1."};
 }
 
 }  // namespace stagescope

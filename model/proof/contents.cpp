@@ -16,7 +16,9 @@ struct Outputs {
         std::ranges::transform(seen, std::back_inserter(notes), &SeenOutput::note);
     }
 
-    [[nodiscard]] const SeenOutput* at(std::optional<std::size_t> place) const { return place ? &seen[*place] : nullptr; }
+    [[nodiscard]] const SeenOutput* at(std::optional<std::size_t> place) const {
+        return place ? &seen[*place] : nullptr;
+    }
 
     std::vector<SeenOutput> seen;
     std::vector<OutputNote> notes;
@@ -34,8 +36,10 @@ std::vector<std::string> textsOf(const QJsonValue& list) {
 }
 
 void takeAnswer(const QJsonObject& answer, ComparedOutput& output) {
-    static const std::map<QString, Result> results = {
-        {"same", Result::Same}, {"changed", Result::Changed}, {"unstable", Result::Unstable}, {"unsure", Result::Unsure}};
+    static const std::map<QString, Result> results = {{"same", Result::Same},
+                                                      {"changed", Result::Changed},
+                                                      {"unstable", Result::Unstable},
+                                                      {"unsure", Result::Unsure}};
     OutputComparison& comparison = output.comparison;
     const auto result = results.find(answer["result"].toString());
     comparison.result = result == results.end() ? Result::Unsure : result->second;
@@ -50,8 +54,13 @@ void takeAnswer(const QJsonObject& answer, ComparedOutput& output) {
 
 class TakeComparison {
 public:
-    TakeComparison(const Take& old, const Take* oldAgain, const Take& edited, const Leniency& leniency, bool readsAll)
-        : old_(old), again_(oldAgain ? *oldAgain : old), edited_(edited), leniency_(leniency), readsAll_(readsAll) {
+    TakeComparison(const Take& old, const Take* oldAgain, const Take& edited, const Leniency& leniency,
+                   bool readsAll)
+        : old_(old),
+          again_(oldAgain ? *oldAgain : old),
+          edited_(edited),
+          leniency_(leniency),
+          readsAll_(readsAll) {
         learnPatterns(old_.notes, again_.notes);
         std::map<std::size_t, const SeenOutput*> secondOf;
         for (const auto& [first, second] : pairOutputs(old_.notes, again_.notes)) {
@@ -75,12 +84,14 @@ private:
         output.comparison.stage = either.stage.value_or("");
         output.comparison.file = either.note.file;
         if (old) std::tie(output.comparison.before, output.oldPlace) = std::tie(old->note, old->place);
-        if (edited) std::tie(output.comparison.after, output.newPlace) = std::tie(edited->note, edited->place);
+        if (edited)
+            std::tie(output.comparison.after, output.newPlace) = std::tie(edited->note, edited->place);
         if (!known) ask(*old, *again, *edited);
     }
 
     /// None if the contents have to be read.
-    [[nodiscard]] std::optional<OutputComparison> withoutReading(const SeenOutput* old, const SeenOutput* again,
+    [[nodiscard]] std::optional<OutputComparison> withoutReading(const SeenOutput* old,
+                                                                 const SeenOutput* again,
                                                                  const SeenOutput* edited) const {
         const OutputNote& either = (edited ? edited : old)->note;
         if (leniency_.ignored.hasWhole(either.file) || (old && leniency_.ignored.hasWhole(old->note.file)))
@@ -88,12 +99,16 @@ private:
         if (either.isStream() && (!old || !again || !edited))
             return {{.result = Result::Unsure, .detail = "it could not be kept for want of space"}};
         if (old && !again)
-            return {{.result = Result::Unstable, .detail = "only some executions of the old source write it"}};
-        if (auto presence = comparePresence(old ? &old->note : nullptr, edited ? &edited->note : nullptr)) return presence;
+            return {
+                {.result = Result::Unstable, .detail = "only some executions of the old source write it"}};
+        if (auto presence = comparePresence(old ? &old->note : nullptr, edited ? &edited->note : nullptr))
+            return presence;
         const bool canBeRead = !old->place.empty() && !again->place.empty() && !edited->place.empty();
-        if (isEqual(old, again) && isEqual(old, edited) && !(readsAll_ && canBeRead)) return OutputComparison();
+        if (isEqual(old, again) && isEqual(old, edited) && !(readsAll_ && canBeRead))
+            return OutputComparison();
         if (canBeRead) return {};
-        return {{.result = isEqual(old, again) ? Result::Changed : Result::Unstable, .detail = "the link leads elsewhere"}};
+        return {{.result = isEqual(old, again) ? Result::Changed : Result::Unstable,
+                 .detail = "the link leads elsewhere"}};
     }
 
     void ask(const SeenOutput& old, const SeenOutput& again, const SeenOutput& edited) {
@@ -105,7 +120,8 @@ private:
                                {"end", span.end}};
         };
         QJsonArray ignored;
-        for (const std::string& part : leniency_.ignored.partsOf(edited.note.file)) ignored << QString::fromStdString(part);
+        for (const std::string& part : leniency_.ignored.partsOf(edited.note.file))
+            ignored << QString::fromStdString(part);
         asked_.push_back(outputs.size() - 1);
         questions_ << QJsonObject{{"name", QString::fromStdString(edited.note.file)},
                                   {"is_stream", edited.note.isStream()},

@@ -34,13 +34,15 @@ Edits::Edits(const std::map<Path, std::string>& oldTexts, const std::vector<Kept
     for (const auto& [file, old] : files) {
         // `optimize` adds this library of ours, of which a program uses a part.
         if (file.filename() == "daf_shortcuts.py" || !std::filesystem::is_regular_file(file)) continue;
-        request << QJsonObject{{"path", bytesInJson(file)}, {"old", old}, {"new", bytesInJson(readBytes(file, maxSourceBytes))}};
+        request << QJsonObject{
+            {"path", bytesInJson(file)}, {"old", old}, {"new", bytesInJson(readBytes(file, maxSourceBytes))}};
     }
     if (request.isEmpty()) return;
     const QJsonObject answer = askPython(edited.python(), "stagescope_edits", {{"files", request}});
     saveFiles({{list_, QJsonDocument(answer).toJson().toStdString()}});
     const auto nameOf = [&](const QJsonValue& path) {
-        return Path(path.toString().toLatin1().toStdString()).lexically_proximate(baseline.front().workingFolder);
+        return Path(path.toString().toLatin1().toStdString())
+            .lexically_proximate(baseline.front().workingFolder);
     };
     for (const auto& piece : answer["pieces"].toArray())
         notes_.push_back({nameOf(piece.toObject()["path"]), piece.toObject()["line"].toInteger()});
@@ -63,7 +65,8 @@ std::vector<EditNote> Edits::notes(const std::vector<std::string>& accepted) con
     const Ignored places{accepted};
     std::vector<EditNote> notes = notes_;
     for (EditNote& edit : notes)
-        edit.isAccepted = places.hasWhole(edit.file) || std::ranges::count(places.partsOf(edit.file), std::to_string(edit.line)) > 0;
+        edit.isAccepted = places.hasWhole(edit.file) ||
+                          std::ranges::count(places.partsOf(edit.file), std::to_string(edit.line)) > 0;
     return notes;
 }
 

@@ -9,8 +9,8 @@ class Edits {
 public:
     /// `oldTexts` has the edited files. Any other that `edited` ran, the baseline did not, and that was saved
     /// after `since` (in seconds since 1970) is new. The list of pieces is written into `folder`.
-    Edits(const std::map<Path, std::string>& oldTexts, const std::vector<KeptCommand>& baseline, const Take& edited,
-          double since, const Path& folder);
+    Edits(const std::map<Path, std::string>& oldTexts, const std::vector<KeptCommand>& baseline,
+          const Take& edited, double since, const Path& folder);
 
     [[nodiscard]] bool allRan() const { return std::ranges::all_of(notes_, &EditNote::ran); }
 

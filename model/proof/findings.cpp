@@ -48,16 +48,20 @@ bool Findings::anyDiffers() const {
 void Findings::markWhatVaries(std::vector<OutputNote>& notes) const {
     std::set<std::string> varying;
     for (const OutputComparison& row : rows_) {
-        const auto isOfClock = [](const std::string& kind) { return kind == "instants" || kind == "durations"; };
-        if (row.result == Result::Unstable || std::ranges::any_of(row.setAside, isOfClock)) varying.insert(row.file);
+        const auto isOfClock = [](const std::string& kind) {
+            return kind == "instants" || kind == "durations";
+        };
+        if (row.result == Result::Unstable || std::ranges::any_of(row.setAside, isOfClock))
+            varying.insert(row.file);
     }
     for (OutputNote& note : notes) note.isUnstable = note.isUnstable || varying.contains(note.file);
 }
 
 void Findings::keep(const ComparedOutput& output) const {
     namespace fs = std::filesystem;
-    const std::string name = OutputNote{output.comparison.file}.isStream() ? replaced(keyOf(output.comparison), "/", "_")
-                                                                            : output.comparison.file;
+    const std::string name = OutputNote{output.comparison.file}.isStream()
+                                 ? replaced(keyOf(output.comparison), "/", "_")
+                                 : output.comparison.file;
     for (const auto& [side, place] : {std::pair{"old", output.oldPlace}, {"new", output.newPlace}}) {
         if (keepIn_.empty() || place.empty()) continue;
         const Path copy = keepIn_ / side / Path(replaced(name, "../", "up/")).relative_path();

@@ -20,7 +20,8 @@ bool globMatches(std::string glob, const std::string& file) {
 }  // namespace
 
 bool Ignored::hasWhole(const std::string& file) const {
-    return std::ranges::any_of(patterns, [&](const std::string& pattern) { return globMatches(pattern, file); });
+    return std::ranges::any_of(patterns,
+                               [&](const std::string& pattern) { return globMatches(pattern, file); });
 }
 
 std::vector<std::string> Ignored::partsOf(const std::string& file) const {

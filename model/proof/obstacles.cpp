@@ -30,20 +30,24 @@ void addFirm(const KeptCommand& command, const std::set<Path>& made, const Permi
     for (const Path& input : command.footprint.consumed) {
         std::error_code gone;
         const bool isBack = !fs::is_empty(input, gone) && !gone;
-        if (!isBack && !made.contains(input)) consumed.push_back(input.lexically_proximate(command.workingFolder));
+        if (!isBack && !made.contains(input))
+            consumed.push_back(input.lexically_proximate(command.workingFolder));
     }
     if (!consumed.empty())
-        sentences.push_back(fmt::format(
-            "{} consumed its inputs, so it cannot be started afresh: it read and then moved, deleted or emptied {}.",
-            subject, listed(consumed, 3)));
+        sentences.push_back(
+            fmt::format("{} consumed its inputs, so it cannot be started afresh: it read and then moved, "
+                        "deleted or emptied {}.",
+                        subject, listed(consumed, 3)));
     const std::vector<std::string>& writes = command.footprint.connections.serverWrites;
     if (!writes.empty() && !permissions.isInPlace)
-        sentences.push_back(fmt::format("{} writes to a server, with {}, and no rehearsal can keep that private.",
-                                        subject, listed(writes, 3)));
+        sentences.push_back(
+            fmt::format("{} writes to a server, with {}, and no rehearsal can keep that private.", subject,
+                        listed(writes, 3)));
 }
 
 std::string timesInWords(ExecutionCount executions) {
-    if (executions.fewest == executions.most) return counted(static_cast<std::int64_t>(executions.most), "more time");
+    if (executions.fewest == executions.most)
+        return counted(static_cast<std::int64_t>(executions.most), "more time");
     return fmt::format("{} to {} more times", executions.fewest, executions.most);
 }
 
@@ -62,22 +66,26 @@ Obstacles Obstacles::of(const std::vector<KeptCommand>& commands, const Permissi
         }
         const std::vector<std::string>& endpoints = command.footprint.connections.endpoints;
         if (endpoints.empty() || permissions.allowsNetwork) continue;
-        obstacles.questions.push_back({fmt::format("{} connected to {}, and would run {}.", subjectOf(command),
-                                                   listed(endpoints), timesInWords(executions)),
-                                       {"--allow-network"},
-                                       "if it only reads from there"});
+        obstacles.questions.push_back(
+            {fmt::format("{} connected to {}, and would run {}.", subjectOf(command), listed(endpoints),
+                         timesInWords(executions)),
+             {"--allow-network"},
+             "if it only reads from there"});
     }
     if (!variables.empty()) {
         const bool isOne = variables.size() == 1;
-        Question question{fmt::format("The variable{} {} {} not as in the recording, and may change what a stage does.",
-                                      isOne ? "" : "s", joined({variables.begin(), variables.end()}, ", "),
-                                      isOne ? "is" : "are"),
-                          {},
-                          "if that does no harm"};
-        for (const std::string& name : variables) question.options.insert(question.options.end(), {"--accept-variable", name});
+        Question question{
+            fmt::format("The variable{} {} {} not as in the recording, and may change what a stage does.",
+                        isOne ? "" : "s", joined({variables.begin(), variables.end()}, ", "),
+                        isOne ? "is" : "are"),
+            {},
+            "if that does no harm"};
+        for (const std::string& name : variables)
+            question.options.insert(question.options.end(), {"--accept-variable", name});
         obstacles.questions.push_back(std::move(question));
     }
-    if (const std::string cause = permissions.isInPlace ? "" : Rehearsal::whyImpossible(mayStartProcess); !cause.empty())
+    if (const std::string cause = permissions.isInPlace ? "" : Rehearsal::whyImpossible(mayStartProcess);
+        !cause.empty())
         obstacles.questions.push_back({"Your files cannot be protected here. " + cause,
                                        {"--in-place"},
                                        "if the stages may change your files each time that they run"});
@@ -88,8 +96,8 @@ std::string Obstacles::inWords() const {
     if (!firm.empty()) return joined(firm, " ");
     std::vector<std::string> sentences;
     for (const Question& question : questions)
-        sentences.push_back(
-            fmt::format("{} Give {} {}.", question.sentence, joined(question.options, " "), question.meaning));
+        sentences.push_back(fmt::format("{} Give {} {}.", question.sentence, joined(question.options, " "),
+                                        question.meaning));
     return joined(sentences, " ");
 }
 

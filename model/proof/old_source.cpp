@@ -16,7 +16,8 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A command that an earlier release kept names no code, but its run has the fingerprints.
-std::map<Path, std::string> codeOf(const Run& baseline, const KeptCommand& command, const std::vector<std::string>& texts) {
+std::map<Path, std::string> codeOf(const Run& baseline, const KeptCommand& command,
+                                   const std::vector<std::string>& texts) {
     std::map<Path, std::string> code = command.code;
     for (const Recording& recording : baseline.recordings) {
         if (recording.id != command.id || recording.watched) continue;
@@ -37,11 +38,13 @@ bool restsOnEarlierFiles(const OutputNote* note) {
 
 bool isMismatch(const OutputNote* today, const OutputNote* noted, bool isWatched) {
     if (!noted) return isWatched && !today->isStream() && !restsOnEarlierFiles(today);
-    if (!today) return !noted->isStream() && noted->action != OutputNote::Action::Deleted && noted->wasWritten &&
-                       !noted->wasWrittenOnce;
+    if (!today)
+        return !noted->isStream() && noted->action != OutputNote::Action::Deleted && noted->wasWritten &&
+               !noted->wasWrittenOnce;
     if (restsOnEarlierFiles(today) || restsOnEarlierFiles(noted)) return false;
     // An earlier release noted only the bytes, and the whole of a file that was appended to.
-    if (!isWatched && (!today->content.empty() || today->action == OutputNote::Action::Appended)) return false;
+    if (!isWatched && (!today->content.empty() || today->action == OutputNote::Action::Appended))
+        return false;
     return today->sha256 != noted->sha256 && today->digest() != noted->digest();
 }
 
@@ -58,32 +61,31 @@ std::map<Path, std::string> oldTextsOf(const Run& baseline, const std::vector<Ke
         const std::vector<std::string> texts = keptSources(command.id);
         for (const auto& [file, digest] : codeOf(baseline, command, texts)) {
             if (ranAs.try_emplace(file, digest).first->second != digest)
-                throw notProven(file.native() + " was edited between the baseline's commands. Record them all again");
+                throw notProven(file.native() +
+                                " was edited between the baseline's commands. Record them all again");
             if (fs::is_regular_file(file) && Digest::ofFile(file).sha256 == digest) continue;
             const auto kept = std::ranges::find(texts, digest, Digest::ofText);
             if (kept == texts.end())
-                throw notProven(fmt::format("the text of {} that the baseline ran is not kept, as it was being edited "
-                                            "then or the recording is old. Record the baseline again",
-                                            file.native()));
+                throw notProven(
+                    fmt::format("the text of {} that the baseline ran is not kept, as it was being edited "
+                                "then or the recording is old. Record the baseline again",
+                                file.native()));
             edited[file] = *kept;
         }
     }
     return edited;
 }
 
-OldSource::OldSource(Rehearser& rehearser, Start start, const Say& say,
-                     const Environment& settings)
-    : rehearser_(rehearser),
-      start_(std::move(start)),
-      say_(say),
-      first_(rehearser.run(start_, settings)) {}
+OldSource::OldSource(Rehearser& rehearser, Start start, const Say& say, const Environment& settings)
+    : rehearser_(rehearser), start_(std::move(start)), say_(say), first_(rehearser.run(start_, settings)) {}
 
 const Take& OldSource::again() {
     if (!second_) {
         say_("Rehearsing the old source once more, to see what varies by itself.");
         second_ = rehearser_.run(start_);
     }
-    if (!second_->failure.empty()) throw notProven("the old source " + second_->failure + ", though not at first");
+    if (!second_->failure.empty())
+        throw notProven("the old source " + second_->failure + ", though not at first");
     return *second_;
 }
 
@@ -113,7 +115,8 @@ std::vector<OutputComparison> OldSource::mismatchesWith(const Run& baseline, con
             if (leniency.ignored.hasWhole(either.file) ||
                 !isMismatch(is ? &today[*is] : nullptr, was ? &noted[*was] : nullptr, hasAllNotes))
                 continue;
-            OutputComparison& mismatch = mismatches.emplace_back(OutputComparison{command.stages.back(), either.file});
+            OutputComparison& mismatch =
+                mismatches.emplace_back(OutputComparison{command.stages.back(), either.file});
             if (was) mismatch.before = noted[*was];
             if (is) mismatch.after = today[*is];
         }
@@ -129,7 +132,8 @@ std::vector<std::string> OldSource::changedInputs(bool byTheStages) const {
     for (std::size_t i = 0; i < rehearser_.commands().size(); ++i) {
         const KeptCommand& command = rehearser_.commands()[i];
         const auto add = [&](const Path& file) {
-            const bool isTheirs = written.contains(file) || start_.created.contains(file) || start_.cut.contains(file);
+            const bool isTheirs =
+                written.contains(file) || start_.created.contains(file) || start_.cut.contains(file);
             if (isTheirs == byTheStages && !start_.created.contains(file))
                 names.insert(file.lexically_proximate(command.workingFolder));
         };
@@ -138,7 +142,8 @@ std::vector<std::string> OldSource::changedInputs(bool byTheStages) const {
         }
         if (i >= first_.executions.size() || !command.variables.listsAll) continue;
         for (const SeenInput& input : first_.executions[i].inputs) {
-            if (input.note.wasRead && !command.inputs.contains(input.path) && !command.code.contains(input.path))
+            if (input.note.wasRead && !command.inputs.contains(input.path) &&
+                !command.code.contains(input.path))
                 add(input.path);
         }
     }
@@ -149,19 +154,23 @@ void OldSource::checkAgainst(const Run& baseline, const Leniency& leniency) {
     if (first_.failure.empty() && mismatchesWith(baseline, leniency).empty()) return;
     const std::vector<std::string> changed = changedInputs(false);
     const auto causes = [&]() -> std::string {
-        if (!changed.empty()) return " These inputs have changed since: " + listed(changed) + ". Record the baseline again";
+        if (!changed.empty())
+            return " These inputs have changed since: " + listed(changed) + ". Record the baseline again";
         if (const auto own = changedInputs(true); !own.empty())
             return " The recording itself changed its inputs " + listed(own);
-        return first_.failure.empty() ? " No input file has changed. The command may skip work that is up to date, which "
-                                        "'make -B' does not, or rest on a library or a server that has changed"
-                                      : "";
+        return first_.failure.empty()
+                   ? " No input file has changed. The command may skip work that is up to date, which "
+                     "'make -B' does not, or rest on a library or a server that has changed"
+                   : "";
     };
     if (!first_.failure.empty()) throw notProven("the old source " + first_.failure + "." + causes());
 
     std::set<std::string> varying;
     const Take& second = again();
-    for (const auto& [output, followsClock, oldPlace, newPlace] : compareTakes(first_, nullptr, second, leniency, true)) {
-        const bool isSteady = output.before && output.after && output.before->digest() == output.after->digest();
+    for (const auto& [output, followsClock, oldPlace, newPlace] :
+         compareTakes(first_, nullptr, second, leniency, true)) {
+        const bool isSteady =
+            output.before && output.after && output.before->digest() == output.after->digest();
         if (!isSteady || followsClock) varying.insert(output.before ? output.before->file : output.file);
     }
     std::vector<std::string> unexplained;
@@ -169,10 +178,12 @@ void OldSource::checkAgainst(const Run& baseline, const Leniency& leniency) {
         const bool mayVary = mismatch.before && mismatch.after &&
                              (mismatch.before->isUnstable || leniency.anyOrder ||
                               !leniency.ignored.partsOf(mismatch.file).empty());
-        if (!changed.empty() || !(mayVary || varying.contains(mismatch.file))) unexplained.push_back(labelOf(mismatch));
+        if (!changed.empty() || !(mayVary || varying.contains(mismatch.file)))
+            unexplained.push_back(labelOf(mismatch));
     }
     if (!unexplained.empty())
-        throw notProven("the old source no longer gives the baseline's outputs: " + listed(unexplained, 4) + "." + causes());
+        throw notProven("the old source no longer gives the baseline's outputs: " + listed(unexplained, 4) +
+                        "." + causes());
 }
 
 }  // namespace stagescope

@@ -13,8 +13,7 @@ std::map<Path, std::string> oldTextsOf(const Run& baseline, const std::vector<Ke
 /// The old source from one start. Its second take is made only when something calls for it.
 class OldSource {
 public:
-    OldSource(Rehearser& rehearser, Start start, const Say& say,
-              const Environment& settings = {});
+    OldSource(Rehearser& rehearser, Start start, const Say& say, const Environment& settings = {});
 
     [[nodiscard]] const Take& take() const { return first_; }
 
@@ -27,7 +26,8 @@ public:
     void checkAgainst(const Run& baseline, const Leniency& leniency);
 
 private:
-    [[nodiscard]] std::vector<OutputComparison> mismatchesWith(const Run& baseline, const Leniency& leniency) const;
+    [[nodiscard]] std::vector<OutputComparison> mismatchesWith(const Run& baseline,
+                                                               const Leniency& leniency) const;
     [[nodiscard]] std::vector<std::string> changedInputs(bool byTheStages) const;
 
     Rehearser& rehearser_;

@@ -41,14 +41,16 @@ std::size_t repeatsOf(const ProofRequest& request, const std::vector<KeptCommand
 double startOf(const Run& run) {
     double start = std::numeric_limits<double>::max();
     for (const Process& process : run.processes) {
-        if (process.stated && process.stated->exactStart) start = std::min(start, *process.stated->exactStart);
+        if (process.stated && process.stated->exactStart)
+            start = std::min(start, *process.stated->exactStart);
     }
     return start;
 }
 
 class Prover {
 public:
-    Prover(const ProofRequest& request, const Run& baseline, const std::vector<KeptCommand>& commands, const Say& say)
+    Prover(const ProofRequest& request, const Run& baseline, const std::vector<KeptCommand>& commands,
+           const Say& say)
         : request_(request),
           baseline_(baseline),
           say_(say),
@@ -74,7 +76,9 @@ public:
         if (!findings_.anyDiffers()) compareWithResultsHidden(old.take());
         if (!findings_.anyDiffers() && !edits_->allRan()) compareEdited(old, start_, {});
         if (!findings_.anyDiffers() && dependsOnHiddenFiles) compareSecondExecutions();
-        repeat([&](const Take& take) { findings_.addDoubts(old.comparedWith(take, request_.leniency), "in a repeat"); });
+        repeat([&](const Take& take) {
+            findings_.addDoubts(old.comparedWith(take, request_.leniency), "in a repeat");
+        });
         return store();
     }
 
@@ -94,18 +98,22 @@ public:
 private:
     Take recordEdited() {
         const bool replaces = request_.replaces || (fs::exists(folder_ / manifestName) && !holdsRun(folder_));
-        Take take = rehearser_.record(start_, folder_, replaces, repeatsOf(request_, rehearser_.commands()), say_, recorded_);
+        Take take = rehearser_.record(start_, folder_, replaces, repeatsOf(request_, rehearser_.commands()),
+                                      say_, recorded_);
         if (!take.failure.empty()) throw Failure("Not proven: the new source " + take.failure);
         edits_.emplace(oldTexts_, rehearser_.commands(), take, startOf(baseline_), rehearser_.folder());
         return take;
     }
 
     /// `when` says how this start differs from the usual one.
-    void compareEdited(OldSource& old, const Start& start, const std::string& when, bool addsOutputs = false) {
-        say_(fmt::format("Rehearsing the new source{}.", when.empty() ? ", to see that each edit runs" : " " + when));
+    void compareEdited(OldSource& old, const Start& start, const std::string& when,
+                       bool addsOutputs = false) {
+        say_(fmt::format("Rehearsing the new source{}.",
+                         when.empty() ? ", to see that each edit runs" : " " + when));
         const Take edited = rehearser_.run(start, edits_->settings());
         if (!edited.failure.empty()) {
-            gaps_.push_back(fmt::format("the new source failed {}", when.empty() ? "in its second rehearsal" : when));
+            gaps_.push_back(
+                fmt::format("the new source failed {}", when.empty() ? "in its second rehearsal" : when));
             return say_("It " + edited.failure + ".");
         }
         edits_->add(edited);
@@ -118,7 +126,8 @@ private:
         const auto tryWithout = [&](const std::set<Path>& hidden) {
             std::vector<std::string> names;
             for (const Path& file : hidden) names.push_back(file.filename());
-            say_(fmt::format("Rehearsing the old source without {}, to see whether it skips work.", listed(names, 3)));
+            say_(fmt::format("Rehearsing the old source without {}, to see whether it skips work.",
+                             listed(names, 3)));
             start.hidden = hidden;
             return rehearser_.run(start.with(oldTexts_), {}, false);
         };
@@ -129,9 +138,11 @@ private:
         compareFrom(start, "with the results that were there hidden", true);
     }
 
-    /// To append and to replace are alike while there is no file yet, and so are a cache that is kept right and one
-    /// that is not.
-    void compareSecondExecutions() { compareFrom(start_.asToday(), "over the results of the recording", false); }
+    /// To append and to replace are alike while there is no file yet, and so are a cache that is kept right
+    /// and one that is not.
+    void compareSecondExecutions() {
+        compareFrom(start_.asToday(), "over the results of the recording", false);
+    }
 
     void compareFrom(const Start& start, const std::string& when, bool addsOutputs) {
         say_(fmt::format("Rehearsing the old source {}.", when));
@@ -194,7 +205,8 @@ ProofNotes prove(const ProofRequest& request, const Run& baseline, const Say& sa
     checkTarget(request);
     if (const std::vector<std::string> clauses = blindSpotsOf(baseline); !clauses.empty())
         throw Failure("Not proven, and nothing was run: " + joined(clauses, "; "));
-    const std::string obstacles = Obstacles::of(commands, request.permissions, executionsOf(request, commands)).inWords();
+    const std::string obstacles =
+        Obstacles::of(commands, request.permissions, executionsOf(request, commands)).inWords();
     if (!obstacles.empty()) throw Failure("Not proven, and nothing was run. " + obstacles);
     Prover prover(request, baseline, commands, say);
     return request.permissions.isInPlace ? prover.runInPlace() : prover.rehearse();

@@ -63,9 +63,10 @@ void Rehearsal::checkSpace(const Start& start) {
     }
     const std::uintmax_t free = fs::space(path()).available;
     if (needed <= free) return;
-    throw Failure(path().parent_path(),
-                  fmt::format("has {} free, and a rehearsal needs about {}; set TMPDIR to a folder with more",
-                              formatBytes(static_cast<double>(free)), formatBytes(static_cast<double>(needed))));
+    throw Failure(
+        path().parent_path(),
+        fmt::format("has {} free, and a rehearsal needs about {}; set TMPDIR to a folder with more",
+                    formatBytes(static_cast<double>(free)), formatBytes(static_cast<double>(needed))));
 }
 
 void Rehearsal::prepare(const Start& start) {
@@ -76,14 +77,16 @@ void Rehearsal::prepare(const Start& start) {
         if (entry.type != S_IFDIR) files_.withheld.insert(entry.path);
     }
     for (const Path& hidden : start.hidden) {
-        if (const Layer::Entry entry = layer_.find(hidden.native(), false); entry.type != 0) layer_.hide(entry.path);
+        if (const Layer::Entry entry = layer_.find(hidden.native(), false); entry.type != 0)
+            layer_.hide(entry.path);
     }
     std::map<Path, std::int64_t> copies = start.cut;
     for (const Path& file : start.copied) copies.emplace(file, INT64_MAX);
     for (const auto& [file, bytes] : copies) {
         Layer::Entry entry = layer_.find(file.native(), true);
         if (const int error = entry.type == S_IFREG ? layer_.makeOwn(entry, bytes) : 0)
-            throw Failure(file, "cannot be copied for a rehearsal: " + std::generic_category().message(error));
+            throw Failure(file,
+                          "cannot be copied for a rehearsal: " + std::generic_category().message(error));
     }
     for (const auto& [file, text] : start.edited) serveSource(file, text);
     for (const Path& folder : start.unlisted) files_.unlisted.insert(folder);
@@ -99,11 +102,13 @@ void Rehearsal::serveSource(const Path& file, const std::optional<std::string>& 
     Path folder;
     for (const Path& name : file.parent_path()) {
         Layer::Entry entry = layer_.find((folder /= name).native(), true);
-        if (entry.type == 0) layer_.createUnchecked(entry, [](const char* place) { return mkdir(place, S_IRWXU); });
+        if (entry.type == 0)
+            layer_.createUnchecked(entry, [](const char* place) { return mkdir(place, S_IRWXU); });
     }
     Layer::Entry entry = layer_.find(file.native(), true);
     const auto makeEmpty = [](const char* place) { return mknod(place, S_IFREG | S_IRUSR | S_IWUSR, 0); };
-    if (const int error = entry.type == 0 ? layer_.createUnchecked(entry, makeEmpty) : layer_.makeOwn(entry, 0))
+    if (const int error =
+            entry.type == 0 ? layer_.createUnchecked(entry, makeEmpty) : layer_.makeOwn(entry, 0))
         throw Failure(file, "cannot be replaced in a rehearsal: " + std::generic_category().message(error));
     // It keeps the time of today's file, so that `make` does the same work for both.
     const fs::file_time_type modified = fs::last_write_time(entry.place);
@@ -137,7 +142,8 @@ Path Rehearsal::placeOf(const Path& path) {
 std::vector<std::string> Rehearsal::namesIn(const Path& folder) {
     std::vector<std::string> names;
     const Layer::Entry entry = layer_.find(folder.native(), true);
-    if (entry.type == S_IFDIR) std::ranges::transform(layer_.list(entry), std::back_inserter(names), &Layer::Listed::name);
+    if (entry.type == S_IFDIR)
+        std::ranges::transform(layer_.list(entry), std::back_inserter(names), &Layer::Listed::name);
     return names;
 }
 
@@ -145,7 +151,8 @@ std::string Rehearsal::refusal() const {
     if (layer_.ranOutOfSpace())
         return "ran out of space in " + path().parent_path().native() + "; set TMPDIR to a folder with more";
     if (files_.refusals.empty()) return {};
-    return "tried to " + listed({files_.refusals.begin(), files_.refusals.end()}, 3) + ", which a rehearsal denies";
+    return "tried to " + listed({files_.refusals.begin(), files_.refusals.end()}, 3) +
+           ", which a rehearsal denies";
 }
 
 std::string Rehearsal::whyImpossible(bool mayStartProcess) try {

@@ -9,12 +9,13 @@ namespace stagescope {
 
 /// How the files that a rehearsal starts from differ from today's.
 struct Start {
-    std::set<Path> created;             // hidden; a folder only if nothing else is in it
-    std::map<Path, std::int64_t> cut;   // to these sizes
-    std::set<Path> hidden;              // with all that is in them
-    std::set<Path> copied;              // beforehand, as they will be opened for update
-    std::map<Path, std::optional<std::string>> edited;  // source files, with any other text that they are to have
-    std::set<Path> unlisted;            // our own folders
+    std::set<Path> created;            // hidden; a folder only if nothing else is in it
+    std::map<Path, std::int64_t> cut;  // to these sizes
+    std::set<Path> hidden;             // with all that is in them
+    std::set<Path> copied;             // beforehand, as they will be opened for update
+    std::map<Path, std::optional<std::string>>
+        edited;               // source files, with any other text that they are to have
+    std::set<Path> unlisted;  // our own folders
     std::int64_t bytesToWrite = 0;
 
     /// Today's files, less what the commands created or appended.

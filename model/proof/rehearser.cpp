@@ -30,14 +30,16 @@ bool addExecution(Take& take, Execution execution, const KeptCommand& command) {
     const Supervisor::Ending& ending = execution.ending;
     if (ending.interruption != 0) throw Interrupted{ending.interruption};
     for (SeenOutput& output : execution.outputs) {
-        if (!output.stage || std::ranges::count(command.stages, *output.stage) == 0) output.stage = command.stages.back();
+        if (!output.stage || std::ranges::count(command.stages, *output.stage) == 0)
+            output.stage = command.stages.back();
     }
     if (const auto* rehearsal = dynamic_cast<const Rehearsal*>(take.venue.get())) {
         take.failure = rehearsal->refusal();
         take.missedHiddenFile = rehearsal->missedHiddenFile();
     }
     const std::vector<std::string>& writes = execution.footprint.connections.serverWrites;
-    if (take.venue->isRehearsal() && !writes.empty()) take.failure = "tried to write to a server, with " + listed(writes, 3);
+    if (take.venue->isRehearsal() && !writes.empty())
+        take.failure = "tried to write to a server, with " + listed(writes, 3);
     if (take.failure.empty() && ending.exitCode != 0) {
         const std::string said = ending.whyNotRun.empty() ? lastErrorOf(execution) : ending.whyNotRun;
         take.failure = "ended with " + Recording{.exitCode = ending.exitCode}.ending() +
@@ -77,7 +79,9 @@ std::vector<SeenOutput> Take::outputs() const {
             }
         }
     }
-    std::erase_if(all, [](const SeenOutput& one) { return one.note.action == OutputNote::Action::Deleted && !one.existed; });
+    std::erase_if(all, [](const SeenOutput& one) {
+        return one.note.action == OutputNote::Action::Deleted && !one.existed;
+    });
     return all;
 }
 
@@ -122,8 +126,8 @@ Take Rehearser::run(const Start& start, const Environment& settings, bool digest
     return take;
 }
 
-Take Rehearser::record(const Start& start, const Path& folder, bool replaces, std::size_t repeats, const Say& say,
-                       std::vector<KeptCommand>& recorded) {
+Take Rehearser::record(const Start& start, const Path& folder, bool replaces, std::size_t repeats,
+                       const Say& say, std::vector<KeptCommand>& recorded) {
     Take take = begin(start);
     std::set<std::string> stages;
     for (const KeptCommand& command : commands_) {
@@ -141,11 +145,14 @@ Take Rehearser::record(const Start& start, const Path& folder, bool replaces, st
         // It started Pythons last time, so the remark on PYTHONPATH would mislead.
         if (result.exitCode != 0 || !result.stages.empty()) std::ranges::for_each(result.remarks, say);
         if (!addExecution(take, std::move(result.execution), result.command.value_or(command))) break;
-        const auto ranAgain = [&](const std::string& stage) { return std::ranges::count(result.stages, stage) > 0; };
+        const auto ranAgain = [&](const std::string& stage) {
+            return std::ranges::count(result.stages, stage) > 0;
+        };
         // With --replace, the folder may still have that stage from an earlier time.
         if (result.stages.empty() || (replaces && !std::ranges::all_of(command.stages, ranAgain))) {
-            take.failure = "left out a stage, which did not run this time. If the command skips work that is up to "
-                           "date, record it so that it does not, as in 'make -B'";
+            take.failure =
+                "left out a stage, which did not run this time. If the command skips work that is up to "
+                "date, record it so that it does not, as in 'make -B'";
         } else if (result.exitCode != 0) {
             take.failure = "could not be recorded";
         }

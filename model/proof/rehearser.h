@@ -19,7 +19,9 @@ struct Take {
 
     /// As the last command left them. Each has a stage.
     [[nodiscard]] std::vector<SeenOutput> outputs() const;
-    [[nodiscard]] TimeSpan span() const { return {executions.front().span.begin, executions.back().span.end}; }
+    [[nodiscard]] TimeSpan span() const {
+        return {executions.front().span.begin, executions.back().span.end};
+    }
     [[nodiscard]] const std::string& python() const;
 };
 

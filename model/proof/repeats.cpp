@@ -20,7 +20,9 @@ using Stages = std::vector<Recording*>;
 
 /// What a repeat printed stands in for a stream that the recording could not note, or not apart.
 void adoptStreams(const Stages& stages, const std::vector<OutputNote>& repeated) {
-    const auto hasStream = [](const Recording* stage) { return std::ranges::any_of(*stage->outputs, &OutputNote::isStream); };
+    const auto hasStream = [](const Recording* stage) {
+        return std::ranges::any_of(*stage->outputs, &OutputNote::isStream);
+    };
     const auto owner = std::ranges::find_if(stages, hasStream);
     std::vector<OutputNote>& outputs = *(owner == stages.end() ? stages.back() : *owner)->outputs;
     std::erase_if(outputs, [](const OutputNote& output) { return output.file == OutputNote::bothStreams; });
@@ -44,7 +46,8 @@ std::vector<std::string> compareWithRepeat(const Stages& stages, const std::vect
         if (!first || recorded[*first].action == OutputNote::Action::Deleted) continue;
         OutputNote& output = *homes[*first] = recorded[*first];
         if (!again) missing.push_back(output.file);
-        const bool canBeTold = output.action != OutputNote::Action::Updated && (hasContents || output.content.empty());
+        const bool canBeTold =
+            output.action != OutputNote::Action::Updated && (hasContents || output.content.empty());
         if (!again || !canBeTold) continue;
         output.isUnstable = output.isUnstable || (output.sha256 != repeated[*again].sha256 &&
                                                   output.digest() != repeated[*again].digest());
@@ -84,13 +87,14 @@ std::vector<std::string> addTake(const Take& take, const std::vector<KeptCommand
 
 }  // namespace
 
-bool addRepeats(Rehearser& rehearser, const Start& start, const Path& runFolder, std::size_t count, const Say& say,
-                const std::function<void(const Take&)>& inspect) {
+bool addRepeats(Rehearser& rehearser, const Start& start, const Path& runFolder, std::size_t count,
+                const Say& say, const std::function<void(const Take&)>& inspect) {
     for (std::size_t number = 1; number <= count; ++number) {
         const bool isRead = number <= repeatsThatAreRead;
         const Take take = rehearser.run(start, {}, isRead);
         if (!take.failure.empty()) {
-            say(fmt::format("Repeat {} {}. The recording is kept, with the repeats before it.", number, take.failure));
+            say(fmt::format("Repeat {} {}. The recording is kept, with the repeats before it.", number,
+                            take.failure));
             return false;
         }
         if (isRead && inspect) inspect(take);
@@ -102,9 +106,10 @@ bool addRepeats(Rehearser& rehearser, const Start& start, const Path& runFolder,
             if (missing.empty()) manifest = std::move(amended);
         });
         if (missing.empty()) continue;
-        say(fmt::format("Repeat {} skipped some of the work, and is not counted: it did not write {}. Have the "
-                                   "command do the work each time, as 'make -B' does.",
-                                   number, listed(missing, 3)));
+        say(fmt::format(
+            "Repeat {} skipped some of the work, and is not counted: it did not write {}. Have the "
+            "command do the work each time, as 'make -B' does.",
+            number, listed(missing, 3)));
         break;
     }
     return true;

@@ -21,7 +21,8 @@ bool hasAnyAtOrBelow(const std::set<Path>& files, const Path& path) {
 std::set<Path> filesWrittenBy(const Take& take) {
     std::set<Path> files;
     for (const SeenOutput& output : take.outputs()) {
-        if (!output.path.empty() && output.note.action != OutputNote::Action::Deleted) files.insert(output.path);
+        if (!output.path.empty() && output.note.action != OutputNote::Action::Deleted)
+            files.insert(output.path);
     }
     return files;
 }
@@ -42,9 +43,12 @@ std::vector<Suspect> suspectsOf(const Take& take) {
         std::set<Path> read;
         for (const SeenInput& input : execution.inputs) {
             if (input.note.wasRead) read.insert(input.path);
-            const bool isIdleDatabase = execution.footprint.openedForUpdate.contains(input.path) && !written.contains(input.path);
-            if (!made.contains(input.path) && (!input.note.wasRead || isIdleDatabase || execution.checked.contains(input.path)))
-                suspects.push_back({input.path, input.note.file, input.stage.value_or(stage), input.note.wasRead});
+            const bool isIdleDatabase =
+                execution.footprint.openedForUpdate.contains(input.path) && !written.contains(input.path);
+            if (!made.contains(input.path) &&
+                (!input.note.wasRead || isIdleDatabase || execution.checked.contains(input.path)))
+                suspects.push_back(
+                    {input.path, input.note.file, input.stage.value_or(stage), input.note.wasRead});
         }
         for (const Path& path : execution.checked) {
             std::error_code ignored;
@@ -64,7 +68,8 @@ SkippedWork SkippedWork::of(const Take& usual, const std::function<Take(const st
     std::map<std::tuple<bool, Path, Path>, std::vector<Suspect>> alike;
     for (Suspect& suspect : suspectsOf(usual)) {
         if (!ignored.hasWhole(suspect.name))
-            alike[{suspect.wasRead, suspect.path.parent_path(), suspect.path.extension()}].push_back(std::move(suspect));
+            alike[{suspect.wasRead, suspect.path.parent_path(), suspect.path.extension()}].push_back(
+                std::move(suspect));
     }
     std::deque<std::vector<Suspect>> groups;
     for (auto& [kind, group] : alike) groups.push_back(std::move(group));
@@ -77,7 +82,9 @@ SkippedWork SkippedWork::of(const Take& usual, const std::function<Take(const st
         for (const Suspect& suspect : group) hidden.insert(suspect.path);
         const Take trial = tryWithout(hidden);
         const std::set<Path> written = trial.failure.empty() ? filesWrittenBy(trial) : std::set<Path>();
-        const auto isMadeAfresh = [&](const Suspect& suspect) { return hasAnyAtOrBelow(written, suspect.path); };
+        const auto isMadeAfresh = [&](const Suspect& suspect) {
+            return hasAnyAtOrBelow(written, suspect.path);
+        };
         if (written.size() > filesSoFar || std::ranges::any_of(group, isMadeAfresh)) {
             skipped.results = hidden;
             filesSoFar = written.size();
@@ -88,8 +95,9 @@ SkippedWork SkippedWork::of(const Take& usual, const std::function<Take(const st
     for (const std::vector<Suspect>& group : groups) {
         for (const Suspect& suspect : group) {
             if (suspect.wasRead) continue;
-            skipped.untried.push_back({suspect.stage, suspect.name, OutputComparison::Result::Unsure,
-                                       "the stage only tested that it is there, and may have skipped making it"});
+            skipped.untried.push_back(
+                {suspect.stage, suspect.name, OutputComparison::Result::Unsure,
+                 "the stage only tested that it is there, and may have skipped making it"});
         }
     }
     return skipped;

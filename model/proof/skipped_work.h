@@ -6,13 +6,14 @@
 namespace stagescope {
 
 struct SkippedWork {
-    std::set<Path> results;                  // with these hidden, the old source does more
+    std::set<Path> results;                 // with these hidden, the old source does more
     std::vector<OutputComparison> untried;  // files that it tested for, and that no trial was left for
 
     static constexpr std::size_t mostTrials = 5;
 
     /// Hides what `usual` tested for, a group at a time, and sees what the old source then writes.
-    static SkippedWork of(const Take& usual, const std::function<Take(const std::set<Path>& hidden)>& tryWithout,
+    static SkippedWork of(const Take& usual,
+                          const std::function<Take(const std::set<Path>& hidden)>& tryWithout,
                           const Ignored& ignored);
 };
 

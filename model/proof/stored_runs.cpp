@@ -95,8 +95,8 @@ private:
     void addPairs(std::vector<Side::Labelled>& earlier, std::vector<Side::Labelled>& later) {
         for (const auto& [was, is] : pairOutputs(notesOf(earlier), notesOf(later))) {
             const Side::Labelled& either = is ? later[*is] : earlier[*was];
-            std::optional<OutputComparison> output = compare(was ? &earlier[*was].note : nullptr,
-                                                             is ? &later[*is].note : nullptr, either.note);
+            std::optional<OutputComparison> output =
+                compare(was ? &earlier[*was].note : nullptr, is ? &later[*is].note : nullptr, either.note);
             if (!output) continue;
             output->stage = either.stage;
             output->file = either.note.file;
@@ -112,12 +112,14 @@ private:
         if (either.isStream() && (!before || before->bytes == 0) && (!after || after->bytes == 0)) return {};
         // Each run found other files to clear away. It matters only that one which is needed stays.
         if (before && before->action == Action::Deleted) before = nullptr;
-        if (after && after->action == Action::Deleted && !before && !before_.inputs.contains(after->file)) return {};
+        if (after && after->action == Action::Deleted && !before && !before_.inputs.contains(after->file))
+            return {};
         if (!before && !after) return {};
         if (either.isStream() && (!before || !after))
             return {{.result = Result::Unsure, .detail = "only one run has it; record both with --repeat"}};
         if (!after && after_.inputs.contains(either.file))
-            return {{.result = Result::Unsure, .detail = "the later run found it there, and did not make it"}};
+            return {
+                {.result = Result::Unsure, .detail = "the later run found it there, and did not make it"}};
         if (auto presence = comparePresence(before, after)) return presence;
         return compareDigests(*before, *after);
     }
@@ -181,7 +183,8 @@ ProofNotes proofNotesOf(const Run& before, const Run& after, const std::optional
     ProofNotes notes;
     if (proven != after.recordings.end()) {
         notes = *proven->proof;
-        std::erase_if(notes.outputs, [&](const OutputComparison& one) { return stage && one.stage != *stage; });
+        std::erase_if(notes.outputs,
+                      [&](const OutputComparison& one) { return stage && one.stage != *stage; });
     } else {
         notes.outputs = StoredComparison(before, after, stage).outputs;
     }
@@ -190,10 +193,12 @@ ProofNotes proofNotesOf(const Run& before, const Run& after, const std::optional
     };
     for (const Run* run : {&before, &after}) {
         std::ranges::for_each(blindSpotsOf(*run, stage), addGap);
-        const bool isWatched = !run->recordings.empty() &&
-                               std::ranges::all_of(run->recordings, [](const auto& one) { return one.watched.has_value(); });
+        const bool isWatched =
+            !run->recordings.empty() &&
+            std::ranges::all_of(run->recordings, [](const auto& one) { return one.watched.has_value(); });
         if (!isWatched && proven == after.recordings.end())
-            addGap(fmt::format("the run {} has no note of all that its stages wrote, so record it again", run->title()));
+            addGap(fmt::format("the run {} has no note of all that its stages wrote, so record it again",
+                               run->title()));
     }
     for (OutputComparison& output : notes.outputs) {
         if (ignored.hasWhole(output.file)) output.result = Result::Ignored;

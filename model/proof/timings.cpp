@@ -60,7 +60,8 @@ Timings::Timings(const Path& file, const Supervisor::Ending& ending) {
     ofCommand.elapsedSeconds = ending.elapsedSeconds;
     ofCommand.cpuSeconds = ending.cpuSeconds;
     ofCommand.queuedSeconds += ending.heldUpSeconds;
-    if (ending.peakBytes > 0) ofCommand.peakBytes = std::max(ofCommand.peakBytes.value_or(0), ending.peakBytes);
+    if (ending.peakBytes > 0)
+        ofCommand.peakBytes = std::max(ofCommand.peakBytes.value_or(0), ending.peakBytes);
     ofCommand = withoutOwnQueuing(ofCommand);
 
     std::map<std::string, std::vector<Timing>> byStage;

@@ -52,7 +52,8 @@ std::string onEdits(const ProofNotes& notes) {
     if (!notes.edits) return "in these two recordings";
     if (notes.edits->empty()) return "and no code that it runs was edited";
     const Clauses accepted = placesOf(notes, true);
-    return accepted.empty() ? "and each edit ran" : "and each edit ran but the accepted " + listed(accepted, 4);
+    return accepted.empty() ? "and each edit ran"
+                            : "and each edit ran but the accepted " + listed(accepted, 4);
 }
 
 std::string onWhatWasSetAside(const ProofNotes& notes) {
@@ -71,7 +72,8 @@ std::string onWhatWasSetAside(const ProofNotes& notes) {
         text = fmt::format(" In {}, {}.", listed(rounded.mapped(), 3), words.at("rounding"));
     Clauses clauses;
     for (const auto& [kind, names] : files)
-        clauses.push_back(fmt::format("{} in {}", words.contains(kind) ? words.at(kind) : kind, listed(names, 3)));
+        clauses.push_back(
+            fmt::format("{} in {}", words.contains(kind) ? words.at(kind) : kind, listed(names, 3)));
     return clauses.empty() ? text : text + " " + inOneSentence("Set aside", clauses);
 }
 
@@ -97,9 +99,8 @@ Verdict Verdict::of(const ProofNotes& notes) {
     if (const Clauses places = placesOf(notes, false); !places.empty())
         reasons.push_back("the edited code at " + listed(places, 4) + " did not run");
     if (!reasons.empty()) return notProven(reasons);
-    return {Kind::Proven,
-            fmt::format("Proven: each output is the same{} {}.{}", notes.edits ? "," : "", onEdits(notes),
-                        onWhatWasSetAside(notes))};
+    return {Kind::Proven, fmt::format("Proven: each output is the same{} {}.{}", notes.edits ? "," : "",
+                                      onEdits(notes), onWhatWasSetAside(notes))};
 }
 
 }  // namespace stagescope

@@ -23,27 +23,30 @@ Table outputs(const Scope& scope) {
          {.name = "bytes", .title = "Size", .unit = Unit::Bytes, .meaning = "Its size.", .additive = true},
          {"sha256", "SHA-256", Unit::Text, "The hash of its bytes."},
          {"note", "Note", Unit::Text,
-          "Unstable: it differed between repeats of the same code. Appended: the size and hash are of the new part."}});
+          "Unstable: it differed between repeats of the same code. Appended: the size and hash are of the "
+          "new part."}});
     table.whyEmpty = "No output was noted.";
     for (const std::string& stage : notedStages(*scope.run, scope.selection)) {
         for (const auto& [file, output] :
              outputsOf(*scope.run, stage).value_or(std::map<std::string, OutputNote>())) {
             if (output.isStream() && output.bytes == 0) continue;
-            table.addRow(rowKey({stage, file}),
-                         {stage, file, output.bytes, textOrNothing(output.sha256), textOrNothing(noteOn(output))});
+            table.addRow(rowKey({stage, file}), {stage, file, output.bytes, textOrNothing(output.sha256),
+                                                 textOrNothing(noteOn(output))});
         }
     }
     return table;
 }
 
 Table inputs(const Scope& scope) {
-    Table table({columns::stage,
-                 {"file", "Input", Unit::Text, "A file that the stage read, other than its code.", true},
-                 {.name = "bytes", .title = "Size", .unit = Unit::Bytes, .meaning = "Its size.", .additive = true}});
+    Table table(
+        {columns::stage,
+         {"file", "Input", Unit::Text, "A file that the stage read, other than its code.", true},
+         {.name = "bytes", .title = "Size", .unit = Unit::Bytes, .meaning = "Its size.", .additive = true}});
     table.whyEmpty = "No input was noted.";
     std::set<std::string> listed;
     for (const Recording& recording : scope.run->recordings) {
-        if (!recording.watched || recording.stage != scope.selection.stage.value_or(recording.stage)) continue;
+        if (!recording.watched || recording.stage != scope.selection.stage.value_or(recording.stage))
+            continue;
         for (const InputNote& input : recording.watched->inputs) {
             const std::string key = rowKey({recording.stage, input.file});
             if (input.wasRead && listed.insert(key).second)
@@ -54,13 +57,13 @@ Table inputs(const Scope& scope) {
 }
 
 Table repeats(const Scope& scope) {
-    Table table(
-        {columns::stage,
-         {"repeat", "Repeat", Unit::Id, "Its number.", true},
-         columns::meaning(columns::elapsed, "How long the stage took with no recorder."),
-         {"queued_seconds", "Queued", Unit::Seconds, "The part of that in which it waited for a free core, or for the rehearsal."},
-         recording::columns::cpu,
-         recording::columns::peak});
+    Table table({columns::stage,
+                 {"repeat", "Repeat", Unit::Id, "Its number.", true},
+                 columns::meaning(columns::elapsed, "How long the stage took with no recorder."),
+                 {"queued_seconds", "Queued", Unit::Seconds,
+                  "The part of that in which it waited for a free core, or for the rehearsal."},
+                 recording::columns::cpu,
+                 recording::columns::peak});
     table.whyEmpty = "No stage was recorded with --repeat.";
     for (const std::string& stage : notedStages(*scope.run, scope.selection)) {
         std::int64_t number = 0;
@@ -77,7 +80,11 @@ Table repeats(const Scope& scope) {
 }  // namespace
 
 View inputsView() {
-    return {.name = "inputs", .title = "Inputs", .build = inputs, .needs = &topics::recordings, .isInRunReport = false};
+    return {.name = "inputs",
+            .title = "Inputs",
+            .build = inputs,
+            .needs = &topics::recordings,
+            .isInRunReport = false};
 }
 
 View outputsView() {

@@ -23,7 +23,7 @@ const std::vector<View>& allViews() {
         timelineView(), methodsView(),   sitesView(),      callsView(),     creationLinesView(),
         originsView(),  opsView(),       tableSizesView(), flowView(),      memoryView(),
         peakView(),     ioCallsView(),   ioFilesView(),    ioCallersView(), ioSizesView(),
-        inputsView(), outputsView(),  repeatsView(),   problemsView()};
+        inputsView(),   outputsView(),   repeatsView(),    problemsView()};
     return views;
 }
 

@@ -14,9 +14,7 @@ InputStamp stampOf(const Path& file) {
     return {status.st_size, status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
 }
 
-std::string digestOf(const Path& file) try {
-    return Digest::ofFile(file).sha256;
-} catch (const Failure&) {
+std::string digestOf(const Path& file) try { return Digest::ofFile(file).sha256; } catch (const Failure&) {
     return {};
 }
 

@@ -68,7 +68,8 @@ List listOf(const QCborValue& value) {
 template <typename Key, typename Value>
 std::map<Key, Value> mapOf(const QCborValue& value, Value (*parse)(const QCborValue&)) {
     std::map<Key, Value> map;
-    for (const auto& item : value.toArray()) map.emplace(bytesOf(item.toArray().at(0)), parse(item.toArray().at(1)));
+    for (const auto& item : value.toArray())
+        map.emplace(bytesOf(item.toArray().at(0)), parse(item.toArray().at(1)));
     return map;
 }
 
@@ -113,7 +114,8 @@ void migrateCommands() {
         if (file.has_extension() || file.filename().native().starts_with('.')) continue;
         try {
             QCborMap kept =
-                QCborValue::fromCbor(QByteArray::fromStdString(readBytes(file, PrivateFiles::maxBytes))).toMap();
+                QCborValue::fromCbor(QByteArray::fromStdString(readBytes(file, PrivateFiles::maxBytes)))
+                    .toMap();
             Environment values;
             for (const std::string& entry : listOf(kept.take(QLatin1String("environment"))))
                 values[entry.substr(0, entry.find('='))] = entry.substr(entry.find('=') + 1);

@@ -135,13 +135,14 @@ private:
         venue_.share(scratch_.path());
         venue_.share(slot_.staging().path());
         started_ = std::chrono::file_clock::now();
-        result_.execution =
-            watch({.launch = {request_.command, environment, {request_.input}, [this] { return unrecorded_.look(); }},
-                   .library = unpackWatchLibrary(slot_.staging().libraryFolder(), scratch_.path()),
-                   .printing = request_.printsToErrors ? Printing::ToOurErrors : Printing::AsOurs,
-                   .namedOutputs = request_.outputs,
-                   .runFolder = slot_.folder()},
-                  supervisor_, venue_);
+        result_.execution = watch(
+            {.launch =
+                 {request_.command, environment, {request_.input}, [this] { return unrecorded_.look(); }},
+             .library = unpackWatchLibrary(slot_.staging().libraryFolder(), scratch_.path()),
+             .printing = request_.printsToErrors ? Printing::ToOurErrors : Printing::AsOurs,
+             .namedOutputs = request_.outputs,
+             .runFolder = slot_.folder()},
+            supervisor_, venue_);
         ending_ = result_.execution.ending;
         if (!ending_.whyNotRun.empty()) remarks_.push_back(ending_.whyNotRun);
         if (!ending_.leftProcesses || venue_.isRehearsal()) return;
@@ -152,9 +153,7 @@ private:
     }
 
     /// If the user does not wait for that, the recording is saved all the same.
-    void digestOutputs() try {
-        digestContents(result_.execution);
-    } catch (const Interrupted& interruption) {
+    void digestOutputs() try { digestContents(result_.execution); } catch (const Interrupted& interruption) {
         interruption_ = interruption.signal;
     }
 

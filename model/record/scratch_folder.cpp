@@ -34,7 +34,8 @@ ScratchFolder::~ScratchFolder() {
     std::filesystem::remove_all(path_, ignored);
 }
 
-SelfClearingFolder::SelfClearingFolder() : ScratchFolder(access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp") {
+SelfClearingFolder::SelfClearingFolder()
+    : ScratchFolder(access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp") {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
         throw Failure("No pipe can be made: " + systemError());

@@ -11,7 +11,8 @@ RecordedStage& stageOf(const std::optional<std::string>& label, std::int64_t tim
     const auto claimOf = [&](const RecordedStage& stage) {
         std::tuple<bool, bool, bool, std::int64_t> best(stage.hasFigures(), stage.name == label, false, 0);
         for (const Interval& life : stage.lives) {
-            if (life.begin <= time) best = std::max(best, {true, stage.name == label, time <= life.end, life.begin});
+            if (life.begin <= time)
+                best = std::max(best, {true, stage.name == label, time <= life.end, life.begin});
         }
         return best;
     };
@@ -27,7 +28,8 @@ void shareOut(Execution& execution, std::vector<RecordedStage>& stages) {
         output.stage = stage.name;
         stage.outputs.push_back(output.note);
     }
-    for (const SeenInput& input : execution.inputs) stageOf(input.stage, 0, stages).watched.inputs.push_back(input.note);
+    for (const SeenInput& input : execution.inputs)
+        stageOf(input.stage, 0, stages).watched.inputs.push_back(input.note);
     Watched& ofCommand = stageOf({}, atEnd, stages).watched;
     ofCommand.unwatched = execution.unwatched;
     ofCommand.serverWrites = execution.footprint.connections.serverWrites;

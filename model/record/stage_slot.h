@@ -30,7 +30,9 @@ public:
     void keepOutOfRun() { isKeptOut_ = true; }
 
     /// Where the command's processes are to write their profiles.
-    [[nodiscard]] Path profileFolder() const { return stagesProfiles() ? staging_->profileFolder() : folder_; }
+    [[nodiscard]] Path profileFolder() const {
+        return stagesProfiles() ? staging_->profileFolder() : folder_;
+    }
 
     /// Ends the recording, and says what it left.
     Staging::Contents close();

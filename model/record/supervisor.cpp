@@ -105,7 +105,9 @@ public:
     [[nodiscard]] double peakBytes() const {
         rusage own{};
         getrusage(RUSAGE_SELF, &own);
-        return peakKilobytes_ > own.ru_maxrss + own.ru_maxrss / 10 ? 1024 * static_cast<double>(peakKilobytes_) : 0;
+        return peakKilobytes_ > own.ru_maxrss + own.ru_maxrss / 10
+                   ? 1024 * static_cast<double>(peakKilobytes_)
+                   : 0;
     }
 
 private:

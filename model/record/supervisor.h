@@ -32,8 +32,8 @@ public:
         std::string whyNotRun;
         bool leftProcesses = false;  // it succeeded, but something that it started is still running
         double elapsedSeconds = 0;
-        double cpuSeconds = 0;  // with that of all the processes that were waited for
-        double peakBytes = 0;   // of the largest of those; 0 if that cannot be told
+        double cpuSeconds = 0;     // with that of all the processes that were waited for
+        double peakBytes = 0;      // of the largest of those; 0 if that cannot be told
         double heldUpSeconds = 0;  // for which a rehearsal kept it waiting
         pid_t process = 0;
         int interruption = 0;  // a signal that asked us to end meanwhile

@@ -14,9 +14,11 @@ namespace {
 
 bool isHarmless(const std::string& name) {
     static const RE2 harmless(
-        "PATH|HOME|USER|LANG|LANGUAGE|LC_(ALL|COLLATE|CTYPE|MESSAGES|MONETARY|NUMERIC|TIME)|TZ|TERM|COLUMNS|LINES|"
+        "PATH|HOME|USER|LANG|LANGUAGE|LC_(ALL|COLLATE|CTYPE|MESSAGES|MONETARY|NUMERIC|TIME)|TZ|TERM|COLUMNS|"
+        "LINES|"
         "VIRTUAL_ENV|CONDA_PREFIX|PYENV_VERSION|LD_LIBRARY_PATH|MPLBACKEND|DAFFODIL_PROFILE_STAGE|"
-        "PYTHON(PATH|HOME|HASHSEED|UNBUFFERED|UTF8|IOENCODING|DONTWRITEBYTECODE)|(OMP|MKL|OPENBLAS)_NUM_THREADS");
+        "PYTHON(PATH|HOME|HASHSEED|UNBUFFERED|UTF8|IOENCODING|DONTWRITEBYTECODE)|(OMP|MKL|OPENBLAS)_NUM_"
+        "THREADS");
     return RE2::FullMatch(name, harmless);
 }
 
@@ -29,10 +31,13 @@ bool neverMatters(const std::string& name) {
 /// They differ from one terminal or login to the next.
 bool isOfLogin(const std::string& name) {
     static const RE2 login(
-        "(XDG|SSH|DBUS|GPG|SUDO|SYSTEMD|DESKTOP|GNOME|KDE|GTK|GDK|QT|WAYLAND|VTE|KITTY|KONSOLE|WEZTERM|ALACRITTY|ITERM|WT|"
+        "(XDG|SSH|DBUS|GPG|SUDO|SYSTEMD|DESKTOP|GNOME|KDE|GTK|GDK|QT|WAYLAND|VTE|KITTY|KONSOLE|WEZTERM|"
+        "ALACRITTY|ITERM|WT|"
         "VSCODE|TERMINAL|TERM|TMUX|LC|ZSH|STARSHIP|CONDA|_CE|PYENV|SLURM|GITHUB|RUNNER)_.*|"
-        "KRB5.*|LESS.*|TMUX|STY|WINDOW|WINDOWID|DISPLAY|XAUTHORITY|COLORTERM|COLORFGBG|LS_COLORS|PS[0-4]|PROMPT_COMMAND|"
-        "VIRTUAL_ENV_PROMPT|SHELL|LOGNAME|MAIL|MOTD_SHOWN|HOSTNAME|SESSION_MANAGER|INVOCATION_ID|JOURNAL_STREAM|"
+        "KRB5.*|LESS.*|TMUX|STY|WINDOW|WINDOWID|DISPLAY|XAUTHORITY|COLORTERM|COLORFGBG|LS_COLORS|PS[0-4]|"
+        "PROMPT_COMMAND|"
+        "VIRTUAL_ENV_PROMPT|SHELL|LOGNAME|MAIL|MOTD_SHOWN|HOSTNAME|SESSION_MANAGER|INVOCATION_ID|JOURNAL_"
+        "STREAM|"
         "GIT_ASKPASS|EDITOR|PAGER|MAKEFLAGS|MFLAGS|MAKELEVEL");
     return RE2::FullMatch(name, login);
 }
@@ -71,9 +76,11 @@ KeptVariables KeptVariables::of(const Environment& variables, const AskedVariabl
         if (isHarmless(name)) {
             kept.values[name] = value;
         } else if (!neverMatters(name)) {
-            const QByteArray entry = QByteArray::fromStdString(name).append('=').append(QByteArray::fromStdString(value));
-            kept.digests[name] =
-                QMessageAuthenticationCode::hash(entry, key, QCryptographicHash::Sha256).toHex().toStdString();
+            const QByteArray entry =
+                QByteArray::fromStdString(name).append('=').append(QByteArray::fromStdString(value));
+            kept.digests[name] = QMessageAuthenticationCode::hash(entry, key, QCryptographicHash::Sha256)
+                                     .toHex()
+                                     .toStdString();
         }
     }
     return kept;

@@ -215,7 +215,8 @@ Document diffReport(const RunDiff& diff, const DiffOverview& overview, std::opti
     document.blocks.emplace_back(std::move(summary));
     if (outputs.verdict.kind == Verdict::Kind::Differs) {
         document.addHeading(3, "Outputs");
-        addTopRows(document, withColumns(outputs.table, {"stage", "file", "verdict", "detail"}), top.value_or(usualTop));
+        addTopRows(document, withColumns(outputs.table, {"stage", "file", "verdict", "detail"}),
+                   top.value_or(usualTop));
     }
     for (const View* view : diffableViews(*diff.before.run, *diff.after.run)) {
         if (view->isTree || !view->isInDiffReport) continue;

@@ -20,8 +20,8 @@ struct DiffOverview {
     Table stages;
     OutputDiff outputs;
 
-    /// What became of the outputs and the verdict on them, what got faster and what slower, and why the figures may not be
-    /// comparable.
+    /// What became of the outputs and the verdict on them, what got faster and what slower, and why the
+    /// figures may not be comparable.
     std::vector<std::string> sentences;
 };
 

@@ -141,7 +141,8 @@ QJsonObject describeRecording(const Recording& recording) {
     if (recording.watched) entry["watched"] = describe(*recording.watched);
     if (recording.proof) entry["proof"] = describe(*recording.proof);
     if (!recording.repeats.empty()) entry["repeats"] = describeRepeats(recording.repeats);
-    if (!recording.repeatsOfCommand.empty()) entry["command_repeats"] = describeRepeats(recording.repeatsOfCommand);
+    if (!recording.repeatsOfCommand.empty())
+        entry["command_repeats"] = describeRepeats(recording.repeatsOfCommand);
     return entry;
 }
 

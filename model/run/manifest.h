@@ -21,7 +21,8 @@ struct RecordedSource {
 /// One more run of a stage, with no recorder.
 struct Repeat {
     double elapsedSeconds = 0, cpuSeconds = 0;
-    double queuedSeconds = 0;  // the part of the elapsed time that went to other programs, or to the rehearsal
+    double queuedSeconds =
+        0;  // the part of the elapsed time that went to other programs, or to the rehearsal
     std::optional<double> peakBytes;
 };
 
@@ -36,7 +37,7 @@ struct Recording {
     std::optional<std::vector<std::string>> profiles;
     bool lostFigures = false;                        // a process could not save what it had measured
     std::optional<std::vector<OutputNote>> outputs;  // none if they were not noted
-    std::optional<Watched> watched;  // none in the runs of releases that did not watch a stage
+    std::optional<Watched> watched;   // none in the runs of releases that did not watch a stage
     std::optional<ProofNotes> proof;  // in the first recording of a run that `prove` made
     std::vector<Repeat> repeats;
     std::vector<Repeat> repeatsOfCommand;  // with all its stages; none once one of those was replaced

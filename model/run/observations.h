@@ -42,7 +42,7 @@ struct OutputNote {
 struct InputNote {
     std::string file;
     std::optional<std::int64_t> bytes;  // none if it was gone by the end, and its size is not known
-    bool wasRead = true;  // or else the stage only tested whether it is there
+    bool wasRead = true;                // or else the stage only tested whether it is there
 };
 
 struct Watched {

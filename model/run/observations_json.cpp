@@ -157,9 +157,9 @@ std::optional<Watched> parseWatched(const QJsonValue& value) {
 
 std::optional<ProofNotes> parseProof(const QJsonValue& value) {
     ProofNotes proof{.tolerance = value["tolerance"].toDouble()};
-    const bool isSound = fromJson(value["baseline"], proof.baseline) && fromJson(value["later"], proof.later) &&
-                         fromJson(value["outputs"], proof.outputs) && fromJson(value["edits"], proof.edits) &&
-                         fromJson(value["gaps"], proof.gaps);
+    const bool isSound = fromJson(value["baseline"], proof.baseline) &&
+                         fromJson(value["later"], proof.later) && fromJson(value["outputs"], proof.outputs) &&
+                         fromJson(value["edits"], proof.edits) && fromJson(value["gaps"], proof.gaps);
     return isSound ? std::optional(std::move(proof)) : std::nullopt;
 }
 

@@ -12,12 +12,15 @@ namespace stagescope {
 namespace fs = std::filesystem;
 
 PrivateFiles::PrivateFiles(const std::string& name, std::size_t mostKept, std::string ending)
-    : folder_(userFolder("XDG_STATE_HOME", ".local/state") / name), mostKept_(mostKept), ending_(std::move(ending)) {}
+    : folder_(userFolder("XDG_STATE_HOME", ".local/state") / name),
+      mostKept_(mostKept),
+      ending_(std::move(ending)) {}
 
 /// An id comes from a run, and so must not be taken for a path.
 Path PrivateFiles::fileOf(const std::string& recordingId) const {
     return folder_ /
-           (QCryptographicHash::hash(recordingId, QCryptographicHash::Sha256).toHex().left(32).toStdString() + ending_);
+           (QCryptographicHash::hash(recordingId, QCryptographicHash::Sha256).toHex().left(32).toStdString() +
+            ending_);
 }
 
 std::optional<std::string> PrivateFiles::read(const std::string& recordingId) const {

@@ -1,5 +1,6 @@
 // A rehearsal answers most calls on a process's behalf. It cannot change its folder, run a program or bind a
-// socket for it, so for those this library finds the place in the layer. See model/proof/layer/file_server.cpp.
+// socket for it, so for those this library finds the place in the layer. See
+// model/proof/layer/file_server.cpp.
 #pragma once
 
 #include "notes.h"

@@ -34,9 +34,9 @@ static int noteMove(int result, int fromFolder, const char* from, int folder, co
         return noteMove(PATIENTLY(NEXT(function) arguments), fromFolder, from, folder, name, earlier); \
     }
 
-#define STAT(function, folder, isFile, parameters, arguments)                                     \
-    EXPORTED int function parameters {                                                            \
-        const int result = PATIENTLY(NEXT(function) arguments);                                   \
+#define STAT(function, folder, isFile, parameters, arguments)                                            \
+    EXPORTED int function parameters {                                                                   \
+        const int result = PATIENTLY(NEXT(function) arguments);                                          \
         return result == 0 && (isFile) && isNamed(name) ? noteNamed(0, "tested", folder, name) : result; \
     }
 

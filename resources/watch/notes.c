@@ -79,7 +79,8 @@ void noteOf(pid_t process, const char* kind, const char* subject, const char* ex
     // Plain system calls, which no tracer of the C library takes for the program's.
     const long log = syscall(SYS_openat, ownCall, logFile, O_WRONLY | O_APPEND | O_CLOEXEC);
     // A folder can be made with no descriptor to spare.
-    if (log < 0 || syscall(SYS_writev, log, pieces, 5) != size) syscall(SYS_mkdirat, AT_FDCWD, lossMark, 0700);
+    if (log < 0 || syscall(SYS_writev, log, pieces, 5) != size)
+        syscall(SYS_mkdirat, AT_FDCWD, lossMark, 0700);
     if (log >= 0) syscall(SYS_close, log);
     errno = error;
 }

@@ -13,26 +13,26 @@
 #define EXPORTED __attribute__((visibility("default")))
 
 /// The function that ours stands in front of.
-#define NEXT(name)                                \
-    ({                                            \
-        static void* next;                        \
-        if (!next) next = nextFunction(#name);    \
-        (__typeof__(&name))next;                  \
+#define NEXT(name)                             \
+    ({                                         \
+        static void* next;                     \
+        if (!next) next = nextFunction(#name); \
+        (__typeof__(&name))next;               \
     })
 
 /// In a rehearsal a signal can interrupt a call that waits for the layer, though it could not interrupt the
 /// real one.
-#define PATIENTLY(call)                                                         \
-    ({                                                                          \
-        const int errorBefore = errno;                                          \
-        __typeof__(call) outcome;                                               \
-        do {                                                                    \
-            errno = 0;                                                          \
-            outcome = (call);                                                   \
-        } while (errno == EINTR && socketFolder() && (long)outcome <= 0 &&      \
-                 ((long)outcome < 0 || isPointer(outcome)));                    \
-        if (errno == 0) errno = errorBefore;                                    \
-        outcome;                                                                \
+#define PATIENTLY(call)                                                    \
+    ({                                                                     \
+        const int errorBefore = errno;                                     \
+        __typeof__(call) outcome;                                          \
+        do {                                                               \
+            errno = 0;                                                     \
+            outcome = (call);                                              \
+        } while (errno == EINTR && socketFolder() && (long)outcome <= 0 && \
+                 ((long)outcome < 0 || isPointer(outcome)));               \
+        if (errno == 0) errno = errorBefore;                               \
+        outcome;                                                           \
     })
 #define isPointer(value) (__builtin_classify_type(value) == __builtin_classify_type((void*)0))
 

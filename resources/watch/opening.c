@@ -39,14 +39,14 @@ static int opened(int descriptor, const char* name, int flags, Earlier earlier) 
     return descriptor;
 }
 
-#define MODE_AFTER(flags)                                                                              \
-    ({                                                                                                 \
-        va_list rest;                                                                                  \
-        va_start(rest, flags);                                                                         \
-        const bool isGiven = ((flags) & O_CREAT) != 0 || ((flags) & O_TMPFILE) == O_TMPFILE;           \
-        const mode_t given = isGiven ? va_arg(rest, mode_t) : 0;                                       \
-        va_end(rest);                                                                                  \
-        given;                                                                                         \
+#define MODE_AFTER(flags)                                                                    \
+    ({                                                                                       \
+        va_list rest;                                                                        \
+        va_start(rest, flags);                                                               \
+        const bool isGiven = ((flags) & O_CREAT) != 0 || ((flags) & O_TMPFILE) == O_TMPFILE; \
+        const mode_t given = isGiven ? va_arg(rest, mode_t) : 0;                             \
+        va_end(rest);                                                                        \
+        given;                                                                               \
     })
 
 #define OPEN(function, folder, flags, parameters, arguments)                      \
@@ -75,12 +75,12 @@ static int flagsOfMode(const char* mode) {
     return access == O_RDWR ? O_RDWR : O_RDONLY;
 }
 
-#define OPEN_STREAM(function, parameters, arguments)                                        \
-    EXPORTED FILE* function parameters {                                                    \
-        const Earlier earlier = beforeOpening(AT_FDCWD, name, flagsOfMode(mode));           \
-        FILE* result = PATIENTLY(NEXT(function) arguments);                                 \
-        if (result && name) opened(fileno(result), name, flagsOfMode(mode), earlier);       \
-        return result;                                                                      \
+#define OPEN_STREAM(function, parameters, arguments)                                  \
+    EXPORTED FILE* function parameters {                                              \
+        const Earlier earlier = beforeOpening(AT_FDCWD, name, flagsOfMode(mode));     \
+        FILE* result = PATIENTLY(NEXT(function) arguments);                           \
+        if (result && name) opened(fileno(result), name, flagsOfMode(mode), earlier); \
+        return result;                                                                \
     }
 
 #define OPEN_TEMPORARY(function, parameters, arguments)                          \
@@ -88,14 +88,14 @@ static int flagsOfMode(const char* mode) {
         return opened(NEXT(function) arguments, name, O_RDWR | O_TRUNC, absent); \
     }
 
-#define TRUNCATE(function)                                                           \
-    EXPORTED int function(const char* name, off_t size) {                            \
-        const Earlier earlier = earlierState(AT_FDCWD, name, 0);                     \
-        const int result = PATIENTLY(NEXT(function)(name, size));                    \
-        char path[PATH_MAX];                                                         \
-        if (result == 0 && absolutePath(AT_FDCWD, name, path))                       \
-            noteWrite(path, size == 0 ? 't' : 'u', earlier);                         \
-        return result;                                                               \
+#define TRUNCATE(function)                                        \
+    EXPORTED int function(const char* name, off_t size) {         \
+        const Earlier earlier = earlierState(AT_FDCWD, name, 0);  \
+        const int result = PATIENTLY(NEXT(function)(name, size)); \
+        char path[PATH_MAX];                                      \
+        if (result == 0 && absolutePath(AT_FDCWD, name, path))    \
+            noteWrite(path, size == 0 ? 't' : 'u', earlier);      \
+        return result;                                            \
     }
 
 // clang-format off

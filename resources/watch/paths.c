@@ -11,8 +11,8 @@ Earlier earlierState(int folder, const char* name, int flags) {
     const int error = errno;
     struct stat status;
     // The flag changes nothing, and tells a rehearsal that it is not the program which asks.
-    const bool exists =
-        isWatching() && PATIENTLY(syscall(SYS_newfstatat, folder, name, &status, flags | AT_NO_AUTOMOUNT)) == 0;
+    const bool exists = isWatching() && PATIENTLY(syscall(SYS_newfstatat, folder, name, &status,
+                                                          flags | AT_NO_AUTOMOUNT)) == 0;
     errno = error;
     if (!exists) return (Earlier){-1, 0};
     return (Earlier){status.st_size, status.st_mtim.tv_sec * 1000000000LL + status.st_mtim.tv_nsec};
@@ -29,7 +29,8 @@ bool absolutePath(int folder, const char* name, char* path) {
     }
     errno = error;
     const size_t used = strlen(path);
-    return isKnown && snprintf(path + used, PATH_MAX - used, "%s%s", used ? "/" : "", name) < (int)(PATH_MAX - used);
+    return isKnown &&
+           snprintf(path + used, PATH_MAX - used, "%s%s", used ? "/" : "", name) < (int)(PATH_MAX - used);
 }
 
 bool isOfLibrary(const char* name) {

@@ -46,46 +46,46 @@ static int launchFailed(void) {
     return -1;
 }
 
-#define EXEC(function, variables, parameters, arguments)                          \
-    EXPORTED int function parameters {                                            \
-        noteLaunch("exec", getpid(), name, variables);                                    \
-        PATIENTLY(NEXT(function) arguments);                                      \
-        char place[PATH_MAX];                                                     \
-        if (isOnlyInLayer(errno) && findProgram(name, place)) {                   \
-            name = place;                                                         \
-            NEXT(function) arguments;                                             \
-        }                                                                         \
-        return launchFailed();                                                    \
+#define EXEC(function, variables, parameters, arguments)        \
+    EXPORTED int function parameters {                          \
+        noteLaunch("exec", getpid(), name, variables);          \
+        PATIENTLY(NEXT(function) arguments);                    \
+        char place[PATH_MAX];                                   \
+        if (isOnlyInLayer(errno) && findProgram(name, place)) { \
+            name = place;                                       \
+            NEXT(function) arguments;                           \
+        }                                                       \
+        return launchFailed();                                  \
     }
 
-#define SPAWN(function)                                                                                 \
-    EXPORTED int function(pid_t* child, const char* name, const posix_spawn_file_actions_t* actions,    \
+#define SPAWN(function)                                                                                  \
+    EXPORTED int function(pid_t* child, const char* name, const posix_spawn_file_actions_t* actions,     \
                           const posix_spawnattr_t* attributes, char* const* words, char* const* given) { \
-        pid_t process = 0;                                                                              \
-        int error = NEXT(function)(&process, name, actions, attributes, words, given);                  \
-        char place[PATH_MAX];                                                                           \
-        if (isOnlyInLayer(error) && findProgram(name, place))                                           \
-            error = NEXT(function)(&process, place, actions, attributes, words, given);                 \
-        if (error != 0) return error;                                                                   \
-        noteLaunch("spawned", process, name, given);                                                               \
-        if (child) *child = process;                                                                    \
-        return 0;                                                                                       \
+        pid_t process = 0;                                                                               \
+        int error = NEXT(function)(&process, name, actions, attributes, words, given);                   \
+        char place[PATH_MAX];                                                                            \
+        if (isOnlyInLayer(error) && findProgram(name, place))                                            \
+            error = NEXT(function)(&process, place, actions, attributes, words, given);                  \
+        if (error != 0) return error;                                                                    \
+        noteLaunch("spawned", process, name, given);                                                     \
+        if (child) *child = process;                                                                     \
+        return 0;                                                                                        \
     }
 
-#define EXEC_LIST(function, call)                                       \
-    EXPORTED int function(const char* name, const char* first, ...) {   \
-        va_list rest;                                                   \
-        va_start(rest, first);                                          \
-        size_t count = 1;                                               \
-        while (va_arg(rest, char*)) ++count;                            \
-        va_end(rest);                                                   \
-        char* words[count + 1];                                         \
-        words[0] = (char*)first;                                        \
-        va_start(rest, first);                                          \
+#define EXEC_LIST(function, call)                                           \
+    EXPORTED int function(const char* name, const char* first, ...) {       \
+        va_list rest;                                                       \
+        va_start(rest, first);                                              \
+        size_t count = 1;                                                   \
+        while (va_arg(rest, char*)) ++count;                                \
+        va_end(rest);                                                       \
+        char* words[count + 1];                                             \
+        words[0] = (char*)first;                                            \
+        va_start(rest, first);                                              \
         for (size_t i = 1; i <= count; ++i) words[i] = va_arg(rest, char*); \
-        const int result = call;                                        \
-        va_end(rest);                                                   \
-        return result;                                                  \
+        const int result = call;                                            \
+        va_end(rest);                                                       \
+        return result;                                                      \
     }
 
 // clang-format off

@@ -34,7 +34,8 @@ static void noteAddress(const char* kind, const struct sockaddr* address, sockle
     if (isNamedByPath(address, size, name)) {
         absolutePath(AT_FDCWD, name, text);
     } else {
-        for (socklen_t i = 0; i < size; ++i) snprintf(text + 2 * i, 3, "%02x", ((const unsigned char*)address)[i]);
+        for (socklen_t i = 0; i < size; ++i)
+            snprintf(text + 2 * i, 3, "%02x", ((const unsigned char*)address)[i]);
     }
     noteOnce(kind, text, extra);
 }

@@ -1,13 +1,15 @@
-"""What `record` notes of a stage's files and standard output, and what `diff` says of them."""
+"""What `record` notes of the files and streams of a stage, and what `diff` says of them."""
 
 import hashlib
 import os
 import pty
+import re
 import subprocess
 import sys
 
 import pytest
 from program import PLAIN_RUN, PROGRAM, rows, stagescope, write
+from proving import NOT_PROVEN, SALES, proof
 from recording import recorded
 
 
@@ -41,6 +43,7 @@ def test_each_file_that_was_written_is_noted_however_it_was(tmp_path):
         open("draft", "w").close(), os.rename("draft", "empty")
         open("gone", "w").close(), os.remove("gone")
         open(".cache/x", "w").close()
+        open("../elsewhere.txt", "w").write("far")
         print("hello")
         """,
     )
@@ -49,6 +52,9 @@ def test_each_file_that_was_written_is_noted_however_it_was(tmp_path):
         "out/deep/by shell.txt": "shell",
         "linked/copy.txt": "read only",
         "empty": "",
+        ".cache/x": "",
+        "../elsewhere.txt": "far",
+        "(standard error)": "",
         "(standard output)": "hello\n",
     }
     assert {file: (row["bytes"], row["sha256"]) for file, row in outputs(work / "run").items()} == {
@@ -56,12 +62,71 @@ def test_each_file_that_was_written_is_noted_however_it_was(tmp_path):
     }
 
 
-def test_patterns_name_outputs_elsewhere(tmp_path):
-    for name in ("a.csv", "deep/er/b.csv", "deep/c.txt", "deep/old_b.csv"):
-        write(tmp_path / "out" / name, name)
-    patterns = ["--outputs", f"{tmp_path}/out/**/{{a,b}}.csv", "--outputs", "nothing*"]
-    assert "'nothing*' names no file" in recorded(tmp_path / "work", "", *patterns).stderr
-    assert set(outputs(tmp_path / "work/run")) == {"../out/a.csv", "../out/deep/er/b.csv"}
+def test_a_file_that_another_program_saves_meanwhile_is_an_output_only_if_it_is_named(tmp_path):
+    write(tmp_path / "job.py", "print(flush=True), input()")
+    command = record_command("--outputs", "out/**/{a,b}.csv")
+    write(tmp_path / "out/old/a.csv", "")
+    with subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as recorder:
+        recorder.stdout.readline()
+        for name in ("out/a.csv", "out/deep/er/b.csv", "out/c.csv", "notes.md"):
+            write(tmp_path / name, name)
+        recorder.communicate(b"\n")
+    assert {file for file in outputs(tmp_path / "run") if "standard" not in file} == {
+        "out/a.csv",
+        "out/deep/er/b.csv",
+    }
+
+
+READERS = {
+    "pandas": ("df.to_csv(F)", "pd.read_csv(F)"),
+    "pyarrow": ("df.to_parquet(F)", "import pyarrow.parquet as pq; pq.read_table(F)"),
+    "sqlite": (
+        "import sqlite3; df.to_sql('t', sqlite3.connect(F))",
+        "import sqlite3; list(sqlite3.connect(F).execute('select * from t'))",
+    ),
+    "polars": ("import polars; polars.from_pandas(df).write_csv(F)", "import polars; polars.read_csv(F)"),
+    "duckdb": (
+        "import duckdb; duckdb.sql('select 1').to_csv(F)",
+        "import duckdb; duckdb.read_csv(F).fetchall()",
+    ),
+    "a child": ("os.system('echo 1 > ' + F)", "os.system('cat ' + F)"),
+}
+
+
+@pytest.mark.parametrize("library", READERS)
+def test_what_any_library_writes_and_reads_is_seen_wherever_it_lies(tmp_path, library):
+    start = SALES + "F = '../data'\n"
+    writing, reading = READERS[library]
+    recorded(tmp_path / "writes", start + writing)
+    recorded(tmp_path / "reads", start + reading)
+    assert "../data" in outputs(tmp_path / "writes/run") and "../data" not in outputs(tmp_path / "reads/run")
+    assert [
+        (row["stage"], row["file"], row["bytes"]) for row in rows("show", "inputs", tmp_path / "reads/run")
+    ] == [("s", "../data", (tmp_path / "data").stat().st_size)]
+
+
+def test_temporary_files_and_pythons_own_do_not_count(tmp_path):
+    write(tmp_path / "helper.py", "")
+    source = """
+        import helper, json, tempfile
+        with tempfile.TemporaryDirectory() as folder:
+            open(folder + "/part", "w").write("1"), open(folder + "/part").read()
+    """
+    recorded(tmp_path, source, env={"PYTHONDONTWRITEBYTECODE": ""})
+    assert rows("show", "inputs", tmp_path / "run") == []
+    assert set(outputs(tmp_path / "run")) == {"(standard output)", "(standard error)"}
+
+
+@pytest.mark.parametrize("call", ["['./static']", "['/bin/true'], env={}"])
+def test_a_process_that_cannot_be_watched_is_named_and_nothing_is_proven(tmp_path, call):
+    write(tmp_path / "static.c", "int main(void) { return 0; }")
+    subprocess.run(["cc", "-static", "static.c", "-o", "static"], cwd=tmp_path, check=True)
+    recorded(tmp_path, f"import subprocess\nsubprocess.run({call})\nprint(1)")
+    assert re.search(r"(static|true).* could not be watched", proof(tmp_path, code=NOT_PROVEN))
+    assert (
+        "could not be watched"
+        in stagescope("diff", "run", "run", "--same-outputs", cwd=tmp_path, code=1).stderr
+    )
 
 
 def test_a_file_goes_to_the_stage_that_wrote_it(tmp_path):

@@ -6,6 +6,7 @@
 #include <QMenu>
 #include <QProcess>
 #include <QPushButton>
+#include <QScopeGuard>
 #include <QScrollBar>
 #include <QSpinBox>
 #include <QTableWidget>
@@ -166,10 +167,10 @@ TEST_F(Loop, AProofThatChangesAnOutputOffersToUndoThePatch) {
 }
 
 TEST_F(Loop, RecordIsFilledInFromOnesOwnRunAndFromNoOther) {
-    folder.write("my job.py", "import os; print('size', os.environ['SIZE'])");
+    folder.write("my job.py", "import os; print('size', os.environ['COLUMNS'])");
     QProcess recorder;
     recorder.setWorkingDirectory(qtText(folder.path.native()));
-    recorder.start("env", {"SIZE=42", qEnvironmentVariable("STAGESCOPE"), "record", "--dir", "mine",
+    recorder.start("env", {"COLUMNS=42", qEnvironmentVariable("STAGESCOPE"), "record", "--dir", "mine",
                            "--repeat", "1", "--", python, "my job.py"});
     ASSERT_TRUE(recorder.waitForFinished(60'000));
     openSmallPipeline();
@@ -182,6 +183,26 @@ TEST_F(Loop, RecordIsFilledInFromOnesOwnRunAndFromNoOther) {
     EXPECT_EQ(find<QSpinBox>("repeats")->value(), 1);
     record();
     EXPECT_THAT(labels("diffSummary"), HasSubstr("Outputs: 1 identical"));
+}
+
+TEST_F(Loop, AProofAsksBeforeItRunsWithAnotherVariableAndPatchesNothingIfRefused) {
+    const std::string source = std::string(cellReads) + "import os; os.getenv('TARGET')\n";
+    const Path file = folder.write("job.py", source);
+    typeStage("read", python + " job.py");
+    record();
+    goTo("Advice");
+    clickRow("main", "cell-access");
+    qputenv("TARGET", "prod");
+    const auto restore = qScopeGuard([] { qunsetenv("TARGET"); });
+    click(find("applyAndProve"));
+    EXPECT_THAT(labels("permissionQuestion"), HasSubstr("The variable TARGET is not as in the recording"));
+    press(Qt::Key_Return);
+    EXPECT_EQ(readText(file, maxSourceBytes), source);
+
+    click(find("applyAndProve"));
+    click(find("givePermission"));
+    ASSERT_TRUE(waitUntil([&] { return find("undoProven")->isEnabled(); }));
+    EXPECT_THAT(labels("proofDialog"), HasSubstr("Proven."));
 }
 
 TEST_F(Loop, OutputsElsewhereAreComparedAndRemembered) {

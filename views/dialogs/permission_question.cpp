@@ -16,7 +16,8 @@ void askPermission(QWidget* parent, const std::vector<Obstacles::Question>& ques
         paragraphs << qtText(question.sentence + " Go on only " + question.meaning + ".");
         for (const std::string& option : question.options) options << qtText(option);
     }
-    auto* box = new QMessageBox(QMessageBox::Question, "Run the stages again?", {}, QMessageBox::Cancel, parent);
+    auto* box =
+        new QMessageBox(QMessageBox::Question, "Run the stages again?", {}, QMessageBox::Cancel, parent);
     box->setObjectName("permissionQuestion");
     box->setAttribute(Qt::WA_DeleteOnClose);
     box->setTextFormat(Qt::PlainText);

@@ -9,8 +9,8 @@ class QWidget;
 
 namespace stagescope {
 
-/// Calls `onward` with the options that give the permissions: at once if there is no question, and never if the
-/// user declines.
+/// Calls `onward` with the options that give the permissions: at once if there is no question, and never if
+/// the user declines.
 void askPermission(QWidget* parent, const std::vector<Obstacles::Question>& questions,
                    const std::function<void(const QStringList& options)>& onward);
 

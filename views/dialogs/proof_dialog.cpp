@@ -30,14 +30,16 @@ QString headingFor(Verdict::Kind verdict) {
 }
 
 bool holdsProof(const Path& folder) try {
-    return std::ranges::any_of(readManifest(folder).recordings, [](const Recording& one) { return one.proof.has_value(); });
+    return std::ranges::any_of(readManifest(folder).recordings,
+                               [](const Recording& one) { return one.proof.has_value(); });
 } catch (const Failure&) {
     return false;
 }
 
 }  // namespace
 
-ProofDialog::ProofDialog(Session& session, const std::vector<KeptCommand>& commands, const QStringList& permissions, QWidget* parent)
+ProofDialog::ProofDialog(Session& session, const std::vector<KeptCommand>& commands,
+                         const QStringList& permissions, QWidget* parent)
     : QDialog(parent),
       session_(session),
       before_(session.scope()->run),
@@ -88,7 +90,8 @@ ProofDialog::ProofDialog(Session& session, const std::vector<KeptCommand>& comma
 
 void ProofDialog::finish(int exitCode) {
     const auto fail = [this](const QString& details) { conclude("Not proven.", details, undo_); };
-    if (!holdsProof(after_)) return fail(exitCode < 0 ? "The stages were stopped." : "The output below says why.");
+    if (!holdsProof(after_))
+        return fail(exitCode < 0 ? "The stages were stopped." : "The output below says why.");
     comparing_.start(
         [before = before_, after = after_](Progress& progress) { return proofOf(before, after, progress); },
         [this](const std::shared_ptr<const DiffOverview>& proof) {

@@ -17,7 +17,8 @@ class ProofDialog : public QDialog {
 
 public:
     /// `permissions` are options for `prove`.
-    ProofDialog(Session& session, const std::vector<KeptCommand>& commands, const QStringList& permissions, QWidget* parent);
+    ProofDialog(Session& session, const std::vector<KeptCommand>& commands, const QStringList& permissions,
+                QWidget* parent);
 
 signals:
     void undoWanted();

@@ -7,8 +7,8 @@
 #include <QSplitter>
 
 #include "model/advice/patching.h"
-#include "model/run/spelling.h"
 #include "model/proof/prove.h"
+#include "model/run/spelling.h"
 #include "views/dialogs/permission_question.h"
 #include "views/dialogs/proof_dialog.h"
 #include "views/dialogs/rewrite_dialog.h"

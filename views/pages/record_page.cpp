@@ -173,7 +173,8 @@ std::optional<KeptCommand> RecordPage::keptFor(const StageCommand& command) cons
                qtText(kept.request.stage.value_or("")) == command.stage;
     });
     return same != kept_.end() ? *same
-                               : KeptCommand{.workingFolder = kept_.front().workingFolder, .variables = kept_.front().variables};
+                               : KeptCommand{.workingFolder = kept_.front().workingFolder,
+                                             .variables = kept_.front().variables};
 }
 
 void RecordPage::remember() const {
@@ -215,14 +216,16 @@ void RecordPage::start() {
 /// The open run tells what these commands use, if it was recorded in the same folder.
 std::vector<Obstacles::Question> RecordPage::questionsBeforeRecording() const try {
     std::vector<KeptCommand> known = session().scope() ? commandsOf(session().scope()->run->folder()) : kept_;
-    std::erase_if(known, [&](const KeptCommand& one) { return one.workingFolder != folder_->text().toStdString(); });
+    std::erase_if(known,
+                  [&](const KeptCommand& one) { return one.workingFolder != folder_->text().toStdString(); });
     const auto repeats = static_cast<std::size_t>(repeats_->value());
     return Obstacles::of(known, {repeats == 0, repeats == 0}, {repeats + 1, repeats + 1}, false).questions;
 } catch (const Failure&) {
     return {};  // it is someone else's run
 }
 
-void RecordPage::recordAll(const QList<StageCommand>& commands, const QDir& folder, const QStringList& permissions) {
+void RecordPage::recordAll(const QList<StageCommand>& commands, const QDir& folder,
+                           const QStringList& permissions) {
     const Path working = folder.absolutePath().toStdString();
     const bool followsOpenRun =
         keptFor(commands.front()) && session().scope() && gapsOf(*session().scope()->run).empty();

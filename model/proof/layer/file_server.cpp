@@ -95,7 +95,8 @@ void FileServer::openToRead(const Call& call, const Entry& entry, int flags) {
     if (const int error = entry.whyAbsent()) return call.answer(error);
     // A descriptor that only stands for a path cannot be handed over.
     if ((flags & O_PATH) != 0 && entry.type == S_IFLNK) return call.answer(EOPNOTSUPP);
-    const int ours = ((flags & O_PATH) != 0 ? O_RDONLY | O_NONBLOCK | (flags & O_DIRECTORY) : flags) | O_CLOEXEC;
+    const int ours =
+        ((flags & O_PATH) != 0 ? O_RDONLY | O_NONBLOCK | (flags & O_DIRECTORY) : flags) | O_CLOEXEC;
     const auto handOver = [call, place = entry.place, ours, flags] {
         return call.answerWithFile(::open(place.c_str(), ours & ~O_CREAT), (flags & O_CLOEXEC) != 0);
     };
@@ -113,7 +114,8 @@ void FileServer::openToChange(const Call& call, Entry entry, int flags, mode_t m
     if (entry.isPlain && entry.zone != Zone::Real) return call.proceed();
     if ((flags & O_TMPFILE) == O_TMPFILE) {
         if (entry.type != S_IFDIR) return call.answer(entry.type == 0 ? ENOENT : ENOTDIR);
-        call.answerWithFile(::open(layer_.folder().c_str(), flags | O_CLOEXEC, withoutMask(call, mode)), closesOnExec);
+        call.answerWithFile(::open(layer_.folder().c_str(), flags | O_CLOEXEC, withoutMask(call, mode)),
+                            closesOnExec);
         return;
     }
     if (entry.type == 0 && (flags & O_CREAT) == 0) return call.answer(ENOENT);
@@ -130,9 +132,12 @@ void FileServer::openToChange(const Call& call, Entry entry, int flags, mode_t m
 
     const Entry before = entry;
     int descriptor = -1;
-    const auto openIt = [&](const char* place) { return descriptor = ::open(place, flags | O_CLOEXEC, mode); };
+    const auto openIt = [&](const char* place) {
+        return descriptor = ::open(place, flags | O_CLOEXEC, mode);
+    };
     const bool truncates = (flags & O_TRUNC) != 0;
-    const int error = entry.type == 0 ? layer_.create(entry, openIt) : layer_.makeOwn(entry, truncates ? 0 : INT64_MAX);
+    const int error =
+        entry.type == 0 ? layer_.create(entry, openIt) : layer_.makeOwn(entry, truncates ? 0 : INT64_MAX);
     if (error != 0) return call.answer(error);
     const char keeping = (flags & O_APPEND) != 0 ? 'a' : 'u';
     noteWrite(before, truncates ? 't' : keeping);
@@ -153,7 +158,8 @@ void FileServer::adjust(const Call& call, Name name, const Action& action) {
     Entry entry = find(call, name);
     if (const int error = entry.whyAbsent()) return call.answer(error);
     // A real folder is not copied for that, and a device or a file with no name is no result.
-    if (entry.zone == Zone::System || (entry.zone == Zone::Real && entry.type != S_IFREG)) return call.answer(0);
+    if (entry.zone == Zone::System || (entry.zone == Zone::Real && entry.type != S_IFREG))
+        return call.answer(0);
     const int error = layer_.makeOwn(entry);
     call.answer(error != 0 ? error : errorOf(action(entry.place.c_str())));
 }
@@ -200,7 +206,8 @@ void FileServer::makeSymbolicLink(const Call& call, const std::string& target, N
 
 void FileServer::remove(const Call& call, Name name, bool isFolder) {
     const Entry entry = find(call, {name.folder, name.address, false});
-    if (entry.type != 0 && isFolder != (entry.type == S_IFDIR)) return call.answer(isFolder ? ENOTDIR : EISDIR);
+    if (entry.type != 0 && isFolder != (entry.type == S_IFDIR))
+        return call.answer(isFolder ? ENOTDIR : EISDIR);
     const int error = layer_.remove(entry);
     if (error == 0) changes.push_back({.kind = "removed", .subject = entry.path});
     call.answer(error);
@@ -220,7 +227,9 @@ void FileServer::move(const Call& call, Name from, Name to, unsigned flags) {
 
 void FileServer::list(const Call& call, int descriptor, std::uint64_t buffer, std::size_t room) {
     const Entry folder = layer_.find(call.placeOf(descriptor), true);
-    const auto isInFolder = [&](const std::string& path) { return path.substr(0, path.rfind('/')) == folder.path; };
+    const auto isInFolder = [&](const std::string& path) {
+        return path.substr(0, path.rfind('/')) == folder.path;
+    };
     const bool differs = folder.zone == Zone::Own
                              ? call.placeOf(descriptor) != folder.place
                              : layer_.hasChangesIn(folder.path) || std::ranges::any_of(unlisted, isInFolder);
@@ -233,7 +242,8 @@ void FileServer::list(const Call& call, int descriptor, std::uint64_t buffer, st
     if (isNew || listing.folder != folder.path) {
         listing = {folder.path, {{".", 1, DT_DIR}, {"..", 1, DT_DIR}}};
         for (Layer::Listed& listed : layer_.list(folder)) {
-            if (!unlisted.contains(folder.path + "/" + listed.name)) listing.rest.push_back(std::move(listed));
+            if (!unlisted.contains(folder.path + "/" + listed.name))
+                listing.rest.push_back(std::move(listed));
         }
     }
     std::string records;

@@ -16,7 +16,7 @@ namespace stagescope {
 namespace {
 
 // Debian 12's headers end at Landlock's second version.
-constexpr std::uint64_t truncating = 1U << 14U;  // from version 3
+constexpr std::uint64_t truncating = 1U << 14U;        // from version 3
 constexpr std::uint64_t signalsStayInside = 1U << 1U;  // from version 6
 
 struct Ruleset {
@@ -70,11 +70,14 @@ public:
         return load(offsetof(seccomp_data, args) + place * sizeof(std::uint64_t) + (isUpper ? 4 : 0));
     }
 
-    static sock_filter skipIf(std::uint16_t test, std::uint32_t value, std::uint8_t ifSo, std::uint8_t ifNot) {
+    static sock_filter skipIf(std::uint16_t test, std::uint32_t value, std::uint8_t ifSo,
+                              std::uint8_t ifNot) {
         return {static_cast<std::uint16_t>(BPF_JMP | test | BPF_K), ifSo, ifNot, value};
     }
 
-    static sock_filter fail(std::uint32_t error) { return BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | error); }
+    static sock_filter fail(std::uint32_t error) {
+        return BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | error);
+    }
     static constexpr sock_filter ask = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF);
     static constexpr sock_filter pass = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
 
@@ -88,19 +91,23 @@ Filter::Steps decisionFor(int number) {
     constexpr auto ownCall = static_cast<std::uint32_t>(-0x5353);  // see resources/watch/notes.c
     switch (number) {
         case SYS_openat:
-        case SYS_readlinkat:
-            return {F::argument(0), F::skipIf(BPF_JEQ, ownCall, 1, 0), F::ask, F::pass};
+        case SYS_readlinkat: return {F::argument(0), F::skipIf(BPF_JEQ, ownCall, 1, 0), F::ask, F::pass};
         case SYS_newfstatat:  // of a descriptor
         case SYS_statx:
-            return {F::argument(number == SYS_statx ? 2 : 3), F::skipIf(BPF_JSET, AT_EMPTY_PATH, 1, 0), F::ask, F::pass};
+            return {F::argument(number == SYS_statx ? 2 : 3), F::skipIf(BPF_JSET, AT_EMPTY_PATH, 1, 0),
+                    F::ask, F::pass};
         case SYS_lseek:  // other than to the start
-            return {F::argument(1), F::skipIf(BPF_JEQ, 0, 0, 3), F::argument(2), F::skipIf(BPF_JEQ, SEEK_SET, 0, 1),
-                    F::ask, F::pass};
+            return {F::argument(1), F::skipIf(BPF_JEQ, 0, 0, 3),
+                    F::argument(2), F::skipIf(BPF_JEQ, SEEK_SET, 0, 1),
+                    F::ask,         F::pass};
         case SYS_sendto:  // with no address
-            return {F::argument(4), F::skipIf(BPF_JEQ, 0, 0, 2), F::argument(4, true), F::skipIf(BPF_JEQ, 0, 1, 0),
-                    F::ask, F::pass};
-        default:
-            return {F::ask};
+            return {F::argument(4),
+                    F::skipIf(BPF_JEQ, 0, 0, 2),
+                    F::argument(4, true),
+                    F::skipIf(BPF_JEQ, 0, 1, 0),
+                    F::ask,
+                    F::pass};
+        default: return {F::ask};
     }
 }
 
@@ -117,7 +124,8 @@ int confineWrites(const std::vector<std::string>& folders) {
     for (const char* folder : {"/proc", "/dev/pts", "/dev/dri"}) allow(ruleset, folder, ofContent);
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator("/dev", ignored)) {
-        if (entry.is_character_file(ignored) && !entry.is_symlink(ignored)) allow(ruleset, entry.path(), ofContent);
+        if (entry.is_character_file(ignored) && !entry.is_symlink(ignored))
+            allow(ruleset, entry.path(), ofContent);
     }
     const bool isConfined =
         prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && syscall(SYS_landlock_restrict_self, ruleset, 0) == 0;
@@ -127,7 +135,8 @@ int confineWrites(const std::vector<std::string>& folders) {
 }
 
 int divertCalls() {
-    constexpr int firstUnknown = 463;  // from here on come new ways to reach files, for which callers fall back
+    constexpr int firstUnknown =
+        463;  // from here on come new ways to reach files, for which callers fall back
     // It is never freed, as the allocator may open a file, and nobody answers yet.
     static Filter filter = [] {
         Filter made;
@@ -136,8 +145,8 @@ int divertCalls() {
 #ifdef SYS_getdents
         made.add(SYS_getdents, {Filter::fail(ENOSYS)});
 #endif
-        for (const int number :
-             {SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr})
+        for (const int number : {SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr,
+                                 SYS_lremovexattr, SYS_fremovexattr})
             made.add(number, {Filter::fail(ENOTSUP)});
         made.append({Filter::skipIf(BPF_JGE, firstUnknown, 0, 1), Filter::fail(ENOSYS), Filter::pass});
         return made;
@@ -146,7 +155,8 @@ int divertCalls() {
     if (processor == 0) return -1;
     const sock_fprog program = filter.program();
     return static_cast<int>(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
-                                    SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, &program));
+                                    SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV,
+                                    &program));
 }
 
 std::string whyRulesFail(const std::string& file) {

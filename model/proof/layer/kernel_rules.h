@@ -1,5 +1,5 @@
-// What the kernel itself holds a rehearsal to. Both kinds of rule bind the calling thread and all that it starts,
-// for good, and neither needs a privilege or a user namespace.
+// What the kernel itself holds a rehearsal to. Both kinds of rule bind the calling thread and all that it
+// starts, for good, and neither needs a privilege or a user namespace.
 #pragma once
 
 #include <string>
@@ -15,7 +15,8 @@ int confineWrites(const std::vector<std::string>& folders);
 /// those that could get round them fail. Returns -1 and sets errno if that cannot be.
 int divertCalls();
 
-/// Tries both on a thread of its own. A sentence, or nothing if the kernel took them and stopped a write to `file`.
+/// Tries both on a thread of its own. A sentence, or nothing if the kernel took them and stopped a write to
+/// `file`.
 std::string whyRulesFail(const std::string& file);
 
 }  // namespace stagescope

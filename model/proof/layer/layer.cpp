@@ -118,8 +118,8 @@ Layer::Entry Layer::find(std::string_view path, bool followsLast, pid_t asker) {
         std::error_code ignored;
         const std::string target = isFollowed ? fs::read_symlink(next.place, ignored).native() : "";
         // The kernel alone can follow its links to pipes and to deleted files.
-        const bool leadsToNoPath = next.path.starts_with("/proc/") &&
-                                   (target.ends_with(']') || target.ends_with(" (deleted)"));
+        const bool leadsToNoPath =
+            next.path.starts_with("/proc/") && (target.ends_with(']') || target.ends_with(" (deleted)"));
         if (!isFollowed || leadsToNoPath) {
             walked.push_back(std::move(next));
             continue;
@@ -137,7 +137,8 @@ Layer::Entry Layer::find(std::string_view path, bool followsLast, pid_t asker) {
 
 bool Layer::hasChangesIn(const std::string& folder) const {
     const std::string start = folder + "/";
-    for (auto change = changes_.lower_bound(start); change != changes_.end() && change->first.starts_with(start);) {
+    for (auto change = changes_.lower_bound(start);
+         change != changes_.end() && change->first.starts_with(start);) {
         const std::size_t slash = change->first.find('/', start.size());
         if (slash == std::string::npos) return true;
         change = changes_.lower_bound(change->first.substr(0, slash) + static_cast<char>('/' + 1));
@@ -265,7 +266,8 @@ int Layer::move(Entry& from, Entry& to, unsigned flags) {
     for (const int error : {from.whyAbsent(), exchanges ? to.whyAbsent() : to.error}) {
         if (error != 0) return error;
     }
-    if ((from.zone == Zone::Shared) != (to.zone == Zone::Shared) || deviceOf(from) != deviceOf(to)) return EXDEV;
+    if ((from.zone == Zone::Shared) != (to.zone == Zone::Shared) || deviceOf(from) != deviceOf(to))
+        return EXDEV;
     if (to.type != 0 && (flags & RENAME_NOREPLACE) != 0) return EEXIST;
     if (from.path == to.path) return 0;
     if (isAtOrBelow(to.path, from.path)) return EINVAL;

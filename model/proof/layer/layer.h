@@ -92,7 +92,7 @@ private:
     std::string folder_;
     std::vector<std::string> shared_;
     std::map<std::string, Change, std::less<>> changes_;  // of real folders' entries; none lies below another
-    std::unordered_set<std::string> realFolders_;  // which are looked up again and again
+    std::unordered_set<std::string> realFolders_;         // which are looked up again and again
     bool ranOutOfSpace_ = false;
 };
 

@@ -22,7 +22,8 @@ std::vector<std::string> listenersOn(int port, const Call& call) {
     const bool overUdp = isUdp(call);
     std::vector<std::string> sockets;
     for (const char* version : {"", "6"}) {
-        std::ifstream lines(fmt::format("/proc/{}/net/{}{}", call.thread(), overUdp ? "udp" : "tcp", version));
+        std::ifstream lines(
+            fmt::format("/proc/{}/net/{}{}", call.thread(), overUdp ? "udp" : "tcp", version));
         for (std::string line; std::getline(lines, line);) {
             std::istringstream words(line);
             const std::vector<std::string> fields(std::istream_iterator<std::string>(words), {});

@@ -93,7 +93,8 @@ void readAttributes(const Call& call, Servers to) {
 }
 
 void changeMode(const Call& call, FileServer& files, Name name, mode_t mode) {
-    files.adjust(call, name, [&](const char* place) { return fchmodat(AT_FDCWD, place, mode, AT_SYMLINK_NOFOLLOW); });
+    files.adjust(call, name,
+                 [&](const char* place) { return fchmodat(AT_FDCWD, place, mode, AT_SYMLINK_NOFOLLOW); });
 }
 
 /// The user is in this argument, and the group in the next.
@@ -120,8 +121,9 @@ void changeTimes(const Call& call, FileServer& files, Name name, std::uint64_t a
         const auto given = valueAt<std::array<Time, 2>>(call, address);
         times = {asTimespec(given[0]), asTimespec(given[1])};
     }
-    files.adjust(call, name,
-                 [&](const char* place) { return utimensat(AT_FDCWD, place, times.data(), AT_SYMLINK_NOFOLLOW); });
+    files.adjust(call, name, [&](const char* place) {
+        return utimensat(AT_FDCWD, place, times.data(), AT_SYMLINK_NOFOLLOW);
+    });
 }
 
 std::string socketAddress(const Call& call, std::uint64_t address, socklen_t size) {
@@ -133,7 +135,8 @@ void sendMessages(const Call& call, Servers to) {
     std::vector<std::string> addresses;
     for (unsigned i = 0; i < count; ++i) {
         const auto message = valueAt<msghdr>(call, call[1] + i * sizeof(mmsghdr));
-        addresses.push_back(socketAddress(call, reinterpret_cast<std::uint64_t>(message.msg_name), message.msg_namelen));
+        addresses.push_back(
+            socketAddress(call, reinterpret_cast<std::uint64_t>(message.msg_name), message.msg_namelen));
     }
     to.network.send(call, addresses);
 }

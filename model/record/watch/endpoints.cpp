@@ -76,10 +76,10 @@ bool Endpoint::isOfThisMachine() const {
 
 bool Endpoint::isSystemService() const {
     constexpr int names = 53, syslog = 514;
-    static const auto sockets =
-        split("/dev/log /run/systemd/journal/ /run/systemd/resolve/ /run/systemd/userdb/ /run/nscd/ "
-              "/var/run/nscd/ /var/lib/sss/pipes/ /run/nslcd/ /var/run/nslcd/ /run/avahi-daemon/",
-              ' ');
+    static const auto sockets = split(
+        "/dev/log /run/systemd/journal/ /run/systemd/resolve/ /run/systemd/userdb/ /run/nscd/ "
+        "/var/run/nscd/ /var/lib/sss/pipes/ /run/nslcd/ /var/run/nslcd/ /run/avahi-daemon/",
+        ' ');
     return port == names || port == syslog ||
            std::ranges::any_of(sockets, [&](std::string_view start) { return host.starts_with(start); });
 }
@@ -94,7 +94,8 @@ Connections Connections::of(const std::vector<Note>& notes) {
     std::set<std::string> ownSockets;
     std::map<std::string, std::string> hostNames;
     for (const Note& note : notes) {
-        const auto endpoint = note.kind == "listens" || note.kind == "named" ? endpointOf(note) : std::nullopt;
+        const auto endpoint =
+            note.kind == "listens" || note.kind == "named" ? endpointOf(note) : std::nullopt;
         if (!endpoint) continue;
         if (note.kind == "named") {
             hostNames[endpoint->host] = note.extra;

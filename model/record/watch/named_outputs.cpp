@@ -16,8 +16,9 @@ namespace fs = std::filesystem;
 NamedOutputs::NamedOutputs(const std::vector<std::string>& patterns) {
     for (const std::string& pattern : patterns) {
         const std::size_t stars = pattern.find("**");
-        const std::string start =
-            stars == std::string::npos ? pattern : (Path(pattern.substr(0, stars)).parent_path() / ".").string();
+        const std::string start = stars == std::string::npos
+                                      ? pattern
+                                      : (Path(pattern.substr(0, stars)).parent_path() / ".").string();
         std::string ending = stars == std::string::npos ? "*" : pattern.substr(stars);
         if (ending.find('{') != std::string::npos)  // which fnmatch spells otherwise
             ending = replaced(replaced(replaced(ending, "{", "@("), ",", "|"), "}", ")");
@@ -50,7 +51,8 @@ std::vector<Path> NamedOutputs::changedSince(double time) const {
     for (const Place& place : places_) {
         add(place.top);
         std::error_code error;
-        for (fs::recursive_directory_iterator entry(place.top, fs::directory_options::skip_permission_denied, error),
+        for (fs::recursive_directory_iterator
+                 entry(place.top, fs::directory_options::skip_permission_denied, error),
              end;
              !error && entry != end; entry.increment(error))
             add(entry->path());

@@ -46,14 +46,16 @@ const std::string& patternOrName(const OutputNote& output) {
 }
 
 const QRegularExpression& wordOfName() {
-    static const QRegularExpression word(R"(<[^>]*>|[^\W_]+)", QRegularExpression::UseUnicodePropertiesOption);
+    static const QRegularExpression word(R"(<[^>]*>|[^\W_]+)",
+                                         QRegularExpression::UseUnicodePropertiesOption);
     return word;
 }
 
 QSet<QString> wordsOf(const std::vector<OutputNote>& outputs, const std::set<std::size_t>& places) {
     QSet<QString> words;
     for (const std::size_t place : places) {
-        for (const auto& word : wordOfName().globalMatch(QString::fromStdString(patternOrName(outputs[place]))))
+        for (const auto& word :
+             wordOfName().globalMatch(QString::fromStdString(patternOrName(outputs[place]))))
             words << word.captured();
     }
     return words;
@@ -80,9 +82,11 @@ struct Pairing {
         pairBy(&OutputNote::file, &OutputNote::file);
         pairByPatterns(patternOrName);
         std::set<std::size_t> learnt = earlierLeft;
-        std::erase_if(learnt, [&](std::size_t i) { return earlier[i].pattern.find('*') == std::string::npos; });
+        std::erase_if(learnt,
+                      [&](std::size_t i) { return earlier[i].pattern.find('*') == std::string::npos; });
         if (!learnt.empty())
-            pairByPatterns([words = wordsOf(earlier, learnt)](const auto& one) { return withOnly(words, one); });
+            pairByPatterns(
+                [words = wordsOf(earlier, learnt)](const auto& one) { return withOnly(words, one); });
     }
 
     void pairByPatterns(const Key& patternOfLater) {
@@ -123,7 +127,9 @@ FileNamer::FileNamer() {
 }
 
 std::string FileNamer::nameOf(const Path& resolved) const {
-    const auto isBelow = [&](const Path& folder) { return resolved.native().starts_with((folder / "").native()); };
+    const auto isBelow = [&](const Path& folder) {
+        return resolved.native().starts_with((folder / "").native());
+    };
     if (isBelow(folder_)) return asValidUtf8(resolved.lexically_relative(folder_));
     for (const auto& [target, name] : links_) {
         if (isBelow(target)) return asValidUtf8(name / resolved.lexically_relative(target));

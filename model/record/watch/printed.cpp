@@ -41,7 +41,8 @@ public:
         for (std::size_t start = 0; start <= latestStart && !byFirstLine_.empty(); ++start) {
             std::size_t longest = 0;
             for (auto [one, end] = byFirstLine_.equal_range(line.substr(start)); one != end; ++one) {
-                if (text.substr(start).starts_with(one->second)) longest = std::max(longest, one->second.size());
+                if (text.substr(start).starts_with(one->second))
+                    longest = std::max(longest, one->second.size());
             }
             if (longest > 0) return text.substr(start, longest);
         }

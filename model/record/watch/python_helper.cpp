@@ -13,7 +13,8 @@ namespace stagescope {
 QJsonObject askPython(const std::string& python, const std::string& module, const QJsonObject& request) {
     const SelfClearingFolder folder;  // the readers may copy a database into it
     unpackBundled("contents", folder.path());
-    saveFiles({{folder.path() / "request", QJsonDocument(request).toJson(QJsonDocument::Compact).toStdString()}});
+    saveFiles(
+        {{folder.path() / "request", QJsonDocument(request).toJson(QJsonDocument::Compact).toStdString()}});
     QFile answer(folder.path() / "answer");
     QFile errors(folder.path() / "errors");
     if (!answer.open(QIODevice::ReadWrite) || !errors.open(QIODevice::ReadWrite))

@@ -75,7 +75,8 @@ private:
     void addContentsOfMovedFolders() {
         // A map's iterator goes on to the entries that are added below the current one.
         for (const auto& [folder, touch] : touches_) {
-            if (!touch.hasEarlierContent || !S_ISDIR(FileState(venue_.placeOf(folder)).status.st_mode)) continue;
+            if (!touch.hasEarlierContent || !S_ISDIR(FileState(venue_.placeOf(folder)).status.st_mode))
+                continue;
             for (const std::string& name : venue_.namesIn(folder)) {
                 touches_.try_emplace(folder / name, Touch{.order = touches_.size(),
                                                           .stage = touch.stage,
@@ -89,8 +90,9 @@ private:
     [[nodiscard]] bool isCompanion(const Path& path) const {
         return std::ranges::any_of(companionEndings, [&](std::string_view ending) {
             const std::string& name = path.native();
-            const auto database =
-                name.ends_with(ending) ? touches_.find(name.substr(0, name.size() - ending.size())) : touches_.end();
+            const auto database = name.ends_with(ending)
+                                      ? touches_.find(name.substr(0, name.size() - ending.size()))
+                                      : touches_.end();
             return database != touches_.end() && database->second.wasOpenedForUpdate;
         });
     }
@@ -104,10 +106,10 @@ private:
             footprint.openedForUpdate.insert(path);
         if (isCompanion(path)) return;
 
-        const bool hasChanged = touch.mayHaveChanged() &&
-                                (!touch.existed || touch.wasReplaced || touch.wasRemoved ||
-                                 now.status.st_size != touch.earlierSize ||
-                                 now.modified() != touch.earlierModified || hasCompanion(now.place));
+        const bool hasChanged =
+            touch.mayHaveChanged() && (!touch.existed || touch.wasReplaced || touch.wasRemoved ||
+                                       now.status.st_size != touch.earlierSize ||
+                                       now.modified() != touch.earlierModified || hasCompanion(now.place));
         if (hasChanged && (now.exists() || touch.existed)) addOutput(path, touch, now);
         if (!touch.existed || isOfSystem(path)) return;
         if (path.extension() == ".py" && !hasChanged) {
@@ -115,7 +117,8 @@ private:
         } else if (touch.wasRead) {
             addInput(path, touch, now);
         } else if (touch.wasTested && !hasChanged && now.exists() && !isProgram(now)) {
-            execution_.inputs.push_back({{names_.nameOf(path), now.status.st_size, false}, path, touch.stage});
+            execution_.inputs.push_back(
+                {{names_.nameOf(path), now.status.st_size, false}, path, touch.stage});
         }
     }
 
@@ -185,7 +188,8 @@ private:
 
 }  // namespace
 
-void sortFiles(std::map<Path, Touch> touches, const WatchRequest& request, Venue& venue, Execution& execution) {
+void sortFiles(std::map<Path, Touch> touches, const WatchRequest& request, Venue& venue,
+               Execution& execution) {
     FileSorter(std::move(touches), request, venue, execution).sort();
 }
 
@@ -208,9 +212,9 @@ void digestContents(Execution& execution) {
     }
     if (asked.empty()) return;
     try {
-        const QJsonArray digests =
-            askPython(execution.python, "stagescope_contents", {{"job", "digest"}, {"files", files}})["digests"]
-                .toArray();
+        const QJsonArray digests = askPython(execution.python, "stagescope_contents",
+                                             {{"job", "digest"}, {"files", files}})["digests"]
+                                       .toArray();
         for (qsizetype i = 0; i < std::min<qsizetype>(digests.size(), std::ssize(asked)); ++i) {
             const std::string digest = digests[i].toString().toStdString();
             if (digest != asked[i]->note.sha256) asked[i]->note.content = digest;

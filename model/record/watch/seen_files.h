@@ -7,7 +7,8 @@
 namespace stagescope {
 
 /// Fills in those three and the footprint, by what is there now that the command has ended.
-void sortFiles(std::map<Path, Touch> touches, const WatchRequest& request, Venue& venue, Execution& execution);
+void sortFiles(std::map<Path, Touch> touches, const WatchRequest& request, Venue& venue,
+               Execution& execution);
 
 /// Adds the digests of what the files hold, where the stage's Python has a reader for them.
 void digestContents(Execution& execution);

@@ -55,9 +55,7 @@ private:
 
     void addLook(const Note& note) {
         // A path in a layer is only judged once it has been resolved.
-        if (isNobodysData(note.subject) &&
-            note.subject.find(recorderMark) == std::string::npos)
-            return;
+        if (isNobodysData(note.subject) && note.subject.find(recorderMark) == std::string::npos) return;
         Path path = entryOf(note.subject);
         std::error_code ignored;
         if (fs::is_symlink(venue_.placeOf(path), ignored)) path = venue_.resolved(path);
@@ -95,7 +93,8 @@ private:
         std::vector<std::pair<Path, Touch>> moved;
         for (auto entry = touches.find(from); entry != touches.end(); ++entry) {
             if (entry->first != from && !entry->first.native().starts_with((from / "").native())) break;
-            moved.emplace_back(to.native() + entry->first.native().substr(from.native().size()), entry->second);
+            moved.emplace_back(to.native() + entry->first.native().substr(from.native().size()),
+                               entry->second);
             entry->second.wasRemoved = true;
         }
         for (const auto& [path, source] : moved) {
@@ -113,7 +112,8 @@ private:
 
 }  // namespace
 
-std::map<Path, Touch> touchesOf(const std::vector<Note>& notes, const std::vector<Note>& changes, Venue& venue) {
+std::map<Path, Touch> touchesOf(const std::vector<Note>& notes, const std::vector<Note>& changes,
+                                Venue& venue) {
     Toucher toucher(venue);
     for (const Note& note : notes) toucher.add(note);
     toucher.addUnlessKnown(changes);

@@ -19,8 +19,8 @@ struct Touch {
 
     bool wasAppendedTo = false;
     bool wasOpenedForUpdate = false;
-    bool wasReplaced = false;  // truncated, made, or the target of a move
-    bool wasRemoved = false;   // deleted or moved away
+    bool wasReplaced = false;        // truncated, made, or the target of a move
+    bool wasRemoved = false;         // deleted or moved away
     bool hasEarlierContent = false;  // as a file that was there before was moved to it
 
     [[nodiscard]] bool mayHaveChanged() const {
@@ -29,7 +29,8 @@ struct Touch {
 };
 
 /// By resolved path. `changes` count only for files of which `notes` tell no change.
-std::map<Path, Touch> touchesOf(const std::vector<Note>& notes, const std::vector<Note>& changes, Venue& venue);
+std::map<Path, Touch> touchesOf(const std::vector<Note>& notes, const std::vector<Note>& changes,
+                                Venue& venue);
 
 /// Whether it is the kernel's, Python's, a library's or ours, and so neither an input nor an output.
 bool isNobodysData(const Path& file);

@@ -60,7 +60,8 @@ public:
 private:
     [[nodiscard]] OutputTap tapOf(int stream, WatchRequest::Printing printing) const {
         if (printing == WatchRequest::Printing::AsOurs) return OutputTap::of(stream, folder_);
-        return OutputTap::leadingTo(printing == WatchRequest::Printing::Nowhere ? -1 : STDERR_FILENO, folder_);
+        return OutputTap::leadingTo(printing == WatchRequest::Printing::Nowhere ? -1 : STDERR_FILENO,
+                                    folder_);
     }
 
     void add(OutputTap& tap, std::string_view name, const std::vector<std::string>& warnings,
@@ -102,7 +103,8 @@ void addNotes(const std::vector<Note>& notes, Venue& venue, Execution& execution
     execution.asked = askedIn(notes);
     execution.asked.mayBeAny = execution.asked.mayBeAny || !execution.unwatched.empty();
     execution.python = pythonIn(notes);
-    for (const std::string& file : subjectsOf(notes, "checked")) execution.checked.insert(venue.resolved(file));
+    for (const std::string& file : subjectsOf(notes, "checked"))
+        execution.checked.insert(venue.resolved(file));
     for (const std::string& piece : subjectsOf(notes, "ran"))
         execution.piecesThatRan.insert(std::strtoul(piece.c_str(), nullptr, 10));
     for (const Note& note : notes) {
@@ -125,7 +127,8 @@ Execution watch(const WatchRequest& request, Supervisor& supervisor, Venue& venu
     std::ofstream(log).close();
     Supervisor::Launch launch = request.launch;
     launch.additions["STAGESCOPE_WATCH_LOG"] = log;
-    if (!request.library.empty()) launch.additions["LD_PRELOAD"] = preloadWith(request.library, launch.additions);
+    if (!request.library.empty())
+        launch.additions["LD_PRELOAD"] = preloadWith(request.library, launch.additions);
     Streams streams(request.printing, folder);
     streams.giveTo(launch.streams);
 

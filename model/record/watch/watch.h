@@ -30,7 +30,7 @@ struct Footprint {
     std::set<Path> created;                 // files, links and folders
     std::map<Path, std::int64_t> appended;  // with the size that each had before
     std::set<Path> openedForUpdate;         // as databases are, even to be read
-    std::set<Path> consumed;  // inputs that it then moved, deleted or emptied
+    std::set<Path> consumed;                // inputs that it then moved, deleted or emptied
     std::int64_t bytesWritten = 0;
     Connections connections;
 };
