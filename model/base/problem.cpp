@@ -9,7 +9,7 @@ std::string Problem::sentence() const {
     std::string text = file.string();
     if (line > 0) text += ":" + std::to_string(line);
     if (!text.empty()) text += ": ";
-    text += cause + ".";
+    text += cause.ends_with('.') ? cause : cause + ".";
     if (!action.empty()) text += " " + action + ".";
     return text;
 }

@@ -47,6 +47,7 @@ void takeAnswer(const QJsonObject& answer, ComparedOutput& output) {
     comparison.example = answer["example"].toString().toStdString();
     comparison.setAside = textsOf(answer["set_aside"]);
     output.followsClock = answer["follows_clock"].toBool();
+    output.mayBeDuration = answer["may_be_duration"].toBool();
     if (answer["only_order"].toBool()) comparison.options = {"--any-order"};
     for (const std::string& part : textsOf(answer["ignore"]))
         comparison.options.push_back(Ignored::optionFor(comparison.file, part));
@@ -54,13 +55,13 @@ void takeAnswer(const QJsonObject& answer, ComparedOutput& output) {
 
 class TakeComparison {
 public:
-    TakeComparison(const Take& old, const Take* oldAgain, const Take& edited, const Leniency& leniency,
-                   bool readsAll)
-        : old_(old),
-          again_(oldAgain ? *oldAgain : old),
+    TakeComparison(const OldTakes& old, const Take& edited, const Leniency& leniency, bool readsAll)
+        : old_(old.first),
+          again_(old.again ? *old.again : old.first),
           edited_(edited),
           leniency_(leniency),
           readsAll_(readsAll) {
+        if (old.leaping) pairWithLeaping(Outputs(*old.leaping));
         learnPatterns(old_.notes, again_.notes);
         std::map<std::size_t, const SeenOutput*> secondOf;
         for (const auto& [first, second] : pairOutputs(old_.notes, again_.notes)) {
@@ -69,12 +70,20 @@ public:
         }
         for (const auto& [was, is] : pairOutputs(old_.notes, edited_.notes))
             add(old_.at(was), was ? secondOf[*was] : nullptr, edited_.at(is));
-        readContents(old.python());
+        readContents(old.first.python());
     }
 
     std::vector<ComparedOutput> outputs;
 
 private:
+    void pairWithLeaping(const Outputs& leaping) {
+        constexpr double year = 365 * 24 * 3600;  // as long as its clock may have said that it took
+        for (const auto& [was, is] : pairOutputs(old_.notes, leaping.notes)) {
+            if (was && is && !leaping.at(is)->place.empty())
+                leaping_[old_.at(was)] = {*leaping.at(is), {leaping.span.begin, leaping.span.end + year}};
+        }
+    }
+
     void add(const SeenOutput* old, const SeenOutput* again, const SeenOutput* edited) {
         const SeenOutput& either = edited ? *edited : *old;
         const auto isEmpty = [](const SeenOutput* one) { return one && one->note.bytes == 0; };
@@ -123,12 +132,15 @@ private:
         for (const std::string& part : leniency_.ignored.partsOf(edited.note.file))
             ignored << QString::fromStdString(part);
         asked_.push_back(outputs.size() - 1);
-        questions_ << QJsonObject{{"name", QString::fromStdString(edited.note.file)},
-                                  {"is_stream", edited.note.isStream()},
-                                  {"ignored", ignored},
-                                  {"old", version(old, old_.span)},
-                                  {"old_again", version(again, again_.span)},
-                                  {"new", version(edited, edited_.span)}};
+        QJsonObject question{{"name", QString::fromStdString(edited.note.file)},
+                             {"is_stream", edited.note.isStream()},
+                             {"ignored", ignored},
+                             {"old", version(old, old_.span)},
+                             {"old_again", version(again, again_.span)},
+                             {"new", version(edited, edited_.span)}};
+        if (const auto leaping = leaping_.find(&old); leaping != leaping_.end())
+            question["old_leaping"] = std::apply(version, leaping->second);
+        questions_ << question;
     }
 
     void readContents(const std::string& python) {
@@ -150,6 +162,7 @@ private:
     }
 
     Outputs old_, again_, edited_;
+    std::map<const SeenOutput*, std::pair<SeenOutput, TimeSpan>> leaping_;  // by the old output
     const Leniency& leniency_;
     bool readsAll_;
     std::vector<std::size_t> asked_;  // places in the outputs
@@ -166,9 +179,9 @@ bool haveSameDigests(const Take& one, const Take& other) {
     });
 }
 
-std::vector<ComparedOutput> compareTakes(const Take& old, const Take* oldAgain, const Take& edited,
-                                         const Leniency& leniency, bool readsAll) {
-    return TakeComparison(old, oldAgain, edited, leniency, readsAll).outputs;
+std::vector<ComparedOutput> compareTakes(const OldTakes& old, const Take& edited, const Leniency& leniency,
+                                         bool readsAll) {
+    return TakeComparison(old, edited, leniency, readsAll).outputs;
 }
 
 }  // namespace stagescope

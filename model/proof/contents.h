@@ -15,16 +15,22 @@ struct Leniency {
 
 struct ComparedOutput {
     OutputComparison comparison;
-    bool followsClock = false;  // the old content has an instant, a date or a duration of its execution
-    Path oldPlace, newPlace;    // empty where there is no content
+    bool followsClock = false;   // the old content has an instant, a date or a duration of its execution
+    bool mayBeDuration = false;  // what differs looks like one, but was not seen to vary
+    Path oldPlace, newPlace;     // empty where there is no content
 };
 
 /// Whether each output has a like one with the same digest, so that no more need be read.
 bool haveSameDigests(const Take& one, const Take& other);
 
-/// `oldAgain` shows what varies by itself. Without it, nothing does. With `readsAll`, even outputs with equal
-/// digests are read.
-std::vector<ComparedOutput> compareTakes(const Take& old, const Take* oldAgain, const Take& edited,
-                                         const Leniency& leniency, bool readsAll = false);
+struct OldTakes {
+    const Take& first;
+    const Take* again = nullptr;    // shows what varies by itself; without it, nothing does
+    const Take* leaping = nullptr;  // its clock leapt ahead, which shows the figures that are durations
+};
+
+/// With `readsAll`, even outputs with equal digests are read.
+std::vector<ComparedOutput> compareTakes(const OldTakes& old, const Take& edited, const Leniency& leniency,
+                                         bool readsAll = false);
 
 }  // namespace stagescope

@@ -91,7 +91,12 @@ const Take& OldSource::again() {
 
 std::vector<ComparedOutput> OldSource::comparedWith(const Take& edited, const Leniency& leniency) {
     const bool needsSecond = second_ || !haveSameDigests(first_, edited);
-    return compareTakes(first_, needsSecond ? &again() : nullptr, edited, leniency);
+    OldTakes takes{first_, needsSecond ? &again() : nullptr, leaping_ ? &*leaping_ : nullptr};
+    std::vector<ComparedOutput> outputs = compareTakes(takes, edited, leniency);
+    if (leaping_ || std::ranges::none_of(outputs, &ComparedOutput::mayBeDuration)) return outputs;
+    say_("Rehearsing the old source with a faster clock, to see which figures are durations.");
+    takes.leaping = &leaping_.emplace(rehearser_.run(start_, {{"STAGESCOPE_LEAPING_CLOCK", "1"}}));
+    return compareTakes(takes, edited, leniency);
 }
 
 std::vector<OutputComparison> OldSource::mismatchesWith(const Run& baseline, const Leniency& leniency) const {
@@ -167,11 +172,12 @@ void OldSource::checkAgainst(const Run& baseline, const Leniency& leniency) {
 
     std::set<std::string> varying;
     const Take& second = again();
-    for (const auto& [output, followsClock, oldPlace, newPlace] :
-         compareTakes(first_, nullptr, second, leniency, true)) {
+    for (const ComparedOutput& compared : compareTakes({first_}, second, leniency, true)) {
+        const OutputComparison& output = compared.comparison;
         const bool isSteady =
             output.before && output.after && output.before->digest() == output.after->digest();
-        if (!isSteady || followsClock) varying.insert(output.before ? output.before->file : output.file);
+        if (!isSteady || compared.followsClock)
+            varying.insert(output.before ? output.before->file : output.file);
     }
     std::vector<std::string> unexplained;
     for (const OutputComparison& mismatch : mismatchesWith(baseline, leniency)) {

@@ -34,7 +34,7 @@ private:
     Start start_;
     const Say& say_;
     Take first_;
-    std::optional<Take> second_;
+    std::optional<Take> second_, leaping_;
 };
 
 }  // namespace stagescope

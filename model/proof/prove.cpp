@@ -196,7 +196,7 @@ private:
 ExecutionCount executionsOf(const ProofRequest& request, const std::vector<KeptCommand>& commands) {
     const std::size_t repeats = repeatsOf(request, commands);
     if (request.permissions.isInPlace) return {1 + repeats, 2 + repeats};
-    constexpr std::size_t starts = 3, takesOfEach = 3;  // the old source twice, and the new
+    constexpr std::size_t starts = 3, takesOfEach = 4;  // three of the old source, and the new
     return {2 + repeats, 1 + starts * takesOfEach + SkippedWork::mostTrials + repeats};
 }
 

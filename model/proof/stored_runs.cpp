@@ -15,15 +15,20 @@ namespace {
 using Action = OutputNote::Action;
 using Result = OutputComparison::Result;
 
+/// Otherwise it may have written files of which it has no note.
+bool wasWatched(const Run& run) {
+    return !run.recordings.empty() &&
+           std::ranges::all_of(run.recordings, [](const Recording& one) { return one.watched.has_value(); });
+}
+
 /// The notes of one run, without regard to their stages.
 struct Side {
-    Side(const Run& run, const std::optional<std::string>& stage) {
+    Side(const Run& run, const std::optional<std::string>& stage) : isWatched(wasWatched(run)) {
         std::map<std::string, std::pair<std::string, int>> streamsByCommand;  // with its last stage
         for (const Recording& recording : run.recordings) {
             auto& [lastStage, streams] = streamsByCommand[recording.id];
             lastStage = recording.stage;
             const bool isChosen = !stage || recording.stage == *stage;
-            isWatched = isWatched && recording.watched;
             for (const OutputNote& output : recording.outputs.value_or(std::vector<OutputNote>())) {
                 if (output.isStream()) streams += output.file == OutputNote::bothStreams ? 2 : 1;
                 if (isChosen) add(output, recording.stage);
@@ -53,7 +58,7 @@ struct Side {
     std::set<std::string> written, inputs;
     std::map<std::string, std::string> onlyTested;  // with the stage
     std::set<std::string> unheard;                  // stages of which a stream is not known
-    bool isWatched = true;
+    bool isWatched;
 };
 
 std::vector<OutputNote> notesOf(std::vector<Side::Labelled>& outputs) {
@@ -117,11 +122,18 @@ private:
         if (!before && !after) return {};
         if (either.isStream() && (!before || !after))
             return {{.result = Result::Unsure, .detail = "only one run has it; record both with --repeat"}};
+        if ((!before && !before_.isWatched) || (!after && !after_.isWatched))
+            return {{.result = Result::Unsure, .detail = "only one run has a note of it"}};
         if (!after && after_.inputs.contains(either.file))
             return {
                 {.result = Result::Unsure, .detail = "the later run found it there, and did not make it"}};
         if (auto presence = comparePresence(before, after)) return presence;
-        return compareDigests(*before, *after);
+        const OutputComparison byDigests = compareDigests(*before, *after);
+        if (byDigests.differs() && before_.isWatched != after_.isWatched &&
+            !(before->content + after->content).empty())
+            return {{.result = Result::Unsure,
+                     .detail = "its bytes differ, and only one run has a digest of its content"}};
+        return byDigests;
     }
 
     void addUnheard() {
@@ -193,10 +205,7 @@ ProofNotes proofNotesOf(const Run& before, const Run& after, const std::optional
     };
     for (const Run* run : {&before, &after}) {
         std::ranges::for_each(blindSpotsOf(*run, stage), addGap);
-        const bool isWatched =
-            !run->recordings.empty() &&
-            std::ranges::all_of(run->recordings, [](const auto& one) { return one.watched.has_value(); });
-        if (!isWatched && proven == after.recordings.end())
+        if (!wasWatched(*run) && proven == after.recordings.end())
             addGap(fmt::format("the run {} has no note of all that its stages wrote, so record it again",
                                run->title()));
     }

@@ -27,13 +27,17 @@ def package_of(frame: FrameType) -> str:
     return str(frame.f_globals.get("__name__")).partition(".")[0]
 
 
+def is_own_code(frame: FrameType) -> bool:
+    file = frame.f_code.co_filename
+    is_library = file.startswith(NOT_OWN) or "/site-packages/" in file or "/dist-packages/" in file
+    return not is_library and package_of(frame) != "stagescope_recorder"
+
+
 def is_own_question(frame: FrameType) -> bool:
     called = "stat"
     while frame.f_back and package_of(frame) in PATH_MODULES:
         called, frame = frame.f_code.co_name, frame.f_back
-    file = frame.f_code.co_filename
-    is_library = file.startswith(NOT_OWN) or "/site-packages/" in file or "/dist-packages/" in file
-    return called in QUESTIONS and not is_library and package_of(frame) != "stagescope_recorder"
+    return called in QUESTIONS and is_own_code(frame)
 
 
 def note_check(path: str | bytes | int, *_: object, dir_fd: int | None = None, **__: object) -> None:

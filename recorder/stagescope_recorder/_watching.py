@@ -19,5 +19,9 @@ def start() -> None:
         from stagescope_recorder import _checks
 
         _checks.watch()
+    if os.environ.get("STAGESCOPE_LEAPING_CLOCK"):
+        from stagescope_recorder import _leaping_clock
+
+        _leaping_clock.start()
     _warning_texts.watch()
     _variables.watch()

@@ -18,9 +18,12 @@ enum { rememberedNotes = 1 << 13 };
 static char logFile[PATH_MAX], lossMark[PATH_MAX + 8], sockets[PATH_MAX];
 static uint64_t noted[rememberedNotes];
 
+// DFTracer later replaces dlsym with one that gives its own wrappers, and those would call ours again.
+static void* (*volatile untracedDlsym)(void*, const char*);
+
 void* nextFunction(const char* name) {
     const int error = errno;
-    void* next = dlsym(RTLD_NEXT, name);
+    void* next = (untracedDlsym ? untracedDlsym : dlsym)(RTLD_NEXT, name);
     errno = error;
     return next;
 }
@@ -39,7 +42,8 @@ static const char* valueOrEmpty(char* const* variables, const char* name) {
     return value ? value : "";
 }
 
-__attribute__((constructor(101))) static void readSettings(void) {
+__attribute__((constructor(101))) static void start(void) {
+    untracedDlsym = dlsym;
     snprintf(logFile, sizeof logFile, "%s", valueOrEmpty(environ, "STAGESCOPE_WATCH_LOG"));
     snprintf(lossMark, sizeof lossMark, "%s.lost", logFile);
     snprintf(sockets, sizeof sockets, "%s", valueOrEmpty(environ, "STAGESCOPE_REHEARSAL"));

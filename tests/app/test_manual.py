@@ -11,7 +11,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.mark.parametrize(
-    "page", ["advice", "ci", "commands", "flow", "proving", "recording", "reports", "stacks", "traces"]
+    "page",
+    ["advice", "ci", "commands", "flow", "proving", "recording", "rehearsals", "reports", "stacks", "traces"],
 )
 def test_its_commands_run_in_a_copy_of_the_sample(tmp_path, page):
     stagescope("sample", tmp_path / "sample")

@@ -54,7 +54,6 @@ def test_each_file_that_was_written_is_noted_however_it_was(tmp_path):
         "empty": "",
         ".cache/x": "",
         "../elsewhere.txt": "far",
-        "(standard error)": "",
         "(standard output)": "hello\n",
     }
     assert {file: (row["bytes"], row["sha256"]) for file, row in outputs(work / "run").items()} == {
@@ -114,7 +113,7 @@ def test_temporary_files_and_pythons_own_do_not_count(tmp_path):
     """
     recorded(tmp_path, source, env={"PYTHONDONTWRITEBYTECODE": ""})
     assert rows("show", "inputs", tmp_path / "run") == []
-    assert set(outputs(tmp_path / "run")) == {"(standard output)", "(standard error)"}
+    assert outputs(tmp_path / "run") == {}
 
 
 @pytest.mark.parametrize("call", ["['./static']", "['/bin/true'], env={}"])
@@ -155,7 +154,7 @@ def test_recordings_side_by_side_note_each_file_once_and_whole(tmp_path):
     command = [PROGRAM, "record", "--dir", "run", "--stage", "slow", "--", sys.executable, "slow.py"]
     write(
         tmp_path / "job.py",
-        "open('quick.txt', 'w').close()\nopen('slow.txt', 'a').close()\nimport os\nos.utime('slow.txt')",
+        "open('quick.txt', 'w').close()",
     )
     with subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as slow:
         slow.stdout.readline()
@@ -177,7 +176,7 @@ def test_a_file_that_takes_the_standard_output_counts_once_from_where_it_stood(t
     assert [row["sha256"] for row in outputs(tmp_path / "run").values()] == [sha256("x" * 200_000 + "\n")]
 
 
-def test_a_terminal_and_a_pipe_shared_with_errors_are_left_alone(tmp_path):
+def test_a_terminal_is_left_alone_and_a_shared_pipe_keeps_its_order(tmp_path):
     write(
         tmp_path / "job.py",
         "import os\nos.write(1, b'%d' % os.isatty(1)), os.write(2, b'e'), os.write(1, b'o')",
@@ -188,10 +187,11 @@ def test_a_terminal_and_a_pipe_shared_with_errors_are_left_alone(tmp_path):
     assert (
         subprocess.check_output(record_command(run="both"), cwd=tmp_path, stderr=subprocess.STDOUT) == b"0eo"
     )
-    assert outputs(tmp_path / "tty") == outputs(tmp_path / "both") == {}
+    assert "(standard output)" not in outputs(tmp_path / "tty")
+    assert outputs(tmp_path / "both")["(standard output and error)"]["sha256"] == sha256("0eo")
     stagescope(*record_command()[1:], cwd=tmp_path)
-    summary = stagescope("diff", "tty", "run", "--same-outputs", cwd=tmp_path).stdout
-    assert "What was printed is not compared" in summary
+    summary = stagescope("diff", "tty", "run", "--same-outputs", cwd=tmp_path, code=1).stdout
+    assert "it went to a terminal" in summary
 
 
 def test_a_program_still_finds_that_its_reader_has_gone(tmp_path):
@@ -251,5 +251,5 @@ def test_outputs_that_were_not_noted_are_never_called_identical(tmp_path):
         cwd=tmp_path,
     )
     result = stagescope("diff", PLAIN_RUN, tmp_path / "run", "--same-outputs", code=1)
-    assert result.stdout.startswith("Outputs: not compared for load")
+    assert result.stdout.startswith("Outputs: 1 unsure (x).\nNot proven")
     assert "Outputs" not in stagescope("diff", PLAIN_RUN, PLAIN_RUN).stdout

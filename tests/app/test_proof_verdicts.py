@@ -4,7 +4,7 @@ import re
 import sys
 
 import pytest
-from program import rows, stagescope, write
+from program import ROOT, rows, stagescope, write
 from proving import DIFFERS, NOT_PROVEN, SALES, files_in, proof, right, wrong
 from recording import all_text_of, recorded
 
@@ -100,6 +100,14 @@ def test_what_varies_by_itself_is_not_proven_until_it_is_ignored_by_name(tmp_pat
     proof(tmp_path, wrong(source), *ignoring, code=DIFFERS)
 
 
+def test_a_printed_figure_is_set_aside_only_if_it_follows_the_clock(tmp_path):
+    source = "import time\nt = time.time()\ntime.sleep(1.1)\nprint(f'done in {time.time() - t:.0f}s')\n"
+    source += "print(f'a trip took {0.01 * 1.2:.3f} s')"
+    recorded(tmp_path, source)
+    assert "Set aside: printed durations" in proof(tmp_path, source.replace("1.1", "0"))
+    assert "a trip took 0.012 s → a trip took 0.013 s" in proof(tmp_path, wrong(source), code=NOT_PROVEN)
+
+
 def test_an_edit_that_did_not_run_is_not_proven_until_it_is_accepted(tmp_path):
     source = "def rate(n):\n    if n > 100:\n        return n * 1.2\n    return n\nprint(rate(7))\n"
     recorded(tmp_path, source)
@@ -154,3 +162,10 @@ def test_two_stored_runs_are_compared_by_digests_of_content(tmp_path):
     assert "in these two recordings" in stagescope("diff", "a", "b", "--same-outputs", cwd=tmp_path).stdout
     assert "2 changed" in stagescope("diff", "a", "c", "--same-outputs", cwd=tmp_path, code=DIFFERS).stdout
     stagescope("diff", "a", "c", "--same-outputs", "--ignore", "a.*", cwd=tmp_path, code=NOT_PROVEN)
+
+
+def test_a_stored_proof_keeps_its_verdict_and_inputs():
+    stored = ROOT / "tests/stored/proof"
+    said = stagescope("diff", "before", "after", "--same-outputs", cwd=stored, code=DIFFERS).stdout
+    assert re.search(r"Differs: out.json \(.*by up to 0.1\)", said)
+    assert rows("show", "inputs", stored / "after") == [{"stage": "s", "file": "in.txt", "bytes": 2}]

@@ -80,9 +80,9 @@ def test_a_failure_that_the_shell_hides_proves_nothing(tmp_path):
 
 
 def test_a_stage_that_was_skipped_is_not_taken_from_an_earlier_proof(tmp_path):
-    write(tmp_path / "job.py", "import sys\nprint(1)\nexit(len(sys.argv) > 5)")
+    write(tmp_path / "job.py", "print(1)")
     command = ["sh", "-c", '"$0" job.py one; grep -q skip job.py || "$0" job.py two', sys.executable]
-    stagescope("record", "--dir", "before", "--", *command, cwd=tmp_path)
+    stagescope("record", "--dir", "before", "--", *command, cwd=tmp_path, env={"TOKEN": "sesame"})
     prove(tmp_path)
     write(tmp_path / "job.py", "print(1)  # skip")
     assert "did not run this time" in prove(tmp_path, "--replace", code=1).stderr
@@ -127,7 +127,7 @@ def test_a_later_stage_reads_what_an_earlier_one_made_in_the_rehearsal(tmp_path)
     source = SALES + "df.to_csv('out.csv')"
     recorded(tmp_path, source)
     stagescope("record", "--dir", "run", "--stage", "total", "--", sys.executable, "total.py", cwd=tmp_path)
-    assert "2 changed (out.csv and what total printed)" in proof(tmp_path, wrong(source), code=DIFFERS)
+    assert "2 changed (out.csv, what total printed)" in proof(tmp_path, wrong(source), code=DIFFERS)
 
 
 def test_the_old_text_of_a_module_is_run_although_its_bytecode_is_cached(tmp_path):

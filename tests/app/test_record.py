@@ -166,7 +166,7 @@ def test_the_manifest_holds_hashes_and_no_text(tmp_path):
     )
     assert "password" not in text and str(tmp_path) not in text
 
-    for damage, cause in [(text[:50], "is not JSON"), ('{"version": 3}', "later Stagescope")]:
+    for damage, cause in [(text[:50], "is not JSON"), ('{"version": 4}', "later Stagescope")]:
         (tmp_path / "run/stagescope.json").write_text(damage)
         assert cause in stagescope("combine", tmp_path / "run").stdout
         assert cause in record(tmp_path, "work()", stage="other", code=1).stderr
@@ -292,4 +292,5 @@ def test_processes_that_outlive_the_command(tmp_path):
         output, errors = recorder.communicate("\n")
     assert output == "unharmed\n" and "left processes running" in errors and errors.count("\n") == 1
     assert (appends(tmp_path), statuses(tmp_path)) == (2, ["complete"])
+    record(tmp_path, "work()", stage="later")  # which deletes the library that they had to find
     assert_clean(tmp_path / "run")

@@ -179,7 +179,7 @@ def test_a_stored_run_keeps_its_outputs_and_repeats():
 
 
 def test_a_line_that_is_no_longer_met_by_a_sample_is_faster_and_not_gone(tmp_path):
-    source = "import time\nPAUSE = 0.6\nif PAUSE:\n    time.sleep(PAUSE)\ntime.sleep(0.1)\n"
+    source = "import time\nPAUSE = 0.6\nif PAUSE:\n    time.sleep(PAUSE)\ntime.sleep(0.1)\nprint(1)\n"
     recorded(tmp_path, source)
     write(tmp_path / "job.py", "# tuned\n" + source.replace("0.6", "0"))
     lines = rows("prove", "run", "--dir", "after", "--view", "lines", cwd=tmp_path)
@@ -193,7 +193,7 @@ def test_a_line_that_is_no_longer_met_by_a_sample_is_faster_and_not_gone(tmp_pat
 
 def test_work_that_only_moves_out_of_a_table_call_is_no_gain(tmp_path):
     source = DAF + "import time\nt = Daf(cols=['a'], lol=[[1]])\ndef work(row):\n"
-    source += "    end = time.monotonic() + 0.5\n    while time.monotonic() < end: pass\n"
+    source += "    end = time.monotonic() + 0.5\n    while time.monotonic() < end: pass\nprint(1)\n"
     recorded(tmp_path, source + "t.select_where(work)\n")
     write(tmp_path / "job.py", source + "work(t.lol[0])\n")
     assert rows("prove", "run", "--dir", "after", cwd=tmp_path)[0]["judged_by"] == "seconds"

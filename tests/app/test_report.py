@@ -83,7 +83,7 @@ def test_both_formats_have_the_same_sections_and_the_proof_comes_first(work):
         in_html = re.findall(r"<h2.*?>(.*?)</h2>", (work / f"{name}.html").read_text())
         assert in_html == re.findall(r"^## (.*)", (work / f"{name}.md").read_text(), re.M)
         assert in_html[: len(sections)] == sections and ("Source" in in_html) == (name != "bare")
-    assert "- Outputs: 4 identical." in (work / "proof.md").read_text()
+    assert "- Outputs: 3 identical." in (work / "proof.md").read_text()
     assert re.search(r"```diff\n.*\+    return \[table.irow_la", (work / "report.md").read_text(), re.S)
 
 

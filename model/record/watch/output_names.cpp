@@ -1,6 +1,7 @@
 #include "model/record/watch/output_names.h"
 
 #include <QDateTime>
+#include <QDir>
 #include <QRegularExpression>
 #include <QSet>
 
@@ -116,7 +117,7 @@ struct Pairing {
 
 }  // namespace
 
-FileNamer::FileNamer() {
+FileNamer::FileNamer() : home_(QDir::home().filesystemCanonicalPath()) {
     std::error_code error;
     for (fs::directory_iterator entry(folder_, error), end; !error && entry != end; entry.increment(error)) {
         std::error_code broken;
@@ -134,6 +135,9 @@ std::string FileNamer::nameOf(const Path& resolved) const {
     for (const auto& [target, name] : links_) {
         if (isBelow(target)) return asValidUtf8(name / resolved.lexically_relative(target));
     }
+    // The way from outside would spell the user's name.
+    if (!home_.empty() && isBelow(home_) && !(folder_ / "").native().starts_with((home_ / "").native()))
+        return asValidUtf8("~" / resolved.lexically_relative(home_));
     const bool sharesFolder = isBelow("/" / *folder_.relative_path().begin());
     return asValidUtf8(sharesFolder ? resolved.lexically_relative(folder_) : resolved);
 }

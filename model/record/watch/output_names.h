@@ -19,6 +19,7 @@ public:
 
 private:
     Path folder_ = std::filesystem::current_path();
+    Path home_;
     std::vector<std::pair<Path, Path>> links_;  // in the working folder: where each leads, and its name
 };
 

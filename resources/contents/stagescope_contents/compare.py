@@ -63,20 +63,22 @@ def matched_parts(old: Content, old_span: Span, other: Content, span: Span) -> d
 def compare_part(
     rules: Rules, spans: list[Span], parts: list[Table | Text | None], is_named: bool
 ) -> Finding:
-    old, again, new = parts
+    old, again, new = parts[:3]
     timed: list[Any] = list(zip(parts, spans, strict=True))
     if type(old) is not type(again):
         return Finding("unstable", "the structure differs")
     if type(old) is not type(new):
         named = "it is missing" if new is None else "it is new" if old is None else "the format differs"
         return Finding("changed", named if is_named else "the structure differs")
-    return compare_text(rules, *timed) if isinstance(old, Text) else compare_tables(rules, *timed)
+    if not isinstance(old, Text):
+        return compare_tables(rules, *timed[:3])
+    return compare_text(rules, *(one for one in timed if isinstance(one[0], Text)))
 
 
 def findings(rules: Rules, spans: list[Span], contents: list[Content]) -> Iterator[Finding]:
     old = contents[0]
     versions = [matched_parts(old, spans[0], *version) for version in zip(contents, spans, strict=True)]
-    for content, parts in zip(contents, versions, strict=True):
+    for content, parts in zip(contents[:3], versions[:3], strict=True):
         reasons = {
             "instants": parts.keys() != content.parts.keys(),
             "order": content.given_order != old.given_order,
@@ -113,6 +115,7 @@ def summary(found: list[Finding]) -> Finding:
         next((finding.example for finding in worst if finding.example), ""),
         ignore=ignore if would_pass else [],
         only_order=all(finding.only_order for finding in failed),
+        may_be_duration=any(finding.may_be_duration for finding in worst),
     )
 
 
@@ -125,6 +128,7 @@ def printable(text: str) -> str:
 def compare(output: dict[str, Any], tolerance: float, any_order: bool) -> dict[str, Any]:
     rules = Rules(tolerance, any_order, output["ignored"])
     versions = [output["old"], output["old_again"] or output["old"], output["new"]]
+    versions += [output["old_leaping"]] if "old_leaping" in output else []
     spans = [Span(version["begin"], version["end"]) for version in versions]
     old, *others = (file_source(output["name"], version) for version in versions)
     try:
@@ -145,5 +149,6 @@ def compare(output: dict[str, Any], tolerance: float, any_order: bool) -> dict[s
         "set_aside": [reason for reason in SET_ASIDE if reason in finding.set_aside],
         "ignore": [re.sub(r"[\ud800-\udfff]", "?", glob) for glob in finding.ignore],
         "only_order": finding.only_order,
+        "may_be_duration": finding.may_be_duration,
         "follows_clock": clock,
     }

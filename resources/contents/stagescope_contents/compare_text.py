@@ -138,7 +138,8 @@ def common_glob(old: str, new: str) -> str:
     return re.sub("\0[\0 ]*\0|\0", "*", glob.escape("".join(words)))
 
 
-def compare_text(rules: Rules, old: Timed, again: Timed, new: Timed) -> Finding:
+def compare_text(rules: Rules, old: Timed, again: Timed, new: Timed, leaping: Timed | None = None) -> Finding:
+    """`leaping` is what the old code wrote when its clock leapt ahead at each reading."""
     noise, order_varies = Gap(rules, old, again, in_order=True), False
     if noise.differing:
         reordered = Gap(rules, old, again, in_order=False)
@@ -160,7 +161,8 @@ def compare_text(rules: Rules, old: Timed, again: Timed, new: Timed) -> Finding:
             return finding._replace(detail="only the order of lines", only_order=True)
         return finding
 
-    doubtful = [lines for place, lines in gap.durations.items() if place not in noise.durations]
+    follow_clock = noise.durations | (Gap(rules, old, leaping, in_order=True).durations if leaping else {})
+    doubtful = [lines for place, lines in gap.durations.items() if place not in follow_clock]
     if noise.differing:
         ignore = noise.globs(noise.differing)
         return noise.finding("unstable", noise.differing)._replace(
@@ -170,6 +172,8 @@ def compare_text(rules: Rules, old: Timed, again: Timed, new: Timed) -> Finding:
         return Finding("unstable", "only the order of lines", only_order=True)
     if doubtful:
         detail = "a figure differs that may be a duration, but was not seen to vary by itself"
-        return Finding("unsure", detail, show_pair(*doubtful[0]), ignore=gap.globs(doubtful))
-    durations = {"durations"} if noise.durations else set()
+        return Finding(
+            "unsure", detail, show_pair(*doubtful[0]), ignore=gap.globs(doubtful), may_be_duration=True
+        )
+    durations = {"durations"} if noise.durations or gap.durations else set()
     return Finding("same", set_aside=frozenset(gap.set_aside | noise.set_aside | durations))

@@ -41,6 +41,7 @@ class Finding(NamedTuple):
     set_aside: frozenset[str] = frozenset()
     ignore: Sequence[str] = ()
     only_order: bool = False
+    may_be_duration: bool = False
 
 
 # Gives the items of one side, 0 or 1, in the order to pair them, each with a key that its mate shares.
