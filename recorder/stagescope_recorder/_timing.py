@@ -1,4 +1,4 @@
-"""Times the stages of a repeat, in which nothing is recorded. model/record/repeats.cpp reads the lines."""
+"""Times the stages of a repeat, in which nothing is recorded. model/proof/timings.cpp reads the lines."""
 
 from __future__ import annotations
 

@@ -6,6 +6,9 @@
 #include <fcntl.h>
 #include <stdarg.h>
 #include <stdbool.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 /// As GOTCHA, the library that installs DFTracer's wrappers, lays it out.
 typedef struct {
@@ -26,11 +29,17 @@ static bool takesMode(int flags) {
     return (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE;
 }
 
+/// The log of recorder/stagescope_recorder/_notes.py is no part of the program's I/O.
+static bool isOurLog(const char* path, int flags) {
+    return path && (flags & (O_APPEND | O_CREAT)) == O_APPEND && strstr(path, "/stagescope-record-");
+}
+
 static int outerOpen(const char* path, int flags, ...) {
     va_list rest;
     va_start(rest, flags);
     modeAsked = takesMode(flags) ? va_arg(rest, mode_t) : 0;
     va_end(rest);
+    if (isOurLog(path, flags)) return (int)syscall(SYS_openat, AT_FDCWD, path, flags);
     return ((Open*)nextOf(afterOuterOpen))(path, flags, modeAsked);
 }
 
@@ -40,6 +49,7 @@ static int outerOpen64(const char* path, int flags, ...) {
     va_start(rest, flags);
     modeAsked = takesMode(flags) ? va_arg(rest, mode_t) : 0;
     va_end(rest);
+    if (isOurLog(path, flags)) return (int)syscall(SYS_openat, AT_FDCWD, path, flags);
     return ((Open*)nextOf(afterOuterOpen64))(path, flags, modeAsked);
 }
 

@@ -47,14 +47,14 @@ def test_no_value_is_kept_whatever_its_variable_is_called(tmp_path, private_home
 
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_stored_command_still_runs_and_loses_its_values(tmp_path, private_home, version):
-    # Each was recorded in /tmp, as `python3 -c ...` with DSN=sesame.
+    # Each was recorded in /usr/bin, as `python3 -c ...` with ENTRY=sesame.
     stored = ROOT / f"tests/stored/commands/{version}"
     shutil.copytree(stored / "state", private_home / "stagescope")
     shutil.copytree(stored / "run", tmp_path / "run")
     assert (b"sesame" in all_bytes_of(private_home)) == (version == 1)
-    assert "--accept-variable DSN" in proof(tmp_path, code=NOT_PROVEN, env={"DSN": "other"})
+    assert "--accept-variable ENTRY" in proof(tmp_path, code=NOT_PROVEN, env={"ENTRY": "other"})
     assert b"sesame" not in all_bytes_of(private_home)
-    assert "Outputs: 1 identical" in proof(tmp_path, env={"DSN": "sesame"})
+    assert "Outputs: 1 identical" in proof(tmp_path, env={"ENTRY": "sesame"})
 
 
 @pytest.fixture

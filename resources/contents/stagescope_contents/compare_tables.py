@@ -167,7 +167,11 @@ class Gap:
 
 
 def distance(old: str, new: str) -> float:
-    """NaN if they are not both numbers."""
+    """NaN if they are not both numbers, or lists or records of the same shape."""
+    if old.startswith(("[", "(", "{")):
+        olds, news = NESTED.split(old), NESTED.split(new)
+        pairs = zip(olds[1::2], news[1::2], strict=True) if olds[::2] == news[::2] else ()
+        return max(filter(math.isfinite, (distance(*pair) for pair in pairs)), default=math.nan)
     try:
         return (
             abs(int(old) - int(new)) / 1 if old.isdigit() and new.isdigit() else abs(float(old) - float(new))
