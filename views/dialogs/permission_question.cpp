@@ -22,7 +22,7 @@ void askPermission(QWidget* parent, const std::vector<Obstacles::Question>& ques
     box->setAttribute(Qt::WA_DeleteOnClose);
     box->setTextFormat(Qt::PlainText);
     box->setText(paragraphs.join("\n\n"));
-    QPushButton* agree = box->addButton("&Run them", QMessageBox::AcceptRole);
+    QPushButton* agree = box->addButton("&Run the stages", QMessageBox::AcceptRole);
     agree->setObjectName("givePermission");
     box->setDefaultButton(QMessageBox::Cancel);
     QObject::connect(box, &QMessageBox::finished, parent, [=] {
