@@ -63,7 +63,8 @@ EXPORTED int bind(int socket, __CONST_SOCKADDR_ARG given, socklen_t size) {
     clock_gettime(CLOCK_MONOTONIC, &now);
     LocalAddress place = {AF_UNIX, ""};
     snprintf(place.sun_path, sizeof place.sun_path, "%s/%x-%lx", socketFolder(), gettid(), now.tv_nsec);
-    if (PATIENTLY(NEXT(symlink)(place.sun_path, name)) != 0) {
+    const int linked = PATIENTLY(NEXT(symlink)(place.sun_path, name));
+    if (linked != 0) {
         if (errno == EEXIST) errno = EADDRINUSE;
         return -1;
     }
