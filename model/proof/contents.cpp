@@ -1,5 +1,7 @@
 #include "model/proof/contents.h"
 
+#include <fmt/core.h>
+
 #include <QJsonArray>
 
 #include "model/base/problem.h"
@@ -26,7 +28,20 @@ struct Outputs {
 };
 
 bool isEqual(const SeenOutput* one, const SeenOutput* other) {
-    return one && other && one->note.digest() == other->note.digest() && one->offset == other->offset;
+    return one && other && one->note.digest() == other->note.digest() && one->offset == other->offset &&
+           one->permissions == other->permissions;
+}
+
+/// Those that it made below the working folder. Elsewhere libraries make some for themselves.
+std::set<std::string> emptyFoldersOf(const Take& take) {
+    std::set<std::string> names;
+    for (const Execution& execution : take.executions) {
+        for (const auto& [folder, name] : execution.foldersMade) {
+            std::error_code gone;
+            if (std::filesystem::is_empty(take.venue->placeOf(folder), gone) && !gone) names.insert(name);
+        }
+    }
+    return names;
 }
 
 std::vector<std::string> textsOf(const QJsonValue& list) {
@@ -71,11 +86,25 @@ public:
         for (const auto& [was, is] : pairOutputs(old_.notes, edited_.notes))
             add(old_.at(was), was ? secondOf[*was] : nullptr, edited_.at(is));
         readContents(old.first.python());
+        const std::set<std::string> folders = emptyFoldersOf(old.first);
+        if (old.again && emptyFoldersOf(*old.again) == folders)
+            compareFolders(folders, emptyFoldersOf(edited));
     }
 
     std::vector<ComparedOutput> outputs;
 
 private:
+    void compareFolders(const std::set<std::string>& old, const std::set<std::string>& edited) {
+        std::vector<std::string> names;
+        std::ranges::set_symmetric_difference(old, edited, std::back_inserter(names));
+        const std::string stage = old_.seen.empty() ? "" : old_.seen.back().stage.value_or("");
+        for (const std::string& name : names) {
+            if (leniency_.ignored.hasWhole(name)) continue;
+            outputs.push_back(
+                {{stage, name, old.contains(name) ? Result::Gone : Result::New, "an empty folder"}});
+        }
+    }
+
     void pairWithLeaping(const Outputs& leaping) {
         constexpr double year = 365 * 24 * 3600;  // as long as its clock may have said that it took
         for (const auto& [was, is] : pairOutputs(old_.notes, leaping.notes)) {
@@ -112,6 +141,10 @@ private:
                 {.result = Result::Unstable, .detail = "only some executions of the old source write it"}};
         if (auto presence = comparePresence(old ? &old->note : nullptr, edited ? &edited->note : nullptr))
             return presence;
+        if (old->permissions != edited->permissions && !old->place.empty() && !edited->place.empty())
+            return {{.result = Result::Changed,
+                     .detail = fmt::format("its permissions are {:o}, and were {:o}", edited->permissions,
+                                           old->permissions)}};
         const bool canBeRead = !old->place.empty() && !again->place.empty() && !edited->place.empty();
         if (isEqual(old, again) && isEqual(old, edited) && !(readsAll_ && canBeRead))
             return OutputComparison();
@@ -174,9 +207,14 @@ private:
 bool haveSameDigests(const Take& one, const Take& other) {
     const Outputs first(one);
     const Outputs second(other);
-    return std::ranges::all_of(pairOutputs(first.notes, second.notes), [&](const OutputPair& pair) {
-        return isEqual(first.at(pair.earlier), second.at(pair.later));
-    });
+    return std::ranges::all_of(pairOutputs(first.notes, second.notes),
+                               [&](const OutputPair& pair) {
+                                   const SeenOutput* was = first.at(pair.earlier);
+                                   const SeenOutput* is = second.at(pair.later);
+                                   return isEqual(was, is) &&
+                                          (was->note.file == is->note.file || !hasId(was->note));
+                               }) &&
+           emptyFoldersOf(one) == emptyFoldersOf(other);
 }
 
 std::vector<ComparedOutput> compareTakes(const OldTakes& old, const Take& edited, const Leniency& leniency,

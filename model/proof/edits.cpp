@@ -20,8 +20,7 @@ bool wasSavedAfter(const Path& file, double time) {
 }  // namespace
 
 Edits::Edits(const std::map<Path, std::string>& oldTexts, const std::vector<KeptCommand>& baseline,
-             const Take& edited, double since, const Path& folder)
-    : list_(folder / "pieces.json") {
+             const Take& edited, double since, const Path& folder) {
     std::map<Path, QJsonValue> files;
     for (const auto& [file, text] : oldTexts) files[file] = bytesInJson(text);
     for (const Execution& execution : edited.executions) {
@@ -39,21 +38,26 @@ Edits::Edits(const std::map<Path, std::string>& oldTexts, const std::vector<Kept
     }
     if (request.isEmpty()) return;
     const QJsonObject answer = askPython(edited.python(), "stagescope_edits", {{"files", request}});
-    saveFiles({{list_, QJsonDocument(answer).toJson().toStdString()}});
     const auto nameOf = [&](const QJsonValue& path) {
         return Path(path.toString().toLatin1().toStdString())
             .lexically_proximate(baseline.front().workingFolder);
     };
-    for (const auto& piece : answer["pieces"].toArray())
-        notes_.push_back({nameOf(piece.toObject()["path"]), piece.toObject()["line"].toInteger()});
-    for (const auto& path : answer["unreadable"].toArray()) notes_.push_back({nameOf(path), 1});
+    for (const auto& [kind, pieces] : {std::pair{"pieces", &written}, {"deleted", &deleted}}) {
+        pieces->list_ = (folder / kind).concat(".json");
+        saveFiles(
+            {{pieces->list_, QJsonDocument(QJsonObject{{"pieces", answer[kind]}}).toJson().toStdString()}});
+        for (const auto& piece : answer[kind].toArray())
+            pieces->notes_.push_back(
+                {nameOf(piece.toObject()["path"]), piece.toObject()["line"].toInteger()});
+    }
+    for (const auto& path : answer["unreadable"].toArray()) written.notes_.push_back({nameOf(path), 1});
 }
 
-Environment Edits::settings() const {
+Environment Edits::Pieces::settings() const {
     return allRan() ? Environment() : Environment{{"STAGESCOPE_PIECES", list_}};
 }
 
-void Edits::add(const Take& take) {
+void Edits::Pieces::add(const Take& take) {
     for (const Execution& execution : take.executions) {
         for (const std::size_t piece : execution.piecesThatRan) {
             if (piece < notes_.size()) notes_[piece].ran = true;
@@ -63,7 +67,8 @@ void Edits::add(const Take& take) {
 
 std::vector<EditNote> Edits::notes(const std::vector<std::string>& accepted) const {
     const Ignored places{accepted};
-    std::vector<EditNote> notes = notes_;
+    std::vector<EditNote> notes = written.notes_;
+    notes.insert(notes.end(), deleted.notes_.begin(), deleted.notes_.end());
     for (EditNote& edit : notes)
         edit.isAccepted = places.hasWhole(edit.file) ||
                           std::ranges::count(places.partsOf(edit.file), std::to_string(edit.line)) > 0;

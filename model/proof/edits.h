@@ -12,18 +12,25 @@ public:
     Edits(const std::map<Path, std::string>& oldTexts, const std::vector<KeptCommand>& baseline,
           const Take& edited, double since, const Path& folder);
 
-    [[nodiscard]] bool allRan() const { return std::ranges::all_of(notes_, &EditNote::ran); }
+    /// The pieces that must run in one of the two sources.
+    class Pieces {
+    public:
+        [[nodiscard]] bool allRan() const { return std::ranges::all_of(notes_, &EditNote::ran); }
 
-    /// With these variables a take notes which pieces run.
-    [[nodiscard]] Environment settings() const;
-    void add(const Take& take);
+        /// With these variables a take notes which pieces run.
+        [[nodiscard]] Environment settings() const;
+        void add(const Take& take);
+
+    private:
+        friend class Edits;
+        Path list_;
+        std::vector<EditNote> notes_;  // by the number of the piece
+    };
+
+    Pieces written, deleted;
 
     /// `accepted` are files, or places such as job.py:7, that need not have run.
     [[nodiscard]] std::vector<EditNote> notes(const std::vector<std::string>& accepted) const;
-
-private:
-    Path list_;
-    std::vector<EditNote> notes_;  // by the number of the piece
 };
 
 }  // namespace stagescope

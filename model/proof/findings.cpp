@@ -38,7 +38,10 @@ void Findings::addDoubts(std::vector<ComparedOutput> outputs, const std::string&
 }
 
 void Findings::addRows(const std::vector<OutputComparison>& rows) {
-    rows_.insert(rows_.end(), rows.begin(), rows.end());
+    std::vector<ComparedOutput> outputs;
+    outputs.reserve(rows.size());
+    for (const OutputComparison& row : rows) outputs.push_back({row});
+    add(outputs);
 }
 
 bool Findings::anyDiffers() const {

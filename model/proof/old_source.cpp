@@ -7,6 +7,7 @@
 #include "model/proof/verdict.h"
 #include "model/record/watch/digest.h"
 #include "model/record/watch/touches.h"
+#include "model/run/spelling.h"
 #include "model/source/kept_sources.h"
 #include "model/source/lines.h"
 
@@ -77,7 +78,10 @@ std::map<Path, std::string> oldTextsOf(const Run& baseline, const std::vector<Ke
 }
 
 OldSource::OldSource(Rehearser& rehearser, Start start, const Say& say, const Environment& settings)
-    : rehearser_(rehearser), start_(std::move(start)), say_(say), first_(rehearser.run(start_, settings)) {}
+    : rehearser_(rehearser),
+      start_(std::move(start)),
+      say_(say),
+      first_(rehearser.run(start_.withOwnHashSeed(), settings)) {}
 
 const Take& OldSource::again() {
     if (!second_) {
@@ -131,15 +135,11 @@ std::vector<OutputComparison> OldSource::mismatchesWith(const Run& baseline, con
 
 /// What the stages themselves changed is no news, but may be the only cause that there is.
 std::vector<std::string> OldSource::changedInputs(bool byTheStages) const {
-    std::set<Path> written;
-    for (const SeenOutput& output : first_.outputs()) written.insert(output.path);
     std::set<std::string> names;
     for (std::size_t i = 0; i < rehearser_.commands().size(); ++i) {
         const KeptCommand& command = rehearser_.commands()[i];
         const auto add = [&](const Path& file) {
-            const bool isTheirs =
-                written.contains(file) || start_.created.contains(file) || start_.cut.contains(file);
-            if (isTheirs == byTheStages && !start_.created.contains(file))
+            if (theirs_.contains(file) == byTheStages && !start_.created.contains(file))
                 names.insert(file.lexically_proximate(command.workingFolder));
         };
         for (const auto& [file, stamp] : command.inputs) {
@@ -155,18 +155,52 @@ std::vector<std::string> OldSource::changedInputs(bool byTheStages) const {
     return {names.begin(), names.end()};
 }
 
+std::vector<OutputComparison> OldSource::uncheckedInputs(const Ignored& ignored) const {
+    std::map<std::string, std::string> stages;  // by file
+    for (const KeptCommand& command : rehearser_.commands()) {
+        for (const auto& [file, stamp] : command.inputs) {
+            if (!theirs_.contains(file) && !command.footprint.consumed.contains(file) &&
+                stamp.hasChanged(file))
+                stages.emplace(asValidUtf8(file.lexically_proximate(command.workingFolder)),
+                               command.stages.back());
+        }
+    }
+    std::vector<OutputComparison> rows;
+    for (const auto& [file, stage] : stages) {
+        if (!ignored.hasWhole(file))
+            rows.push_back(
+                {stage, file, OutputComparison::Result::Unsure,
+                 "it has changed since the baseline, and only edits to Python files can be checked"});
+    }
+    return rows;
+}
+
+void OldSource::noteFilesOfStages(const Run& baseline) {
+    theirs_ = start_.created;
+    for (const SeenOutput& output : first_.outputs()) theirs_.insert(output.path);
+    for (const auto& [file, size] : start_.cut) theirs_.insert(file);
+    for (const KeptCommand& command : rehearser_.commands()) {
+        for (const Recording& recording : baseline.recordings) {
+            if (recording.id != command.id || !recording.outputs) continue;
+            for (const OutputNote& output : *recording.outputs)
+                theirs_.insert((command.workingFolder / output.file).lexically_normal());
+        }
+    }
+}
+
 void OldSource::checkAgainst(const Run& baseline, const Leniency& leniency) {
+    noteFilesOfStages(baseline);
     if (first_.failure.empty() && mismatchesWith(baseline, leniency).empty()) return;
     const std::vector<std::string> changed = changedInputs(false);
     const auto causes = [&]() -> std::string {
         if (!changed.empty())
             return " These inputs have changed since: " + listed(changed) + ". Record the baseline again";
         if (const auto own = changedInputs(true); !own.empty())
-            return " The recording itself changed its inputs " + listed(own);
-        return first_.failure.empty()
-                   ? " No input file has changed. The command may skip work that is up to date, which "
-                     "'make -B' does not, or rest on a library or a server that has changed"
-                   : "";
+            return " The recording itself changed its inputs " + listed(own) +
+                   ". Put back earlier copies of those";
+        return first_.failure.empty() ? " No input file has changed. They may vary by chance, as the order "
+                                        "of a set does, or rest on a library or a server that has changed"
+                                      : "";
     };
     if (!first_.failure.empty()) throw notProven("the old source " + first_.failure + "." + causes());
 

@@ -25,7 +25,11 @@ public:
     /// Throws Failure, naming the inputs that changed, unless it gives the outputs that the baseline noted.
     void checkAgainst(const Run& baseline, const Leniency& leniency);
 
+    /// After that check: the inputs that changed all the same. A script or a query may be among them.
+    [[nodiscard]] std::vector<OutputComparison> uncheckedInputs(const Ignored& ignored) const;
+
 private:
+    void noteFilesOfStages(const Run& baseline);
     [[nodiscard]] std::vector<OutputComparison> mismatchesWith(const Run& baseline,
                                                                const Leniency& leniency) const;
     [[nodiscard]] std::vector<std::string> changedInputs(bool byTheStages) const;
@@ -35,6 +39,7 @@ private:
     const Say& say_;
     Take first_;
     std::optional<Take> second_, leaping_;
+    std::set<Path> theirs_;  // the files that the stages change
 };
 
 }  // namespace stagescope

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <random>
+
 #include "model/base/problem.h"
 #include "model/base/text.h"
 #include "model/proof/edits.h"
@@ -9,6 +11,7 @@
 #include "model/proof/repeats.h"
 #include "model/proof/skipped_work.h"
 #include "model/proof/stored_runs.h"
+#include "model/proof/updated_files.h"
 #include "model/record/record.h"
 #include "model/record/stage_files.h"
 #include "model/record/staging.h"
@@ -47,6 +50,14 @@ double startOf(const Run& run) {
     return start;
 }
 
+/// The order of a set then differs between the new source and the old only if it does between the old
+/// source's two takes.
+std::vector<KeptCommand> withOneHashSeed(std::vector<KeptCommand> commands) {
+    const std::string seed = std::to_string(std::random_device()());
+    for (KeptCommand& command : commands) command.request.hashSeed = seed;
+    return commands;
+}
+
 class Prover {
 public:
     Prover(const ProofRequest& request, const Run& baseline, const std::vector<KeptCommand>& commands,
@@ -56,7 +67,7 @@ public:
           say_(say),
           folder_(fs::weakly_canonical(fs::absolute(request.after))),
           oldTexts_(oldTextsOf(baseline, commands)),
-          rehearser_(commands, request.permissions),
+          rehearser_(withOneHashSeed(commands), request.permissions),
           start_(Start::afresh(commands)),
           findings_(request.keepIn.empty() ? Path() : fs::absolute(request.keepIn)) {
         start_.unlisted.insert(folder_);
@@ -73,8 +84,14 @@ public:
             dependsOnHiddenFiles = dependsOnHiddenFiles || recorded.missedHiddenFile;
             findings_.add(old.comparedWith(recorded, request_.leniency));
         }
+        findings_.addRows(old.uncheckedInputs(request_.leniency.ignored));
         if (!findings_.anyDiffers()) compareWithResultsHidden(old.take());
-        if (!findings_.anyDiffers() && !edits_->allRan()) compareEdited(old, start_, {});
+        if (!findings_.anyDiffers()) compareWithUpdatesUndone(old.take());
+        if (!findings_.anyDiffers() && !edits_->deleted.allRan()) {
+            say_("Rehearsing the old source, to see that what was deleted ran.");
+            edits_->deleted.add(rehearser_.run(start_.with(oldTexts_), edits_->deleted.settings(), false));
+        }
+        if (!findings_.anyDiffers() && !edits_->written.allRan()) compareEdited(old, start_, {});
         if (!findings_.anyDiffers() && dependsOnHiddenFiles) compareSecondExecutions();
         repeat([&](const Take& take) {
             findings_.addDoubts(old.comparedWith(take, request_.leniency), "in a repeat");
@@ -85,9 +102,9 @@ public:
     /// The baseline's digests are all that there is of the old source.
     ProofNotes runInPlace() {
         recordEdited();
-        if (!edits_->allRan()) {
+        if (!edits_->written.allRan()) {
             say_("Running the new source, to see that each edit runs.");
-            edits_->add(rehearser_.run(start_, edits_->settings(), false));
+            edits_->written.add(rehearser_.run(start_, edits_->written.settings(), false));
         }
         repeat({});
         const Run later{.paths = {folder_}, .recordings = readManifest(folder_).recordings};
@@ -96,6 +113,8 @@ public:
     }
 
 private:
+    enum class Trial { OfSameOutputs, OfMoreOutputs, OnMadeUpData };
+
     Take recordEdited() {
         const bool replaces = request_.replaces || (fs::exists(folder_ / manifestName) && !holdsRun(folder_));
         Take take = rehearser_.record(start_, folder_, replaces, repeatsOf(request_, rehearser_.commands()),
@@ -107,18 +126,22 @@ private:
 
     /// `when` says how this start differs from the usual one.
     void compareEdited(OldSource& old, const Start& start, const std::string& when,
-                       bool addsOutputs = false) {
+                       Trial trial = Trial::OfSameOutputs) {
         say_(fmt::format("Rehearsing the new source{}.",
                          when.empty() ? ", to see that each edit runs" : " " + when));
-        const Take edited = rehearser_.run(start, edits_->settings());
+        const Take edited = rehearser_.run(start, edits_->written.settings());
         if (!edited.failure.empty()) {
             gaps_.push_back(
                 fmt::format("the new source failed {}", when.empty() ? "in its second rehearsal" : when));
             return say_("It " + edited.failure + ".");
         }
-        edits_->add(edited);
-        const std::vector<ComparedOutput> outputs = old.comparedWith(edited, request_.leniency);
-        addsOutputs ? findings_.add(outputs, when) : findings_.addDoubts(outputs, when);
+        edits_->written.add(edited);
+        std::vector<ComparedOutput> outputs = old.comparedWith(edited, request_.leniency);
+        for (ComparedOutput& output : outputs) {
+            if (trial == Trial::OnMadeUpData && output.comparison.differs())
+                output.comparison.result = OutputComparison::Result::Unsure;
+        }
+        trial == Trial::OfMoreOutputs ? findings_.add(outputs, when) : findings_.addDoubts(outputs, when);
     }
 
     void compareWithResultsHidden(const Take& usual) {
@@ -135,21 +158,35 @@ private:
         findings_.addRows(skipped.untried);
         if (skipped.results.empty()) return;
         start.hidden = skipped.results;
-        compareFrom(start, "with the results that were there hidden", true);
+        compareFrom(start, "with the results that were there hidden", Trial::OfMoreOutputs);
+    }
+
+    void compareWithUpdatesUndone(const Take& usual) {
+        const std::string when = "with half the rows taken out of the files that it updates";
+        UpdatedFiles updated(usual, start_, request_.leniency.ignored);
+        for (int half = 0; half < UpdatedFiles::halves && !updated.empty(); ++half) {
+            const Start start = updated.thinned(half);
+            say_(fmt::format("Rehearsing the old source {}.", when));
+            OldSource old(rehearser_, start.with(oldTexts_), say_);
+            if (!old.take().failure.empty()) continue;
+            updated.add(old.take());
+            compareEdited(old, start, when, Trial::OnMadeUpData);
+        }
+        findings_.addRows(updated.neverChanged());
     }
 
     /// To append and to replace are alike while there is no file yet, and so are a cache that is kept right
     /// and one that is not.
     void compareSecondExecutions() {
-        compareFrom(start_.asToday(), "over the results of the recording", false);
+        compareFrom(start_.asToday(), "over the results of the recording", Trial::OfSameOutputs);
     }
 
-    void compareFrom(const Start& start, const std::string& when, bool addsOutputs) {
+    void compareFrom(const Start& start, const std::string& when, Trial trial) {
         say_(fmt::format("Rehearsing the old source {}.", when));
         OldSource old(rehearser_, start.with(oldTexts_), say_);
         // A job may rightly refuse to run twice.
-        if (old.take().failure.empty()) return compareEdited(old, start, when, addsOutputs);
-        if (addsOutputs) gaps_.push_back("the old source failed " + when);
+        if (old.take().failure.empty()) return compareEdited(old, start, when, trial);
+        if (trial == Trial::OfMoreOutputs) gaps_.push_back("the old source failed " + when);
     }
 
     void repeat(const std::function<void(const Take&)>& inspect) {
@@ -196,8 +233,9 @@ private:
 ExecutionCount executionsOf(const ProofRequest& request, const std::vector<KeptCommand>& commands) {
     const std::size_t repeats = repeatsOf(request, commands);
     if (request.permissions.isInPlace) return {1 + repeats, 2 + repeats};
-    constexpr std::size_t starts = 3, takesOfEach = 4;  // three of the old source, and the new
-    return {2 + repeats, 1 + starts * takesOfEach + SkippedWork::mostTrials + repeats};
+    constexpr std::size_t starts = 3 + UpdatedFiles::halves;
+    constexpr std::size_t takesOfEach = 4;  // three of the old source, and the new
+    return {2 + repeats, 2 + starts * takesOfEach + SkippedWork::mostTrials + repeats};
 }
 
 ProofNotes prove(const ProofRequest& request, const Run& baseline, const Say& say) {

@@ -18,11 +18,19 @@ namespace fs = std::filesystem;
 
 Start Start::afresh(const std::vector<KeptCommand>& commands) {
     Start start;
+    std::set<Path> used;  // by an earlier command
     for (const KeptCommand& command : commands) {
         const Footprint& footprint = command.footprint;
+        for (const auto& [file, earlier] : footprint.replaced) {
+            if (!used.contains(file) && !start.created.contains(file) && !start.cut.contains(file))
+                start.earlier.emplace(file, earlier);
+        }
+        for (const auto& [file, stamp] : command.inputs) used.insert(file);
+        for (const auto& [file, digest] : command.code) used.insert(file);
         start.created.insert(footprint.created.begin(), footprint.created.end());
         start.cut.insert(footprint.appended.begin(), footprint.appended.end());
         start.copied.insert(footprint.openedForUpdate.begin(), footprint.openedForUpdate.end());
+        start.updated.insert(footprint.updated.begin(), footprint.updated.end());
         start.bytesToWrite += footprint.bytesWritten;
     }
     return start;
@@ -32,7 +40,14 @@ Start Start::asToday() const {
     Start today = *this;
     today.created.clear();
     today.cut.clear();
+    today.earlier.clear();
     return today;
+}
+
+Start Start::withOwnHashSeed() const {
+    Start start = *this;
+    start.hasOwnHashSeed = true;
+    return start;
 }
 
 Start Start::with(const std::map<Path, std::string>& texts) const {
@@ -42,7 +57,10 @@ Start Start::with(const std::map<Path, std::string>& texts) const {
 }
 
 Rehearsal::Rehearsal(const Start& start, bool allowsNetwork)
-    : Venue(path() / "notes"), layer_(path() / "files"), allowsNetwork_(allowsNetwork) {
+    : Venue(path() / "notes"),
+      layer_(path() / "files"),
+      allowsNetwork_(allowsNetwork),
+      updated_(start.updated) {
     constexpr std::size_t longestForSockets = 85;  // a socket's whole path has at most 107 bytes
     sockets_ = newFolder();
     layer_.share(path() / "notes");
@@ -76,6 +94,7 @@ void Rehearsal::prepare(const Start& start) {
         layer_.hide(entry.path);
         if (entry.type != S_IFDIR) files_.withheld.insert(entry.path);
     }
+    for (const auto& [file, earlier] : start.earlier) serveEarlier(file, earlier);
     for (const Path& hidden : start.hidden) {
         if (const Layer::Entry entry = layer_.find(hidden.native(), false); entry.type != 0)
             layer_.hide(entry.path);
@@ -92,13 +111,7 @@ void Rehearsal::prepare(const Start& start) {
     for (const Path& folder : start.unlisted) files_.unlisted.insert(folder);
 }
 
-void Rehearsal::serveSource(const Path& file, const std::optional<std::string>& text) {
-    // Python takes a compiled file for current if its source has the same size and second.
-    const Path cache = file.parent_path() / "__pycache__";
-    for (const std::string& name : namesIn(cache)) {
-        if (name.starts_with(file.stem().native() + ".")) layer_.hide(resolved(cache / name));
-    }
-    if (!text) return;
+Layer::Entry Rehearsal::emptyFileAt(const Path& file) {
     Path folder;
     for (const Path& name : file.parent_path()) {
         Layer::Entry entry = layer_.find((folder /= name).native(), true);
@@ -110,6 +123,43 @@ void Rehearsal::serveSource(const Path& file, const std::optional<std::string>& 
     if (const int error =
             entry.type == 0 ? layer_.createUnchecked(entry, makeEmpty) : layer_.makeOwn(entry, 0))
         throw Failure(file, "cannot be replaced in a rehearsal: " + std::generic_category().message(error));
+    return entry;
+}
+
+void Rehearsal::serveEarlier(const Path& file, const EarlierFile& earlier) {
+    const Layer::Entry today = layer_.find(file.native(), false);
+    std::error_code error;
+    const bool hasContent = !earlier.copyOf.empty();
+    if ((today.type != 0 && today.type != S_IFREG) || today.error == ENOTDIR ||
+        (hasContent && !fs::is_regular_file(earlier.copyOf, error)))
+        return;
+    const Path place = emptyFileAt(file).place;
+    if (hasContent) {
+        const fs::perms permissions = fs::status(today.type == 0 ? earlier.copyOf : place).permissions();
+        fs::remove(place, error);
+        fs::copy_file(earlier.copyOf, place, error);
+        if (error) throw Failure(file, "cannot be copied for a rehearsal: " + error.message());
+        if (earlier.bytes >= 0)
+            fs::resize_file(place, std::min<std::uintmax_t>(earlier.bytes, fs::file_size(place)), error);
+        fs::permissions(place, permissions);
+    } else {
+        files_.emptied.insert(today.path);
+    }
+    const std::chrono::sys_time<std::chrono::nanoseconds> modified{
+        std::chrono::nanoseconds(earlier.modified)};
+    const bool keepsTime = hasContent && earlier.modified == 0;
+    fs::last_write_time(
+        place, keepsTime ? fs::last_write_time(earlier.copyOf) : std::chrono::file_clock::from_sys(modified));
+}
+
+void Rehearsal::serveSource(const Path& file, const std::optional<std::string>& text) {
+    // Python takes a compiled file for current if its source has the same size and second.
+    const Path cache = file.parent_path() / "__pycache__";
+    for (const std::string& name : namesIn(cache)) {
+        if (name.starts_with(file.stem().native() + ".")) layer_.hide(resolved(cache / name));
+    }
+    if (!text) return;
+    const Layer::Entry entry = emptyFileAt(file);
     // It keeps the time of today's file, so that `make` does the same work for both.
     const fs::file_time_type modified = fs::last_write_time(entry.place);
     fs::permissions(entry.place, fs::perms::owner_write, fs::perm_options::add);

@@ -9,16 +9,19 @@ namespace stagescope {
 
 /// How the files that a rehearsal starts from differ from today's.
 struct Start {
-    std::set<Path> created;            // hidden; a folder only if nothing else is in it
-    std::map<Path, std::int64_t> cut;  // to these sizes
-    std::set<Path> hidden;             // with all that is in them
-    std::set<Path> copied;             // beforehand, as they will be opened for update
+    std::set<Path> created;               // hidden; a folder only if nothing else is in it
+    std::map<Path, std::int64_t> cut;     // to these sizes
+    std::map<Path, EarlierFile> earlier;  // in place of today's
+    std::set<Path> hidden;                // with all that is in them
+    std::set<Path> copied;                // beforehand, as they will be opened for update
     std::map<Path, std::optional<std::string>>
         edited;               // source files, with any other text that they are to have
+    std::set<Path> updated;   // by the recording
     std::set<Path> unlisted;  // our own folders
     std::int64_t bytesToWrite = 0;
+    bool hasOwnHashSeed = false;  // and not that of the commands
 
-    /// Today's files, less what the commands created or appended.
+    /// Today's files, less what the commands wrote without reading it.
     static Start afresh(const std::vector<KeptCommand>& commands);
 
     /// With those left in, as a second execution finds them.
@@ -26,6 +29,8 @@ struct Start {
 
     /// With these source files in place of today's.
     [[nodiscard]] Start with(const std::map<Path, std::string>& texts) const;
+
+    [[nodiscard]] Start withOwnHashSeed() const;
 };
 
 class Rehearsal : private SelfClearingFolder, public Venue {
@@ -34,6 +39,7 @@ public:
     Rehearsal(const Start& start, bool allowsNetwork);
 
     [[nodiscard]] bool isRehearsal() const override { return true; }
+    [[nodiscard]] bool wasUpdatedAlready(const Path& file) const override { return updated_.contains(file); }
     void share(const Path& folder) override { layer_.share(folder); }
     Supervisor::Ending run(Supervisor& supervisor, Supervisor::Launch launch) override;
     std::vector<Note> takeChanges() override { return std::exchange(files_.changes, {}); }
@@ -53,11 +59,14 @@ public:
 private:
     void checkSpace(const Start& start);
     void prepare(const Start& start);
+    Layer::Entry emptyFileAt(const Path& file);
+    void serveEarlier(const Path& file, const EarlierFile& earlier);
     void serveSource(const Path& file, const std::optional<std::string>& text);
 
     Layer layer_;
     FileServer files_{layer_};
     bool allowsNetwork_;
+    std::set<Path> updated_;
     std::optional<ScratchFolder> shortFolder_;
     Path sockets_;
 };

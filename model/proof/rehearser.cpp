@@ -110,7 +110,8 @@ Take Rehearser::run(const Start& start, const Environment& settings, bool digest
     Supervisor supervisor;
     for (const KeptCommand& command : commands_) {
         const Surroundings surroundings(command.workingFolder, command.variables.values);
-        const RecordRequest& request = command.request;
+        RecordRequest request = command.request;
+        if (start.hasOwnHashSeed) request.hashSeed.clear();
         Environment environment = hookEnvironment(request, folder() / "recorder", folder());
         environment.insert(settings.begin(), settings.end());
         take.timings.push_back(take.venue->newFolder() / "timings");

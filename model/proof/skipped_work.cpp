@@ -10,8 +10,9 @@ namespace fs = std::filesystem;
 struct Suspect {
     Path path;
     std::string name, stage;
-    bool wasRead = false;
+    enum class Use { Tested, Read, Listed } use = Use::Tested;  // the likeliest to be a result first
 };
+using Use = Suspect::Use;
 
 bool hasAnyAtOrBelow(const std::set<Path>& files, const Path& path) {
     const auto next = files.lower_bound(path);
@@ -28,7 +29,8 @@ std::set<Path> filesWrittenBy(const Take& take) {
 }
 
 /// Files that were only tested for; those that the user's code tested for and then read, as it does a cache;
-/// databases that were opened for writing and left as they were; and folders in which nothing was done.
+/// databases that were opened for writing and left as they were; folders in which nothing was done; and what
+/// was found in a listing and then left alone.
 std::vector<Suspect> suspectsOf(const Take& take) {
     std::set<Path> made;
     std::set<Path> used = filesWrittenBy(take);
@@ -47,14 +49,21 @@ std::vector<Suspect> suspectsOf(const Take& take) {
                 execution.footprint.openedForUpdate.contains(input.path) && !written.contains(input.path);
             if (!made.contains(input.path) &&
                 (!input.note.wasRead || isIdleDatabase || execution.checked.contains(input.path)))
-                suspects.push_back(
-                    {input.path, input.note.file, input.stage.value_or(stage), input.note.wasRead});
+                suspects.push_back({input.path, input.note.file, input.stage.value_or(stage),
+                                    input.note.wasRead ? Use::Read : Use::Tested});
         }
         for (const Path& path : execution.checked) {
             std::error_code ignored;
             if (fs::is_directory(path, ignored) && !hasAnyAtOrBelow(used, path) && !made.contains(path) &&
                 !isNobodysData(path) && !isOfSystem(path / ""))
-                suspects.push_back({path, FileNamer().nameOf(path), stage, hasAnyAtOrBelow(read, path)});
+                suspects.push_back({path, FileNamer().nameOf(path), stage,
+                                    hasAnyAtOrBelow(read, path) ? Use::Read : Use::Tested});
+        }
+        const FileNamer names;
+        for (const Path& path : execution.listed) {
+            if (!hasAnyAtOrBelow(used, path) && !hasAnyAtOrBelow(read, path) && !made.contains(path) &&
+                !isNobodysData(path) && !isOfSystem(path) && !fs::exists(path / manifestName))
+                suspects.push_back({path, names.nameOf(path), stage, Use::Listed});
         }
     }
     return suspects;
@@ -65,10 +74,10 @@ std::vector<Suspect> suspectsOf(const Take& take) {
 SkippedWork SkippedWork::of(const Take& usual, const std::function<Take(const std::set<Path>&)>& tryWithout,
                             const Ignored& ignored) {
     // Those that were never read come first. One that the job needs would spoil the trial of a whole group.
-    std::map<std::tuple<bool, Path, Path>, std::vector<Suspect>> alike;
+    std::map<std::tuple<Use, Path, Path>, std::vector<Suspect>> alike;
     for (Suspect& suspect : suspectsOf(usual)) {
         if (!ignored.hasWhole(suspect.name))
-            alike[{suspect.wasRead, suspect.path.parent_path(), suspect.path.extension()}].push_back(
+            alike[{suspect.use, suspect.path.parent_path(), suspect.path.extension()}].push_back(
                 std::move(suspect));
     }
     std::deque<std::vector<Suspect>> groups;
@@ -94,7 +103,7 @@ SkippedWork SkippedWork::of(const Take& usual, const std::function<Take(const st
     }
     for (const std::vector<Suspect>& group : groups) {
         for (const Suspect& suspect : group) {
-            if (suspect.wasRead) continue;
+            if (suspect.use != Use::Tested) continue;
             skipped.untried.push_back(
                 {suspect.stage, suspect.name, OutputComparison::Result::Unsure,
                  "the stage only tested that it is there, and may have skipped making it"});

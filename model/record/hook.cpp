@@ -41,13 +41,17 @@ std::string storedStage(const RecordRequest& request) {
 
 // The names are those of recorder/stagescope_recorder/_settings.py.
 Environment hookEnvironment(const RecordRequest& request, const Path& recorder, const Path& scratch) {
-    return {{"PYTHONPATH", pythonPathWith(recorder / "stagescope_recorder" / "hook", scratch)},
-            {"DAFFODIL_PROFILE", "0"},  // Daffodil's own mode would print a report and write a second file
-            {"STAGESCOPE_RECORD_STAGE", request.stage ? "=" + storedStage(request) : ""},
-            {"STAGESCOPE_PARENT_STAGE", ""},
-            {"STAGESCOPE_STAGE_OUTSIDE", ""},
-            {"STAGESCOPE_RECORD_DIR", ""},
-            {"STAGESCOPE_TIMING_FILE", ""}};
+    Environment added = {
+        {"PYTHONPATH", pythonPathWith(recorder / "stagescope_recorder" / "hook", scratch)},
+        {"DAFFODIL_PROFILE", "0"},  // Daffodil's own mode would print a report and write a second file
+        {"STAGESCOPE_RECORD_STAGE", request.stage ? "=" + storedStage(request) : ""},
+        {"STAGESCOPE_PARENT_STAGE", ""},
+        {"STAGESCOPE_STAGE_OUTSIDE", ""},
+        {"STAGESCOPE_RECORD_DIR", ""},
+        {"STAGESCOPE_TIMING_FILE", ""}};
+    if (!request.hashSeed.empty() && !std::getenv("PYTHONHASHSEED"))
+        added["PYTHONHASHSEED"] = request.hashSeed;
+    return added;
 }
 
 }  // namespace stagescope

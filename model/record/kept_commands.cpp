@@ -33,6 +33,10 @@ QCborValue stored(const InputStamp& stamp) {
     return QCborArray{stored(stamp.bytes), stored(stamp.modified), stored(stamp.sha256)};
 }
 
+QCborValue stored(const EarlierFile& file) {
+    return QCborArray{stored(file.copyOf.native()), stored(file.bytes), stored(file.modified)};
+}
+
 QCborArray storedList(const auto& list) {
     QCborArray array;
     for (const auto& item : list) array << stored(std::string(item));
@@ -56,6 +60,10 @@ std::int64_t numberOf(const QCborValue& value) {
 
 InputStamp stampOf(const QCborValue& value) {
     return {numberOf(value[0]), numberOf(value[1]), bytesOf(value[2])};
+}
+
+EarlierFile earlierFileOf(const QCborValue& value) {
+    return {bytesOf(value[0]), numberOf(value[1]), numberOf(value[2])};
 }
 
 template <typename List = std::vector<std::string>>
@@ -92,6 +100,8 @@ QCborMap described(const Footprint& footprint) {
     return {{"created", storedList(footprint.created)},
             {"appended", storedMap(footprint.appended)},
             {"opened_for_update", storedList(footprint.openedForUpdate)},
+            {"replaced", storedMap(footprint.replaced)},
+            {"updated", storedList(footprint.updated)},
             {"consumed", storedList(footprint.consumed)},
             {"bytes", stored(footprint.bytesWritten)},
             {"endpoints", storedList(footprint.connections.endpoints)},
@@ -104,7 +114,9 @@ Footprint footprintOf(const QCborValue& kept) {
             listOf<std::set<Path>>(kept["opened_for_update"]),
             listOf<std::set<Path>>(kept["consumed"]),
             numberOf(kept["bytes"]),
-            {listOf(kept["endpoints"]), listOf(kept["server_writes"])}};
+            {listOf(kept["endpoints"]), listOf(kept["server_writes"])},
+            mapOf<Path>(kept["replaced"], earlierFileOf),
+            listOf<std::set<Path>>(kept["updated"])};
 }
 
 /// Version 1, whose files have no ending, held the values of most variables.

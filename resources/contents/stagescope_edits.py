@@ -1,7 +1,7 @@
 """Lists the pieces of code that an edit changed, each of which must run for a proof. Runs in the user's Python.
 
-Reads {"files": [{"path", "old", "new"}]} and prints {"pieces": [...], "unreadable": [paths]}, with bytes spelled
-as Latin-1. A piece is the smallest unit that can be skipped by itself. It has these members:
+Reads {"files": [{"path", "old", "new"}]} and prints {"pieces": [...], "deleted": [...], "unreadable": [paths]},
+with bytes spelled as Latin-1. The deleted pieces are those that must run in the old source. A piece is the smallest unit that can be skipped by itself. It has these members:
 
     path, line      where it is, for the user
     span            its first line and column, and its last; it ran if an instruction from there did
@@ -83,6 +83,20 @@ def dictionary_entries(tree: ast.Module) -> dict[Node, Node]:
             entry.end_lineno, entry.end_col_offset = node.value.end_lineno, node.value.end_col_offset
             entries[node.key] = entries[node.value] = entry
     return entries
+
+
+def names_bound_in(tree: ast.Module) -> set[str]:
+    names = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.add(node.id)
+        elif isinstance(node, ast.alias):
+            names.add(node.asname or node.name.partition(".")[0])
+        elif isinstance(node, DEFINITIONS):
+            names.add(node.name)
+        elif isinstance(node, ast.arg):
+            names.add(node.arg)
+    return names
 
 
 def span_of(node: Node) -> list[int]:
@@ -208,6 +222,7 @@ class Comparison:
 
     def __init__(self, old: ast.Module, new: ast.Module, code: CodeType) -> None:
         self.pieces: dict[tuple[Node, bool], Piece] = {}
+        self.deleted: list[tuple[Node, int]] = []  # with nothing in its place, and the line where it was
         self._instructions = Instructions(code)
         # A lambda's body always has instructions, though Python 3.12 may not say where they are from.
         self._lambdas = {node.body: node for node in ast.walk(new) if isinstance(node, ast.Lambda)}
@@ -221,6 +236,11 @@ class Comparison:
             lambda node: type(node) if blocks_of(node) and not isinstance(node, DEFINITIONS) else node,
         ]
         self._compare_blocks(old.body, new.body, None)
+        # What still uses a name that is no longer defined has changed too.
+        undefined = names_bound_in(old) - names_bound_in(new)
+        for node in ast.walk(new):
+            if isinstance(node, ast.Name) and node.id in undefined:
+                self._require(node)
 
     def _require(self, node: Node, must_be_called: bool = False) -> bool:
         """False if there is nothing to run."""
@@ -277,6 +297,8 @@ class Comparison:
                 is_marked |= self._require(statement) if earlier else self._require_all(statement, old_parts)
             if not is_marked and not all(isinstance(node, FUNCTIONS) for node in removed):
                 self._require_place(new, end, owner)
+                line = span_of(new[min(end, len(new) - 1)])[0] if new else 1
+                self.deleted += [(node, line) for node in removed if not isinstance(node, DEFINITIONS)]
 
     def _require_place(self, block: list[Node], place: int, owner: Node) -> None:
         """Of deleted code. What follows it shows best that it was reached, and next what comes before."""
@@ -287,20 +309,32 @@ class Comparison:
             self._require(owner, isinstance(owner, FUNCTIONS))
 
 
-def pieces_of(old: bytes, new: bytes) -> list[Piece]:
+def deleted_branches(deleted: list[tuple[Node, int]], old: bytes) -> Iterator[Piece]:
+    """The first statement of each of their blocks. To delete a check that never held proves nothing."""
+    instructions = Instructions(compile(old, "<old>", "exec", dont_inherit=True))
+    for statement, line in deleted:
+        for block in (block for node in ast.walk(statement) for block in blocks_of(node).values()):
+            if first := next(filter(instructions.has_any_of, block), None):
+                yield {"line": line, "span": span_of(first), "is_expression": False}
+
+
+def pieces_of(old: bytes, new: bytes) -> tuple[list[Piece], list[Piece]]:
+    """Those of the new file, and those that were deleted from the old."""
     code = compile(new, "<edited>", "exec", dont_inherit=True)
-    pieces = Comparison(ast.parse(old), ast.parse(new), code).pieces.values()
-    return sorted(pieces, key=lambda piece: piece["span"][:2])
+    comparison = Comparison(ast.parse(old), ast.parse(new), code)
+    pieces = sorted(comparison.pieces.values(), key=lambda piece: piece["span"][:2])
+    return pieces, list(deleted_branches(comparison.deleted, old)) if comparison.deleted else []
 
 
 def main() -> None:
     warnings.simplefilter("ignore")
     sys.setrecursionlimit(10_000)  # each elif is a level deeper
-    pieces, unreadable = [], []
+    answer: dict[str, list[object]] = {"pieces": [], "deleted": [], "unreadable": []}
     for file in json.load(sys.stdin.buffer)["files"]:
         old, new = ((file[side] or "").encode("latin-1") for side in ("old", "new"))
         try:
-            pieces += [{"path": file["path"], **piece} for piece in pieces_of(old, new)]
+            for kind, pieces in zip(("pieces", "deleted"), pieces_of(old, new), strict=True):
+                answer[kind] += [{"path": file["path"], **piece} for piece in pieces]
         except (SyntaxError, ValueError, RecursionError, MemoryError):
-            unreadable.append(file["path"])
-    json.dump({"pieces": pieces, "unreadable": unreadable}, sys.stdout)
+            answer["unreadable"].append(file["path"])
+    json.dump(answer, sys.stdout)

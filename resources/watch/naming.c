@@ -62,9 +62,9 @@ MAKE(link, AT_FDCWD, (const char* from, const char* name), (from, name))
 MAKE(linkat, at, (int fromAt, const char* from, int at, const char* name, int flags), (fromAt, from, at, name, flags))
 
 NOTE("removed", unlink, AT_FDCWD, (const char* name), (name))
-NOTE("removed", unlinkat, at, (int at, const char* name, int flags), (at, name, flags))
+NOTE((flags & AT_REMOVEDIR) != 0 ? "removed-folder" : "removed", unlinkat, at, (int at, const char* name, int flags), (at, name, flags))
 NOTE("removed", remove, AT_FDCWD, (const char* name), (name))
-NOTE("removed", rmdir, AT_FDCWD, (const char* name), (name))
+NOTE("removed-folder", rmdir, AT_FDCWD, (const char* name), (name))
 
 MOVE(rename, AT_FDCWD, AT_FDCWD, (const char* from, const char* name), (from, name))
 MOVE(renameat, fromAt, at, (int fromAt, const char* from, int at, const char* name), (fromAt, from, at, name))

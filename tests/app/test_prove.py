@@ -88,7 +88,7 @@ def test_a_stage_that_was_skipped_is_not_taken_from_an_earlier_proof(tmp_path):
     assert "did not run this time" in prove(tmp_path, "--replace", code=1).stderr
 
 
-def test_make_does_its_work_again_unless_its_target_was_there_before(tmp_path):
+def test_make_does_its_work_again_even_if_its_target_was_there_before(tmp_path):
     write(tmp_path / "job.py", SALES + "df.to_csv('out.csv')")
     write(tmp_path / "Makefile", f"out.csv: input\n\t@{sys.executable} job.py\n")
     write(tmp_path / "input", "")
@@ -98,9 +98,9 @@ def test_make_does_its_work_again_unless_its_target_was_there_before(tmp_path):
     proof(tmp_path, wrong(SALES) + "df.to_csv('out.csv')", code=DIFFERS)
 
     write(tmp_path / "input", "newer")
-    assert "make -B" in stagescope(*record, cwd=tmp_path).stderr
-    assert rows("show", "repeats", tmp_path / "run") == []
-    assert "make -B" in proof(tmp_path, code=NOT_PROVEN)
+    assert stagescope(*record, cwd=tmp_path).stderr == ""
+    assert len(rows("show", "repeats", tmp_path / "run")) == 2
+    proof(tmp_path, SALES + "df.to_csv('out.csv')", code=DIFFERS)
 
 
 def test_a_stage_that_was_replaced_keeps_its_place(work):

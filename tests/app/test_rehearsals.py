@@ -152,7 +152,7 @@ def test_however_it_ends_the_files_are_whole_and_the_layer_is_gone(tmp_path, end
         assert "in\n" in iter(prover.stderr.readline, "")
         os.killpg(prover.pid, ending)
     assert prover.returncode == -ending and files_in(work) == files
-    assert eventually(lambda: not list(temporary.rglob("out")))
+    assert eventually(lambda: not any("out" in files for _, _, files in os.walk(temporary)))
 
 
 def test_a_rehearsal_that_would_not_fit_is_not_begun(tmp_path):

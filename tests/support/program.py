@@ -25,7 +25,7 @@ def stagescope(*arguments, code=0, env=None, **options):
         timeout=300,
         **options,
     )
-    assert result.returncode == code, result.stderr
+    assert result.returncode in (code if isinstance(code, tuple) else (code,)), result.stderr
     return result
 
 

@@ -82,6 +82,7 @@ void FileServer::open(const Call& call, Name name, int flags, mode_t mode) {
     name.followsLast = (flags & O_NOFOLLOW) == 0 && (flags & (O_CREAT | O_EXCL)) != (O_CREAT | O_EXCL);
     const Entry entry = find(call, name);
     if ((flags & O_TRUNC) == 0) noteLookAt(entry);
+    if (emptied.erase(entry.path) > 0 && (flags & O_TRUNC) == 0) askedForWithheld = true;
     const bool changesIt = (flags & O_ACCMODE) != O_RDONLY || (flags & O_TRUNC) != 0 ||
                            ((flags & O_CREAT) != 0 && (entry.type == 0 || (flags & O_EXCL) != 0));
     if (changesIt && (flags & O_PATH) == 0) return openToChange(call, entry, flags, mode);
@@ -162,6 +163,12 @@ void FileServer::adjust(const Call& call, Name name, const Action& action) {
         return call.answer(0);
     const int error = layer_.makeOwn(entry);
     call.answer(error != 0 ? error : errorOf(action(entry.place.c_str())));
+}
+
+void FileServer::changeMode(const Call& call, Name name, mode_t mode) {
+    if (const Entry entry = find(call, name); entry.type == S_IFDIR) layer_.noteModeOfFolder(entry, mode);
+    adjust(call, name,
+           [&](const char* place) { return fchmodat(AT_FDCWD, place, mode, AT_SYMLINK_NOFOLLOW); });
 }
 
 void FileServer::truncate(const Call& call, Name name, off_t size) {

@@ -32,6 +32,7 @@ public:
 
     /// Changes an entry's mode, owner or times.
     void adjust(const Call& call, Name name, const Action& action);
+    void changeMode(const Call& call, Name name, mode_t mode);
     void truncate(const Call& call, Name name, off_t size);
     void make(const Call& call, Name name, mode_t mode);
     void makeLink(const Call& call, Name from, Name to);
@@ -49,6 +50,7 @@ public:
 
     /// Files that are absent only as the rehearsal starts afresh.
     std::set<std::string> withheld;
+    std::set<std::string> emptied;  // by the start, and not opened since
     bool askedForWithheld = false;
 
     /// Entries that listings leave out.

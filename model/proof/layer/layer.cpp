@@ -161,6 +161,16 @@ std::vector<Layer::Listed> Layer::list(const Entry& folder) const {
     addFrom(folder.place, [&](const std::string& path) { return !changes_.contains(path); });
     if (folder.zone == Zone::Real)
         addFrom(folder_ + folder.path, [&](const std::string& path) { return changes_.contains(path); });
+    // A job that does not sort what it lists is to find the order that the recording did.
+    std::map<std::string, std::size_t> realPlaces;
+    std::error_code absent;
+    for (fs::directory_iterator real(folder.path + "/", absent), end; !absent && real != end;
+         real.increment(absent))
+        realPlaces.emplace(real->path().filename(), realPlaces.size());
+    std::ranges::stable_sort(entries, {}, [&](const Listed& listed) {
+        const auto place = realPlaces.find(listed.name);
+        return place == realPlaces.end() ? realPlaces.size() : place->second;
+    });
     return entries;
 }
 
@@ -184,7 +194,17 @@ int Layer::makeFolderFor(const std::string& path) {
 int Layer::mayChangeFolderOf(const Entry& entry) {
     if (entry.zone == Zone::System) return EACCES;
     const Entry folder = find(folderOf(entry.path) + "/", true);
+    if (folder.zone == Zone::Real && foldersMadeWritable_.contains(folder.path)) return 0;
     return errorOf(faccessat(AT_FDCWD, folder.place.c_str(), W_OK | X_OK, AT_EACCESS));
+}
+
+void Layer::noteModeOfFolder(const Entry& folder, mode_t mode) {
+    struct stat status{};
+    if ((mode & S_IWUSR) != 0 && stat(folder.place.c_str(), &status) == 0 && status.st_uid == geteuid()) {
+        foldersMadeWritable_.insert(folder.path);
+    } else {
+        foldersMadeWritable_.erase(folder.path);
+    }
 }
 
 int Layer::copy(const Entry& entry, std::int64_t mostBytes) {

@@ -70,6 +70,9 @@ public:
     /// The same, whether or not the user may write to its folder.
     int createUnchecked(Entry& entry, const std::function<int(const char* place)>& make);
 
+    /// A real folder is not copied for a change of its mode.
+    void noteModeOfFolder(const Entry& folder, mode_t mode);
+
     int remove(const Entry& entry);
     int move(Entry& from, Entry& to, unsigned flags);
 
@@ -93,6 +96,7 @@ private:
     std::vector<std::string> shared_;
     std::map<std::string, Change, std::less<>> changes_;  // of real folders' entries; none lies below another
     std::unordered_set<std::string> realFolders_;         // which are looked up again and again
+    std::unordered_set<std::string> foldersMadeWritable_;
     bool ranOutOfSpace_ = false;
 };
 

@@ -92,11 +92,6 @@ void readAttributes(const Call& call, Servers to) {
     });
 }
 
-void changeMode(const Call& call, FileServer& files, Name name, mode_t mode) {
-    files.adjust(call, name,
-                 [&](const char* place) { return fchmodat(AT_FDCWD, place, mode, AT_SYMLINK_NOFOLLOW); });
-}
-
 /// The user is in this argument, and the group in the next.
 void changeOwner(const Call& call, FileServer& files, Name name, int user) {
     files.adjust(call, name, [&](const char* place) { return lchown(place, call[user], call[user + 1]); });
@@ -163,9 +158,9 @@ const std::map<int, CallHandler>& callHandlers() {
         {SYS_lgetxattr,  readAttributes},
         {SYS_listxattr,  readAttributes},
         {SYS_llistxattr, readAttributes},
-        {SYS_fchmod,     HANDLE(changeMode(c, to.files, descriptor(c), c[1]))},
-        {SYS_fchmodat,   HANDLE(changeMode(c, to.files, pathAt(c, 0), c[2]))},
-        {fchmodat2,      HANDLE(changeMode(c, to.files, pathAt(c, 0, c.integer(3)), c[2]))},
+        {SYS_fchmod,     HANDLE(to.files.changeMode(c, descriptor(c), c[1]))},
+        {SYS_fchmodat,   HANDLE(to.files.changeMode(c, pathAt(c, 0), c[2]))},
+        {fchmodat2,      HANDLE(to.files.changeMode(c, pathAt(c, 0, c.integer(3)), c[2]))},
         {SYS_fchown,     HANDLE(changeOwner(c, to.files, descriptor(c), 1))},
         {SYS_fchownat,   HANDLE(changeOwner(c, to.files, pathAt(c, 0, c.integer(4)), 2))},
         {SYS_utimensat,  HANDLE(changeTimes<timespec>(c, to.files, pathAt(c, 0, c.integer(3)), c[2]))},
@@ -196,7 +191,7 @@ const std::map<int, CallHandler>& callHandlers() {
         {SYS_lstat,      HANDLE(status(c, to.files, path(c, 0, false), c[1]))},
         {SYS_access,     HANDLE(access(c, to.files, path(c, 0), c.integer(1)))},
         {SYS_readlink,   HANDLE(readLink(c, to.files, path(c, 0, false), c[1], c[2]))},
-        {SYS_chmod,      HANDLE(changeMode(c, to.files, path(c, 0), c[1]))},
+        {SYS_chmod,      HANDLE(to.files.changeMode(c, path(c, 0), c[1]))},
         {SYS_chown,      HANDLE(changeOwner(c, to.files, path(c, 0), 1))},
         {SYS_lchown,     HANDLE(changeOwner(c, to.files, path(c, 0, false), 1))},
         {SYS_utime,      HANDLE(changeTimes<time_t>(c, to.files, path(c, 0), c[1]))},

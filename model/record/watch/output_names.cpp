@@ -26,6 +26,11 @@ QString withEachReplaced(const QString& text, const QRegularExpression& pattern,
     return result + text.sliced(done);
 }
 
+/// What stands between its digits.
+QString layoutOf(const QRegularExpressionMatch& found) {
+    return found.captured().removeIf([](QChar c) { return c.isDigit(); });
+}
+
 QDateTime instantAt(double seconds) {
     return QDateTime::fromSecsSinceEpoch(static_cast<qint64>(seconds));
 }
@@ -158,13 +163,14 @@ std::string patternOfName(const std::string& name, TimeSpan span) {
     pattern = withEachReplaced(pattern, date, [&](const auto& found) {
         const QDate day(found.captured(1).toInt(), found.captured(2).toInt(), found.captured(3).toInt());
         const qint64 away = instantAt(span.begin).date().daysTo(day);
-        return day.isValid() && std::abs(away) <= 2 ? QString("<day %1>").arg(away) : found.captured();
+        return day.isValid() && std::abs(away) <= 2 ? QString("<day %1%2>").arg(away).arg(layoutOf(found))
+                                                    : found.captured();
     });
     // Four digits alone are more often a year or a number than a time.
     const bool hasDate = pattern.contains("<day ");
     pattern = withEachReplaced(pattern, time, [&](const auto& found) {
         const bool isTime = (hasDate || found.hasCaptured("second")) && isTimeOfDayIn(found, span);
-        return isTime ? "<time>" : found.captured();
+        return isTime ? "<time" + layoutOf(found) + ">" : found.captured();
     });
     return pattern == text ? "" : pattern.toStdString();
 }
@@ -177,8 +183,17 @@ std::vector<OutputPair> pairOutputs(const std::vector<OutputNote>& earlier,
     return std::move(pairing.pairs);
 }
 
+bool hasId(const OutputNote& output) {
+    return output.pattern.find("<id>") != std::string::npos;
+}
+
 void learnPatterns(std::vector<OutputNote>& outputs, const std::vector<OutputNote>& again) {
     const Pairing pairing(outputs, again);
+    // An id that comes out the same again is a hash, and so a part of the result.
+    for (const auto& [first, second] : pairing.pairs) {
+        if (outputs[*first].file == again[*second].file && hasId(outputs[*first]))
+            outputs[*first].pattern.clear();
+    }
     if (pairing.laterLeft.empty()) return;
     const QSet<QString> steady = wordsOf(outputs, pairing.earlierLeft) & wordsOf(again, pairing.laterLeft);
     for (const std::size_t place : pairing.earlierLeft) {

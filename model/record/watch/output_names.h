@@ -40,4 +40,7 @@ std::vector<OutputPair> pairOutputs(const std::vector<OutputNote>& earlier,
 /// the two do not share.
 void learnPatterns(std::vector<OutputNote>& outputs, const std::vector<OutputNote>& again);
 
+/// Whether its name has a part that may be random.
+bool hasId(const OutputNote& output);
+
 }  // namespace stagescope

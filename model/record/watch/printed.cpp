@@ -19,8 +19,10 @@ std::string_view firstLineOf(std::string_view text) {
 std::string_view withoutProgress(std::string_view line) {
     static const RE2 bar(R"(\[\d[\d:]+(<[\d:?]+)?, *[\d.?]+[^\],]*/[^\]]*\] *\r?\n?$)", RE2::Latin1);
     const std::size_t lastReturn = line.substr(0, line.size() - (line.ends_with("\r\n") ? 2 : 0)).rfind('\r');
-    // A quoted cell of a table can have a carriage return in it.
-    if (lastReturn == none || std::ranges::count(line.substr(0, lastReturn), '"') % 2 == 1) return line;
+    // A value can have a carriage return in it, as a quoted cell or a line from Windows does.
+    const bool isRedrawn = lastReturn == 0 || line.find('\r') != lastReturn;
+    if (lastReturn == none || !isRedrawn || std::ranges::count(line.substr(0, lastReturn), '"') % 2 == 1)
+        return line;
     const std::string_view shown = line.substr(lastReturn + 1);
     const bool isBlank = shown.find_first_not_of(" \r\n") == none;
     return isBlank || RE2::PartialMatch({shown.data(), shown.size()}, bar) ? "" : shown;

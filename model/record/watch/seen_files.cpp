@@ -18,9 +18,6 @@ namespace {
 namespace fs = std::filesystem;
 using Action = OutputNote::Action;
 
-/// A database's content is partly in such a file beside it.
-constexpr std::array<std::string_view, 4> companionEndings = {"-wal", "-shm", "-journal", ".wal"};
-
 struct FileState {
     explicit FileState(Path where) : place(std::move(where)) { lstat(place.c_str(), &status); }
 
@@ -75,14 +72,14 @@ private:
     void addContentsOfMovedFolders() {
         // A map's iterator goes on to the entries that are added below the current one.
         for (const auto& [folder, touch] : touches_) {
-            if (!touch.hasEarlierContent || !S_ISDIR(FileState(venue_.placeOf(folder)).status.st_mode))
+            if (!touch.hasEarlierContent() || !S_ISDIR(FileState(venue_.placeOf(folder)).status.st_mode))
                 continue;
             for (const std::string& name : venue_.namesIn(folder)) {
                 touches_.try_emplace(folder / name, Touch{.order = touches_.size(),
                                                           .stage = touch.stage,
                                                           .existed = touch.existed,
                                                           .wasReplaced = true,
-                                                          .hasEarlierContent = true});
+                                                          .movedFrom = touch.movedFrom / name});
             }
         }
     }
@@ -101,15 +98,21 @@ private:
         const FileState now(venue_.placeOf(path));
         Footprint& footprint = execution_.footprint;
         if (!touch.existed && now.exists()) footprint.created.insert(path);
+        if (!touch.existed && S_ISDIR(now.status.st_mode)) {
+            const std::string name = names_.nameOf(path);
+            if (name.find_first_of("./~") != 0 && patternOfName(name, execution_.span).empty())
+                execution_.foldersMade[path] = name;
+        }
         if (now.exists() && !S_ISREG(now.status.st_mode) && !S_ISLNK(now.status.st_mode)) return;
         if (touch.existed && touch.wasOpenedForUpdate && !touch.wasReplaced && now.exists())
             footprint.openedForUpdate.insert(path);
         if (isCompanion(path)) return;
 
         const bool hasChanged =
-            touch.mayHaveChanged() && (!touch.existed || touch.wasReplaced || touch.wasRemoved ||
-                                       now.status.st_size != touch.earlierSize ||
-                                       now.modified() != touch.earlierModified || hasCompanion(now.place));
+            touch.mayHaveChanged() &&
+            (!touch.existed || touch.wasReplaced || touch.wasRemoved ||
+             now.status.st_size != touch.earlierSize || now.modified() != touch.earlierModified ||
+             hasCompanion(now.place) || venue_.wasUpdatedAlready(path));
         if (hasChanged && (now.exists() || touch.existed)) addOutput(path, touch, now);
         if (!touch.existed || isOfSystem(path)) return;
         if (path.extension() == ".py" && !hasChanged) {
@@ -140,11 +143,22 @@ private:
 
     static Action actionOf(const Touch& touch, const FileState& now) {
         if (!now.exists()) return Action::Deleted;
-        if (touch.hasEarlierContent) return Action::Updated;
+        if (touch.hasEarlierContent()) return Action::Updated;
         if (!touch.existed) return Action::Wrote;
         if (touch.wasReplaced || touch.wasRemoved) return touch.wasRead ? Action::Updated : Action::Wrote;
         return touch.wasOpenedForUpdate || now.status.st_size < touch.earlierSize ? Action::Updated
                                                                                   : Action::Appended;
+    }
+
+    void noteWhatWasThere(const Path& path, const Touch& touch, const FileState& now) {
+        std::map<Path, EarlierFile>& replaced = execution_.footprint.replaced;
+        const bool wasThere = touch.isOnlyDeleted || (touch.wasReplaced && touch.earlierSize >= 0);
+        if (touch.existed && wasThere && !touch.wasRead)
+            replaced.try_emplace(path, EarlierFile{.modified = touch.earlierModified});
+        if (!touch.hasEarlierContent() || !now.exists()) return;
+        const auto found = touches_.find(touch.movedFrom);
+        const Touch source = found == touches_.end() ? Touch() : found->second;
+        if (!source.wasRead) replaced[touch.movedFrom] = {path, source.earlierSize, source.earlierModified};
     }
 
     void addOutput(const Path& path, const Touch& touch, const FileState& now) {
@@ -154,7 +168,8 @@ private:
                           .offset = action == Action::Appended ? touch.earlierSize : 0,
                           .existed = touch.existed,
                           .stage = touch.stage,
-                          .changedAt = now.modified()};
+                          .changedAt = now.modified(),
+                          .permissions = now.status.st_mode & ACCESSPERMS};
         const std::string name = names_.nameOf(path);
         try {
             if (S_ISREG(now.status.st_mode)) output.note = Digest::ofFile(now.place, output.offset);
@@ -174,6 +189,8 @@ private:
         output.note.pattern = patternOfName(name, execution_.span);
         output.note.action = action;
         if (action == Action::Appended) execution_.footprint.appended[path] = output.offset;
+        if (action == Action::Updated) execution_.footprint.updated.insert(path);
+        noteWhatWasThere(path, touch, now);
         execution_.footprint.bytesWritten += now.status.st_size;
         execution_.outputs.push_back(std::move(output));
     }

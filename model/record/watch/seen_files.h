@@ -6,6 +6,9 @@
 
 namespace stagescope {
 
+/// A database's content is partly in such a file beside it.
+inline constexpr std::array<std::string_view, 4> companionEndings = {"-wal", "-shm", "-journal", ".wal"};
+
 /// Fills in those three and the footprint, by what is there now that the command has ended.
 void sortFiles(std::map<Path, Touch> touches, const WatchRequest& request, Venue& venue,
                Execution& execution);

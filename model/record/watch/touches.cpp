@@ -18,7 +18,7 @@ public:
     void add(const Note& note) {
         if (note.kind == "read" || note.kind == "tested") addLook(note);
         if (note.kind == "write") addWrite(note);
-        if (note.kind == "removed") change(entryOf(note.subject), note).wasRemoved = true;
+        if (note.kind.starts_with("removed")) addRemoval(note);
         if (note.kind == "moved") addMove(note);
     }
 
@@ -85,6 +85,14 @@ private:
         }
     }
 
+    void addRemoval(const Note& note) {
+        Touch& touch = change(entryOf(note.subject), note);
+        const bool isFolder = note.kind == "removed-folder";
+        if (!touch.wasRemoved) touch.isOnlyDeleted = !isFolder;
+        if (isFolder) touch.wasRead = false;  // it was opened to be listed
+        touch.wasRemoved = true;
+    }
+
     /// All that was in a folder goes with it.
     void addMove(const Note& note) {
         const Path from = entryOf(note.extra);
@@ -93,8 +101,13 @@ private:
         std::vector<std::pair<Path, Touch>> moved;
         for (auto entry = touches.find(from); entry != touches.end(); ++entry) {
             if (entry->first != from && !entry->first.native().starts_with((from / "").native())) break;
-            moved.emplace_back(to.native() + entry->first.native().substr(from.native().size()),
-                               entry->second);
+            Touch& source =
+                moved
+                    .emplace_back(to.native() + entry->first.native().substr(from.native().size()),
+                                  entry->second)
+                    .second;
+            if (source.existed && !source.wasReplaced) source.movedFrom = entry->first;
+            entry->second.movedFrom.clear();
             entry->second.wasRemoved = true;
         }
         for (const auto& [path, source] : moved) {
@@ -102,7 +115,7 @@ private:
             Touch& target = change(path, note);
             if (isNew) target.existed = false;
             target.wasReplaced = true;
-            target.hasEarlierContent = source.hasEarlierContent || (source.existed && !source.wasReplaced);
+            target.movedFrom = source.movedFrom;
         }
     }
 
@@ -125,6 +138,7 @@ bool isNobodysData(const Path& file) {
         R"(^/(proc|sys)/|^/dev/(fd/|pts/|[^/]*$)|/stagescope-record-|/\.recording-stagescope-record-)"
         R"(|/(site-packages|dist-packages|__pycache__|\.pytest_cache|\.ipython|\.uv)(/|$)|/lib(64)?/(python|pypy)\d)"
         R"(|/pyvenv\.cfg$|\.pyc$|/(matplotlib|fontconfig|uv|pip|jupyter|pypoetry)/(fontlist-|.*\.cache-\d|CACHEDIR|runtime/))"
+        R"(|/joblib/.*/(func_code\.py|metadata\.json)$)"
         R"(|/\.(cache|config|local/share)/(matplotlib|fontconfig|uv|pip|jupyter|pypoetry)(/|$))",
         RE2::Latin1);
     return RE2::PartialMatch(file.native(), pattern);

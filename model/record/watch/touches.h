@@ -19,9 +19,12 @@ struct Touch {
 
     bool wasAppendedTo = false;
     bool wasOpenedForUpdate = false;
-    bool wasReplaced = false;        // truncated, made, or the target of a move
-    bool wasRemoved = false;         // deleted or moved away
-    bool hasEarlierContent = false;  // as a file that was there before was moved to it
+    bool wasReplaced = false;    // truncated, made, or the target of a move
+    bool wasRemoved = false;     // deleted or moved away
+    bool isOnlyDeleted = false;  // it was a file, and was not moved away first
+    Path movedFrom;  // the file that was there before the command, and whose content was moved to this one
+
+    [[nodiscard]] bool hasEarlierContent() const { return !movedFrom.empty(); }
 
     [[nodiscard]] bool mayHaveChanged() const {
         return wasAppendedTo || wasOpenedForUpdate || wasReplaced || wasRemoved;

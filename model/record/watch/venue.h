@@ -20,6 +20,10 @@ public:
 
     [[nodiscard]] virtual bool isRehearsal() const { return false; }
 
+    /// Whether the recording changed the file. A database may then find nothing to write, and is an output
+    /// still.
+    [[nodiscard]] virtual bool wasUpdatedAlready(const Path& /*file*/) const { return false; }
+
     /// Lets commands write to a folder of ours.
     virtual void share(const Path& /*folder*/) {}
 

@@ -105,6 +105,7 @@ void addNotes(const std::vector<Note>& notes, Venue& venue, Execution& execution
     execution.python = pythonIn(notes);
     for (const std::string& file : subjectsOf(notes, "checked"))
         execution.checked.insert(venue.resolved(file));
+    for (const std::string& file : subjectsOf(notes, "listed")) execution.listed.insert(venue.resolved(file));
     for (const std::string& piece : subjectsOf(notes, "ran"))
         execution.piecesThatRan.insert(std::strtoul(piece.c_str(), nullptr, 10));
     for (const Note& note : notes) {

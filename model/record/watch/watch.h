@@ -17,12 +17,20 @@ struct SeenOutput {
     bool existed = false;     // before the command
     std::optional<std::string> stage;
     std::int64_t changedAt = 0;  // in nanoseconds since 1970
+    unsigned permissions = 0;
 };
 
 struct SeenInput {
     InputNote note;
     Path path;
     std::optional<std::string> stage;
+};
+
+/// What stands in for a file that a command replaced, moved or deleted without reading it.
+struct EarlierFile {
+    Path copyOf;                // where its content now is; empty if that is gone, and it is to be empty
+    std::int64_t bytes = -1;    // of that content, if it has grown since
+    std::int64_t modified = 0;  // in nanoseconds since 1970; 0 if that is not known
 };
 
 /// What it takes to start a command again from where it started.
@@ -33,6 +41,8 @@ struct Footprint {
     std::set<Path> consumed;                // inputs that it then moved, deleted or emptied
     std::int64_t bytesWritten = 0;
     Connections connections;
+    std::map<Path, EarlierFile> replaced;
+    std::set<Path> updated;
 };
 
 struct AskedVariables {
@@ -46,13 +56,15 @@ struct Execution {
     TimeSpan span;
     std::vector<SeenOutput> outputs;  // in the order in which it first touched them, and then its streams
     std::vector<SeenInput> inputs;
-    std::set<Path> code;  // its own Python files
+    std::set<Path> code;                      // its own Python files
+    std::map<Path, std::string> foldersMade;  // below the working folder, with their names
     Footprint footprint;
     AskedVariables asked;
     std::vector<std::string> unwatched;
     std::vector<std::string> stages;  // that its notes name
     std::string python;               // that can read its outputs
     std::set<Path> checked;           // files whose presence its own code asked about, if that was noted
+    std::set<Path> listed;            // and those that it found in a listing
     std::set<std::size_t> piecesThatRan;
 
     [[nodiscard]] std::vector<OutputNote> notes() const;

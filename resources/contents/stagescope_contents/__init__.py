@@ -17,6 +17,13 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
 
         return {"digests": [digest(file_source(file["name"], file)) for file in request["files"]]}
 
+    if request["job"] == "thin":
+        from .sources import file_source, path_in
+        from .thinning import thin
+
+        files, half = request["files"], request["half"]
+        return {"made": [thin(file_source(one["name"], one), half, path_in(one["copy"])) for one in files]}
+
     from .compare import compare
 
     tolerance, any_order = request["tolerance"], request["any_order"]

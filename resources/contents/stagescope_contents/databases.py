@@ -1,6 +1,7 @@
 """SQLite and DuckDB: the schema, and the rows of each table in their stored order."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -25,6 +26,11 @@ DUCKDB_SCHEMA = (
 
 def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
+
+
+def without_layout(sql: str) -> list[str]:
+    """Its words, signs and quoted texts. SQLite keeps a definition as it was typed."""
+    return re.findall(r"""'[^']*'|"[^"]*"|`[^`]*`|\[[^]]*]|--.*|\w+|\S""", sql)
 
 
 def table_part(
@@ -68,7 +74,8 @@ def read_sqlite(source: Source) -> Iterator[Part]:
             versions = [run(f"PRAGMA {name}").fetchall() for name in ("user_version", "application_id")]
             yield fact(SCHEMA, "the version of the schema differs", versions)
             entries = run("SELECT type, name, sql, rootpage FROM sqlite_master ORDER BY 1, 2").fetchall()
-            for kind, name, sql, root_page in entries:
+            for kind, name, written, root_page in entries:
+                sql = without_layout(written or "")
                 if kind != "table" or not root_page:  # A virtual table keeps its rows in other tables.
                     yield fact((Step(kind, name),), "the definition differs", sql)
                     continue

@@ -2,11 +2,12 @@
 
 import os
 import re
+from collections import deque
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import TypeVar
 
-from .parts import Part, Place, Text, exact_bytes, opaque, sha256
+from .parts import Part, Place, Step, Text, exact_bytes, fact, opaque, sha256
 from .sources import Source, decode
 
 T = TypeVar("T")
@@ -58,9 +59,16 @@ def reader_for(source: Source) -> Reader:
     return read_bytes if b"\0" in head else read_text
 
 
+def ends_line(source: Source) -> bool:
+    """If it does not, what is appended next joins its last row."""
+    return all(block.endswith(b"\n") for block in deque(source.blocks(), maxlen=1))
+
+
 def read_with(reader: Reader, source: Source, take: Callable[[Part], T], place: Place = ()) -> list[T]:
     """Takes each part while its reader still has the file open."""
     taken = []
+    if source.appended_to and reader.__name__ in ("read_csv", "read_json_lines") and not ends_line(source):
+        taken.append(take(fact((*place, Step("", "the end")), "the last line is left open", None)))
     for item in reader(source):
         if isinstance(item, Part):
             taken.append(take(item._replace(place=place + item.place)))
@@ -84,6 +92,6 @@ def digest(source: Source) -> str | None:
         parts = read_with(reader, source, lambda part: (part.place, sha256(part.exact())))
     except Exception:
         return None
-    if reader.__name__ == "read_csv":
+    if reader.__name__ == "read_csv" and len(parts) == 1:
         return parts[0][1]  # So that it is the digest of the bytes, for most files.
     return sha256([exact_bytes([(list(map(tuple, place)), content) for place, content in parts])])

@@ -46,7 +46,7 @@ def could_be_header(row: Sequence[str]) -> bool:
 def is_surely_header(sample: Sequence[Sequence[str]]) -> bool:
     """Whether a name stands above numbers. In a table of words alone, the first row may be data."""
     return could_be_header(sample[0]) and any(
-        name and any(below) and all(re.search(r"\d", cell) for cell in below if cell)
+        name and any(below) and all(re.match(r"\W{0,2}\d", cell) for cell in below if cell)
         for name, *below in zip_longest(*sample, fillvalue="")
         if not re.search(r"\d", name) or any(map(VALUE.fullmatch, below))
     )

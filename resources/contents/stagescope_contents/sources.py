@@ -46,8 +46,13 @@ class Source(NamedTuple):
             yield copy
 
 
+def path_in(text: str) -> str:
+    """A request spells bytes as Latin-1."""
+    return os.path.abspath(os.fsdecode(text.encode("latin-1")))
+
+
 def file_source(name: str, file: dict[str, Any]) -> Source:
-    path = os.path.abspath(os.fsdecode(file["path"].encode("latin-1")))
+    path = path_in(file["path"])
     whole = Source(name, lambda: open(path, "rb"), path)  # noqa: SIM115
 
     def open_tail() -> IO[bytes]:

@@ -1,0 +1,91 @@
+#include "model/proof/updated_files.h"
+
+#include <fmt/core.h>
+
+#include <QJsonArray>
+
+#include "model/record/watch/digest.h"
+#include "model/record/watch/python_helper.h"
+#include "model/record/watch/seen_files.h"
+
+namespace stagescope {
+
+UpdatedFiles::UpdatedFiles(const Take& usual, const Start& start, const Ignored& ignored)
+    : start_(start), python_(usual.python()) {
+    std::vector<Path> places;
+    for (const SeenOutput& output : usual.outputs()) {
+        const bool isTodays = output.existed && !start.earlier.contains(output.path) &&
+                              std::filesystem::is_regular_file(output.path);
+        if (output.note.action != OutputNote::Action::Updated || !isTodays ||
+            ignored.hasWhole(output.note.file))
+            continue;
+        files_.push_back({output});
+        places.push_back(output.path);
+    }
+    noteStart(places);
+    add(usual);
+}
+
+void UpdatedFiles::noteStart(const std::vector<Path>& places) {
+    Execution asOutputs{.python = python_};
+    for (std::size_t i = 0; i < files_.size(); ++i) {
+        SeenOutput& output =
+            asOutputs.outputs.emplace_back(SeenOutput{.path = places[i], .place = places[i]});
+        if (!places[i].empty()) output.note = Digest::ofFile(places[i]);
+        output.note.file = files_[i].output.note.file;
+    }
+    digestContents(asOutputs);
+    for (std::size_t i = 0; i < files_.size(); ++i)
+        files_[i].digestAtStart = asOutputs.outputs[i].note.digest();
+}
+
+Start UpdatedFiles::thinned(int half) {
+    const Path folder = copies_.emplace().path();
+    std::vector<Path> places;
+    QJsonArray request;
+    for (const File& file : files_) {
+        places.push_back(folder / std::to_string(places.size()));
+        request << QJsonObject{{"path", bytesInJson(file.output.path)},
+                               {"name", QString::fromStdString(file.output.note.file)},
+                               {"offset", 0},
+                               {"copy", bytesInJson(places.back())}};
+    }
+    const QJsonArray made = askPython(python_, "stagescope_contents",
+                                      {{"job", "thin"}, {"half", half}, {"files", request}})["made"]
+                                .toArray();
+    Start start = start_;
+    for (std::size_t i = 0; i < files_.size(); ++i) {
+        const Path& path = files_[i].output.path;
+        for (const std::string_view ending : companionEndings) start.hidden.insert(Path(path) += ending);
+        if (made[static_cast<qsizetype>(i)].toBool()) {
+            start.earlier[path] = {.copyOf = places[i]};
+        } else {
+            start.hidden.insert(path);
+            places[i].clear();
+        }
+    }
+    noteStart(places);
+    return start;
+}
+
+void UpdatedFiles::add(const Take& take) {
+    std::map<Path, std::string> digests;
+    for (const SeenOutput& output : take.outputs()) digests[output.path] = output.note.digest();
+    for (File& file : files_) {
+        const auto left = digests.find(file.output.path);
+        if (left != digests.end() && left->second != file.digestAtStart) file.wasChanged = true;
+    }
+}
+
+std::vector<OutputComparison> UpdatedFiles::neverChanged() const {
+    std::vector<OutputComparison> rows;
+    for (const File& file : files_) {
+        if (file.wasChanged) continue;
+        rows.push_back({file.output.stage.value_or(""), file.output.note.file,
+                        OutputComparison::Result::Unsure,
+                        "the recording left nothing to change in it, so put back an earlier copy"});
+    }
+    return rows;
+}
+
+}  // namespace stagescope

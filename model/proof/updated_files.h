@@ -1,0 +1,43 @@
+// The files that a job updates, as it does a database. The recording has made its changes in them already,
+// and an edit that failed to make those would go unnoticed. So both sources are also tried on thinned copies.
+#pragma once
+
+#include "model/proof/contents.h"
+
+namespace stagescope {
+
+class UpdatedFiles {
+public:
+    static constexpr int halves = 2;
+
+    /// `usual` is the old source's take from `start`.
+    UpdatedFiles(const Take& usual, const Start& start, const Ignored& ignored);
+
+    [[nodiscard]] bool empty() const { return files_.empty(); }
+
+    /// A start in which each lacks this half of its rows. One that cannot be thinned is hidden.
+    Start thinned(int half);
+
+    /// Takes the old source's take from the latest of those.
+    void add(const Take& take);
+
+    /// Those that the old source left as it found them, from every start.
+    [[nodiscard]] std::vector<OutputComparison> neverChanged() const;
+
+private:
+    struct File {
+        SeenOutput output;
+        std::string digestAtStart;
+        bool wasChanged = false;
+    };
+
+    /// `places` has the content of each file at a start; an empty path for a hidden one.
+    void noteStart(const std::vector<Path>& places);
+
+    Start start_;
+    std::string python_;
+    std::vector<File> files_;
+    std::optional<SelfClearingFolder> copies_;
+};
+
+}  // namespace stagescope
