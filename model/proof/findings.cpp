@@ -44,6 +44,14 @@ void Findings::addRows(const std::vector<OutputComparison>& rows) {
     add(outputs);
 }
 
+bool Findings::isRemade(const OutputComparison& output) const {
+    if (output.result != Result::New || !output.after || output.after->action == OutputNote::Action::Appended)
+        return false;
+    return std::ranges::any_of(rows_, [&](const OutputComparison& row) {
+        return row.file == output.file && row.before && row.before->digest() == output.after->digest();
+    });
+}
+
 bool Findings::anyDiffers() const {
     return std::ranges::any_of(rows_, &OutputComparison::differs);
 }

@@ -113,7 +113,7 @@ public:
     }
 
 private:
-    enum class Trial { OfSameOutputs, OfMoreOutputs, OnMadeUpData };
+    enum class Trial { OfSameOutputs, OfMoreOutputs, OnMadeUpData, OverResults };
 
     Take recordEdited() {
         const bool replaces = request_.replaces || (fs::exists(folder_ / manifestName) && !holdsRun(folder_));
@@ -141,6 +141,9 @@ private:
             if (trial == Trial::OnMadeUpData && output.comparison.differs())
                 output.comparison.result = OutputComparison::Result::Unsure;
         }
+        // A cache that knows of the edit is filled again.
+        if (trial == Trial::OverResults)
+            std::erase_if(outputs, [&](const auto& output) { return findings_.isRemade(output.comparison); });
         trial == Trial::OfMoreOutputs ? findings_.add(outputs, when) : findings_.addDoubts(outputs, when);
     }
 
@@ -178,7 +181,7 @@ private:
     /// To append and to replace are alike while there is no file yet, and so are a cache that is kept right
     /// and one that is not.
     void compareSecondExecutions() {
-        compareFrom(start_.asToday(), "over the results of the recording", Trial::OfSameOutputs);
+        compareFrom(start_.asToday(), "over the results of the recording", Trial::OverResults);
     }
 
     void compareFrom(const Start& start, const std::string& when, Trial trial) {

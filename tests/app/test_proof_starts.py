@@ -192,3 +192,11 @@ def test_a_first_row_of_words_is_not_stored_as_the_names_of_columns(tmp_path):
     recorded(tmp_path, source)
     proof(tmp_path, source.replace("y1", "y9"), code=DIFFERS)
     assert "Zebulon" not in all_text_of(tmp_path / "after")
+
+
+def test_a_cache_that_an_edit_empties_may_be_filled_again_with_the_same(tmp_path):
+    source = ROWS + "import joblib\n@joblib.Memory('cache', verbose=0).cache\ndef count():\n"
+    source += "    return len(rows[0:])\nprint(count())\n"
+    recorded(tmp_path, source)
+    proof(tmp_path, same(source))
+    proof(tmp_path, short(source), code=DIFFERS)
