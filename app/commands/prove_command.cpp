@@ -26,7 +26,8 @@ struct Options {
 double toleranceOf(const std::string& text) {
     double tolerance = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), tolerance);
-    if (error != std::errc() || end != text.data() + text.size() || !(tolerance >= 0 && tolerance < 1))
+    const bool isInRange = tolerance >= 0 && tolerance < 1;
+    if (error != std::errc() || end != text.data() + text.size() || !isInRange)
         throw UsageError("--tolerance takes a relative difference from 0 to below 1, as in 1e-9.");
     return tolerance;
 }

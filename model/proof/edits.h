@@ -1,6 +1,8 @@
 // The pieces of code that differ from the baseline's, and whether each ran.
 #pragma once
 
+#include <algorithm>
+
 #include "model/proof/rehearser.h"
 
 namespace stagescope {

@@ -1,5 +1,7 @@
 #include "model/proof/findings.h"
 
+#include <algorithm>
+
 #include "model/base/problem.h"
 #include "model/base/text.h"
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <fstream>
+#include <ranges>
 
 #include "model/base/problem.h"
 #include "model/base/text.h"
@@ -88,8 +89,8 @@ void Rehearsal::checkSpace(const Start& start) {
 }
 
 void Rehearsal::prepare(const Start& start) {
-    for (auto created = start.created.rbegin(); created != start.created.rend(); ++created) {
-        const Layer::Entry entry = layer_.find(created->native(), false);
+    for (const Path& created : std::views::reverse(start.created)) {
+        const Layer::Entry entry = layer_.find(created.native(), false);
         if (entry.type == 0 || (entry.type == S_IFDIR && !layer_.list(entry).empty())) continue;
         layer_.hide(entry.path);
         if (entry.type != S_IFDIR) files_.withheld.insert(entry.path);
@@ -168,7 +169,8 @@ void Rehearsal::serveSource(const Path& file, const std::optional<std::string>& 
     fs::last_write_time(entry.place, modified);
 }
 
-Supervisor::Ending Rehearsal::run(Supervisor& supervisor, Supervisor::Launch launch) {
+Supervisor::Ending Rehearsal::run(Supervisor& supervisor, const Supervisor::Launch& asked) {
+    Supervisor::Launch launch = asked;
     NetworkGuard network(layer_, allowsNetwork_);
     Sandbox sandbox(layer_, {files_, network});
     launch.additions["STAGESCOPE_REHEARSAL"] = sockets_;

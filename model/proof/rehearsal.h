@@ -1,6 +1,8 @@
 // A venue in which commands change no real path.
 #pragma once
 
+#include <utility>
+
 #include "model/proof/layer/file_server.h"
 #include "model/record/kept_commands.h"
 #include "model/record/scratch_folder.h"
@@ -41,7 +43,7 @@ public:
     [[nodiscard]] bool isRehearsal() const override { return true; }
     [[nodiscard]] bool wasUpdatedAlready(const Path& file) const override { return updated_.contains(file); }
     void share(const Path& folder) override { layer_.share(folder); }
-    Supervisor::Ending run(Supervisor& supervisor, Supervisor::Launch launch) override;
+    Supervisor::Ending run(Supervisor& supervisor, const Supervisor::Launch& asked) override;
     std::vector<Note> takeChanges() override { return std::exchange(files_.changes, {}); }
     Path resolved(const Path& path) override { return layer_.find(path.native(), true).path; }
     Path placeOf(const Path& path) override;

@@ -128,7 +128,7 @@ private:
             return {
                 {.result = Result::Unsure, .detail = "the later run found it there, and did not make it"}};
         if (auto presence = comparePresence(before, after)) return presence;
-        const OutputComparison byDigests = compareDigests(*before, *after);
+        OutputComparison byDigests = compareDigests(*before, *after);
         if (byDigests.differs() && before_.isWatched != after_.isWatched &&
             !(before->content + after->content).empty())
             return {{.result = Result::Unsure,

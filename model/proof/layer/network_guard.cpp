@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <sys/xattr.h>
 
+#include <algorithm>
 #include <fstream>
 #include <sstream>
 

@@ -20,7 +20,7 @@ namespace {
 template <typename Address>
 Address copied(std::string_view bytes) {
     Address address{};
-    std::memcpy(&address, bytes.data(), std::min(bytes.size(), sizeof address));
+    bytes.copy(reinterpret_cast<char*>(&address), sizeof address);
     return address;
 }
 

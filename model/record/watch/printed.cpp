@@ -63,7 +63,7 @@ void writeResults(std::string_view printed, const std::vector<std::string>& warn
     std::string interrupted;  // the start of a line into which a warning was printed
     while (!printed.empty()) {
         if (const std::string_view warning = finder.firstIn(printed); !warning.empty()) {
-            interrupted.append(printed.data(), warning.data());
+            interrupted.append(printed.begin(), warning.begin());
             printed.remove_prefix(warning.data() + warning.size() - printed.data());
             continue;
         }

@@ -27,7 +27,7 @@ public:
     /// Lets commands write to a folder of ours.
     virtual void share(const Path& /*folder*/) {}
 
-    virtual Supervisor::Ending run(Supervisor& supervisor, Supervisor::Launch launch) {
+    virtual Supervisor::Ending run(Supervisor& supervisor, const Supervisor::Launch& launch) {
         return supervisor.run(launch);
     }
 
