@@ -121,6 +121,7 @@ private:
         ComparedOutput& output = outputs.emplace_back(ComparedOutput{known.value_or(OutputComparison())});
         output.comparison.stage = either.stage.value_or("");
         output.comparison.file = either.note.file;
+        output.path = either.path;
         if (old) std::tie(output.comparison.before, output.oldPlace) = std::tie(old->note, old->place);
         if (edited)
             std::tie(output.comparison.after, output.newPlace) = std::tie(edited->note, edited->place);
@@ -164,10 +165,13 @@ private:
         QJsonArray ignored;
         for (const std::string& part : leniency_.ignored.partsOf(edited.note.file))
             ignored << QString::fromStdString(part);
+        QJsonArray editedFiles;
+        for (const std::string& name : leniency_.editedFiles) editedFiles << QString::fromStdString(name);
         asked_.push_back(outputs.size() - 1);
         QJsonObject question{{"name", QString::fromStdString(edited.note.file)},
                              {"is_stream", edited.note.isStream()},
                              {"ignored", ignored},
+{"edited_files", editedFiles},
                              {"old", version(old, old_.span)},
                              {"old_again", version(again, again_.span)},
                              {"new", version(edited, edited_.span)}};

@@ -11,6 +11,7 @@ struct Leniency {
     double tolerance = 1e-12;  // relative
     bool anyOrder = false;
     Ignored ignored;
+    std::vector<std::string> editedFiles;  // their names; the numbers of their lines may differ
 };
 
 struct ComparedOutput {
@@ -18,6 +19,7 @@ struct ComparedOutput {
     bool followsClock = false;   // the old content has an instant, a date or a duration of its execution
     bool mayBeDuration = false;  // what differs looks like one, but was not seen to vary
     Path oldPlace, newPlace;     // empty where there is no content
+    Path path;
 };
 
 /// Whether each output has a like one with the same digest, so that no more need be read.

@@ -46,11 +46,12 @@ void Findings::addRows(const std::vector<OutputComparison>& rows) {
     add(outputs);
 }
 
-bool Findings::isRemade(const OutputComparison& output) const {
-    if (output.result != Result::New || !output.after || output.after->action == OutputNote::Action::Appended)
-        return false;
+bool Findings::changesNothing(const OutputComparison& output) const {
+    if (output.result != Result::New && output.result != Result::Gone) return false;
+    const std::optional<OutputNote>& written = output.after ? output.after : output.before;
+    if (!written || written->action == OutputNote::Action::Appended) return false;
     return std::ranges::any_of(rows_, [&](const OutputComparison& row) {
-        return row.file == output.file && row.before && row.before->digest() == output.after->digest();
+        return row.file == output.file && row.before && row.before->digest() == written->digest();
     });
 }
 

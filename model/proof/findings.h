@@ -18,8 +18,8 @@ public:
 
     void addRows(const std::vector<OutputComparison>& rows);
 
-    /// Whether only the new source writes it, with what the old source wrote from the first start.
-    [[nodiscard]] bool isRemade(const OutputComparison& output) const;
+    /// Whether only one source writes it, and with what the old one wrote from the first start.
+    [[nodiscard]] bool changesNothing(const OutputComparison& output) const;
 
     [[nodiscard]] bool anyDiffers() const;
     [[nodiscard]] const std::vector<OutputComparison>& rows() const { return rows_; }

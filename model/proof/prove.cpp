@@ -1,6 +1,7 @@
 #include "model/proof/prove.h"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include <random>
 
@@ -60,18 +61,21 @@ std::vector<KeptCommand> withOneHashSeed(std::vector<KeptCommand> commands) {
 
 class Prover {
 public:
-    Prover(const ProofRequest& request, const Run& baseline, const std::vector<KeptCommand>& commands,
+    Prover(ProofRequest request, const Run& baseline, const std::vector<KeptCommand>& commands,
            const Say& say)
-        : request_(request),
+        : request_(std::move(request)),
           baseline_(baseline),
           say_(say),
-          folder_(fs::weakly_canonical(fs::absolute(request.after))),
+          folder_(fs::weakly_canonical(fs::absolute(request_.after))),
           oldTexts_(oldTextsOf(baseline, commands)),
-          rehearser_(withOneHashSeed(commands), request.permissions),
+          rehearser_(withOneHashSeed(commands), request_.permissions),
           start_(Start::afresh(commands)),
-          findings_(request.keepIn.empty() ? Path() : fs::absolute(request.keepIn)) {
+          findings_(request_.keepIn.empty() ? Path() : fs::absolute(request_.keepIn)) {
         start_.unlisted.insert(folder_);
-        for (const auto& [file, text] : oldTexts_) start_.edited[file];
+        for (const auto& [file, text] : oldTexts_) {
+            start_.edited[file];
+            request_.leniency.editedFiles.push_back(file.filename());
+        }
     }
 
     ProofNotes rehearse() {
@@ -141,10 +145,17 @@ private:
             if (trial == Trial::OnMadeUpData && output.comparison.differs())
                 output.comparison.result = OutputComparison::Result::Unsure;
         }
-        // A cache that knows of the edit is filled again.
-        if (trial == Trial::OverResults)
-            std::erase_if(outputs, [&](const auto& output) { return findings_.isRemade(output.comparison); });
+        if (trial == Trial::OverResults) setAsideWhatIsAlreadyRight(outputs);
         trial == Trial::OfMoreOutputs ? findings_.add(outputs, when) : findings_.addDoubts(outputs, when);
+    }
+
+    /// A cache that knows of the edit is filled again, and a result that is right may be left as it is.
+    void setAsideWhatIsAlreadyRight(std::vector<ComparedOutput>& outputs) {
+        std::erase_if(outputs, [&](const ComparedOutput& output) {
+            if (!findings_.changesNothing(output.comparison)) return false;
+            if (output.comparison.before) leftAlone_.insert(output.path);
+            return true;
+        });
     }
 
     void compareWithResultsHidden(const Take& usual) {
@@ -165,16 +176,22 @@ private:
     }
 
     void compareWithUpdatesUndone(const Take& usual) {
-        const std::string when = "with half the rows taken out of the files that it updates";
         UpdatedFiles updated(usual, start_, request_.leniency.ignored);
-        for (int half = 0; half < UpdatedFiles::halves && !updated.empty(); ++half) {
-            const Start start = updated.thinned(half);
+        const auto compareWith = [&](std::string_view variation, const std::string& when) {
+            const Start start = updated.varied(variation);
             say_(fmt::format("Rehearsing the old source {}.", when));
             OldSource old(rehearser_, start.with(oldTexts_), say_);
-            if (!old.take().failure.empty()) continue;
+            if (!old.take().failure.empty()) return false;
             updated.add(old.take());
             compareEdited(old, start, when, Trial::OnMadeUpData);
-        }
+            return true;
+        };
+        if (updated.empty()) return;
+        for (const char* half : {"even rows", "odd rows"})
+            compareWith(half, "with half the rows taken out of the files that it updates");
+        compareWith("other text", "with other text in the files that it updates");
+        if (!compareWith({}, "without the files that it updates"))
+            compareWith("no rows", "with no rows in the files that it updates");
         findings_.addRows(updated.neverChanged());
     }
 
@@ -182,6 +199,14 @@ private:
     /// and one that is not.
     void compareSecondExecutions() {
         compareFrom(start_.asToday(), "over the results of the recording", Trial::OverResults);
+        if (leftAlone_.empty()) return;
+        Start spoilt = start_.asToday();
+        for (const Path& file : leftAlone_) {
+            struct stat status {};
+            stat(file.c_str(), &status);
+            spoilt.earlier[file] = {.bytes = status.st_size, .modified = status.st_mtime * 1'000'000'000};
+        }
+        compareFrom(spoilt, "over results that hold something else", Trial::OfSameOutputs);
     }
 
     void compareFrom(const Start& start, const std::string& when, Trial trial) {
@@ -218,7 +243,7 @@ private:
         return notes;
     }
 
-    const ProofRequest& request_;
+    ProofRequest request_;
     const Run& baseline_;
     const Say& say_;
     Path folder_;
@@ -229,6 +254,7 @@ private:
     std::optional<Edits> edits_;
     Findings findings_;
     std::vector<std::string> gaps_;
+    std::set<Path> leftAlone_;  // the recording's results that only the old source writes again
 };
 
 }  // namespace
@@ -236,7 +262,7 @@ private:
 ExecutionCount executionsOf(const ProofRequest& request, const std::vector<KeptCommand>& commands) {
     const std::size_t repeats = repeatsOf(request, commands);
     if (request.permissions.isInPlace) return {1 + repeats, 2 + repeats};
-    constexpr std::size_t starts = 3 + UpdatedFiles::halves;
+    constexpr std::size_t starts = 4 + UpdatedFiles::mostTrials;
     constexpr std::size_t takesOfEach = 4;  // three of the old source, and the new
     return {2 + repeats, 2 + starts * takesOfEach + SkippedWork::mostTrials + repeats};
 }

@@ -144,6 +144,7 @@ void Rehearsal::serveEarlier(const Path& file, const EarlierFile& earlier) {
             fs::resize_file(place, std::min<std::uintmax_t>(earlier.bytes, fs::file_size(place)), error);
         fs::permissions(place, permissions);
     } else {
+        if (earlier.bytes > 0) fs::resize_file(place, earlier.bytes, error);
         files_.emptied.insert(today.path);
     }
     const std::chrono::sys_time<std::chrono::nanoseconds> modified{

@@ -10,7 +10,7 @@ namespace fs = std::filesystem;
 struct Suspect {
     Path path;
     std::string name, stage;
-    enum class Use { Tested, Read, Listed } use = Use::Tested;  // the likeliest to be a result first
+    enum class Use { Tested, Read, Listed, ListedAndRead } use = Use::Tested;  // the likeliest to be a result first
 };
 using Use = Suspect::Use;
 
@@ -30,7 +30,7 @@ std::set<Path> filesWrittenBy(const Take& take) {
 
 /// Files that were only tested for; those that the user's code tested for and then read, as it does a cache;
 /// databases that were opened for writing and left as they were; folders in which nothing was done; and what
-/// was found in a listing and then left alone.
+/// was found in a listing and not written.
 std::vector<Suspect> suspectsOf(const Take& take) {
     std::set<Path> made;
     std::set<Path> used = filesWrittenBy(take);
@@ -61,9 +61,9 @@ std::vector<Suspect> suspectsOf(const Take& take) {
         }
         const FileNamer names;
         for (const Path& path : execution.listed) {
-            if (!hasAnyAtOrBelow(used, path) && !hasAnyAtOrBelow(read, path) && !made.contains(path) &&
+            if (!hasAnyAtOrBelow(used, path) && !made.contains(path) &&
                 !isNobodysData(path) && !isOfSystem(path) && !fs::exists(path / manifestName))
-                suspects.push_back({path, names.nameOf(path), stage, Use::Listed});
+                suspects.push_back({path, names.nameOf(path), stage, hasAnyAtOrBelow(read, path) ? Use::ListedAndRead : Use::Listed});
         }
     }
     return suspects;
@@ -97,7 +97,7 @@ SkippedWork SkippedWork::of(const Take& usual, const std::function<Take(const st
         if (written.size() > filesSoFar || std::ranges::any_of(group, isMadeAfresh)) {
             skipped.results = hidden;
             filesSoFar = written.size();
-        } else if (!trial.failure.empty() && group.size() > 1 && group.size() <= mostTrials) {
+        } else if (!trial.failure.empty() && group.size() > 1 && group.size() <= mostTrials && group.front().use != Use::ListedAndRead) {
             for (const Suspect& suspect : group) groups.push_back({suspect});
         }
     }

@@ -39,7 +39,7 @@ void UpdatedFiles::noteStart(const std::vector<Path>& places) {
         files_[i].digestAtStart = asOutputs.outputs[i].note.digest();
 }
 
-Start UpdatedFiles::thinned(int half) {
+Start UpdatedFiles::varied(std::string_view variation) {
     const Path folder = copies_.emplace().path();
     std::vector<Path> places;
     QJsonArray request;
@@ -50,14 +50,16 @@ Start UpdatedFiles::thinned(int half) {
                                {"offset", 0},
                                {"copy", bytesInJson(places.back())}};
     }
-    const QJsonArray made = askPython(python_, "stagescope_contents",
-                                      {{"job", "thin"}, {"half", half}, {"files", request}})["made"]
-                                .toArray();
+    const QJsonObject job{{"job", "vary"}, {"variation", QString::fromUtf8(variation)}, {"files", request}};
+    const QJsonArray made =
+        variation.empty() ? QJsonArray() : askPython(python_, "stagescope_contents", job)["made"].toArray();
     Start start = start_;
     for (std::size_t i = 0; i < files_.size(); ++i) {
         const Path& path = files_[i].output.path;
         for (const std::string_view ending : companionEndings) start.hidden.insert(Path(path) += ending);
-        if (made[static_cast<qsizetype>(i)].toBool()) {
+        files_[i].isHidden = !made.at(static_cast<qsizetype>(i)).toBool();
+        if (!files_[i].isHidden) {
+            files_[i].canBeVaried = true;
             start.earlier[path] = {.copyOf = places[i]};
         } else {
             start.hidden.insert(path);
@@ -73,6 +75,7 @@ void UpdatedFiles::add(const Take& take) {
     for (const SeenOutput& output : take.outputs()) digests[output.path] = output.note.digest();
     for (File& file : files_) {
         const auto left = digests.find(file.output.path);
+        if (file.isHidden && !file.canBeVaried) continue;  // to make it afresh shows nothing of an update
         if (left != digests.end() && left->second != file.digestAtStart) file.wasChanged = true;
     }
 }

@@ -1,5 +1,5 @@
 // The files that a job updates, as it does a database. The recording has made its changes in them already,
-// and an edit that failed to make those would go unnoticed. So both sources are also tried on thinned copies.
+// and an edit that failed to make those would go unnoticed. So both sources are also tried on varied copies.
 #pragma once
 
 #include "model/proof/contents.h"
@@ -8,15 +8,16 @@ namespace stagescope {
 
 class UpdatedFiles {
 public:
-    static constexpr int halves = 2;
+    static constexpr int mostTrials = 5;
 
     /// `usual` is the old source's take from `start`.
     UpdatedFiles(const Take& usual, const Start& start, const Ignored& ignored);
 
     [[nodiscard]] bool empty() const { return files_.empty(); }
 
-    /// A start in which each lacks this half of its rows. One that cannot be thinned is hidden.
-    Start thinned(int half);
+    /// A start in which each has one of the variations of variations.py. One that cannot be varied is hidden,
+    /// and with no variation all are.
+    Start varied(std::string_view variation);
 
     /// Takes the old source's take from the latest of those.
     void add(const Take& take);
@@ -28,6 +29,7 @@ private:
     struct File {
         SeenOutput output;
         std::string digestAtStart;
+        bool isHidden = false, canBeVaried = false;
         bool wasChanged = false;
     };
 

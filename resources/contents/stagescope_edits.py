@@ -222,7 +222,7 @@ class Comparison:
 
     def __init__(self, old: ast.Module, new: ast.Module, code: CodeType) -> None:
         self.pieces: dict[tuple[Node, bool], Piece] = {}
-        self.deleted: list[tuple[Node, int]] = []  # with nothing in its place, and the line where it was
+        self.deleted: list[tuple[list[Node], int]] = []  # each block that must have run, and the line where it was
         self._instructions = Instructions(code)
         # A lambda's body always has instructions, though Python 3.12 may not say where they are from.
         self._lambdas = {node.body: node for node in ast.walk(new) if isinstance(node, ast.Lambda)}
@@ -297,8 +297,22 @@ class Comparison:
                 is_marked |= self._require(statement) if earlier else self._require_all(statement, old_parts)
             if not is_marked and not all(isinstance(node, FUNCTIONS) for node in removed):
                 self._require_place(new, end, owner)
-                line = span_of(new[min(end, len(new) - 1)])[0] if new else 1
-                self.deleted += [(node, line) for node in removed if not isinstance(node, DEFINITIONS)]
+            line = span_of(new[min(end, len(new) - 1)])[0] if new else getattr(owner, "lineno", 1)
+            self.deleted += [(block, line) for block in self._lost_branches(removed, added)]
+            if removed and not new and owner:
+                self.deleted.append((removed, line))
+
+    def _lost_branches(self, removed: list[Node], added: list[Node]) -> Iterator[list[Node]]:
+        """A branch whose very condition is in the new code, as in a comprehension, has only moved."""
+        shapes = self._shapes.of_whole
+        kept = {shapes[node] for statement in added for node in ast.walk(statement)}
+        for statement in removed:
+            for node in () if isinstance(statement, DEFINITIONS) else ast.walk(statement):
+                test = node.test if isinstance(node, ast.If) else node
+                if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
+                    test = test.operand
+                if shapes[test] not in kept:
+                    yield from blocks_of(node).values()
 
     def _require_place(self, block: list[Node], place: int, owner: Node) -> None:
         """Of deleted code. What follows it shows best that it was reached, and next what comes before."""
@@ -309,13 +323,12 @@ class Comparison:
             self._require(owner, isinstance(owner, FUNCTIONS))
 
 
-def deleted_branches(deleted: list[tuple[Node, int]], old: bytes) -> Iterator[Piece]:
-    """The first statement of each of their blocks. To delete a check that never held proves nothing."""
+def deleted_branches(deleted: list[tuple[list[Node], int]], old: bytes) -> Iterator[Piece]:
+    """The first statement of each block. To delete a check that never held proves nothing."""
     instructions = Instructions(compile(old, "<old>", "exec", dont_inherit=True))
-    for statement, line in deleted:
-        for block in (block for node in ast.walk(statement) for block in blocks_of(node).values()):
-            if first := next(filter(instructions.has_any_of, block), None):
-                yield {"line": line, "span": span_of(first), "is_expression": False}
+    for block, line in deleted:
+        if first := next(filter(instructions.has_any_of, block), None):
+            yield {"line": line, "span": span_of(first), "is_expression": False}
 
 
 def pieces_of(old: bytes, new: bytes) -> tuple[list[Piece], list[Piece]]:

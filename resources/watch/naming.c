@@ -28,6 +28,12 @@ static int noteMove(int result, int fromFolder, const char* from, int folder, co
     return result;
 }
 
+#define REMOVE(kind, function, folder, parameters, arguments) \
+    EXPORTED int function parameters { \
+        const Earlier earlier = earlierState(folder, name, AT_SYMLINK_NOFOLLOW); \
+        return noteRemoval(PATIENTLY(NEXT(function) arguments), kind, folder, name, earlier); \
+    }
+
 #define MOVE(function, fromFolder, folder, parameters, arguments)                                      \
     EXPORTED int function parameters {                                                                 \
         const Earlier earlier = earlierState(folder, name, AT_SYMLINK_NOFOLLOW);                       \
@@ -61,10 +67,10 @@ MAKE(symlinkat, at, (const char* target, int at, const char* name), (target, at,
 MAKE(link, AT_FDCWD, (const char* from, const char* name), (from, name))
 MAKE(linkat, at, (int fromAt, const char* from, int at, const char* name, int flags), (fromAt, from, at, name, flags))
 
-NOTE("removed", unlink, AT_FDCWD, (const char* name), (name))
-NOTE((flags & AT_REMOVEDIR) != 0 ? "removed-folder" : "removed", unlinkat, at, (int at, const char* name, int flags), (at, name, flags))
-NOTE("removed", remove, AT_FDCWD, (const char* name), (name))
-NOTE("removed-folder", rmdir, AT_FDCWD, (const char* name), (name))
+REMOVE("removed", unlink, AT_FDCWD, (const char* name), (name))
+REMOVE((flags & AT_REMOVEDIR) != 0 ? "removed-folder" : "removed", unlinkat, at, (int at, const char* name, int flags), (at, name, flags))
+REMOVE("removed", remove, AT_FDCWD, (const char* name), (name))
+REMOVE("removed-folder", rmdir, AT_FDCWD, (const char* name), (name))
 
 MOVE(rename, AT_FDCWD, AT_FDCWD, (const char* from, const char* name), (from, name))
 MOVE(renameat, fromAt, at, (int fromAt, const char* from, int at, const char* name), (fromAt, from, at, name))

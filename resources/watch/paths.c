@@ -37,17 +37,30 @@ bool isOfLibrary(const char* name) {
     return (strstr(name, "/site-packages/") || strstr(name, "/__pycache__/")) && !strstr(name, "/../");
 }
 
-void noteWrite(const char* path, char how, Earlier earlier) {
+static void noteChange(const char* kind, const char* path, char how, Earlier earlier) {
     char extra[64];
     snprintf(extra, sizeof extra, "%c%c %lld %lld", how, earlier.size < 0 ? '-' : '+', earlier.size,
              earlier.modified);
-    noteOnce("write", path, extra);
+    noteOnce(kind, path, extra);
+}
+
+void noteWrite(const char* path, char how, Earlier earlier) {
+    noteChange("write", path, how, earlier);
+}
+
+static bool counts(int result, int folder, const char* name, char* path) {
+    return result == 0 && isWatching() && !isOfLibrary(name) && absolutePath(folder, name, path);
 }
 
 int noteNamed(int result, const char* kind, int folder, const char* name) {
     char path[PATH_MAX];
-    if (result == 0 && isWatching() && !isOfLibrary(name) && absolutePath(folder, name, path))
-        noteOnce(kind, path, "");
+    if (counts(result, folder, name, path)) noteOnce(kind, path, "");
+    return result;
+}
+
+int noteRemoval(int result, const char* kind, int folder, const char* name, Earlier earlier) {
+    char path[PATH_MAX];
+    if (counts(result, folder, name, path)) noteChange(kind, path, 'r', earlier);
     return result;
 }
 

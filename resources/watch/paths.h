@@ -24,4 +24,5 @@ void noteWrite(const char* path, char how, Earlier earlier);
 
 /// These return `result`, and note nothing if that is a failure.
 int noteNamed(int result, const char* kind, int folder, const char* name);
+int noteRemoval(int result, const char* kind, int folder, const char* name, Earlier earlier);
 int noteMade(int result, int folder, const char* name);

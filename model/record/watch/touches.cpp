@@ -11,6 +11,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// What a note of a change says of the file before it.
+struct Earlier {
+    explicit Earlier(const Note& note) { std::istringstream(note.extra) >> how >> size >> modified; }
+
+    std::string how;
+    std::int64_t size = -1, modified = 0;
+};
+
 class Toucher {
 public:
     explicit Toucher(Venue& venue) : venue_(venue) {}
@@ -65,10 +73,7 @@ private:
     }
 
     void addWrite(const Note& note) {
-        std::string how;
-        std::int64_t size = -1;
-        std::int64_t modified = 0;
-        std::istringstream(note.extra) >> how >> size >> modified;
+        const auto [how, size, modified] = Earlier(note);
         Touch& touch = change(entryOf(note.subject), note);
         // Processes that race to one file may note it in either order.
         if (size < 0 && !touch.wasRemoved) touch.existed = false;
@@ -88,6 +93,10 @@ private:
     void addRemoval(const Note& note) {
         Touch& touch = change(entryOf(note.subject), note);
         const bool isFolder = note.kind == "removed-folder";
+        if (const Earlier earlier(note); !touch.mayHaveChanged() && !touch.wasRead && earlier.size >= 0) {
+            touch.earlierSize = earlier.size;
+            touch.earlierModified = earlier.modified;
+        }
         if (!touch.wasRemoved) touch.isOnlyDeleted = !isFolder;
         if (isFolder) touch.wasRead = false;  // it was opened to be listed
         touch.wasRemoved = true;

@@ -15,7 +15,7 @@ struct Touch {
     // Of the file that was there before the command.
     bool wasRead = false;
     bool wasTested = false;
-    std::int64_t earlierSize = -1, earlierModified = 0;  // if it was opened for writing
+    std::int64_t earlierSize = -1, earlierModified = 0;  // if it was opened for writing, or deleted
 
     bool wasAppendedTo = false;
     bool wasOpenedForUpdate = false;

@@ -28,7 +28,7 @@ struct SeenInput {
 
 /// What stands in for a file that a command replaced, moved or deleted without reading it.
 struct EarlierFile {
-    Path copyOf;                // where its content now is; empty if that is gone, and it is to be empty
+    Path copyOf;                // where its content now is; empty if that is gone, and it is to hold zeros
     std::int64_t bytes = -1;    // of that content, if it has grown since
     std::int64_t modified = 0;  // in nanoseconds since 1970; 0 if that is not known
 };

@@ -17,12 +17,13 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
 
         return {"digests": [digest(file_source(file["name"], file)) for file in request["files"]]}
 
-    if request["job"] == "thin":
+    if request["job"] == "vary":
         from .sources import file_source, path_in
-        from .thinning import thin
+        from .variations import VARIATIONS
+        from .varied_copies import make_copy
 
-        files, half = request["files"], request["half"]
-        return {"made": [thin(file_source(one["name"], one), half, path_in(one["copy"])) for one in files]}
+        files, variation = request["files"], VARIATIONS[request["variation"]]
+        return {"made": [make_copy(file_source(one["name"], one), variation, path_in(one["copy"])) for one in files]}
 
     from .compare import compare
 

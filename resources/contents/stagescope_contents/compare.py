@@ -126,7 +126,7 @@ def printable(text: str) -> str:
 
 
 def compare(output: dict[str, Any], tolerance: float, any_order: bool) -> dict[str, Any]:
-    rules = Rules(tolerance, any_order, output["ignored"])
+    rules = Rules(tolerance, any_order, output["ignored"], output.get("edited_files", ()))
     versions = [output["old"], output["old_again"] or output["old"], output["new"]]
     versions += [output["old_leaping"]] if "old_leaping" in output else []
     spans = [Span(version["begin"], version["end"]) for version in versions]

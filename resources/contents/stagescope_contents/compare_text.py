@@ -84,7 +84,7 @@ class Gap:
         return [exact, loose, by_shape]
 
     def excuse(self, old: str, new: str) -> bool:
-        """Whether only rounding, instants and possible durations tell the lines apart. Notes which."""
+        """Whether only rounding, instants, line numbers and possible durations tell the lines apart. Notes which."""
         olds, news = FIGURE.split(old), FIGURE.split(new)
         if shape_of(olds) != shape_of(news) or olds[-1] != news[-1]:
             return False
@@ -95,6 +95,8 @@ class Gap:
                     return False
             elif first[0] == second[0] and same_instant(first[1], self.spans[0], second[1], self.spans[1]):
                 found.add("instants")
+            elif first[0] == second[0] and self.rules.precedes_line_number(first[0]):
+                found.add("line numbers")
             elif self.rules.rounds_alike(first[1], second[1]):
                 found.add("rounding")
             elif self.spans[0].fits(*first) and self.spans[1].fits(*second):

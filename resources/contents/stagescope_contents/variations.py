@@ -1,0 +1,75 @@
+"""The ways in which the rows of a file are varied, so that a job which updates it has its work to do again."""
+
+import datetime
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple, TypeVar
+
+Item = TypeVar("Item")
+
+NUMBER = re.compile(r"(-?\d{1,15})(\.\d+)?")
+DATE = re.compile(r"\d{4}-\d\d")
+YEARS_BACK = 28  # Weekdays and leap days then stay as they are.
+
+
+class Variation(NamedTuple):
+    rows: slice  # that are kept
+    changes_text: bool = False  # and dates, or else numbers
+
+    def kept(self, items: Sequence[Item]) -> Sequence[Item]:
+        return items[self.rows]
+
+    def other(self, cell: Any) -> Any:
+        if isinstance(cell, bool):
+            return cell
+        if isinstance(cell, int | float | Decimal):
+            return cell if self.changes_text else cell + 1
+        if isinstance(cell, str) and (number := NUMBER.fullmatch(cell)):
+            return cell if self.changes_text else f"{int(number[1]) + 1}{number[2] or ''}"
+        if not self.changes_text:
+            return cell
+        if isinstance(cell, datetime.date):
+            return cell.replace(year=cell.year - YEARS_BACK)
+        if isinstance(cell, str) and DATE.match(cell):
+            return f"{int(cell[:4]) - YEARS_BACK:04}{cell[4:]}"
+        return f" {cell.swapcase()}x" if isinstance(cell, str) and cell else cell
+
+    def steady_columns(self, row: int, columns: int) -> int:
+        """A row must keep its key to meet the job's own. That is likely to be in its first columns."""
+        return (1, max(1, columns - 1), 0)[row % 3] if self.changes_text else 1
+
+    def other_row(self, row: int, cells: Sequence[Any]) -> list[Any]:
+        steady = self.steady_columns(row, len(cells))
+        return [*cells[:steady], *map(self.other, cells[steady:])]
+
+    def of_rows(self, rows: Sequence[Sequence[Any]]) -> list[list[Any]]:
+        return [self.other_row(row, cells) for row, cells in enumerate(self.kept(rows))]
+
+    def of_record(self, row: int, record: Any) -> Any:
+        if type(record) is dict:
+            return dict(zip(record, self.other_row(row, list(record.values())), strict=True))
+        return type(record)(self.other_row(row, record)) if type(record) in (list, tuple) else record
+
+    def of_entry(self, value: Any) -> Any:
+        if type(value) is dict:
+            return {key: self.other(item) for key, item in value.items()}
+        return type(value)(map(self.other, value)) if type(value) in (list, tuple) else self.other(value)
+
+    def of_tree(self, value: Any) -> Any:
+        if type(value) in (list, set):
+            return type(value)(self.of_record(*entry) for entry in enumerate(self.kept(list(value))))
+        if type(value) is not dict:
+            return self.other(value)
+        # Values of one type are entries. Others are the fields of a record, which the job needs.
+        if len(value) > 1 and len(set(map(type, value.values()))) == 1:
+            return {key: self.of_entry(item) for key, item in self.kept(list(value.items()))}
+        return {key: self.of_tree(item) for key, item in value.items()}
+
+
+VARIATIONS = {
+    "no rows": Variation(slice(0, 0, 1)),
+    "even rows": Variation(slice(0, None, 2)),
+    "odd rows": Variation(slice(1, None, 2)),
+    "other text": Variation(slice(0, None, 1), changes_text=True),
+}

@@ -1,0 +1,172 @@
+"""Makes a copy of a file with one of the variations of variations.py."""
+
+import csv
+import json
+import pickle
+import shutil
+from collections.abc import Callable
+from contextlib import closing, suppress
+from typing import Any
+
+from .databases import quoted
+from .delimited import guess_delimiter
+from .formats import reader_for
+from .sources import Source, decode
+from .variations import YEARS_BACK, Variation
+
+Run = Callable[..., Any]
+
+
+def write_text(text: str, copy: str) -> None:
+    with open(copy, "wb") as stream:
+        stream.write(text.encode("utf-8", "surrogateescape"))
+
+
+def vary_lines(source: Source, variation: Variation, copy: str) -> None:
+    lines = variation.kept(decode(source.read()).splitlines(keepends=True))
+    if variation.changes_text:
+        lines = [line.replace("\n", "x\n") for line in lines]
+    write_text("".join(lines), copy)
+
+
+def vary_csv(source: Source, variation: Variation, copy: str) -> None:
+    delimiter = guess_delimiter(decode(source.head(1 << 16)), source.name)
+    header, *rows = csv.reader(decode(source.read()).splitlines(keepends=True), delimiter=delimiter)
+    with open(copy, "w", encoding="utf-8", errors="surrogateescape", newline="") as stream:
+        csv.writer(stream, delimiter=delimiter, lineterminator="\n").writerows([header, *variation.of_rows(rows)])
+
+
+def vary_json(source: Source, variation: Variation, copy: str) -> None:
+    write_text(json.dumps(variation.of_tree(json.loads(source.read()))), copy)
+
+
+def vary_json_lines(source: Source, variation: Variation, copy: str) -> None:
+    records = [json.loads(line) for line in source.read().splitlines() if line.strip()]
+    write_text("".join(json.dumps(record) + "\n" for record in variation.of_tree(records)), copy)
+
+
+def vary_arrow_table(table: Any, variation: Variation) -> Any:
+    import pyarrow
+
+    rows_to_change = 3000  # The rest stay out of Python, which would be slow.
+    table = table.take(pyarrow.array(variation.kept(range(len(table))), pyarrow.int64()))
+    head = [variation.of_record(*entry) for entry in enumerate(table[:rows_to_change].to_pylist())]
+    return pyarrow.concat_tables([pyarrow.Table.from_pylist(head, table.schema), table[rows_to_change:]])
+
+
+def vary_parquet(source: Source, variation: Variation, copy: str) -> None:
+    from pyarrow import parquet
+
+    parquet.write_table(vary_arrow_table(parquet.read_table(source.path), variation), copy)
+
+
+def vary_feather(source: Source, variation: Variation, copy: str) -> None:
+    from pyarrow import feather
+
+    feather.write_feather(vary_arrow_table(feather.read_table(source.path), variation), copy)
+
+
+def vary_pickle(source: Source, variation: Variation, copy: str) -> None:
+    value = pickle.loads(source.read())
+    if type(value).__module__.startswith("pandas"):
+        import pyarrow
+
+        value = vary_arrow_table(pyarrow.Table.from_pandas(value), variation).to_pandas()
+    with open(copy, "wb") as stream:
+        pickle.dump(variation.of_tree(value), stream)
+
+
+def vary_workbook(source: Source, variation: Variation, copy: str) -> None:
+    import openpyxl
+
+    with source.open() as stream:
+        book = openpyxl.load_workbook(stream)
+    for sheet in book.worksheets:
+        rows = variation.of_rows(list(sheet.iter_rows(min_row=2, values_only=True)))
+        sheet.delete_rows(2, sheet.max_row)
+        for cells in rows:
+            sheet.append(cells)
+    book.save(copy)
+
+
+def vary_table(run: Run, table: str, row: str, others: dict[str, str | None], variation: Variation) -> None:
+    """`row` is SQL for a row's number, and `others` has SQL for the other value of each column."""
+    kept = variation.rows
+    statements = [f"DELETE FROM {table} WHERE {kept.stop == 0} OR {row} % {kept.step} != {kept.start}"]
+    for place, (column, other) in enumerate(others.items()):
+        kinds = [str(kind) for kind in range(3) if place >= variation.steady_columns(kind, len(others))]
+        if other and kinds:
+            statements.append(f"UPDATE {table} SET {column} = {other} WHERE {row} % 3 IN ({', '.join(kinds)})")
+    for statement in statements:
+        with suppress(Exception):  # A constraint may forbid it. Each library has its own errors.
+            run(statement)
+
+
+def vary_sqlite(source: Source, variation: Variation, copy: str) -> None:
+    import sqlite3
+
+    with source.as_file("-wal", "-journal") as path:
+        if path != source.path:
+            with closing(sqlite3.connect(path)) as private:
+                private.execute("PRAGMA wal_checkpoint").fetchall()
+        shutil.copyfile(path, copy)
+    with closing(sqlite3.connect(copy, isolation_level=None)) as database:
+        database.create_function("other", 1, variation.other)
+        run = database.execute
+        entries = run("SELECT type, name, sql FROM sqlite_master WHERE name NOT LIKE 'sqlite%'").fetchall()
+        for kind, name, sql in entries:
+            if kind == "index" and variation.rows.stop == 0 and "UNIQUE" not in sql.upper():
+                run(f"DROP INDEX {quoted(name)}")  # The job may be what made it.
+            if kind == "table":
+                columns = [quoted(one) for (one,) in run("SELECT name FROM pragma_table_info(?)", [name])]
+                others: dict[str, str | None] = {column: f"other({column})" for column in columns}
+                vary_table(run, quoted(name), "abs(rowid - 1)", others, variation)
+
+
+def vary_duckdb(source: Source, variation: Variation, copy: str) -> None:
+    import duckdb
+
+    def other(column: str, kind: str, is_number: bool) -> str | None:
+        if not variation.changes_text:
+            return f"{column} + 1" if is_number else None
+        if kind.startswith(("DATE", "TIMESTAMP")):
+            return f"{column} - INTERVAL {YEARS_BACK} YEAR"
+        return f"{column} || 'x'" if kind == "VARCHAR" else None
+
+    shutil.copyfile(source.path, copy)
+    with suppress(FileNotFoundError):
+        shutil.copyfile(source.path + ".wal", copy + ".wal")
+    with duckdb.connect(copy) as database:
+        run = database.execute
+        tables = run("SELECT table_oid, schema_name, table_name FROM duckdb_tables()").fetchall()
+        for oid, schema, name in tables:
+            columns = run(
+                "SELECT column_name, data_type, numeric_precision IS NOT NULL FROM duckdb_columns() "
+                "WHERE table_oid = ? ORDER BY column_index",
+                [oid],
+            ).fetchall()
+            others = {quoted(column): other(quoted(column), *traits) for column, *traits in columns}
+            vary_table(run, f"{quoted(schema)}.{quoted(name)}", "rowid", others, variation)
+
+
+BY_READER = {
+    "read_text": vary_lines,
+    "read_json_lines": vary_json_lines,
+    "read_csv": vary_csv,
+    "read_json": vary_json,
+    "read_parquet": vary_parquet,
+    "read_arrow": vary_feather,
+    "read_pickle": vary_pickle,
+    "read_zip": vary_workbook,
+    "read_sqlite": vary_sqlite,
+    "read_duckdb": vary_duckdb,
+}
+
+
+def make_copy(source: Source, variation: Variation, copy: str) -> bool:
+    """Returns whether it could be made."""
+    try:
+        BY_READER[reader_for(source).__name__](source, variation, copy)
+    except Exception:  # It has another format, is damaged, or its library is missing.
+        return False
+    return True

@@ -1,0 +1,127 @@
+"""Edits to jobs whose own recording has already cleaned, merged or deleted what they work on."""
+
+import os
+import time
+
+import pytest
+from program import python, write
+from proving import DIFFERS, NOT_PROVEN, proof
+from recording import recorded
+
+CAUGHT = (NOT_PROVEN, DIFFERS)
+
+
+def check(folder, source, *wrong_edits):
+    recorded(folder, source)
+    proof(folder, "pass\n" + source)
+    for old, new in wrong_edits:
+        assert old in source
+        proof(folder, source.replace(old, new), code=CAUGHT)
+
+
+@pytest.mark.parametrize(
+    ("ending", "kind"),
+    [("csv", "csv"), ("parquet", "parquet"), ("feather", "feather"), ("xlsx", "excel"), ("pkl", "pickle")],
+)
+def test_a_merge_of_text_and_a_purge_by_date(tmp_path, ending, kind):
+    save = f".reset_index(drop=True).to_{kind}('m.{ending}'{', index=False' * (kind in ('csv', 'excel'))})\n"
+    start = "import pandas as pd\nframe = lambda *rows: pd.DataFrame(rows, columns=['id', 'day', 'name'])\n"
+    python("-c", start + "frame((1, '2024-05-01', 'old'), (9, '2020-01-01', 'x'))" + save, cwd=tmp_path)
+    source = start + (
+        f"both = pd.concat([pd.read_{kind}('m.{ending}'), frame((1, '2024-05-01', 'new'))])\n"
+        "both = both.drop_duplicates('id', keep='last')\n"
+        f"pd.concat([both, frame((2, '2024-06-01', 'b'))]).drop_duplicates('id').query('day > \"2024\"'){save}"
+    )
+    check(tmp_path, source, ("'last'", "'first'"))
+
+
+@pytest.mark.parametrize("module", ["json", "pickle"])
+def test_a_merge_of_text_into_a_dictionary(tmp_path, module):
+    mode = "b" * (module == "pickle")
+    save = f"{module}.dump(state, open('s.{module}', 'w{mode}'))\n"
+    python("-c", f"import {module}\nstate = dict(a='old')\n" + save, cwd=tmp_path)
+    source = f"import {module}\nstate = {module}.load(open('s.{module}', 'r{mode}'))\nstate['a'] = 'new'\n" + save
+    check(tmp_path, source, ("state['a'] = 'new'", "state.setdefault('a', 'new')"))
+
+
+def test_the_steps_of_a_loader_that_have_nothing_left_to_do(tmp_path):
+    start = "import sqlite3\nrun = sqlite3.connect('w.db', isolation_level=None).execute\n"
+    python("-c", start + "run('create table t(id primary key, day, name)')\n"
+           "run(\"insert into t values (0, '2024-01-02', ' Ann'), (1, '2020-01-01', 'x')\")", cwd=tmp_path)
+    purge = "run(\"delete from t where day < '2024'\")\n"
+    trim = "run('update t set name = trim(name)')\n"
+    index = "run('create index if not exists by_day on t(day)')\n"
+    source = start + purge + trim + index + (
+        "[last] = run('select coalesce(max(id), 0) from t').fetchone()\n"
+        "for id, name in [(2, 'B'), (3, 'c'), (4, 'd')]:\n"
+        "    if id > last: run(\"insert into t values (?, '2024-03-01', ?)\", (id, name))\n"
+    )
+    check(tmp_path, source, (purge, ""), (trim, ""), (index, ""), ("(id, name))", "(id, name.lower()))"))
+
+
+def test_a_file_that_cannot_be_varied_proves_nothing(tmp_path):
+    (tmp_path / "s.bin").write_bytes(b"\0old")
+    source = "import os\nhead = open('s.bin', 'rb').read(1) if os.path.exists('s.bin') else b''\n"
+    recorded(tmp_path, source + "open('s.bin', 'wb').write(head + b'new')")
+    assert "put back an earlier copy" in proof(tmp_path, code=NOT_PROVEN)
+
+
+def test_a_deleted_file_comes_back_as_old_and_as_large_as_it_was(tmp_path):
+    os.utime(write(tmp_path / "old/a.bak", "x" * 50), (0, time.time() - 10 * 86400))
+    write(tmp_path / "old/b.bak", "short")
+    source = (
+        "import glob, os, time\nfor file in glob.glob('old/*'):\n"
+        "    if time.time() - os.path.getmtime(file) > 7 * 86400 or os.path.getsize(file) < 10: os.remove(file)\n"
+        "print('done')\n"
+    )
+    check(tmp_path, source, ("7 *", "70 *"), ("< 10", "== 0"))
+
+
+def test_parts_that_are_listed_as_done_and_then_read_are_made_again(tmp_path):
+    source = (
+        "import os\nRATE = 2\nfor name in {'1', '2'} - set(os.listdir('parts')):\n"
+        "    print(int(name) * RATE, file=open('parts/' + name, 'w'))\n"
+        "print(sum(int(open('parts/' + name).read()) for name in os.listdir('parts')))\n"
+    )
+    (tmp_path / "parts").mkdir()
+    python("-c", source, cwd=tmp_path)
+    check(tmp_path, source, ("= 2", "= 3"))
+
+
+def test_a_result_may_be_left_alone_if_it_is_right_but_not_because_it_is_there(tmp_path):
+    source = "import os\ntext = 'result'\nif True: open('out.txt', 'w').write(text)\n"
+    recorded(tmp_path, source)
+    proof(tmp_path, source.replace("True", "not os.path.exists('out.txt') or open('out.txt').read() != text"), "--accept-unrun", "job.py")
+    proof(tmp_path, source.replace("True", "not os.path.exists('out.txt')"), code=CAUGHT)
+
+
+def test_the_numbers_of_lines_that_an_edit_moved_are_set_aside(tmp_path):
+    source = (
+        "import logging\nlogging.basicConfig(format='%(filename)s:%(lineno)d %(message)s')\n"
+        "try: 1 / 0\nexcept Exception: logging.exception('other.py:%d', 5)\n"
+    )
+    recorded(tmp_path, source)
+    assert "line numbers in" in proof(tmp_path, "pass\n" + source)
+    proof(tmp_path, source.replace(", 5)", ", 6)"), code=DIFFERS)
+
+
+LOOP = "out = []\nfor text in ['1', '2']:\n{}print(out)\n"
+APPEND = "    out.append(int(text))\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("    if text: out.append(int(text))\n    else: out.append(0)\n", "    if text: out.append(int(text))\n"),
+        ("    try: out.append(int(text))\n    except ValueError: out.append(0)\n", APPEND),
+        ("    if not text.strip(): continue\n    out.append(int(text[:]))\n", APPEND),
+    ],
+)
+def test_a_branch_that_is_lost_in_an_edit_must_have_run(tmp_path, old, new):
+    recorded(tmp_path, LOOP.format(old))
+    assert "did not run" in proof(tmp_path, LOOP.format(new), code=NOT_PROVEN)
+
+
+def test_a_guard_may_move_into_a_comprehension(tmp_path):
+    recorded(tmp_path, LOOP.format("    if not text.strip(): continue\n" + APPEND))
+    proof(tmp_path, "print([int(text) for text in ['1', '2'] if text.strip()])")
