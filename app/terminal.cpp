@@ -112,6 +112,11 @@ RowOrder rowsToPrint(const Table& table, const PrintOptions& options) {
     return rows;
 }
 
+void refuseSourceAsOutput(const Path& output) {
+    if (output.extension() == ".py" || output.extension() == ".ipynb")
+        throw UsageError(output.string() + " is named like source code, so it is not written.");
+}
+
 void printTable(const Table& table, const PrintOptions& options) {
     const RowOrder rows = rowsToPrint(table, options);
     print(exportTable(table, rows, options.format));

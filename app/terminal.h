@@ -40,6 +40,9 @@ void checkSourceFolders(const std::vector<Path>& folders);
 SourcesPtr sourcesOf(const RunPtr& run, const std::vector<Path>& folders);
 
 RowOrder rowsToPrint(const Table& table, const PrintOptions& options);
+/// Throws UsageError for the name of a Python file or a notebook, which is likely to be a slip.
+void refuseSourceAsOutput(const Path& output);
+
 void printTable(const Table& table, const PrintOptions& options);
 
 }  // namespace stagescope

@@ -57,7 +57,7 @@ foreach(entry ${entries})
 endforeach()
 optimise_harder(stagescope_dftracer)
 pkg_check_modules(archive REQUIRED IMPORTED_TARGET libarchive)
-add_layer(import ${importers} PkgConfig::archive)
+add_layer(import ${importers} PkgConfig::archive ZLIB::ZLIB)
 
 pkg_check_modules(git2 REQUIRED IMPORTED_TARGET libgit2)
 add_layer(source stagescope_run PkgConfig::git2 PkgConfig::archive)

@@ -18,6 +18,7 @@ struct Options {
 };
 
 int run(const Options& options) {
+    for (const Path& output : {options.report, options.data}) refuseSourceAsOutput(output);
     const Scope scope = scopeForCommand(options.input);
     const std::string report =
         reportFile(scope, {options.top.value_or(ReportOptions().top), options.compareStages});

@@ -14,6 +14,7 @@ struct Options {
 };
 
 int run(const Options& options) {
+    if (options.output.extension() != ".json") throw UsageError("The export's name must end in .json.");
     const Scope scope = scopeForCommand(options.input, options.stage);
     saveFiles({{options.output, speedscope::writeFile(scope, options.metric)}}, scope.run->inputs);
     return Done;

@@ -115,6 +115,7 @@ void refuseMistypedSubcommand(const std::vector<Path>& paths) {
 int run(const Options& options) {
     refuseMistypedSubcommand(options.input.paths);
     const QSize size = options.size.empty() ? QSize() : parseSize(options.size);
+    refuseSourceAsOutput(options.screenshot);
     const bool forScreenshot = !options.screenshot.empty();
     const OpenRequest request = requestOf(options);
 

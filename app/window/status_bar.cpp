@@ -29,7 +29,8 @@ StatusBar::StatusBar(Session& session) {
     addPermanentWidget(cancel);
 
     const auto showLoading = [=, &session] {
-        const Job* job = session.loading().running() ? &session.loading() : Job::reading();
+        const Job* job = session.loading().running() ? &session.loading() : Job::noticeable();
+        progress->setMaximum(job && !job->isMeasured() ? 0 : 100);  // with 0 it only shows life
         progress->setValue(job ? job->percent() : 0);
         progress->setVisible(job != nullptr);
         cancel->setVisible(job != nullptr);

@@ -10,6 +10,7 @@
 #include "model/import/dftracer/figures.h"
 #include "model/import/recording/naming.h"
 #include "model/run/elapsed.h"
+#include "model/source/syntax.h"
 
 namespace stagescope::advice {
 namespace {
@@ -31,7 +32,7 @@ std::string oldestDaffodil(const daffodil::Profile& stage) {
 /// Sites are named as the run names them, which an edit may have outdated.
 std::string noteOnEdits(Sources& sources, const CallPath& path) {
     const auto lineNow = [&](const Step& step) { return sources.find(step.module)->lineNow(step.line); };
-    if (path.empty()) return {};
+    if (path.empty() || path.front().line == 0) return {};
     const std::optional<int> now = lineNow(path.front());
     if (!now) return "This line was edited since the run.";
     for (const Step& caller : path) {
@@ -181,6 +182,7 @@ Advice adviceFor(const Scope& scope, Sources& sources) {
         !scope.run->has(topics::recordings))
         advice.whyEmpty =
             "Advice is on recordings, table calls and I/O traces, and the run has none of them.";
+    const python::KeptParsers parsers;
     const Elapsed elapsed = Elapsed::of(scope);
     NewNames names;
     SharedLines shared;

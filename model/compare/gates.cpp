@@ -111,14 +111,20 @@ std::string rowsThatGrew(const RunDiff& diff, const std::string& stage, Metric m
     if (!table.findColumn(name + "_change")) return {};
     const std::size_t change = table.column(name + "_change");
     const double leastShare = varies(metric) ? usualNoise : 0;
+    const auto queued = table.findColumn("self_queued_seconds_change");
+    std::vector<std::pair<double, RowIndex>> rows;
+    for (RowIndex row = 0; row < table.rowCount(); ++row) {
+        const double lost = queued && name == "self_seconds" ? numberOf(table.at(row, *queued)) : 0;
+        const double grown = numberOf(table.at(row, change)) - lost;
+        if (grown >= growth / 10 && grown > leastShare * numberOf(table.at(row, name + "_before")))
+            rows.emplace_back(grown, row);
+    }
+    std::ranges::stable_sort(rows, std::greater(), &std::pair<double, RowIndex>::first);
     std::vector<std::string> entries;
-    for (const RowIndex row : sortedRows(table, {change, true})) {
-        const double grown = numberOf(table.at(row, change));
-        if (grown < growth / 10 || entries.size() == 3) break;
-        if (grown <= leastShare * numberOf(table.at(row, name + "_before"))) continue;
-        const auto names = keyNames(table.key(row));
-        entries.push_back(fmt::format("{} ({})", fmt::join(names, " "),
-                                      formatCell(table.at(row, change), table.columns()[change])));
+    for (const auto& [grown, row] : std::span(rows).first(std::min<std::size_t>(3, rows.size()))) {
+        const Column& column = table.columns()[change];
+        entries.push_back(fmt::format("{} ({})", fmt::join(keyNames(table.key(row)), " "),
+                                      formatCell(cellOf(grown, column.unit), column)));
     }
     return entries.empty() ? "" : " Grew most: " + joined(entries, ", ") + ".";
 }

@@ -84,10 +84,61 @@ void noteUnsampledLines(std::vector<RowPair>& pairs, const RunDiff& diff, const 
     }
 }
 
+/// Functions of one name are told apart by following their first lines, and else by their order.
+std::vector<RowPair> pairFunctions(const RunDiff& diff, const Table& before, const Table& after) {
+    using ByLine = std::map<int, RowIndex>;
+    std::map<std::pair<std::string_view, std::string_view>, std::pair<ByLine, ByLine>> namesakes;
+    for (const Table* table : {&before, &after}) {
+        for (RowIndex row = 0; row < table->rowCount(); ++row) {
+            const auto names = keyNames(table->key(row));
+            auto& [was, is] = namesakes[{names[0], names[1]}];
+            (table == &before ? was : is)[std::stoi(std::string(names[2]))] = row;
+        }
+    }
+    UnchangedLines forward(*diff.sourcesBefore, *diff.sourcesAfter);
+    UnchangedLines backward(*diff.sourcesAfter, *diff.sourcesBefore);
+    const bool knowsCode = !diff.before.run->recordings.empty() && !diff.after.run->recordings.empty();
+    std::vector<RowPair> pairs;
+    for (auto& [name, sides] : namesakes) {
+        const std::string module(name.second);
+        const bool canFollow = knowsCode && !sides.first.contains(0) && !sides.second.contains(0) &&
+                               diff.before.run->sourceFiles.contains(module);
+        const auto follow = [&](UnchangedLines& lines, int line) {
+            const auto site = canFollow ? lines.siteOf(module + ":" + std::to_string(line)) : std::nullopt;
+            return site ? parseSite(*site).line : 0;
+        };
+        ByLine& later = sides.second;
+        std::vector<RowIndex> editedBefore, editedAfter;
+        for (const auto& [line, row] : sides.first) {
+            const int moved = follow(forward, line);
+            const auto mate = later.extract(moved > 0 ? moved : canFollow ? -1 : line);
+            if (mate || moved > 0) {
+                pairs.push_back({row, mate ? std::optional(mate.mapped()) : std::nullopt});
+            } else {
+                editedBefore.push_back(row);
+            }
+        }
+        for (const auto& [line, row] : later) {
+            if (follow(backward, line) > 0) {
+                pairs.push_back({{}, row});
+            } else {
+                editedAfter.push_back(row);
+            }
+        }
+        for (std::size_t i = 0; i < std::max(editedBefore.size(), editedAfter.size()); ++i) {
+            RowPair& pair = pairs.emplace_back();
+            if (i < editedBefore.size()) pair.before = editedBefore[i];
+            if (i < editedAfter.size()) pair.after = editedAfter[i];
+        }
+    }
+    return pairs;
+}
+
 }  // namespace
 
 std::vector<RowPair> pairRows(const RunDiff& diff, const View& view, const Table& before,
                               const Table& after) {
+    if (view.lines.endsInFirstLine) return pairFunctions(diff, before, after);
     const bool hasLines = view.lines.leadsKey();
     const SiteMatches matches = view.lines.view.empty() ? SiteMatches() : matchLines(diff, view.lines);
     TextMap<RowIndex> waiting;

@@ -7,6 +7,7 @@
 
 #include "model/compare/output_diff.h"
 #include "model/compare/pairing.h"
+#include "model/compare/queued_time.h"
 #include "model/compare/repeated_stages.h"
 #include "model/run/completeness.h"
 
@@ -69,6 +70,8 @@ public:
               diff,
               [&](const Topic* topic) { return rowsAreStages_ ? !topic->isOptional : topic == view.needs; })),
           lacksFigures_(diff.lacksFigures() || (!rowsAreStages_ && !unevenStages_.empty())),
+          queuedBefore_(diff.before),
+          queuedAfter_(diff.after),
           pairs_(pairRows(diff, view, before_, after_)) {
         // Only a run with several libraries has a column for them.
         const bool onlyBefore = before_.findColumn("library") && !after_.findColumn("library");
@@ -271,6 +274,9 @@ private:
         const Figure* waiting = findFigure("waiting_seconds");
         if (&judged == &main_ && cpu && waiting && isInBoth(pair, *cpu) && isInBoth(pair, *waiting))
             evidence.ownChange = growth(pair, *cpu) + growth(pair, *waiting);
+        if (evidence.ownChange) return evidence;
+        evidence.queuedBefore = queuedBefore_.shareFor(before_, pair.before);
+        evidence.queuedAfter = queuedAfter_.shareFor(after_, pair.after);
         return evidence;
     }
 
@@ -320,6 +326,7 @@ private:
     const bool hasLines_;
     const KeySet unevenStages_;
     const bool lacksFigures_;
+    const QueuedTime queuedBefore_, queuedAfter_;
     std::vector<RowPair> pairs_;
     std::vector<Figure> keys_;
     std::vector<Figure> figures_;

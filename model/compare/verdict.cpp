@@ -29,12 +29,18 @@ std::string_view Evidence::verdict() const {
         return repeats->isNegligible() ? verdict::same : verdict::unconfirmed;
     }
     if (recount.value_or(0) == 0 && change == 0) return verdict::same;
-    if (isTime && isOwnDoing(after - before)) {
-        const double factorBeyondNoise = isStage ? 2 : 3;
-        const double shorter = std::min(before, after);
-        if (change >= std::max((factorBeyondNoise - 1) * shorter, slightSeconds)) return direction;
-        if (countsChanged() && change >= std::max(usualNoise * shorter, leastSeconds)) return direction;
-    }
+    const auto isBeyondNoise = [&](double was, double is) {
+        const double factor = isStage ? 2 : 3;
+        const double step = after < before ? was - is : is - was;
+        const double shorter = std::min(was, is);
+        return step >= std::max((factor - 1) * shorter, slightSeconds) ||
+               (countsChanged() && step >= std::max(usualNoise * shorter, leastSeconds));
+    };
+    // As both would have been on the quieter of the two machines.
+    const double quieter = std::max(0.01, 1 - std::min(queuedBefore, queuedAfter));
+    if (isTime && isOwnDoing(after - before) && isBeyondNoise(before, after) &&
+        isBeyondNoise(before * (1 - queuedBefore) / quieter, after * (1 - queuedAfter) / quieter))
+        return direction;
     const bool timeHardlyChanged = !isTime || change <= slightRecount * before;
     return countsChanged() || (recount > 0 && timeHardlyChanged) ? verdict::recounted : verdict::unconfirmed;
 }

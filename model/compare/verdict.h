@@ -29,6 +29,9 @@ struct Evidence {
     /// by other programs.
     std::optional<double> ownChange;
 
+    /// Without that: the share of each time that may have gone on waiting for a core.
+    double queuedBefore = 0, queuedAfter = 0;
+
     std::optional<MeasuredChange> repeats;
 
     [[nodiscard]] bool countsChanged() const;

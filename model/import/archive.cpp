@@ -7,10 +7,13 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <QString>
+
 #include <clocale>
 #include <fstream>
 
 #include "model/base/text.h"
+#include "model/import/decompressor.h"
 #include "model/import/find_files.h"
 #include "model/import/importers.h"
 
@@ -71,7 +74,10 @@ public:
                                    archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
                                    archive_read_support_filter_xz, archive_read_support_filter_zstd})
             support(reader_.get());
-        check(archive_read_open_filename(reader_.get(), file_.c_str(), blockBytes));
+        const bool isCompressed = !QString::fromStdString(file_).endsWith(".zip", Qt::CaseInsensitive) &&
+                                  file_.extension() != ".tar";
+        check(isCompressed ? decompressor_.emplace(file_).feed(reader_.get())
+                           : archive_read_open_filename(reader_.get(), file_.c_str(), blockBytes));
         block_.resize(blockBytes);
         archive_entry* entry = nullptr;
         while (check(archive_read_next_header(reader_.get(), &entry)) != ARCHIVE_EOF) {
@@ -87,9 +93,18 @@ public:
                 bytes_ += std::max<std::int64_t>(0, archive_entry_size(entry));
             }
         }
+        if (decompressor_) readToChecksum();
     }
 
 private:
+    void readToChecksum() {
+        for (la_ssize_t count = 0; (count = decompressor_->readBlock(reader_.get())) != 0; bytes_ += count) {
+            if (count < 0) fail("");
+            refuseBeyondLimit(count);
+            progress_.advance(0);
+        }
+    }
+
     void extract(archive_entry* entry, const Path& name) {
         const Path file = placeOf(name);
         std::error_code error;
@@ -151,6 +166,7 @@ private:
     const Path& file_;
     const Path& target_;
     Progress& progress_;
+    std::optional<Decompressor> decompressor_;
     std::unique_ptr<archive, int (*)(archive*)> reader_{archive_read_new(), archive_read_free};
     std::string block_;
     std::int64_t bytes_ = 0;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "model/base/text.h"
 #include "model/run/completeness.h"
 #include "model/table/units.h"
 
@@ -36,7 +37,7 @@ public:
         if (has(stage, Caveat::Failed))
             explain(stage, Caveat::Failed, "failed", "Its figures cover the work done until then");
         if (has(stage, Caveat::Partial)) {
-            explain(stage, Caveat::Partial, "is partial: a process was killed or is still running",
+            explain(stage, Caveat::Partial, "is partial: " + whatBecameOfProcess(stage),
                     "That process's last snapshot is counted");
         }
         if (has(stage, Caveat::Incomplete)) {
@@ -66,6 +67,19 @@ public:
     }
 
 private:
+    [[nodiscard]] std::string whatBecameOfProcess(const std::string& stage) const {
+        std::string text = "a process was killed or is still running";
+        for (const Recording& recording : run_.recordings) {
+            if (recording.stage == stage && recording.wasKilledForMemory)
+                text = "a process " + killedInWords(recording.wasKilledForMemory);
+        }
+        std::vector<std::string> places;
+        for (const Process& process : run_.processes) {
+            if (process.stage == stage && !process.lastSeen.empty()) places.push_back(process.lastSeen);
+        }
+        return places.empty() ? text : text + ". Last seen: " + listed(places, 3);
+    }
+
     bool has(const std::string& stage, Caveat caveat) {
         return run_.caveats.contains({run_.names.intern(stage), caveat});
     }

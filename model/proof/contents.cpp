@@ -171,7 +171,7 @@ private:
         QJsonObject question{{"name", QString::fromStdString(edited.note.file)},
                              {"is_stream", edited.note.isStream()},
                              {"ignored", ignored},
-{"edited_files", editedFiles},
+                             {"edited_files", editedFiles},
                              {"old", version(old, old_.span)},
                              {"old_again", version(again, again_.span)},
                              {"new", version(edited, edited_.span)}};

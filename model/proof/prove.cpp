@@ -202,7 +202,7 @@ private:
         if (leftAlone_.empty()) return;
         Start spoilt = start_.asToday();
         for (const Path& file : leftAlone_) {
-            struct stat status {};
+            struct stat status{};
             stat(file.c_str(), &status);
             spoilt.earlier[file] = {.bytes = status.st_size, .modified = status.st_mtime * 1'000'000'000};
         }

@@ -10,7 +10,12 @@ namespace fs = std::filesystem;
 struct Suspect {
     Path path;
     std::string name, stage;
-    enum class Use { Tested, Read, Listed, ListedAndRead } use = Use::Tested;  // the likeliest to be a result first
+    enum class Use {
+        Tested,
+        Read,
+        Listed,
+        ListedAndRead
+    } use = Use::Tested;  // the likeliest to be a result first
 };
 using Use = Suspect::Use;
 
@@ -61,9 +66,10 @@ std::vector<Suspect> suspectsOf(const Take& take) {
         }
         const FileNamer names;
         for (const Path& path : execution.listed) {
-            if (!hasAnyAtOrBelow(used, path) && !made.contains(path) &&
-                !isNobodysData(path) && !isOfSystem(path) && !fs::exists(path / manifestName))
-                suspects.push_back({path, names.nameOf(path), stage, hasAnyAtOrBelow(read, path) ? Use::ListedAndRead : Use::Listed});
+            if (!hasAnyAtOrBelow(used, path) && !made.contains(path) && !isNobodysData(path) &&
+                !isOfSystem(path) && !fs::exists(path / manifestName))
+                suspects.push_back({path, names.nameOf(path), stage,
+                                    hasAnyAtOrBelow(read, path) ? Use::ListedAndRead : Use::Listed});
         }
     }
     return suspects;
@@ -97,7 +103,8 @@ SkippedWork SkippedWork::of(const Take& usual, const std::function<Take(const st
         if (written.size() > filesSoFar || std::ranges::any_of(group, isMadeAfresh)) {
             skipped.results = hidden;
             filesSoFar = written.size();
-        } else if (!trial.failure.empty() && group.size() > 1 && group.size() <= mostTrials && group.front().use != Use::ListedAndRead) {
+        } else if (!trial.failure.empty() && group.size() > 1 && group.size() <= mostTrials &&
+                   group.front().use != Use::ListedAndRead) {
             for (const Suspect& suspect : group) groups.push_back({suspect});
         }
     }

@@ -1,9 +1,12 @@
 #include "model/queries/overview.h"
 
+#include <cmath>
+
 #include "model/base/text.h"
 #include "model/import/daffodil/figures.h"
 #include "model/import/dftracer/call_tables.h"
 #include "model/import/dftracer/figures.h"
+#include "model/import/recording/figures.h"
 #include "model/queries/run_views.h"
 #include "model/queries/views.h"
 #include "model/run/columns.h"
@@ -18,10 +21,14 @@ struct Choice {
     const Topic* needs = nullptr;
     const Topic* givesWayTo = nullptr;
     bool isRepeatedByForks = false;
-    bool isOnlyForProfiles = false;  // a recording has better figures to show
+    bool isOnlyForProfiles = false;                              // a recording has better figures to show
+    bool (*isNews)(const Table& table, RowIndex row) = nullptr;  // if it is set, that must hold of some row
 
     [[nodiscard]] bool isShown(const Run& run, const Table& table) const {
-        return table.findColumn(column) && (!needs || run.has(*needs)) &&
+        bool hasNews = !isNews;
+        for (RowIndex row = 0; !hasNews && table.findColumn(column) && row < table.rowCount(); ++row)
+            hasNews = isNews(table, row);
+        return hasNews && table.findColumn(column) && (!needs || run.has(*needs)) &&
                (!givesWayTo || !run.has(*givesWayTo)) && !(isOnlyForProfiles && run.has(topics::recordings));
     }
 };
@@ -32,13 +39,27 @@ const Topic* const stacks = &topics::stacks;
 
 const Topic* const recorded = &topics::recordings;
 
+bool wasQueued(const Table& table, RowIndex row) {
+    return recording::isMuchQueued(numberOf(table.at(row, "queued_seconds")),
+                                   numberOf(table.at(row, "seconds")));
+}
+
+bool hasOtherPeakInAll(const Table& table, RowIndex row) {
+    const Cell& together = table.at(row, "total_peak_bytes");
+    const double largest = numberOf(table.at(row, "peak_bytes"));
+    return !isAbsent(together) &&
+           std::abs(numberOf(together) - largest) > std::max(largest / 5, 100 * slightBytes);
+}
+
 const std::vector<Choice> headlineChoices = {
     {.column = "elapsed_seconds", .page = "timeline", .needs = io},
     {.column = "elapsed_seconds", .page = "timeline", .needs = recorded, .givesWayTo = io},
     {.column = "elapsed_seconds", .page = "processes"},
     {.column = "seconds", .page = "processes", .givesWayTo = io, .isRepeatedByForks = true},
     {.column = "cpu_seconds", .page = "flame", .needs = recorded},
+    {.column = "queued_seconds", .page = "timeline", .needs = recorded, .isNews = wasQueued},
     {.column = "peak_bytes", .page = "memory", .needs = recorded},
+    {.column = "total_peak_bytes", .page = "timeline", .needs = recorded, .isNews = hasOtherPeakInAll},
     {.column = "stack_seconds", .page = "flame", .needs = stacks, .givesWayTo = recorded},
     {.column = "stack_bytes", .page = "functions", .needs = stacks},
     {.column = "samples", .page = "functions", .needs = stacks},
@@ -62,7 +83,9 @@ const std::vector<Choice> stageChoices = {
     {"processes"},
     {.column = "seconds", .isOnlyForProfiles = true},
     {"cpu_seconds"},
+    {.column = "queued_seconds", .isNews = wasQueued},
     {"peak_bytes"},
+    {.column = "total_peak_bytes", .isNews = hasOtherPeakInAll},
     {.column = "stack_seconds", .givesWayTo = recorded},
     {"stack_bytes"},
     {"samples"},

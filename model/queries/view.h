@@ -23,6 +23,9 @@ struct LineMatching {
     /// Instead: any name of a key may be a line or a chain of them, and each is followed through `view`.
     bool isAnywhereInKey = false;
 
+    /// Instead: a key is a function, its module and its first line.
+    bool endsInFirstLine = false;
+
     [[nodiscard]] bool leadsKey() const { return !view.empty() && !isAnywhereInKey; }
 };
 

@@ -6,6 +6,7 @@
 #include "model/base/text.h"
 #include "model/record/hook.h"
 #include "model/record/io_tracing.h"
+#include "model/record/memory_watch.h"
 #include "model/record/scratch_folder.h"
 #include "model/record/stage_outputs.h"
 #include "model/record/stage_slot.h"
@@ -105,7 +106,8 @@ public:
 
         try {
             std::vector<RecordedStage> stages = collectStages();
-            for (const RecordedStage& stage : stages) {
+            for (RecordedStage& stage : stages) {
+                noteMemoryAndKills(stage);
                 if (stage.hasFigures()) result_.stages.push_back(stage.name);
             }
             const bool hasGaps = remarkOnGaps(stages, remarks_);
@@ -130,6 +132,28 @@ public:
 private:
     [[nodiscard]] std::string id() const { return scratch_.path().filename(); }
 
+    std::chrono::nanoseconds lookAtProcesses() {
+        const auto now = std::chrono::steady_clock::now();
+        if (now >= nextLookForPythons_) nextLookForPythons_ = now + unrecorded_.look();
+        return std::min(memory_.look(), nextLookForPythons_ - now);
+    }
+
+    /// A process that left only a snapshot, and is no longer there, was killed.
+    void noteMemoryAndKills(RecordedStage& stage) {
+        stage.memory = memory_.heldBy(stage.name);
+        for (const auto& [process, lastSeen] : stage.unfinished) {
+            if (!memory_.hasEnded(static_cast<pid_t>(process))) continue;
+            const std::optional<bool> wasForMemory = memory_.wasKilledForMemory(static_cast<pid_t>(process));
+            stage.hasFailed = stage.hasFailed || ending_.exitCode != 0;
+            stage.wasKilledForMemory = std::max(stage.wasKilledForMemory, wasForMemory);
+            const bool isWorthSaying = wasForMemory.value_or(false) || process == ending_.process;
+            if (isWorthSaying && !lastSeen.empty())
+                remarks_.push_back(fmt::format("A process of stage {} {}. Last seen: {}.",
+                                               stageLabel(stage.name), killedInWords(wasForMemory),
+                                               lastSeen));
+        }
+    }
+
     void runCommand(const Environment& environment) {
         using Printing = WatchRequest::Printing;
         venue_.share(scratch_.path());
@@ -137,12 +161,13 @@ private:
         started_ = std::chrono::file_clock::now();
         result_.execution = watch(
             {.launch =
-                 {request_.command, environment, {request_.input}, [this] { return unrecorded_.look(); }},
+                 {request_.command, environment, {request_.input}, [this] { return lookAtProcesses(); }},
              .library = unpackWatchLibrary(slot_.staging().libraryFolder(), scratch_.path()),
              .printing = request_.printsToErrors ? Printing::ToOurErrors : Printing::AsOurs,
              .namedOutputs = request_.outputs,
              .runFolder = slot_.folder()},
             supervisor_, venue_);
+        memory_.look();
         ending_ = result_.execution.ending;
         if (!ending_.whyNotRun.empty()) remarks_.push_back(ending_.whyNotRun);
         if (!ending_.leftProcesses || venue_.isRehearsal()) return;
@@ -188,12 +213,13 @@ private:
     /// A read-only home must not get in the way of recording. `prove` says that the command is not known.
     void keep(const std::vector<std::string>& savedNames, const std::vector<RecordedStage>& stages) try {
         const Execution& execution = result_.execution;
-        KeptCommand& kept = result_.command.emplace(KeptCommand{.id = id(),
-                                                                .request = request_,
-                                                                .workingFolder = fs::current_path(),
-                                                                .stages = savedNames,
-                                                                .footprint = execution.footprint,
-                                                                .inputs = stampsOf(execution.inputs)});
+        KeptCommand& kept = result_.command.emplace();
+        kept.id = id();
+        kept.request = request_;
+        kept.workingFolder = fs::current_path();
+        kept.stages = savedNames;
+        kept.footprint = execution.footprint;
+        kept.inputs = stampsOf(execution.inputs);
         kept.request.folder = slot_.folder();
         if (request_.input.empty()) kept.request.input = input_.sourceToRepeat().value_or(Path());
         std::set<Path> files = execution.code;
@@ -229,6 +255,8 @@ private:
     fs::file_time_type started_;
     Supervisor::Ending ending_;
     UnrecordedPythons unrecorded_{scratch_.path()};
+    std::chrono::steady_clock::time_point nextLookForPythons_;
+    MemoryWatch memory_{scratch_.path(), stage_};
     bool isWhole_ = false;
     int interruption_ = 0;
 };

@@ -9,6 +9,7 @@
 
 #include "model/base/problem.h"
 #include "model/import/recording/importer.h"
+#include "model/import/recording/naming.h"
 #include "model/import/recording/reader.h"
 #include "model/record/stage_files.h"
 #include "model/source/lines.h"
@@ -56,6 +57,8 @@ public:
         for (const auto& process : content.processes) {
             home = &stage(process->stage);
             home->hasFailed = home->hasFailed || process->state == recording::RecordedProcess::State::Failed;
+            if (process->state == recording::RecordedProcess::State::Running)
+                home->unfinished[process->pid] = recording::lastSeenInWords(*process);
             home->lives.push_back(process->life);
             // One trace covers all the stages of a process, and goes to the one that it began in.
             auto& first = firstStages_.try_emplace(process->pid, process->life.begin, home).first->second;

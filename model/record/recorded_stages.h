@@ -17,6 +17,10 @@ struct RecordedStage {
     std::vector<Interval> lives;    // of its processes
     std::vector<OutputNote> outputs;
     Watched watched;
+    std::map<std::int64_t, std::string>
+        unfinished;  // the processes that left only a snapshot, and where each was
+    std::optional<HeldMemory> memory;
+    std::optional<bool> wasKilledForMemory;
 
     [[nodiscard]] bool hasFigures() const { return !profiles.empty() || !traces.empty(); }
 };

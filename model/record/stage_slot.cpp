@@ -195,7 +195,9 @@ std::vector<Recording> StageSlot::entriesFor(const std::vector<RecordedStage>& s
                         .sources = stage.sources,
                         .lostFigures = lostFigures,
                         .outputs = stage.outputs,
-                        .watched = stage.watched};
+                        .watched = stage.watched,
+                        .memory = stage.memory,
+                        .wasKilledForMemory = stage.wasKilledForMemory};
         entry.profiles.emplace();
         for (const Path& file : stage.profiles)
             entry.profiles->push_back(stagesProfiles() ? newNames.at(file) : file.filename().string());

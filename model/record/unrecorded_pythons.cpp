@@ -11,6 +11,7 @@
 #include <fstream>
 
 #include "model/base/text.h"
+#include "model/record/process_files.h"
 #include "model/record/supervisor.h"
 #include "model/run/manifest.h"
 
@@ -20,24 +21,6 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 using Words = std::vector<std::string>;
-
-Path folderOf(pid_t process) {
-    return "/proc/" + std::to_string(process);
-}
-
-/// Empty for a process that has ended, or is another user's.
-Words wordsIn(const Path& file, char separator) {
-    Words words;
-    std::ifstream stream(file);
-    for (std::string word; std::getline(stream, word, separator);) words.push_back(word);
-    return words;
-}
-
-std::chrono::nanoseconds timeOn(clockid_t clock) {
-    timespec time{};
-    clock_gettime(clock, &time);
-    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
-}
 
 std::chrono::nanoseconds cpuTimeOf(pid_t process) {
     clockid_t clock = 0;
@@ -111,23 +94,18 @@ std::string whyUnrecorded(const PythonArguments& arguments, const Words& variabl
     return {};
 }
 
-/// See recorder/native/announcements.cpp.
-std::optional<std::string> stageAnnouncedBy(pid_t process, const Path& scratch) {
-    const Words lines = wordsIn(scratch / fmt::format("stage-of-{}", process), '\n');
-    return lines.empty() ? std::nullopt : std::optional(lines.front().substr(1));
-}
-
 }  // namespace
 
 void UnrecordedPythons::lookAt(pid_t process, std::optional<std::string> stage) {
-    if (const Words command = wordsIn(folderOf(process) / "cmdline", '\0'); isPython(command)) {
+    if (const Words command = wordsIn(folderOfProcess(process) / "cmdline", '\0'); isPython(command)) {
         const PythonArguments arguments(command);
         if (arguments.installsPackages()) return;
-        const std::string cause = whyUnrecorded(arguments, wordsIn(folderOf(process) / "environ", '\0'));
+        const std::string cause =
+            whyUnrecorded(arguments, wordsIn(folderOfProcess(process) / "environ", '\0'));
         // The variables also read as empty if it has just ended, or has become another user's.
         const auto isStillThere = [&] {
-            return std::ifstream(folderOf(process) / "environ") &&
-                   wordsIn(folderOf(process) / "cmdline", '\0') == command;
+            return std::ifstream(folderOfProcess(process) / "environ") &&
+                   wordsIn(folderOfProcess(process) / "cmdline", '\0') == command;
         };
         if (!cause.empty() && isStillThere()) {
             Python& python = found_.try_emplace(process, Python{stage, cause}).first->second;

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "model/base/text.h"
+#include "model/compare/queued_time.h"
 #include "model/compare/repeated_stages.h"
 #include "model/report/top_rows.h"
 #include "model/run/columns.h"
@@ -64,6 +65,11 @@ std::string totals(const RunDiff& diff, const Table& stages) {
     for (const Metric& metric : diff.metrics()) {
         if (!metric.where.empty() || (metric.topic == &topics::stacks && !metric.column.detail))
             text += totalOf(stages, metric.column);
+    }
+    for (const auto& [scope, which] : {std::pair{&diff.before, "baseline"}, {&diff.after, "later run"}}) {
+        const QueuedTime queued(*scope);
+        if (queued.seconds >= slightSeconds && queued.worstShare >= usualNoise)
+            text += fmt::format(" The {} waited {} for a free core.", which, formatSeconds(queued.seconds));
     }
     return std::string(trimmed(text));
 }

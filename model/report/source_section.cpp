@@ -65,6 +65,7 @@ void addListings(Document& section, const Listing& listing, const std::map<int, 
 }  // namespace
 
 Document sourceAround(const Document& report, const Scope& scope, Sources& sources) {
+    const python::KeptParsers parsers;
     std::map<std::string, std::map<int, std::string>> modules;
     for (const std::string& site : sitesIn(report)) {
         const auto [module, line] = parseSite(site);

@@ -12,11 +12,11 @@ Costs::Id Costs::frameId(const Frame& frame) {
     const NameId module = names_.intern(frame.module);
     const NameId function = names_.intern(frame.function);
     const IdKey key{{static_cast<Id>(module), static_cast<Id>(function), static_cast<Id>(frame.line),
-                     static_cast<Id>(frame.kind)}};
+                     static_cast<Id>(frame.firstLine) * 4 + static_cast<Id>(frame.kind)}};
     const auto [known, isNew] = frameIds_.try_emplace(key, frames_.size());
     if (isNew)
-        frames_.push_back(
-            {names_[module], names_[function], names_[names_.intern(frame.file)], frame.line, frame.kind});
+        frames_.push_back({names_[module], names_[function], names_[names_.intern(frame.file)], frame.line,
+                           frame.kind, frame.firstLine});
     return known->second;
 }
 

@@ -14,13 +14,14 @@ public:
     using Id = std::uint32_t;
     static constexpr Id none = std::numeric_limits<Id>::max();
 
-    enum class FrameKind { OwnCode, Library, TableMethod };
+    enum class FrameKind { OwnCode, Library, TableMethod, Collector };
 
     /// A place in a function. What is not known of it is empty, or 0.
     struct Frame {
         std::string_view module, function, file;
         int line = 0;
         FrameKind kind = FrameKind::OwnCode;
+        int firstLine = 0;  // of its function, which tells that from others of its name
 
         /// "module:line", or the module alone.
         [[nodiscard]] std::string site() const;

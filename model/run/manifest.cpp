@@ -97,6 +97,7 @@ std::string_view unsoundField(const QJsonObject& entry, int fileVersion) {
     if (entry.contains("outputs") && !parseOutputs(entry["outputs"])) return "outputs";
     if (entry.contains("watched") && !parseWatched(entry["watched"])) return "watched";
     if (entry.contains("proof") && !parseProof(entry["proof"])) return "proof";
+    if (entry.contains("memory") && !parseHeldMemory(entry["memory"])) return "memory";
     for (const char* name : {"repeats", "command_repeats"}) {
         if (entry.contains(name) && !isListOf(entry[name], isSoundRepeat)) return name;
     }
@@ -118,6 +119,9 @@ Recording parseRecording(const QJsonObject& entry) {
     recording.outputs = parseOutputs(entry["outputs"]);
     recording.watched = parseWatched(entry["watched"]);
     recording.proof = parseProof(entry["proof"]);
+    recording.memory = parseHeldMemory(entry["memory"]);
+    if (entry["killed_for_memory"].isBool())
+        recording.wasKilledForMemory = entry["killed_for_memory"].toBool();
     recording.repeats = parseRepeats(entry["repeats"]);
     recording.repeatsOfCommand = parseRepeats(entry["command_repeats"]);
     return recording;
@@ -140,6 +144,8 @@ QJsonObject describeRecording(const Recording& recording) {
     if (recording.outputs) entry["outputs"] = describe(*recording.outputs);
     if (recording.watched) entry["watched"] = describe(*recording.watched);
     if (recording.proof) entry["proof"] = describe(*recording.proof);
+    if (recording.memory) entry["memory"] = describe(*recording.memory);
+    if (recording.wasKilledForMemory) entry["killed_for_memory"] = *recording.wasKilledForMemory;
     if (!recording.repeats.empty()) entry["repeats"] = describeRepeats(recording.repeats);
     if (!recording.repeatsOfCommand.empty())
         entry["command_repeats"] = describeRepeats(recording.repeatsOfCommand);
@@ -151,6 +157,12 @@ QJsonObject describeRecording(const Recording& recording) {
 std::string Recording::ending() const {
     const int code = exitCode.value_or(0);
     return (code < 0 ? "signal " : "exit code ") + std::to_string(std::abs(code));
+}
+
+std::string killedInWords(std::optional<bool> wasForMemory) {
+    if (!wasForMemory) return "was killed";
+    return *wasForMemory ? "was killed by the kernel for lack of memory"
+                         : "was killed, but not by the kernel for lack of memory";
 }
 
 Manifest readManifest(const Path& folder) {

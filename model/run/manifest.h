@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 
+#include "model/run/held_memory.h"
 #include "model/run/observations.h"
 #include "model/table/files.h"
 
@@ -41,10 +42,15 @@ struct Recording {
     std::optional<ProofNotes> proof;  // in the first recording of a run that `prove` made
     std::vector<Repeat> repeats;
     std::vector<Repeat> repeatsOfCommand;  // with all its stages; none once one of those was replaced
+    std::optional<HeldMemory> memory;
+    std::optional<bool> wasKilledForMemory;  // if one of its processes was killed, and the kernel tells
 
     /// "exit code 3" or "signal 9".
     [[nodiscard]] std::string ending() const;
 };
+
+/// As in "was killed by the kernel for lack of memory".
+std::string killedInWords(std::optional<bool> wasForMemory);
 
 struct Manifest {
     std::vector<Recording> recordings;

@@ -1,6 +1,7 @@
 #include "model/run/metric.h"
 
 #include "model/run/columns.h"
+#include "model/run/time_kind.h"
 
 namespace stagescope {
 namespace {
@@ -45,12 +46,14 @@ const Metric& metrics::stackBytes() {
 }
 
 const Metric& metrics::workingSeconds() {
-    static const Metric metric = ofStacks({.name = "working_seconds",
-                                           .title = "Working",
-                                           .unit = Unit::Seconds,
-                                           .meaning = "Time in which threads ran, outside imports.",
-                                           .detail = true},
-                                          slightSeconds, "working_seconds", "Working");
+    static const Metric metric =
+        ofStacks({.name = "working_seconds",
+                  .title = "Working",
+                  .unit = Unit::Seconds,
+                  .meaning = "Time in which threads ran, outside imports. A library's own threads count for "
+                             "the line that waited for them.",
+                  .detail = true},
+                 slightSeconds, "working_seconds", "Working");
     return metric;
 }
 
@@ -62,6 +65,17 @@ const Metric& metrics::waitingSeconds() {
                   .meaning = "Time that threads spent asleep, in I/O or waiting for a lock.",
                   .detail = true},
                  slightSeconds, "waiting_seconds", "Waiting");
+    return metric;
+}
+
+const Metric& metrics::queuedSeconds() {
+    static const Metric metric =
+        ofStacks({.name = "queued_seconds",
+                  .title = "Queued",
+                  .unit = Unit::Seconds,
+                  .meaning = std::string(timeKinds[placeOf(TimeKind::Queued)].meaning),
+                  .detail = true},
+                 slightSeconds, "queued_seconds", "Queued");
     return metric;
 }
 

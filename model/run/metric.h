@@ -48,6 +48,7 @@ const Metric& stackBytes();
 const Metric& samples();
 const Metric& workingSeconds();
 const Metric& waitingSeconds();
+const Metric& queuedSeconds();
 const Metric& raisedBytes();
 
 }  // namespace metrics

@@ -28,6 +28,7 @@ struct Process {
     std::optional<std::int64_t> pid;
     std::int64_t namesake = 0;  // numbers workers that share stage, host and pid
     std::string python;         // such as "3.12.4"
+    std::string lastSeen;       // where it was, if it left only a snapshot
     std::optional<Life> stated;
     std::optional<Interval> clocked;  // from its first timed event to its last
     std::set<const Topic*> topics;    // what was measured of it

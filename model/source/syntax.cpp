@@ -18,19 +18,31 @@ struct Answers {
     std::string complaint;  // why there are fewer than were asked for
 };
 
+thread_local int keepers = 0;
+thread_local std::map<std::string, QProcess> parsers;  // by interpreter
+
 Answers askPython(const std::vector<Source>& sources, const std::string& interpreter) {
-    QProcess helper;
-    helper.start(QString::fromStdString(interpreter),
-                 {"-I", "-S", "-c", QString::fromStdString(bundledFile("python/syntax.py"))});
-    if (!helper.waitForStarted()) return {{}, "cannot be parsed, as " + interpreter + " does not start"};
+    const KeptParsers kept;
+    QProcess& helper = parsers[interpreter];
+    if (helper.state() == QProcess::NotRunning) {
+        helper.start(QString::fromStdString(interpreter),
+                     {"-I", "-S", "-c", QString::fromStdString(bundledFile("python/syntax.py"))});
+        if (!helper.waitForStarted()) return {{}, "cannot be parsed, as " + interpreter + " does not start"};
+    }
     for (const Source& source : sources) {
         helper.write(QByteArray::number(static_cast<qulonglong>(source.text.size())) + '\n');
         helper.write(source.text.data(), std::ssize(source.text));
     }
-    helper.closeWriteChannel();
-    helper.waitForFinished(300'000);
-    QList<QByteArray> lines = helper.readAllStandardOutput().split('\n');
-    lines.removeLast();
+    QList<QByteArray> lines;
+    while (lines.size() < std::ssize(sources)) {
+        if (helper.canReadLine()) {
+            lines << helper.readLine();
+        } else if (!helper.waitForReadyRead(300'000)) {
+            helper.kill();
+            helper.waitForFinished();
+            break;
+        }
+    }
     const QByteArray complaint = helper.readAllStandardError().trimmed();
     return {lines,
             "cannot be parsed; Python said: " + complaint.mid(complaint.lastIndexOf('\n') + 1).toStdString()};
@@ -65,6 +77,19 @@ SyntaxPtr treeOf(const QJsonObject& answer, std::string source) {
 }
 
 }  // namespace
+
+KeptParsers::KeptParsers() {
+    ++keepers;
+}
+
+KeptParsers::~KeptParsers() {
+    if (--keepers > 0) return;
+    for (auto& [interpreter, helper] : parsers) {
+        helper.closeWriteChannel();
+        helper.waitForFinished();
+    }
+    parsers.clear();
+}
 
 bool Node::isAny(std::initializer_list<std::string_view> kinds) const {
     return std::find(kinds.begin(), kinds.end(), kind) != kinds.end();

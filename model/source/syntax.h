@@ -69,6 +69,15 @@ struct Parsed {
     std::optional<Problem> problem;
 };
 
+/// While one lives, each Python that this thread starts for parsing is kept for the next file.
+class KeptParsers {
+public:
+    KeptParsers();
+    KeptParsers(const KeptParsers&) = delete;
+    KeptParsers& operator=(const KeptParsers&) = delete;
+    ~KeptParsers();
+};
+
 /// Asks a Python, which runs none of the code. Starting it takes longer than parsing, so give it many at
 /// once.
 std::vector<Parsed> parseAll(std::vector<Source> sources, const std::string& interpreter);

@@ -9,13 +9,13 @@ constexpr std::size_t mostPaths = 200'000;
 
 }  // namespace
 
-CallTree::CallTree() : functions{{"", "(other code)", ""}}, paths{{none, 0, 0}} {}
+CallTree::CallTree() : functions{{"", "(other code)"}}, paths{{none, 0, 0}} {}
 
-Id CallTree::functionId(const std::string& file, const std::string& name, int firstLine) {
-    const std::tuple key(file, name, firstLine);
+Id CallTree::functionId(const Function& function) {
+    const std::tuple key(function.file, function.name, function.firstLine);
     if (const auto known = functionIds_.find(key); known != functionIds_.end()) return known->second;
     if (functions.size() >= mostFunctions) return paths[elided].function;
-    functions.push_back({file, name, ""});
+    functions.push_back(function);
     return functionIds_[key] = functions.size() - 1;
 }
 

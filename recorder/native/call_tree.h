@@ -12,7 +12,9 @@ namespace recorder {
 
 struct Function {
     std::string file, name;
-    std::string module;  // as its own globals gave it, if it has called a table
+    int firstLine = 0;
+    bool isDecorators = false;  // it lies in another function, and takes any arguments
+    std::string module{};       // as its own globals gave it, if it has called a table
 };
 
 /// A line of a function, reached through its callers. A caller's id is always the smaller.
@@ -29,7 +31,7 @@ public:
 
     CallTree();
 
-    Id functionId(const std::string& file, const std::string& name, int firstLine);
+    Id functionId(const Function& function);
     Id below(Id caller, Id function, int line);
     Id withoutCallers(Id path) { return below(elided, paths[path].function, paths[path].line); }
 

@@ -72,7 +72,7 @@ int Code::lineAt(const RawFrame& frame) const {
 }
 
 Id Code::functionIn(CallTree& tree) const {
-    if (function == none) function = tree.functionId(file, name, firstLine);
+    if (function == none) function = tree.functionId({file, name, firstLine, isDecorators});
     return function;
 }
 
@@ -110,13 +110,23 @@ bool CodeReader::readLines(Address table, Code& code) {
     return true;
 }
 
+CodeReader::Identity CodeReader::identityOf(Address code) {
+    return {code, memory_.at(code + layout.file), memory_.at(code + layout.name),
+            memory_.at(code + layout.lineTable), memory_.at<int>(code + layout.firstLine)};
+}
+
+/// A freed object keeps its type, but has null or an address in place of its count of references.
+bool CodeReader::isAlive(Address code) {
+    const auto count = memory_.at<std::uint64_t>(code);
+    return static_cast<std::uint32_t>(count) != 0 && static_cast<std::uint16_t>(count >> 32U) == 0;
+}
+
 const Code* CodeReader::read(Address code) {
     static const Code glue{{}, {}, 0, true};
     // From 3.13 on, a frame that enters the interpreter has no code.
     if (code == 0 || code == addressOf(Py_None)) return &glue;
     if (memory_.at(code + typeField) != layout.codeType) return nullptr;
-    const Identity identity{code, memory_.at(code + layout.file), memory_.at(code + layout.name),
-                            memory_.at(code + layout.lineTable), memory_.at<int>(code + layout.firstLine)};
+    const Identity identity = identityOf(code);
     if (const auto known = known_.find(identity); known != known_.end()) return &known->second;
     const auto [address, file, name, lineTable, firstLine] = identity;
     if (file == name) return &glue;
@@ -126,6 +136,12 @@ const Code* CodeReader::read(Address code) {
     if (!isPlausible || !readText(file, found.file) || !readText(name, found.name) ||
         !readLines(lineTable, found))
         return nullptr;
+    constexpr unsigned nestedWithAnyArguments = 0x10U | 0x04U | 0x08U;
+    found.isDecorators =
+        (memory_.at<unsigned>(code + layout.flags) & nestedWithAnyArguments) == nestedWithAnyArguments;
+    // If it was freed meanwhile, any text of the program's may have been read as its name.
+    memory_.forgetPages();
+    if (!isAlive(code) || identityOf(code) != identity) return nullptr;
     found.isInternal = found.file == "<shim>";  // 3.12
     return &known_.emplace(identity, std::move(found)).first->second;
 }

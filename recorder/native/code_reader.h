@@ -13,7 +13,8 @@ namespace recorder {
 struct Code {
     std::string file, name;
     int firstLine = 0;
-    bool isInternal = false;                 // the interpreter's own glue, which no traceback shows
+    bool isInternal = false;  // the interpreter's own glue, which no traceback shows
+    bool isDecorators = false;
     std::vector<std::pair<int, int>> lines;  // where each run of instructions ends, and its line
     mutable Id function = none;              // in the call tree, once it is there
     mutable bool knowsModule = false;
@@ -40,6 +41,9 @@ private:
 
     /// A code object's address is soon used again, but not with the same parts.
     using Identity = std::tuple<Address, Address, Address, Address, int>;
+
+    Identity identityOf(Address code);
+    bool isAlive(Address code);
 
     Memory& memory_;
     std::map<Identity, Code> known_;

@@ -30,7 +30,29 @@ std::string withoutSecrets(std::string url, std::size_t host) {
     return at != std::string::npos && at >= host ? url.erase(host, at + 1 - host) : url;
 }
 
+bool isInstalled(const std::string& file) {
+    return file.find("/site-packages/") != std::string::npos ||
+           file.find("/dist-packages/") != std::string::npos ||
+           file.find("/stagescope_recorder/") != std::string::npos;
+}
+
 }  // namespace
+
+bool startsWith(const std::string& text, const std::string& start) {
+    return text.compare(0, start.size(), start) == 0;
+}
+
+bool endsWith(const std::string& text, const std::string& end) {
+    return text.size() >= end.size() && text.compare(text.size() - end.size(), end.size(), end) == 0;
+}
+
+bool isOfStandardLibrary(const std::string& file, const std::string& standardLibrary) {
+    return startsWith(file, "<frozen ") || (startsWith(file, standardLibrary + "/") && !isInstalled(file));
+}
+
+bool isOfLibrary(const std::string& file, const std::string& standardLibrary) {
+    return isInstalled(file) || isOfStandardLibrary(file, standardLibrary);
+}
 
 bool isUrl(const std::string& text) {
     const std::size_t end = text.find("://");

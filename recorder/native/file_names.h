@@ -11,6 +11,13 @@ std::string relativePath(const std::string& path, const std::string& base);
 /// A URL loses its credentials, query and fragment. A path becomes relative to `root` if it lies below it.
 std::string dataFileName(const std::string& given, const std::string& workingFolder, const std::string& root);
 
+bool startsWith(const std::string& text, const std::string& start);
+bool endsWith(const std::string& text, const std::string& end);
+
+// `standardLibrary` is its folder.
+bool isOfStandardLibrary(const std::string& file, const std::string& standardLibrary);
+bool isOfLibrary(const std::string& file, const std::string& standardLibrary);
+
 /// Whether it starts with a scheme and "://".
 bool isUrl(const std::string& text);
 

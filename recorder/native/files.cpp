@@ -1,5 +1,6 @@
 #include "files.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -7,6 +8,7 @@
 
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 
 namespace recorder::files {
 namespace {
@@ -40,6 +42,22 @@ std::string start(const std::string& path) {
     const long size = syscall(SYS_read, descriptor, text.data(), text.size());
     syscall(SYS_close, descriptor);
     return {text.data(), size > 0 ? static_cast<std::size_t>(size) : 0};
+}
+
+std::vector<int> numbersIn(const std::string& folder) {
+    std::vector<int> numbers;
+    const long descriptor = openFile(folder, O_RDONLY | O_DIRECTORY);
+    if (descriptor < 0) return numbers;
+    alignas(dirent64) std::array<char, 4096> entries;
+    for (long size = 0; (size = syscall(SYS_getdents64, descriptor, entries.data(), entries.size())) > 0;) {
+        for (long place = 0; place < size;) {
+            const auto* entry = reinterpret_cast<const dirent64*>(entries.data() + place);
+            if (entry->d_name[0] != '.') numbers.push_back(std::atoi(entry->d_name));
+            place += entry->d_reclen;
+        }
+    }
+    syscall(SYS_close, descriptor);
+    return numbers;
 }
 
 bool exists(const std::string& path) {

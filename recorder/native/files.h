@@ -3,11 +3,15 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace recorder::files {
 
 /// Its first 2 KiB; empty if it cannot be read.
 std::string start(const std::string& path);
+
+/// The names in a folder that are numbers; none if it cannot be read.
+std::vector<int> numbersIn(const std::string& folder);
 
 bool exists(const std::string& path);
 void remove(const std::string& path);

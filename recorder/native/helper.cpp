@@ -10,6 +10,7 @@
 #include <functional>
 #include <random>
 
+#include "files.h"
 #include "sampler.h"
 #include "saving.h"
 
@@ -26,7 +27,8 @@ std::atomic<bool> running = false;
 std::atomic<bool> maySample = true;
 std::atomic<pid_t> threadId = 0;
 pthread_t thread;
-Nanoseconds nextSnapshot = 0;
+Nanoseconds nextSnapshot = 0, earliestSnapshot = 0;
+std::int64_t residentAtSnapshot = 0;
 
 /// These move on by the length of each stop, so that many short blocks are sampled as one long one is.
 Nanoseconds lastSample = 0, nextSample = 0, stoppedAt = 0;
@@ -46,13 +48,32 @@ void post(Request value) {
 bool leaveDescriptors() {
     constexpr long closeRange = 436;  // on every architecture; old headers lack it
     constexpr unsigned afterUnsharing = 2;
-    return syscall(closeRange, 0U, ~0U, afterUnsharing) == 0;
+    if (syscall(closeRange, 0U, ~0U, afterUnsharing) == 0) return true;
+    // gVisor and Linux before 5.9 need two steps.
+    const std::string descriptors = "/proc/self/task/" + std::to_string(thisThread()) + "/fd";
+    if (!files::exists(descriptors) || syscall(SYS_unshare, CLONE_FILES) != 0) return false;
+    for (const int descriptor : files::numbersIn(descriptors)) syscall(SYS_close, descriptor);
+    return true;
 }
 
 Nanoseconds cpuTimeOf(const std::function<void()>& work) {
     const Nanoseconds before = readClock(CLOCK_THREAD_CPUTIME_ID);
     work();
     return readClock(CLOCK_THREAD_CPUTIME_ID) - before;
+}
+
+/// A process whose memory grows fast may be about to be killed, and its last snapshot is then all that tells
+/// where it was.
+void saveIfDue() {
+    constexpr std::int64_t leastGrowth = 32 << 20;
+    const std::int64_t resident = latestResidentBytes;
+    residentAtSnapshot = std::min(residentAtSnapshot, resident);
+    const bool hasGrown = resident - residentAtSnapshot > std::max(leastGrowth, residentAtSnapshot / 10);
+    if (now() < (hasGrown ? earliestSnapshot : nextSnapshot)) return;
+    const Nanoseconds rest = restPerWork * cpuTimeOf(saveSnapshot);
+    nextSnapshot = now() + std::clamp(rest, second, 30 * second);
+    earliestSnapshot = std::min(nextSnapshot, now() + rest / 4);
+    residentAtSnapshot = resident;
 }
 
 /// Returns when it is asked to, or when the program has no thread left.
@@ -68,8 +89,7 @@ void serve(PyInterpreterState* interpreter) {
         const Nanoseconds cost = cpuTimeOf([&] { maySample ? sampler.sample() : sampler.sampleExit(); });
         interval = std::max(samplingInterval, (7 * interval + restPerWork * cost) / 8);
         helperCpuTime = cpuTimeBefore + readClock(CLOCK_THREAD_CPUTIME_ID);
-        if (now() >= nextSnapshot)
-            nextSnapshot = now() + std::clamp(restPerWork * cpuTimeOf(saveSnapshot), second, 30 * second);
+        saveIfDue();
         // Uneven pauses keep it from falling into step with a loop.
         nextSample = now() + interval / 2 + static_cast<Nanoseconds>(dice() % interval);
     }
@@ -99,7 +119,7 @@ void* run(void* interpreter) {
 
 void start() {
     if (running) return;
-    if (nextSnapshot == 0) nextSnapshot = now() + second / 4;
+    if (nextSnapshot == 0) earliestSnapshot = nextSnapshot = now() + second / 4;
     if (stoppedAt == 0) nextSample = samplingInterval / 2;
     lastSample += now() - stoppedAt;
     nextSample += now() - stoppedAt;

@@ -42,13 +42,14 @@ bool findFields(ChangingMemory& memory, PyObject* probe) {
     layout.lineTable = offsetOf(memory, code, addressOf(attributeOf(probe, "co_linetable").get()));
     layout.firstLine =
         offsetOf(memory, code, static_cast<int>(numberOf(attributeOf(probe, "co_firstlineno"))));
+    layout.flags = offsetOf(memory, code, static_cast<int>(numberOf(attributeOf(probe, "co_flags"))));
     layout.instructions = numberOf(attributeOf(reinterpret_cast<PyObject*>(Py_TYPE(probe)), "__basicsize__"));
     layout.asciiText = startOfText(memory, "aaaa", 0x61616161);
     layout.otherText = startOfText(memory, "\u00e9\u00e9\u00e9\u00e9", 0xe9e9e9e9);
     layout.threadHandle = offsetOf(memory, addressOf(PyThreadState_Get()), pthread_self());
     layout.threadId = offsetOf(memory, Address(pthread_self()), thisThread());
-    return layout.file && layout.name && layout.lineTable && layout.firstLine && layout.asciiText &&
-           layout.otherText && layout.threadHandle;
+    return layout.file && layout.name && layout.lineTable && layout.firstLine && layout.flags &&
+           layout.asciiText && layout.otherText && layout.threadHandle;
 }
 
 bool agreesWithPython(Memory& memory) {

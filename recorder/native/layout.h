@@ -20,10 +20,11 @@ struct FrameLayout {
 struct Layout {
     FrameLayout frame;
 
-    std::size_t file = 0, name = 0, firstLine = 0, lineTable = 0, instructions = 0;  // in a code object
-    std::size_t asciiText = 0, otherText = 0;                                        // in a str
-    std::size_t threadHandle = 0;                                                    // in a thread's state
-    std::size_t threadId = 0;  // in the C library's handle
+    std::size_t file = 0, name = 0, firstLine = 0, flags = 0, lineTable = 0,
+                instructions = 0;              // in a code object
+    std::size_t asciiText = 0, otherText = 0;  // in a str
+    std::size_t threadHandle = 0;              // in a thread's state
+    std::size_t threadId = 0;                  // in the C library's handle
     static constexpr std::size_t nextThread = sizeof(void*);
 
     Address codeType = 0;
@@ -32,7 +33,7 @@ struct Layout {
 inline Layout layout;
 
 /// Tries the known layouts until one gives what Python itself says of the calling thread's stack. `probe` is
-/// a code object whose names and first line are all distinct. False if none does.
+/// a code object whose names, first line and flags are all distinct. False if none does.
 bool findLayout(PyObject* probe);
 
 /// The name by which samples know a function: its qualified one, from 3.11 on.

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "announcements.h"
+#include "awaits.h"
 #include "helper.h"
 #include "live_tables.h"
 #include "outer_calls.h"
@@ -86,13 +87,13 @@ void beginProcess(const Destination& destination) {
     beginWith(destination, used < longestStart ? used : 0);
 }
 
-long enterBlock(const Destination& destination) {
+long enterBlock(const Destination& destination, std::optional<long> aroundTask) {
     if (owner != getpid()) beginForkedChild();
     const termination::Postponed postponed;
     long number = 0;
     {
         const std::lock_guard lock(ledger.lock);
-        number = ledger.stages.enterBlock(destination);
+        number = ledger.stages.enterBlock(destination, aroundTask);
     }
     matchHelperToStages();
     return number;
@@ -152,6 +153,7 @@ void beginForkedChild() {
     wasForked = true;
     announcements::stopFollowing();
     outerCalls::forget();
+    awaits::forget();
     liveTables::forgetMakers();
     std::optional<Destination> destination;
     if (partThatForked) destination = partThatForked->destination;

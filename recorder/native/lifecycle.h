@@ -11,7 +11,7 @@ void setUp(const Settings& settings);
 void beginProcess(const Destination& destination);
 
 /// Returns the block's number.
-long enterBlock(const Destination& destination);
+long enterBlock(const Destination& destination, std::optional<long> aroundTask);
 
 /// The block's figures are on disk when this returns.
 void leaveBlock(long number, bool hasFailed);

@@ -22,6 +22,9 @@ public:
     /// False if the bytes are not there.
     virtual bool read(Address address, void* out, std::size_t size) = 0;
 
+    /// Later reads see the memory as it then is.
+    virtual void forgetPages() {}
+
     /// Zero if it is not there.
     template <class Value = Address>
     Value at(Address address) {
@@ -60,7 +63,7 @@ public:
 
     /// A page is read whole and kept, so that the frames on it are seen as they were at one moment.
     bool read(Address address, void* out, std::size_t size) override;
-    void forgetPages() { pagesKept_ = 0; }
+    void forgetPages() override { pagesKept_ = 0; }
 
 private:
     static constexpr std::size_t pageSize = 4096;

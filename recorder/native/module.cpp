@@ -2,8 +2,10 @@
 #include <array>
 
 #include "announcements.h"
+#include "awaits.h"
 #include "call_arguments.h"
 #include "helper.h"
+#include "interpreter_signs.h"
 #include "layout.h"
 #include "lifecycle.h"
 #include "live_tables.h"
@@ -44,6 +46,15 @@ PyObject* setUp(PyObject* arguments) {
     Py_RETURN_NONE;
 }
 
+PyObject* findSigns(PyObject* arguments) {
+    PyObject* garbage = nullptr;
+    PyObject* callbacks = nullptr;
+    int minorVersion = 0;
+    if (!PyArg_ParseTuple(arguments, "OOi", &garbage, &callbacks, &minorVersion)) return nullptr;
+    signs::find(garbage, callbacks, minorVersion);
+    Py_RETURN_NONE;
+}
+
 std::optional<Destination> destinationIn(PyObject* arguments) {
     PyObject* stage = nullptr;
     const char* folder = nullptr;
@@ -60,8 +71,33 @@ PyObject* beginProcess(PyObject* arguments) {
 }
 
 PyObject* enterBlock(PyObject* arguments) {
-    const auto destination = destinationIn(arguments);
-    return destination ? PyLong_FromLong(lifecycle::enterBlock(*destination)) : nullptr;
+    PyObject* where = nullptr;
+    long around = -1;
+    if (!PyArg_ParseTuple(arguments, "O!|l", &PyTuple_Type, &where, &around)) return nullptr;
+    const auto destination = destinationIn(where);
+    if (!destination) return nullptr;
+    return PyLong_FromLong(
+        lifecycle::enterBlock(*destination, around < 0 ? std::nullopt : std::optional(around)));
+}
+
+PyObject* giveTurn(PyObject* arguments) {
+    long block = 0;
+    if (!PyArg_ParseTuple(arguments, "l", &block)) return nullptr;
+    changeLedger([&] { ledger.stages.giveTurn(block); });
+    Py_RETURN_NONE;
+}
+
+PyObject* listTasks = nullptr;
+
+PyObject* setTaskLister(PyObject* arguments) {
+    listTasks = Py_XNewRef(PyTuple_GetItem(arguments, 0));
+    return listTasks ? Py_NewRef(Py_None) : nullptr;
+}
+
+/// A hook before a method of the loop. It runs at every turn, so it is not written in Python.
+PyObject* afterLoopWaited(PyObject* arguments) {
+    if (listTasks && PyTuple_Size(arguments) > 0) awaits::shareOut(listTasks, PyTuple_GetItem(arguments, 0));
+    return PyErr_Occurred() ? nullptr : Py_NewRef(Py_None);
 }
 
 PyObject* leaveBlock(PyObject* arguments) {
@@ -243,6 +279,10 @@ constexpr PyMethodDef exported(const char* name) {
 std::array functions = {exported<setUp>("set_up"),
                         exported<beginProcess>("begin_process"),
                         exported<enterBlock>("enter_block"),
+                        exported<findSigns>("find_signs"),
+                        exported<giveTurn>("give_turn"),
+                        exported<setTaskLister>("set_task_lister"),
+                        exported<afterLoopWaited>("after_loop_waited"),
                         exported<leaveBlock>("leave_block"),
                         exported<announceStage>("announce_stage"),
                         exported<stageAnnouncedBy>("stage_announced_by"),

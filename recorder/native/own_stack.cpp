@@ -37,15 +37,6 @@ void forgetCodesIfFull() {
     state.reader.forgetIfFull();
 }
 
-const Code* codeAt(Address address) {
-    if (const auto known = state.codes.find(address); known != state.codes.end()) return known->second;
-    const Code* code = state.reader.read(address);
-    if (!code || code->isInternal) return nullptr;
-    state.codes.emplace(address, code);
-    Py_IncRef(objectAt(address));
-    return code;
-}
-
 std::string globalText(const char* name) {
     PyObject* globals = PyEval_GetGlobals();
     return globals ? textOf(PyDict_GetItemString(globals, name)) : "";
@@ -73,6 +64,15 @@ Step stepTo(const RawFrame& frame, const Step& caller) {
 }
 
 }  // namespace
+
+const Code* codeAt(Address address) {
+    if (const auto known = state.codes.find(address); known != state.codes.end()) return known->second;
+    const Code* code = state.reader.read(address);
+    if (!code || code->isInternal) return nullptr;
+    state.codes.emplace(address, code);
+    Py_IncRef(objectAt(address));
+    return code;
+}
 
 Address innermost() {
     return innermostFrame(state.memory, addressOf(PyThreadState_Get()));

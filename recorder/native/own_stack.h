@@ -3,13 +3,15 @@
 
 #include <string>
 
-#include "ids.h"
-#include "memory.h"
+#include "code_reader.h"
 #include "table_method.h"
 
 namespace recorder::ownStack {
 
 Address innermost();
+
+/// Null for the interpreter's own glue. It lasts until the next pathTo().
+const Code* codeAt(Address address);
 
 /// None for a call that the library's or the profiler's own code makes.
 Id pathTo(Address innermost, const TableMethod& method);

@@ -9,9 +9,10 @@ namespace recorder {
 namespace {
 
 /// The first that an object has gives its length.
-constexpr std::array fieldNames = {"_range", "_codes",      "_data", "_ndarray", "_pa_array",
-                                   "_left",  "_right",      "_mask", "_levels",  "_sparse_values",
-                                   "_dtype", "_categories", "values"};
+constexpr std::array fieldNames = {"_range", "_codes",      "_data",  "_ndarray",      "_pa_array",
+                                   "_left",  "_right",      "_mask",  "_levels",       "_sparse_values",
+                                   "_dtype", "_categories", "values", "_sparse_index", "indices",
+                                   "blocs",  "blengths"};
 
 double numberIn(PyObject* object, const char* attribute) {
     const Ref number = attributeOf(object, attribute);
@@ -27,17 +28,33 @@ void forEachItem(PyObject* items, const Visit& visit) {
 }
 
 /// Slices of an Arrow array share its buffers.
+double bytesOfArrowChunk(PyObject* chunk, PandasArrays::Counted& counted) {
+    double bytes = 0;
+    const Ref buffers(PyObject_CallMethod(chunk, "buffers", nullptr));
+    if (!buffers) PyErr_Clear();
+    forEachItem(buffers.get(), [&](PyObject* buffer) {
+        const Ref address = buffer == Py_None ? Ref() : attributeOf(buffer, "address");
+        if (address && counted.insert(PyLong_AsVoidPtr(address.get())).second)
+            bytes += numberIn(buffer, "size");
+    });
+    // Those are the buffers of its children too, but not of any dictionary among them.
+    for (const char* name : {"dictionary", "values", "storage"}) {
+        if (const Ref inner = attributeOf(chunk, name)) bytes += bytesOfArrowChunk(inner.get(), counted);
+    }
+    const Ref type = attributeOf(chunk, "type");
+    const bool hasFields = type && attributeOf(chunk, "field");
+    for (int place = 0; hasFields && place < numberIn(type.get(), "num_fields"); ++place) {
+        const Ref field(PyObject_CallMethod(chunk, "field", "i", place));
+        if (!field) PyErr_Clear();
+        if (field) bytes += bytesOfArrowChunk(field.get(), counted);
+    }
+    return bytes;
+}
+
 double bytesOfArrowArray(PyObject* array, PandasArrays::Counted& counted) {
     double bytes = 0;
-    forEachItem(attributeOf(array, "chunks").get(), [&](PyObject* chunk) {
-        const Ref buffers(PyObject_CallMethod(chunk, "buffers", nullptr));
-        if (!buffers) PyErr_Clear();
-        forEachItem(buffers.get(), [&](PyObject* buffer) {
-            const Ref address = buffer == Py_None ? Ref() : attributeOf(buffer, "address");
-            if (address && counted.insert(PyLong_AsVoidPtr(address.get())).second)
-                bytes += numberIn(buffer, "size");
-        });
-    });
+    forEachItem(attributeOf(array, "chunks").get(),
+                [&](PyObject* chunk) { bytes += bytesOfArrowChunk(chunk, counted); });
     return bytes;
 }
 

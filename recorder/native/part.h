@@ -77,6 +77,7 @@ struct Part {
     std::vector<MethodSums> methods;
     std::map<Id, TableSums> tables;  // by origin
     Timeline timeline;
+    Id lastPath = none;  // of its busiest thread, in the latest sample
 
     std::int64_t peakBytes = 0;
     std::int64_t sampledPeak = 0;

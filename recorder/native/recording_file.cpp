@@ -4,6 +4,7 @@
 
 #include "daffodil_profile.h"
 #include "file_names.h"
+#include "interpreter_signs.h"
 
 namespace recorder {
 namespace {
@@ -46,17 +47,6 @@ struct Json {
     }
 };
 
-bool startsWith(const std::string& text, const std::string& start) {
-    return text.compare(0, start.size(), start) == 0;
-}
-
-bool isOfLibrary(const std::string& file) {
-    return startsWith(file, ledger.settings.standardLibrary + "/") ||
-           file.find("/site-packages/") != std::string::npos ||
-           file.find("/dist-packages/") != std::string::npos ||
-           file.find("/stagescope_recorder/") != std::string::npos;
-}
-
 Json fromRoot(const std::string& file) {
     const std::string& root = ledger.settings.root;
     return relativePath(file.front() == '/' ? file : root + "/" + file, root);
@@ -66,8 +56,8 @@ Json fromRoot(const std::string& file) {
 Json ownModules() {
     std::vector<Json> modules;
     for (const auto& [file, module] : ledger.tree.modulesOfFiles) {
-        const bool isSource = file.size() > 3 && file.compare(file.size() - 3, 3, ".py") == 0;
-        if (isSource && !isOfLibrary(file)) modules.push_back(Json::list({module, fromRoot(file)}));
+        if (endsWith(file, ".py") && !isOfLibrary(file, ledger.settings.standardLibrary))
+            modules.push_back(Json::list({module, fromRoot(file)}));
     }
     return modules.empty() ? Json() : Json::list(modules);
 }
@@ -110,11 +100,12 @@ private:
         const bool isFile = !file.empty() && file.front() != '<' && !startsWith(module, "<");
         const bool callsTables = !found.module.empty();
         const bool isOwn =
-            isFile ? !isOfLibrary(file)
+            isFile ? !isOfLibrary(file, ledger.settings.standardLibrary)
                    : callsTables || startsWith(module, "<cell") || module == "<stdin>" ||
                          (module == "<string>" && found.name == "<module>" && !ledger.settings.isWorker);
         const Json source = isFile && (isOwn || callsTables) ? fromRoot(file) : Json();
-        functions.push_back(Json::list({module, found.name, isOwn, source}));
+        functions.push_back(
+            Json::list({module, found.name, isOwn, source, found.firstLine, found.isDecorators}));
         return place->second;
     }
 
@@ -210,6 +201,7 @@ Json samplesOf(const Part& part, Catalogue& catalogue) {
     std::vector<Json> samples;
     for (const auto& [key, time] : inOrder(part.timeline.samples)) {
         const auto [slice, path, activity, isMainThread] = key;
+        if (time < 1000) continue;  // what rounding has left of a wait that went to tasks
         samples.push_back(Json::list(
             {std::int64_t{slice}, catalogue.path(path), std::int64_t{activity}, isMainThread == 1, time}));
     }
@@ -242,6 +234,20 @@ Json memoryOf(const Part& part, Catalogue& catalogue) {
                          {"alive", Json::list(alive)}});
 }
 
+/// The kinds of time that not every system or Python shows.
+Json kindsSeen() {
+    std::vector<Json> kinds;
+    if (signs::showCollections()) kinds.emplace_back("gc");
+    if (queuedTimeOf(thisThread())) kinds.emplace_back("queued");
+    return Json::list(kinds);
+}
+
+Json lastSeen(const Part& part, Catalogue& catalogue) {
+    if (!part.isActive || part.lastPath == none) return {};
+    return Json::object(
+        {{"path", catalogue.path(part.lastPath)}, {"bytes", unlessZero(part.rises.resident())}});
+}
+
 }  // namespace
 
 std::string recordingFile(const Part& part) {
@@ -250,6 +256,7 @@ std::string recordingFile(const Part& part) {
     const Json tables = tablesOf(part, catalogue);
     const Json samples = samplesOf(part, catalogue);
     const Json memory = memoryOf(part, catalogue);
+    const Json last = lastSeen(part, catalogue);
     const Part& first = ledger.stages.parts.front();
     const Json process = Json::object({{"id", part.id},
                                        {"first_id", &part == &first ? Json() : Json(first.id)},
@@ -265,6 +272,9 @@ std::string recordingFile(const Part& part) {
                                        {"end_ns", part.end},
                                        {"ns", part.time},
                                        {"cpu_ns", part.cpuTime},
+                                       {"cores", coreCount()},
+                                       {"sees", kindsSeen()},
+                                       {"last_seen", last},
                                        {"modules", ownModules()},
                                        {"functions", Json::list(catalogue.functions, ",\n")},
                                        {"paths", Json::list(catalogue.paths)},
@@ -279,7 +289,7 @@ std::string recordingFile(const Part& part) {
         part.gap ? Json::list({Json::object({{"stage", part.destination.stage}, {"cause", part.gap}})})
                  : Json();
     return Json::object({{"format", "stagescope recording"},
-                         {"version", 1},
+                         {"version", 2},
                          {"gaps", gaps},
                          {"processes", Json::list({process})}})
                .text +

@@ -19,6 +19,8 @@ public:
     /// Like moveTo, but a rise since the last look is owed to no path.
     void resumeAt(std::int64_t resident);
 
+    [[nodiscard]] std::int64_t resident() const { return resident_; }
+
     /// The latest comes last.
     [[nodiscard]] const ByPath& standing() const { return standing_; }
 

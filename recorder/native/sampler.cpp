@@ -2,141 +2,132 @@
 
 #include <unistd.h>
 
+#include <utility>
+
 #include "announcements.h"
+#include "awaits.h"
+#include "interpreter_signs.h"
 
 namespace recorder {
+namespace {
+
+void addTime(Part& part, const SampledThread& thread, Nanoseconds clock, Nanoseconds span) {
+    const auto add = [&](Activity activity, Nanoseconds time) {
+        part.timeline.addSample({thread.stack.path, activity, thread.id() == getpid()},
+                                clock - part.clockAtStart, span, time);
+    };
+    add(thread.isHelped ? Activity::Working : thread.activity, span - thread.queued);
+    add(Activity::Queued, thread.queued);
+    add(Activity::ParallelWork, thread.parallelWork);
+    if (thread.stack.isInEventLoop && thread.isIdle())
+        awaits::noteWait(thread.id(), part, thread.stack.path, clock, span);
+}
+
+}  // namespace
 
 Sampler::Sampler(PyInterpreterState* interpreter, bool mayOpenPipe, Nanoseconds lastSample)
     : interpreter_(interpreter), memory_(mayOpenPipe), lastSample_(lastSample) {}
 
-bool Sampler::readCodes() {
-    codes_.clear();
-    for (const RawFrame& frame : stack_) {
-        const Code* code = reader_.read(frame.code);
-        if (!code) return false;
-        codes_.push_back(code);
+void Sampler::look(Address state, SampledThread& thread) {
+    const bool wasWaiting = thread.activity == Activity::Waiting;
+    thread.pathOfWork = thread.isIdle() ? none : thread.stack.path;
+    thread.isHelped = false;
+    thread.parallelWork = thread.faults = 0;
+    thread.clock.advance();
+    if (!thread.clock.stoodStill()) {
+        const bool isBookkeeping =
+            bookkeeper.load(std::memory_order_relaxed) == memory_.at(state + layout.threadHandle);
+        thread.stack = stacks_.read(state, thread.stack.outermostCode).value_or(thread.stack);
+        const ThreadState seen = stateOf(thread.id()).value_or(ThreadState{2 * thread.clock.used() > span_});
+        thread.activity = isBookkeeping                                ? Activity::Recording
+                          : !seen.isRunnable                           ? Activity::Waiting
+                          : signs::isCollectingGarbage(memory_, state) ? Activity::Collecting
+                                                                       : Activity::Working;
+        thread.faults = seen.faults - std::exchange(thread.faultsSoFar, seen.faults);
+        thread.movedAt = clock_;
+        thread.waitsForThread.reset();
     }
-    return true;
+    thread.queued = thread.activity == Activity::Waiting ? 0 : thread.clock.takeQueued(span_, wasWaiting);
 }
 
-/// The thread runs on meanwhile. A reading is taken again if its innermost frame has changed or any frame
-/// makes no sense. So is one that does not lead back to where the last did: a generator that has just yielded
-/// has no caller.
-bool Sampler::readFrames(Address state, Address outermostCode) {
-    constexpr int tries = 8;
-    std::optional<std::vector<RawFrame>> deepest;
-    for (int attempt = 1; attempt <= tries; ++attempt) {
-        memory_.forgetPages();
-        const Address innermost = innermostFrame(memory_, state);
-        readStack(memory_, innermost, stack_);
-        memory_.forgetPages();
-        if ((attempt <= 3 && innermostFrame(memory_, state) != innermost) || !readCodes()) continue;
-        if (stack_.size() == deepestStack || outermostCodeOfStack() == outermostCode) return true;
-        if (!deepest || stack_.size() > deepest->size()) deepest = stack_;
+/// A wait in the standard library is for a Python thread, whose own samples have that work.
+void Sampler::creditNativeThreads() {
+    constexpr Nanoseconds longestWaitForGlobalLock = 10 * millisecond;  // before Python asks for it again
+    const bool isLockInUse = std::any_of(threads_.begin(), threads_.end(), [&](const auto& entry) {
+        return signs::holdsGlobalLock(memory_, entry.first.first);
+    });
+    std::set<pid_t> pythonThreads;
+    std::vector<SampledThread*> waiting;
+    for (auto& [key, thread] : threads_) {
+        if (thread.stack.path == none) continue;
+        pythonThreads.insert(thread.id());
+        if (thread.activity != Activity::Waiting || thread.stack.endsInStandardLibrary) continue;
+        if (isLockInUse && clock_ - thread.movedAt < longestWaitForGlobalLock) continue;
+        if (!thread.waitsForThread) thread.waitsForThread = waitsForAnotherThread(thread.id());
+        if (*thread.waitsForThread) waiting.push_back(&thread);
     }
-    if (deepest) stack_ = *deepest;
-    return deepest && readCodes();
-}
-
-Address Sampler::outermostCodeOfStack() const {
-    return stack_.empty() ? 0 : stack_.back().code;
-}
-
-Id Sampler::pathOfFrames() {
-    const std::lock_guard lock(ledger.lock);
-    Id path = stack_.size() == deepestStack ? CallTree::elided : none;
-    for (std::size_t i = stack_.size(); i-- > 0;) {
-        const Code& code = *codes_[i];
-        if (!code.isInternal)
-            path = ledger.tree.below(path, code.functionIn(ledger.tree), code.lineAt(stack_[i]));
+    if (!waiting.empty()) lastHelped_ = clock_;
+    if (clock_ - lastHelped_ > second) return nativeThreads_.forget();
+    const NativeThreads::Work work = nativeThreads_.look(pythonThreads, span_);
+    for (SampledThread* thread : waiting) {
+        if (!work.isUnderWay) break;
+        thread->isHelped = true;
+        thread->queued = work.queued;
+        thread->parallelWork = std::max<Nanoseconds>(0, work.used / static_cast<int>(waiting.size()) - span_);
     }
-    return path;
 }
 
-Sampler::Thread Sampler::look(Address state) {
-    Thread thread;
-    thread.handle = memory_.at(state + layout.threadHandle);
-    thread.id = memory_.at<pid_t>(thread.handle + layout.threadId);
-    thread.cpuTime = cpuTimeOfThread(thread.id);
-    const auto before = lastSeen_.find(state);
-    const bool isKnown = before != lastSeen_.end() && before->second.id == thread.id;
-    const Nanoseconds used = thread.cpuTime - (isKnown ? before->second.cpuTime : 0);
-    if (isKnown && used == 0 && thread.cpuTime > 0) return before->second;  // it has not moved
-
-    const bool isBookkeeping = bookkeeper.load(std::memory_order_relaxed) == thread.handle;
-    thread.outermostCode = isKnown ? before->second.outermostCode : 0;
-    const bool wasRead = readFrames(state, thread.outermostCode);
-    if (wasRead) thread.outermostCode = outermostCodeOfStack();
-    const bool isWorking = isRunnable(thread.id).value_or(2 * used > now() - lastSample_);
-    thread.activity = isBookkeeping ? Activity::Recording : isWorking ? Activity::Working : Activity::Waiting;
-    thread.path = wasRead ? pathOfFrames() : isKnown ? before->second.path : none;
-    const bool hasJustStopped = !isWorking && isKnown && before->second.activity != Activity::Waiting;
-    thread.pathOfWork = hasJustStopped && before->second.path != none ? before->second.path : thread.path;
-    return thread;
-}
-
-void Sampler::addMemory(Part& part, Nanoseconds clock, std::int64_t resident,
-                        const std::vector<Thread>& threads) {
-    part.timeline.addResident(clock - part.clockAtStart, resident);
-    const Thread* cause = nullptr;
-    for (const Thread& thread : threads) {
-        const bool isLikelier = !cause || cause->activity == Activity::Waiting;
-        if (isLikelier && ledger.stages.partOf(thread.id) == &part) cause = &thread;
-    }
-    part.rises.moveTo(resident, cause ? cause->pathOfWork : CallTree::elided);
-    if (resident <= part.sampledPeak) return;
-    part.risesAtPeak = part.rises.standing();
-    part.sampledPeak = resident;
-    latestPeakClock = part.clockAtPeak = clock;
-    ledger.noteTablesAtPeak(part);
+void Sampler::begin() {
+    clock_ = now();
+    span_ = clock_ - lastSample_;
+    memoryCauses_.measure();
 }
 
 void Sampler::sample() {
     constexpr std::size_t mostThreads = 10'000;  // a list that is read while it changes may have no end
-    reader_.forgetIfFull();
+    begin();
     memory_.forgetPages();
-    std::map<Address, Thread> seen;
-    std::vector<Thread> threads;
-    for (Address state = addressOf(exports.firstThread(interpreter_));
-         state && seen.size() < mostThreads && seen.count(state) == 0;
+    decltype(threads_) present;
+    for (Address state = addressOf(exports.firstThread(interpreter_)); state && present.size() < mostThreads;
          state = memory_.at(state + Layout::nextThread)) {
-        const Thread& thread = seen[state] = look(state);
-        if (thread.path != none) threads.push_back(thread);
+        const auto id = memory_.at<pid_t>(memory_.at(state + layout.threadHandle) + layout.threadId);
+        const std::pair key(state, id);
+        if (present.count(key) > 0) break;
+        present.insert(threads_.extract(key));
+        look(state, present.try_emplace(key, id).first->second);
     }
-    lastSeen_ = std::move(seen);
-    enter(threads);
+    threads_.swap(present);
+    creditNativeThreads();
+    std::vector<const SampledThread*> inPython;
+    for (const auto& [key, thread] : threads_) {
+        if (thread.stack.path != none) inPython.push_back(&thread);
+    }
+    enter(inPython);
 }
 
 void Sampler::sampleExit() {
-    Thread main;
-    main.id = getpid();
-    main.activity = isRunnable(main.id).value_or(true) ? Activity::Working : Activity::Waiting;
+    begin();
+    const std::pair key(Address{0}, getpid());
+    SampledThread& main = threads_.try_emplace(key, getpid()).first->second;
+    main.clock.advance();
+    const bool isWorking = stateOf(main.id()).value_or(ThreadState{true}).isRunnable;
+    main.activity = isWorking ? Activity::Working : Activity::Waiting;
+    main.queued = isWorking ? main.clock.takeQueued(span_, false) : 0;
     {
         const std::lock_guard lock(ledger.lock);
-        main.path = ledger.tree.below(none, ledger.tree.functionId("", "(Python exiting)", 0), 0);
-        main.pathOfWork = main.path;
+        main.stack.path = ledger.tree.below(none, ledger.tree.functionId({"", "(Python exiting)"}), 0);
     }
-    enter({main});
+    enter({&main});
 }
 
-void Sampler::enter(const std::vector<Thread>& threads) {
-    const std::int64_t resident = residentBytes();
-    latestResidentBytes = resident;
-    const pid_t process = getpid();
-
+void Sampler::enter(const std::vector<const SampledThread*>& threads) {
     const std::lock_guard lock(ledger.lock);
     announcements::catchUp();
-    const Nanoseconds clock = now();
-    for (const Thread& thread : threads) {
-        if (Part* part = ledger.stages.partOf(thread.id)) {
-            part->timeline.addSample(clock - part->clockAtStart, thread.path, thread.activity,
-                                     thread.id == process, clock - lastSample_);
-        }
+    for (const SampledThread* thread : threads) {
+        if (Part* part = ledger.stages.partOf(thread->id())) addTime(*part, *thread, clock_, span_);
     }
-    for (Part& part : ledger.stages.parts) {
-        if (part.isActive) addMemory(part, clock, resident, threads);
-    }
-    lastSample_ = clock;
+    memoryCauses_.enter(threads, clock_);
+    lastSample_ = clock_;
 }
 
 }  // namespace recorder

@@ -1,10 +1,8 @@
-// Looks at the stack of every thread from outside, so that the program is never stopped, signalled or slowed.
+// Looks at every thread from outside, so that the program is never stopped, signalled or slowed.
 #pragma once
 
-#include <cstdint>
-
-#include "code_reader.h"
-#include "ledger.h"
+#include "memory_causes.h"
+#include "native_threads.h"
 
 namespace recorder {
 
@@ -24,31 +22,20 @@ public:
     [[nodiscard]] Nanoseconds lastSample() const { return lastSample_; }
 
 private:
-    struct Thread {
-        Address handle = 0;
-        pid_t id = 0;
-        Nanoseconds cpuTime = 0;
-        Address outermostCode = 0;
-        Id path = none;
-        Id pathOfWork = none;  // a thread that has begun to wait took its memory before
-        Activity activity = Activity::Waiting;
-    };
-
-    Thread look(Address state);
-    bool readFrames(Address state, Address outermostCode);
-    bool readCodes();
-    [[nodiscard]] Address outermostCodeOfStack() const;
-    Id pathOfFrames();
-    void enter(const std::vector<Thread>& threads);
-    void addMemory(Part& part, Nanoseconds clock, std::int64_t resident, const std::vector<Thread>& threads);
+    void begin();
+    void look(Address state, SampledThread& thread);
+    void creditNativeThreads();
+    void enter(const std::vector<const SampledThread*>& threads);
 
     PyInterpreterState* interpreter_;
     ChangingMemory memory_;
-    CodeReader reader_{memory_};
+    StackReader stacks_{memory_};
+    NativeThreads nativeThreads_;
+    MemoryCauses memoryCauses_;
     Nanoseconds lastSample_;
-    std::map<Address, Thread> lastSeen_;  // by thread state
-    std::vector<RawFrame> stack_;
-    std::vector<const Code*> codes_;
+    Nanoseconds clock_ = 0, span_ = 0;  // of the sample that is being taken
+    Nanoseconds lastHelped_ = 0;
+    std::map<std::pair<Address, pid_t>, SampledThread> threads_;  // by their states and ids
 };
 
 }  // namespace recorder

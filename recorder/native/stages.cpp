@@ -50,17 +50,42 @@ void Stages::moveProcessTo(const std::string& stage) {
     chooseActiveParts();
 }
 
-long Stages::open(Part& part) {
+long Stages::open(Part& part, std::optional<long> aroundTask) {
     static long blocksEver = 0;  // a forked child goes on counting
-    blocks_.push_back({++blocksEver, thisThread(), &part, cpuTimeOfThread(thisThread())});
+    blocks_.push_back({++blocksEver, thisThread(), &part, cpuTimeOfThread(thisThread()), aroundTask});
     chooseActiveParts();
     return blocksEver;
 }
 
-long Stages::enterBlock(const Destination& destination) {
+long Stages::enterBlock(const Destination& destination, std::optional<long> aroundTask) {
     Part& part = partFor(destination);
+    if (aroundTask) giveTurn(0);
     settle();
-    return open(part);
+    return open(part, aroundTask);
+}
+
+void Stages::giveTurn(long block) {
+    const auto changes = [&](const Block& one) {
+        return one.aroundTask && one.thread == thisThread() && one.hasTurn != (one.number == block);
+    };
+    if (std::none_of(blocks_.begin(), blocks_.end(), changes)) return;
+    settle();
+    for (Block& one : blocks_) {
+        if (changes(one)) one.hasTurn = !one.hasTurn;
+    }
+    chooseActiveParts();
+}
+
+Part* Stages::partOfTask(long block) const {
+    for (auto one = blocks_.rbegin(); one != blocks_.rend(); ++one) {
+        if (one->number == block || (!one->aroundTask && one->thread == thisThread())) return one->part;
+    }
+    return partOf(thisThread());
+}
+
+bool Stages::isInnermostOfTask(const Block& block) const {
+    const auto isInside = [&](const Block& other) { return other.aroundTask == block.number; };
+    return !hasEnded_ && block.aroundTask && std::none_of(blocks_.begin(), blocks_.end(), isInside);
 }
 
 Part* Stages::leaveBlock(long number) {
@@ -77,7 +102,7 @@ Part* Stages::leaveBlock(long number) {
 Part* Stages::partOf(pid_t thread) const {
     if (hasEnded_) return nullptr;
     for (auto block = blocks_.rbegin(); block != blocks_.rend(); ++block) {
-        if (block->thread == thread) return block->part;
+        if (block->thread == thread && block->hasTurn) return block->part;
     }
     return blocks_.empty() || thread == mainThread_ ? nullptr : blocks_.back().part;
 }
@@ -85,7 +110,9 @@ Part* Stages::partOf(pid_t thread) const {
 void Stages::chooseActiveParts() {
     bool anyIsActive = false;
     for (Part& part : parts) {
-        const auto isCurrent = [&](const Block& block) { return partOf(block.thread) == &part; };
+        const auto isCurrent = [&](const Block& block) {
+            return partOf(block.thread) == &part || (block.part == &part && isInnermostOfTask(block));
+        };
         const auto isOpen = [&](const Block& block) { return block.part == &part; };
         const bool isActive = std::any_of(blocks_.begin(), blocks_.end(), isCurrent);
         const bool isOver = hasEnded_ || std::none_of(blocks_.begin(), blocks_.end(), isOpen);
@@ -109,7 +136,7 @@ void Stages::shareCpuTime(Nanoseconds ofAllThreads) {
     for (auto block = blocks_.rbegin(); block != blocks_.rend(); ++block) {
         const Nanoseconds cpuTime = std::max(block->cpuTimeThen, cpuTimeOfThread(block->thread));
         const Nanoseconds used = std::min(ofAllThreads, cpuTime - std::exchange(block->cpuTimeThen, cpuTime));
-        if (hasEnded_ || !counted.insert(block->thread).second) continue;
+        if (hasEnded_ || !block->hasTurn || !counted.insert(block->thread).second) continue;
         block->part->cpuTime += used;
         ofAllThreads -= used;
     }

@@ -26,7 +26,14 @@ public:
     void moveProcessTo(const std::string& stage);
 
     /// Returns the block's number. A stage that is entered again goes on in the same part.
-    long enterBlock(const Destination& destination);
+    /// `aroundTask` is given if a task opens it: the number of that task's block around it, or 0.
+    long enterBlock(const Destination& destination, std::optional<long> aroundTask);
+
+    /// The calling thread now runs a task that is in this block, or with 0 in none of its own.
+    void giveTurn(long block);
+
+    /// Of a task on the calling thread.
+    [[nodiscard]] Part* partOfTask(long block) const;
 
     /// Null for a block that was opened before a fork.
     Part* leaveBlock(long number);
@@ -51,10 +58,14 @@ private:
         pid_t thread;
         Part* part;
         Nanoseconds cpuTimeThen;  // of the thread
+        std::optional<long> aroundTask;
+        bool hasTurn = true;  // false while its thread runs other tasks
     };
 
+    [[nodiscard]] bool isInnermostOfTask(const Block& block) const;
+
     Part& partFor(const Destination& destination);
-    long open(Part& part);
+    long open(Part& part, std::optional<long> aroundTask = {});
     void chooseActiveParts();
     void shareCpuTime(Nanoseconds ofAllThreads);
 

@@ -31,8 +31,25 @@ void forgetThisThread();
 
 Nanoseconds cpuTimeOfThread(pid_t thread);
 
-/// Whether it is running, or would be if a core were free. None without /proc.
-std::optional<bool> isRunnable(pid_t thread);
+struct ThreadState {
+    bool isRunnable = false;  // it is running, or would be if a core were free
+    std::int64_t faults = 0;  // of pages, in all its life
+};
+
+/// None without /proc.
+std::optional<ThreadState> stateOf(pid_t thread);
+
+/// For how long in its life it was runnable but not running. None if the kernel does not count that.
+std::optional<Nanoseconds> queuedTimeOf(pid_t thread);
+
+/// Of a thread that waits: false if that is seen to be for something else, such as a file or a timer.
+bool waitsForAnotherThread(pid_t thread);
+
+/// All but the calling one, with those that have ended.
+std::int64_t pageFaultsOfOtherThreads();
+
+/// On which this process may run.
+int coreCount();
 
 // Both are 0 without /proc.
 std::int64_t residentBytes();

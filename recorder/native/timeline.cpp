@@ -25,19 +25,21 @@ Id Timeline::sliceAt(Nanoseconds when) {
     return static_cast<Id>(when / sliceWidth);
 }
 
-void Timeline::addSample(Nanoseconds when, Id path, Activity activity, bool isMainThread,
-                         Nanoseconds weight) {
-    // It stands for the time before it, which may reach into earlier slices.
-    for (Id slice = sliceAt(when); weight > 0; --slice) {
-        const Nanoseconds part = slice == 0 ? weight : std::min(weight, when - slice * sliceWidth);
-        samples[{slice, path, static_cast<Id>(activity), isMainThread ? 1U : 0U}] += part;
-        weight -= part;
+void Timeline::addSample(const Doing& doing, Nanoseconds when, Nanoseconds span, Nanoseconds time) {
+    if (time == 0) return;
+    const double share = static_cast<double>(time) / static_cast<double>(span);
+    when = std::max<Nanoseconds>(when, 0);
+    for (Id slice = sliceAt(when); span > 0; --slice) {
+        const Nanoseconds part = slice == 0 ? span : std::min(span, when - slice * sliceWidth);
+        samples[{slice, doing.path, static_cast<Id>(doing.activity), doing.isMainThread ? 1U : 0U}] +=
+            static_cast<Nanoseconds>(share * static_cast<double>(part));
+        span -= part;
         when -= part;
     }
 }
 
 void Timeline::addResident(Nanoseconds when, std::int64_t bytes) {
-    const Id slice = sliceAt(when);
+    const Id slice = sliceAt(std::max<Nanoseconds>(when, 0));
     if (resident.size() <= slice) resident.resize(slice + 1);
     resident[slice] = std::max(resident[slice], bytes);
 }

@@ -9,12 +9,19 @@
 
 namespace recorder {
 
-enum class Activity : Id { Working, Waiting, Recording };
+/// Parallel work is that of native threads. It is no part of the time of the thread that waits for them.
+enum class Activity : Id { Working, Waiting, Recording, Queued, Collecting, ParallelWork };
 
 class Timeline {
 public:
-    /// `when` counts from the start of the part.
-    void addSample(Nanoseconds when, Id path, Activity activity, bool isMainThread, Nanoseconds weight);
+    struct Doing {
+        Id path;
+        Activity activity;
+        bool isMainThread;
+    };
+
+    /// Spreads `time` over the `span` that ends `when`, which counts from the start of the part.
+    void addSample(const Doing& doing, Nanoseconds when, Nanoseconds span, Nanoseconds time);
     void addResident(Nanoseconds when, std::int64_t bytes);
 
     Nanoseconds sliceWidth = 20 * millisecond;

@@ -14,6 +14,13 @@ if TYPE_CHECKING:
     from types import TracebackType
 
 
+def _runner() -> tuple[int, int]:
+    """The thread, and any task that it is running."""
+    asyncio = sys.modules.get("asyncio")
+    is_in_loop = asyncio and hasattr(asyncio, "current_task") and asyncio._get_running_loop()
+    return _thread.get_ident(), id(asyncio.current_task()) if asyncio and is_in_loop else 0
+
+
 class _Block:
     """One entry into a stage, with the variables that it gives to the processes that it starts."""
 
@@ -21,7 +28,7 @@ class _Block:
         self.owner = owner
         self.variables = variables
         self.leave = leave
-        self.thread = _thread.get_ident()
+        self.runner = _runner()
         self.is_of_main_thread = _thread.get_native_id() == os.getpid()
 
 
@@ -83,20 +90,28 @@ def _enter_timed(owner: stage, name: str) -> None:
 
 
 def _enter(owner: stage, name: str, folder: str) -> None:
-    from stagescope_recorder import _native
+    from stagescope_recorder import _asyncio, _native
+
+    def leave(has_failed: bool) -> None:
+        if around is not None:
+            _asyncio.go_back_to(around)
+        _native.leave_block(number, has_failed)
 
     variables = {_settings.STAGE: "=" + name}
     if not _process.folder_of_process:
         variables.update({_settings.FOLDER: folder, "PYTHONPATH": _settings.HOOK_FOLDER})
-    _open(_Block(owner, variables, lambda has_failed: _native.leave_block(number, has_failed)))
+    _open(_Block(owner, variables, leave))
     _announce_stage()
-    number = _native.enter_block(*_process.destination(name, folder))
+    where = _process.destination(name, folder)
+    number, around = (
+        _asyncio.enter_block(where) if _asyncio.is_in_task() else (_native.enter_block(where), None)
+    )
 
 
 def _close_block_of(owner: stage) -> _Block | None:
-    """Threads may share one `stage`, and a generator may end on another thread than it began on."""
+    """Threads and tasks may share one `stage`, and a generator may end on another thread than it began on."""
     own = [block for block in _open_blocks if block.owner is owner]
-    candidates = [block for block in own if block.thread == _thread.get_ident()] or own
+    candidates = [block for block in own if block.runner == _runner()] or own
     if not candidates:
         return None
     _open_blocks.remove(candidates[-1])

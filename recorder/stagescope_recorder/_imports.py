@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 # All are imported now, as this copy of the package is deleted when the recording ends.
-from stagescope_recorder import _daffodil, _native, _pandas, _pools, _servers
+from stagescope_recorder import _asyncio, _daffodil, _native, _pandas, _pools, _servers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ ADAPTERS: dict[str, Callable[[ModuleType], None]] = {
     ".daf_shortcuts": _daffodil.adapt_shortcuts,
     "pandas": _pandas.adapt,
     "pandas.core.resample": _pandas.wrap_classes,
+    "asyncio.selector_events": _asyncio.adapt,
     "multiprocessing.process": _pools.adapt,
     "pandas.io.sql": _servers.adapt_pandas,
     "sqlalchemy.engine.base": _servers.adapt_sqlalchemy,

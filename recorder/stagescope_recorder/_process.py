@@ -33,6 +33,17 @@ def hook(name: str, before: Callable[..., object] | None, after: Callable[..., o
         setattr(posix, name, hooked)
 
 
+def find_signs() -> None:
+    from stagescope_recorder import _native
+
+    was_imported = "gc" in sys.modules
+    import gc
+
+    _native.find_signs(gc.garbage, gc.callbacks, sys.version_info.minor)
+    if not was_imported:
+        del sys.modules["gc"]
+
+
 def set_up(is_command: bool = False) -> None:
     """Raises ImportError if this interpreter cannot be recorded."""
     global is_set_up, root
@@ -55,6 +66,7 @@ def set_up(is_command: bool = False) -> None:
         _settings.is_worker(),
     )
     is_set_up = True
+    find_signs()
 
     def before_exit(*given: object) -> None:
         if len(given) == 1 and hasattr(given[0], "__index__"):  # anything else is about to raise

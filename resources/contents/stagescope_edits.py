@@ -222,7 +222,9 @@ class Comparison:
 
     def __init__(self, old: ast.Module, new: ast.Module, code: CodeType) -> None:
         self.pieces: dict[tuple[Node, bool], Piece] = {}
-        self.deleted: list[tuple[list[Node], int]] = []  # each block that must have run, and the line where it was
+        self.deleted: list[
+            tuple[list[Node], int]
+        ] = []  # each block that must have run, and the line where it was
         self._instructions = Instructions(code)
         # A lambda's body always has instructions, though Python 3.12 may not say where they are from.
         self._lambdas = {node.body: node for node in ast.walk(new) if isinstance(node, ast.Lambda)}

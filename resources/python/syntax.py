@@ -74,4 +74,4 @@ def describe(source: bytes) -> dict[str, object]:
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     for size in sys.stdin.buffer:
-        print(json.dumps(describe(sys.stdin.buffer.read(int(size)))))
+        print(json.dumps(describe(sys.stdin.buffer.read(int(size)))), flush=True)

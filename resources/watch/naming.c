@@ -28,9 +28,9 @@ static int noteMove(int result, int fromFolder, const char* from, int folder, co
     return result;
 }
 
-#define REMOVE(kind, function, folder, parameters, arguments) \
-    EXPORTED int function parameters { \
-        const Earlier earlier = earlierState(folder, name, AT_SYMLINK_NOFOLLOW); \
+#define REMOVE(kind, function, folder, parameters, arguments)                                 \
+    EXPORTED int function parameters {                                                        \
+        const Earlier earlier = earlierState(folder, name, AT_SYMLINK_NOFOLLOW);              \
         return noteRemoval(PATIENTLY(NEXT(function) arguments), kind, folder, name, earlier); \
     }
 

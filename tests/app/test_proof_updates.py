@@ -40,21 +40,33 @@ def test_a_merge_of_text_into_a_dictionary(tmp_path, module):
     mode = "b" * (module == "pickle")
     save = f"{module}.dump(state, open('s.{module}', 'w{mode}'))\n"
     python("-c", f"import {module}\nstate = dict(a='old')\n" + save, cwd=tmp_path)
-    source = f"import {module}\nstate = {module}.load(open('s.{module}', 'r{mode}'))\nstate['a'] = 'new'\n" + save
+    source = (
+        f"import {module}\nstate = {module}.load(open('s.{module}', 'r{mode}'))\nstate['a'] = 'new'\n" + save
+    )
     check(tmp_path, source, ("state['a'] = 'new'", "state.setdefault('a', 'new')"))
 
 
 def test_the_steps_of_a_loader_that_have_nothing_left_to_do(tmp_path):
     start = "import sqlite3\nrun = sqlite3.connect('w.db', isolation_level=None).execute\n"
-    python("-c", start + "run('create table t(id primary key, day, name)')\n"
-           "run(\"insert into t values (0, '2024-01-02', ' Ann'), (1, '2020-01-01', 'x')\")", cwd=tmp_path)
+    python(
+        "-c",
+        start + "run('create table t(id primary key, day, name)')\n"
+        "run(\"insert into t values (0, '2024-01-02', ' Ann'), (1, '2020-01-01', 'x')\")",
+        cwd=tmp_path,
+    )
     purge = "run(\"delete from t where day < '2024'\")\n"
     trim = "run('update t set name = trim(name)')\n"
     index = "run('create index if not exists by_day on t(day)')\n"
-    source = start + purge + trim + index + (
-        "[last] = run('select coalesce(max(id), 0) from t').fetchone()\n"
-        "for id, name in [(2, 'B'), (3, 'c'), (4, 'd')]:\n"
-        "    if id > last: run(\"insert into t values (?, '2024-03-01', ?)\", (id, name))\n"
+    source = (
+        start
+        + purge
+        + trim
+        + index
+        + (
+            "[last] = run('select coalesce(max(id), 0) from t').fetchone()\n"
+            "for id, name in [(2, 'B'), (3, 'c'), (4, 'd')]:\n"
+            "    if id > last: run(\"insert into t values (?, '2024-03-01', ?)\", (id, name))\n"
+        )
     )
     check(tmp_path, source, (purge, ""), (trim, ""), (index, ""), ("(id, name))", "(id, name.lower()))"))
 
@@ -91,7 +103,12 @@ def test_parts_that_are_listed_as_done_and_then_read_are_made_again(tmp_path):
 def test_a_result_may_be_left_alone_if_it_is_right_but_not_because_it_is_there(tmp_path):
     source = "import os\ntext = 'result'\nif True: open('out.txt', 'w').write(text)\n"
     recorded(tmp_path, source)
-    proof(tmp_path, source.replace("True", "not os.path.exists('out.txt') or open('out.txt').read() != text"), "--accept-unrun", "job.py")
+    proof(
+        tmp_path,
+        source.replace("True", "not os.path.exists('out.txt') or open('out.txt').read() != text"),
+        "--accept-unrun",
+        "job.py",
+    )
     proof(tmp_path, source.replace("True", "not os.path.exists('out.txt')"), code=CAUGHT)
 
 
@@ -112,7 +129,10 @@ APPEND = "    out.append(int(text))\n"
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ("    if text: out.append(int(text))\n    else: out.append(0)\n", "    if text: out.append(int(text))\n"),
+        (
+            "    if text: out.append(int(text))\n    else: out.append(0)\n",
+            "    if text: out.append(int(text))\n",
+        ),
         ("    try: out.append(int(text))\n    except ValueError: out.append(0)\n", APPEND),
         ("    if not text.strip(): continue\n    out.append(int(text[:]))\n", APPEND),
     ],

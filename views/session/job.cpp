@@ -2,6 +2,7 @@
 
 #include <QThreadPool>
 
+#include <algorithm>
 #include <set>
 
 namespace stagescope {
@@ -25,6 +26,7 @@ void Job::launch(std::function<Delivery(Progress&)> work, Failed failed) {
     cancel();
     progress_ = std::make_shared<Progress>();
     failed_ = failed;
+    age_.start();
     runningJobs.insert(this);
     QObject* mailbox = uiThreadMailbox();
     QThreadPool::globalInstance()->start(
@@ -62,9 +64,12 @@ bool Job::anyRunning() {
     return !runningJobs.empty();
 }
 
-Job* Job::reading() {
-    const auto found = std::find_if(runningJobs.begin(), runningJobs.end(),
-                                    [](const Job* job) { return job->progress_->isMeasured(); });
+Job* Job::noticeable() {
+    constexpr int patience = 500;  // milliseconds
+    auto found = std::ranges::find_if(runningJobs, &Job::isMeasured);
+    if (found == runningJobs.end())
+        found =
+            std::ranges::find_if(runningJobs, [](const Job* job) { return job->age_.hasExpired(patience); });
     return found == runningJobs.end() ? nullptr : *found;
 }
 

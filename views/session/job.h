@@ -1,6 +1,7 @@
 // How widgets get work done without blocking the window.
 #pragma once
 
+#include <QElapsedTimer>
 #include <QString>
 
 #include <functional>
@@ -34,13 +35,14 @@ public:
 
     void cancel();
     [[nodiscard]] bool running() const { return progress_ != nullptr; }
+    [[nodiscard]] bool isMeasured() const { return progress_ && progress_->isMeasured(); }
     [[nodiscard]] int percent() const { return progress_ ? progress_->percent() : 0; }
 
     /// Cancels at the user's wish, which is reported as a failure.
     void interrupt();
 
-    /// A job that is reading files and so has progress to show; null if there is none.
-    static Job* reading();
+    /// A job that has progress to show, or has run for long enough to be noticed; null if there is none.
+    static Job* noticeable();
 
     /// False once every result has reached its widget.
     static bool anyRunning();
@@ -51,6 +53,7 @@ private:
 
     std::shared_ptr<Progress> progress_;
     Failed failed_;
+    QElapsedTimer age_;
 };
 
 }  // namespace stagescope

@@ -94,7 +94,7 @@ void Session::close() {
 
 bool Session::cancelLoading() {
     const bool wasLoading = loading_.running();
-    Job* other = wasLoading ? nullptr : Job::reading();
+    Job* other = wasLoading ? nullptr : Job::noticeable();
     loading_.cancel();
     emit loadingChanged();
     if (other) other->interrupt();

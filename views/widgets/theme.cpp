@@ -121,9 +121,9 @@ QColor stage(std::string_view name, const std::vector<std::string>& stagesOfRun)
 }
 
 QColor ofKind(TimeKind kind) {
-    // Paul Tol's vibrant scheme.
-    constexpr std::array<QRgb, timeKinds.size()> hues = {0xee7733, 0x0077bb, 0x009988,
-                                                         0xee3377, 0xa8a8a8, 0x33bbee};
+    // Paul Tol's vibrant scheme, and the yellow of his bright one.
+    constexpr std::array<QRgb, timeKinds.size()> hues = {0xee7733, 0x0077bb, 0x009988, 0xcc3311,
+                                                         0xee3377, 0xa8a8a8, 0xccbb44, 0x33bbee};
     return hues[placeOf(kind)];
 }
 

@@ -41,6 +41,7 @@ Program::Program(const Facts& facts, Sources& sources, Modules& modules)
     : facts_(facts), sources_(sources), modules_(modules) {}
 
 const Module* Program::moduleNamed(const std::string& name) {
+    if (!facts_.ownModules.contains(name)) return nullptr;
     SourceFilePtr& source = files_[name];
     if (!source) source = sources_.find(name);
     if (!source->isTrusted() || !source->syntax || !source->syntax->isUtf8) return nullptr;
@@ -131,7 +132,7 @@ const std::vector<const Module*>& Program::all() {
     };
     for (const std::string& name : ran) {
         // Such as <string>, where Python puts the methods that it writes for a data class.
-        if (!name.starts_with('<')) add(moduleNamed(name));
+        if (!name.starts_with('<') && facts_.ownModules.contains(name)) add(moduleNamed(name));
     }
     for (std::size_t next = 0; next < found.size(); ++next) {
         if (!found[next] || next == mostModules) return all_.emplace();

@@ -70,6 +70,9 @@ Facts Facts::of(const Scope& stage, double elapsed) {
     } else {
         addProfile(facts, stage, elapsed);
     }
+    for (const Costs::Frame& frame : stage.costs().frames()) {
+        if (frame.kind == Costs::FrameKind::OwnCode) facts.ownModules.emplace(frame.module);
+    }
     nameTables(facts.tables);
     for (const Site& site : facts.sites) facts.sitesByPath_.emplace(site.path, &site);
     return facts;

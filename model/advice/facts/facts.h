@@ -112,7 +112,8 @@ struct Facts {
     /// Those on lines `first` to `last` of the path's module, and with the same callers.
     [[nodiscard]] std::vector<const Site*> sitesBeside(const CallPath& path, int first, int last) const;
 
-    bool isRecorded = false;  // if not, it comes from a plain Daffodil profile
+    std::set<std::string> ownModules;  // that ran. No other code is read
+    bool isRecorded = false;           // if not, it comes from a plain Daffodil profile
     std::deque<Site> sites;
     std::deque<Tables> tables;
     std::map<CallPath, std::vector<Work>> work;

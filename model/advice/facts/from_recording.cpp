@@ -63,16 +63,38 @@ bool isWaitForOtherWorkers(std::string_view module) {
            module.starts_with("distributed") || module.starts_with("dask");
 }
 
+/// The part of a stage's queued time that was due to its own workers, and so would be there on an idle
+/// machine.
+double ownShareOfQueue(const std::vector<const recording::Listed*>& processes) {
+    Interval span;
+    double queued = 0;
+    double running = 0;
+    std::map<std::string_view, std::int64_t> coresOfHosts;
+    for (const recording::Listed* listed : processes) {
+        const RecordedProcess& process = *listed->process;
+        span.cover(process.life);
+        queued += process.times.value_or(TimeByKind())[placeOf(TimeKind::Queued)];
+        running += process.cpuSeconds;
+        coresOfHosts[process.host] = std::max(coresOfHosts[process.host], process.cores);
+    }
+    double capacity = 0;
+    for (const auto& [host, cores] : coresOfHosts) capacity += static_cast<double>(cores) * span.seconds();
+    if (queued <= 0 || capacity <= 0) return 0;
+    // With all the cores to itself, it would have been ready to run for this long.
+    const double ready = (running + queued) * std::min(1.0, running / capacity);
+    return std::clamp((ready - running) / queued, 0.0, 1.0);
+}
+
 void addOnce(auto& list, const auto* item) {
     if (std::ranges::count(list, item) == 0) list.push_back(item);
 }
 
 class Builder {
 public:
-    explicit Builder(Facts& facts) : facts_(facts) {}
+    Builder(Facts& facts, double ownShareOfQueue) : facts_(facts), ownShareOfQueue_(ownShareOfQueue) {}
 
     void add(const RecordedProcess& process, std::size_t number, bool hasPeak) {
-        pandasSites_.clear();
+        sitesOfMethods_.clear();
         std::vector<Tables*> origins;
         origins.reserve(process.origins.size());
         for (const RecordedProcess::Origin& origin : process.origins)
@@ -115,7 +137,7 @@ private:
         const Key key(pathOf(process.paths, calls.path), calls.qualifiedMethod());
         Site*& site = sites_[key];
         if (!site) site = &facts_.sites.emplace_back(Site{key.first, calls.library, calls.method});
-        if (site->isOfPandas()) pandasSites_[calls.pathToMethod] = site;
+        sitesOfMethods_[calls.pathToMethod] = site;
         site->calls += calls.calls;
         site->raised += calls.raised;
         site->rows += calls.rows;
@@ -162,7 +184,19 @@ private:
         for (const RecordedProcess::Sample& sample : process.samples) {
             if (sample.kind != TimeKind::Overhead) sums[{sample.path, sample.kind}] += sample.seconds;
         }
-        for (const auto& [sampled, seconds] : sums) addWork(process, sampled.first, sampled.second, seconds);
+        for (const auto& [sampled, seconds] : sums) {
+            const auto [path, kind] = sampled;
+            const double lost = kind == TimeKind::Queued ? (1 - ownShareOfQueue_) * seconds : 0;
+            if (lost > 0) takeFromSiteAbove(process, path, lost);
+            addWork(process, path, kind, seconds - lost);
+        }
+    }
+
+    /// The exact time of a call includes what it lost to other programs.
+    void takeFromSiteAbove(const RecordedProcess& process, Costs::Id path, double seconds) {
+        while (path != Costs::none && !sitesOfMethods_.contains(path))
+            path = process.paths.paths()[path].caller;
+        if (path != Costs::none) timeOfSites_[sitesOfMethods_[path]].add(process, -seconds);
     }
 
     void addWork(const RecordedProcess& process, Costs::Id path, TimeKind kind, double seconds) {
@@ -176,8 +210,8 @@ private:
                 // own.
                 const bool isCallbacksOwn =
                     line != Costs::none && !(called && called->module.starts_with("pandas"));
-                if (isCallbacksOwn && pandasSites_.contains(id)) {
-                    takeFromSite(*pandasSites_[id], process, seconds);
+                if (isCallbacksOwn && sitesOfMethods_.contains(id) && sitesOfMethods_[id]->isOfPandas()) {
+                    takeFromSite(*sitesOfMethods_[id], process, seconds);
                     break;
                 }
                 // Such time is also in the exact time of a site.
@@ -195,7 +229,8 @@ private:
             (kind == TimeKind::Waiting && called && isWaitForOtherWorkers(called->module)))
             return;
         std::string what = called ? std::string(called->module) + "." + std::string(called->function) : "";
-        if (kind == TimeKind::Imports) what = "imports";
+        if (kind == TimeKind::Imports || (called && called->isImportMachinery())) what = "imports";
+        if (kind == TimeKind::Collector) what = "the garbage collector";
         if (kind == TimeKind::Waiting) what = called ? "waiting in " + what : "waiting";
         timeOfWork_[{pathOf(costs, line), what}].add(process, seconds);
     }
@@ -227,10 +262,12 @@ private:
     }
 
     Facts& facts_;
+    double ownShareOfQueue_;
     std::map<Key, Tables*> tables_;
     std::map<const Tables*, const RecordedProcess*> latestProcess_;
     std::map<Key, Site*> sites_;
-    std::map<Costs::Id, Site*> pandasSites_;  // of the process that is being added, by the path to the method
+    std::map<Costs::Id, Site*>
+        sitesOfMethods_;  // of the process that is being added, by the path to the method
     std::map<Site*, SharedTime> timeOfSites_;
     std::map<Key, SharedTime> timeOfWork_;
     std::map<CallPath, SharedTime> timeInCallbacks_;
@@ -241,7 +278,7 @@ private:
 void addRecordings(Facts& facts, const Scope& stage) {
     const recording::SelectedRecordings& recordings = recording::recordingsOf(stage);
     const std::vector<const RecordedProcess*> largest = recordings.largestOfEachStage();
-    Builder builder(facts);
+    Builder builder(facts, ownShareOfQueue(recordings.listed));
     std::size_t number = 0;
     for (const recording::Listed* listed : recordings.listed) {
         Progress::stopIfCancelled();

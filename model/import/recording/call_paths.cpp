@@ -11,6 +11,8 @@ constexpr std::string_view shortcuts = "daf_shortcuts";
 struct Function {
     std::string module, name, file;
     bool isOwn;
+    int firstLine = 0;
+    bool isDecorators = false;
 };
 
 struct Method {
@@ -32,11 +34,31 @@ std::vector<Function> functionsOf(const Json& json, const RecordedProcess& proce
     json["functions"].forEach([&](const Json& entry) {
         Function function{nameOf(entry.at(0)), nameOf(entry.at(1)), "", entry.at(2).truth()};
         if (!entry.at(3).isNull()) function.file = (process.root / entry.at(3).text()).lexically_normal();
+        if (entry.size() > 4) {
+            function.firstLine = static_cast<int>(entry.at(4).index(1U << 30U));
+            function.isDecorators = entry.at(5).truth();
+        }
         if (const auto renamed = renames.find({process.stage, function.module}); renamed != renames.end())
             function.module = renamed->second;
         functions.push_back(std::move(function));
     });
     return functions;
+}
+
+/// A library's file is there because it called a table, and only Daffodil's calls are listed at its lines.
+void forgetFilesOfLibraries(std::vector<Function>& functions, const Json& json) {
+    std::set<std::int64_t> sites;
+    json["calls"].forEach([&](const Json& calls) {
+        if (nameOf(calls["library"]) == daffodilLibrary) sites.insert(calls["path"].count());
+    });
+    std::set<std::size_t> callers;
+    std::int64_t path = 0;
+    json["paths"].forEach([&](const Json& entry) {
+        if (sites.contains(path++)) callers.insert(entry.at(1).index(functions.size()));
+    });
+    for (std::size_t place = 0; place < functions.size(); ++place) {
+        if (!functions[place].isOwn && !callers.contains(place)) functions[place].file.clear();
+    }
 }
 
 /// By the path that called them, and the name of their code. The costliest comes first.
@@ -93,6 +115,11 @@ Costs::Id frameOfMethod(Costs& costs, std::string_view library, std::string_view
     return costs.frameId({.module = "daffodil.daf", .function = "Daf." + std::string(method), .kind = kind});
 }
 
+Costs::Id frameOfCollector(Costs& costs) {
+    return costs.frameId(
+        {.module = "gc", .function = "(garbage collector)", .kind = Costs::FrameKind::Collector});
+}
+
 TimeKind CallPaths::Path::kindOfWork() const {
     if (isRecorders) return TimeKind::Overhead;
     if (isImport) return TimeKind::Imports;
@@ -101,22 +128,36 @@ TimeKind CallPaths::Path::kindOfWork() const {
 }
 
 CallPaths::CallPaths(const Json& json, RecordedProcess& process, const ModuleRenames& renames) {
-    const std::vector<Function> functions = functionsOf(json, process, renames);
+    std::vector<Function> functions = functionsOf(json, process, renames);
+    // A pipeline that is installed as a package has no code but that of libraries.
+    const bool hasOwnCode = std::ranges::any_of(functions, &Function::isOwn);
+    if (hasOwnCode) forgetFilesOfLibraries(functions, json);
     const Methods methods = methodsOf(json);
     Costs& costs = process.paths;
+    const Costs::Id outside =
+        hasOwnCode ? costs.pathId(Costs::none, costs.frameId({.module = "(outside your code)",
+                                                              .kind = Costs::FrameKind::Library}))
+                   : Costs::none;
     json["paths"].forEach([&](const Json& entry) {
-        Path path = entry.at(0).isNull() ? Path() : at(entry.at(0));
+        Path path = entry.at(0).isNull() ? Path{.outside = outside} : at(entry.at(0));
         if (++path.depth > deepestStack) entry.refuse("is deeper than the limit of 4,096 frames");
         const Function& function = functions[entry.at(1).index(functions.size())];
         const auto line = static_cast<int>(entry.at(2).index(std::numeric_limits<int>::max()));
-        const Costs::Frame frame{function.module, function.name, function.file, line,
-                                 function.isOwn ? Costs::FrameKind::OwnCode : Costs::FrameKind::Library};
+        const Costs::Frame frame{function.module,
+                                 function.name,
+                                 function.file,
+                                 line,
+                                 function.isOwn ? Costs::FrameKind::OwnCode : Costs::FrameKind::Library,
+                                 function.firstLine};
         const std::span<const Method> called = methodsCalled(methods, entry.at(0), function);
         const Method* method = called.empty() ? nullptr : called.data();
         if (called.size() > 1) path.shares = sharesOf(called, costs, path.id);
         if (function.isOwn) path.shares.reset();
+        // The user called the function inside a library's decorator, and knows it by that name.
+        const Costs::Id caller = method ? path.id : path.ofCallees;
         path.id = costs.pathId(
-            path.id, method ? frameOfMethod(costs, method->library, method->name) : costs.frameId(frame));
+            caller, method ? frameOfMethod(costs, method->library, method->name) : costs.frameId(frame));
+        path.ofCallees = function.isDecorators && !function.isOwn && !method ? caller : path.id;
         if (function.isOwn) path.ownLine = path.id;
         path.isImport = path.isImport || frame.isImportMachinery();
         path.isTableCall = path.isTableCall || method;

@@ -12,7 +12,9 @@ public:
     /// With what holds of any of its frames.
     struct Path {
         Costs::Id id = Costs::none;
-        Costs::Id ownLine = Costs::none;  // the part of it that ends in the user's innermost line
+        Costs::Id ownLine = Costs::none;    // the part of it that ends in the user's innermost line
+        Costs::Id outside = Costs::none;    // the site of calls that no line of the user's led to
+        Costs::Id ofCallees = Costs::none;  // without a library's decorator at its end
         std::size_t depth = 0;
         bool isImport = false, isTableCall = false, isRecorders = false;
 
@@ -25,7 +27,8 @@ public:
         /// Where a call of this library is listed. Daffodil names the caller itself, even if that is another
         /// library.
         [[nodiscard]] Costs::Id siteFor(std::string_view library) const {
-            return library == daffodilLibrary || !hasOwnCode() ? id : ownLine;
+            if (library == daffodilLibrary) return id;
+            return hasOwnCode() ? ownLine : outside != Costs::none ? outside : id;
         }
 
         /// Of a thread that is running there.
@@ -44,6 +47,8 @@ private:
 
 /// The one frame that stands for a table method, in samples and in exact counts alike.
 Costs::Id frameOfMethod(Costs& costs, std::string_view library, std::string_view method);
+
+Costs::Id frameOfCollector(Costs& costs);
 
 /// As it is stored; empty for null.
 std::string nameOf(const Json& value);

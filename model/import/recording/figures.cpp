@@ -19,15 +19,20 @@ const Column tablesMade{.name = "tables",
                         .meaning = "Tables that were made.",
                         .detail = true};
 
-/// With `givesZeros`, it has columns of Daffodil's profiles too: a recorded process without one made no call.
-Table withFigureColumns(std::vector<Column> heading, bool givesZeros) {
+/// It may have columns of Daffodil's profiles too: a recorded process without one made no call.
+Table withFigureColumns(std::vector<Column> heading, const SelectedRecordings& selected) {
     Column stackTime = metrics::stackSeconds().asSampled().column;
     stackTime.detail = true;
     heading.insert(heading.end(), {common::processTime, columns::cpu, columns::peak, columns::rowsScanned,
                                    stackTime, metrics::workingSeconds().asSampled().column});
-    for (const Column& kind : columns::ofTimeKinds()) heading.emplace_back(kind).detail = true;
+    const bool wasQueued = std::ranges::any_of(selected.listed, [](const Listed* one) {
+        return one->process->times &&
+               isMuchQueued((*one->process->times)[placeOf(TimeKind::Queued)], one->process->seconds);
+    });
+    for (const Column& kind : columns::ofTimeKinds())
+        heading.emplace_back(kind).detail = !wasQueued || kind.name != metrics::queuedSeconds().name();
     heading.insert(heading.end(), {columns::unsampled, metrics::raisedBytes().asSampled().column});
-    if (givesZeros) heading.insert(heading.end(), {{"calls"}, {"daf_seconds"}, tablesMade});
+    if (selected.runHasProfiles) heading.insert(heading.end(), {{"calls"}, {"daf_seconds"}, tablesMade});
     return Table(std::move(heading));
 }
 
@@ -43,17 +48,27 @@ TimeByKind timesOf(const RecordedProcess& process, const std::optional<Interval>
 void addSampledTimes(std::vector<Cell>& cells, const Group& group, const std::optional<Interval>& interval) {
     TimeByKind times{};
     double unsampled = 0;
+    double parallel = 0;
     for (const Listed* listed : group) {
         const TimeByKind own = timesOf(*listed->process, interval);
         std::ranges::transform(times, own, times.begin(), std::plus());
+        listed->process->forEachOf(
+            listed->process->parallelWork, interval,
+            [&](const auto& sample, double seconds) { parallel += isWorking(sample.kind) ? seconds : 0; });
         unsampled += std::max(0.0, listed->process->seconds - std::reduce(own.begin(), own.end()));
     }
     const bool isKnown =
         std::ranges::any_of(group, [](const Listed* one) { return one->process->times.has_value(); });
     const auto add = [&](double seconds) { cells.push_back(isKnown ? Cell(seconds) : Cell()); };
     add(std::reduce(times.begin(), times.end()));
-    add(std::reduce(times.begin(), times.begin() + placeOf(TimeKind::Imports)));
-    for (const double seconds : times) add(seconds);
+    add(parallel + std::reduce(times.begin(), times.begin() + placeOf(TimeKind::Imports)));
+    for (std::size_t kind = 0; kind < times.size(); ++kind) {
+        const auto isBlind = [&](const Listed* one) {
+            return !one->process->sees(static_cast<TimeKind>(kind));
+        };
+        add(times[kind]);
+        if (std::ranges::any_of(group, isBlind)) cells.back() = Cell();
+    }
     cells.push_back(interval ? Cell() : Cell(unsampled));
 }
 
@@ -86,6 +101,19 @@ std::vector<Cell> withFigures(std::vector<Cell> cells, const Group& group,
     return cells;
 }
 
+/// The kernel's own peak of one process may have fallen between two readings.
+std::vector<Cell> heldCells(const std::vector<const HeldMemory*>& held, const Group& group) {
+    if (held.empty()) return {Cell(), Cell()};
+    HeldBytes most;
+    for (const auto& [time, bytes] : sumOverTime(held)) most.raiseTo(bytes);
+    for (const HeldMemory* memory : held) {
+        for (const HeldBytes& step : memory->steps) most.raiseTo(step);
+    }
+    const auto peakOf = [](const Listed* one) { return one->process->peakBytes.value_or(0); };
+    const auto largest = static_cast<double>(peakOf(std::ranges::max(group, {}, peakOf)));
+    return {cellOf(std::max(most.own, largest - most.mapped), Unit::Bytes), cellOf(most.mapped, Unit::Bytes)};
+}
+
 /// These have no times of day, so an interval would not narrow them.
 void addUntimedCosts(Costs& costs, const RecordedProcess& process, const std::vector<Costs::Id>& paths) {
     Costs::Amounts& raised = costs.amountsToAddTo(metrics::raisedBytes().name());
@@ -110,6 +138,7 @@ void addUntimedCosts(Costs& costs, const RecordedProcess& process, const std::ve
         for (const Metric* time :
              {&metrics::stackSeconds(), &metrics::workingSeconds(), &metrics::waitingSeconds()})
             costs.add(time->name(), path, 0);  // it may have met no sample
+        if (process.seesQueue) costs.add(metrics::queuedSeconds().name(), path, 0);
     }
 }
 
@@ -134,6 +163,10 @@ std::vector<Column> columns::ofTimeKinds() {
     return kinds;
 }
 
+bool isMuchQueued(double queuedSeconds, double processSeconds) {
+    return queuedSeconds >= std::max(slightSeconds, processSeconds / 10);
+}
+
 std::string startText(const RecordedProcess& process) {
     return QDateTime::fromSecsSinceEpoch(process.life.begin / 1'000'000'000)
         .toString("yyyy-MM-ddTHH:mm:ss")
@@ -151,6 +184,10 @@ SelectedFiguresPtr ImportedRecordings::select(const Run& run, const Selection& s
             !selection.unticked.contains(listed.key))
             selected->listed.push_back(&listed);
     }
+    for (const Recording& recording : run.recordings) {
+        if (selection.unticked.empty())
+            selected->held.emplace(recording.stage, recording.memory ? &*recording.memory : nullptr);
+    }
     return selected;
 }
 
@@ -167,9 +204,25 @@ std::map<std::string, SelectedFiguresPtr> SelectedRecordings::eachStage() const 
         selected->listed = std::move(group);
         selected->runHasProfiles = runHasProfiles;
         selected->interval = interval;
+        selected->held.insert(held.lower_bound(stage), held.upper_bound(stage));
         stages[stage] = selected;
     }
     return stages;
+}
+
+std::vector<const HeldMemory*> SelectedRecordings::heldMemory(const std::optional<std::string>& only) const {
+    std::set<std::string> stages;
+    if (only) stages.insert(*only);
+    for (std::size_t i = 0; !only && i < listed.size(); ++i) stages.insert(listed[i]->process->stage);
+    std::vector<const HeldMemory*> all;
+    for (const std::string& stage : stages) {
+        if (!held.contains(stage)) return {};
+        for (auto [entry, end] = held.equal_range(stage); entry != end; ++entry) {
+            if (!entry->second) return {};
+            all.push_back(entry->second);
+        }
+    }
+    return all;
 }
 
 std::vector<const RecordedProcess*> SelectedRecordings::largestOfEachStage() const {
@@ -188,29 +241,37 @@ void SelectedRecordings::addCostsTo(Costs& costs) const {
         Costs::Amounts& all = costs.amountsToAddTo(metrics::stackSeconds().name());
         Costs::Amounts& working = costs.amountsToAddTo(metrics::workingSeconds().name());
         Costs::Amounts& waiting = costs.amountsToAddTo(metrics::waitingSeconds().name());
+        Costs::Amounts& queued = costs.amountsToAddTo(metrics::queuedSeconds().name());
         one->process->forEachSample(interval, [&](const RecordedProcess::Sample& sample, double seconds) {
             const Costs::Id path = paths[sample.path];
             addTo(all[path], seconds);
             addTo(working[path], isWorking(sample.kind) ? seconds : 0);
             addTo(waiting[path], sample.kind == TimeKind::Waiting ? seconds : 0);
+            if (one->process->seesQueue) addTo(queued[path], sample.kind == TimeKind::Queued ? seconds : 0);
         });
+        one->process->forEachOf(one->process->parallelWork, interval,
+                                [&](const auto& sample, double seconds) {
+                                    addTo(working[paths[sample.path]], isWorking(sample.kind) ? seconds : 0);
+                                });
         if (!interval) addUntimedCosts(costs, *one->process, paths);
     }
 }
 
 Table SelectedRecordings::totals() const {
-    Table table = withFigureColumns({}, runHasProfiles);
-    table.addRow("", withFigures({}, listed, *this));
+    Table table = withFigureColumns({columns::totalPeak, columns::mapped}, *this);
+    table.addRow("", withFigures(heldCells(heldMemory(), listed), listed, *this));
     return table;
 }
 
 Table SelectedRecordings::stages() const {
-    Table table = withFigureColumns({common::stage, common::started}, runHasProfiles);
+    Table table =
+        withFigureColumns({common::stage, common::started, columns::totalPeak, columns::mapped}, *this);
     table.linkView = "stages";
     table.whyEmpty = "No process is ticked.";
     for (const auto& [stage, group] : byStage()) {
         const std::string started = startOf(group);
-        table.addRow(stage, withFigures({stage, started}, group, *this));
+        const std::vector<Cell> together = heldCells(heldMemory(stage), group);
+        table.addRow(stage, withFigures({stage, started, together[0], together[1]}, group, *this));
     }
     return table;
 }
@@ -233,7 +294,7 @@ Table SelectedRecordings::processes() const {
                            exact("id", "Id", Unit::Text, "An id that no other process has."),
                            exact("start", "Start", Unit::Seconds, "When it began, in seconds since 1970."),
                            exact("end", "End", Unit::Seconds, "When it ended, in seconds since 1970.")},
-                          runHasProfiles);
+                          *this);
     table.sortByDefault("seconds");
     table.linkView = "processes";
     for (const Listed* one : listed) {

@@ -17,6 +17,22 @@ inline const Column peak{.name = "peak_bytes",
                          .unit = Unit::Bytes,
                          .meaning = "The most resident memory that any one process had.",
                          .varies = true};
+inline const Column totalPeak{.name = "total_peak_bytes",
+                              .title = "Peak in all",
+                              .unit = Unit::Bytes,
+                              .meaning =
+                                  "The most memory that all the processes held together. What they share "
+                                  "counts once, and mapped files do not count.",
+                              .detail = true,
+                              .varies = true};
+inline const Column mapped{
+    .name = "mapped_bytes",
+    .title = "Mapped files",
+    .unit = Unit::Bytes,
+    .meaning =
+        "The most of libraries and other mapped files that was resident. The kernel can take that back.",
+    .detail = true,
+    .varies = true};
 inline const Column rowsScanned{
     .name = "rows_scanned",
     .title = "Rows scanned",
@@ -38,6 +54,9 @@ std::vector<Column> ofTimeKinds();
 
 /// For the column `started`.
 std::string startText(const RecordedProcess& process);
+
+/// Whether a stage was queued for long enough to explain some of its time.
+bool isMuchQueued(double queuedSeconds, double processSeconds);
 
 struct Listed {
     RecordedProcessPtr process;
@@ -66,8 +85,13 @@ public:
     /// For each stage, the process that had the most memory.
     [[nodiscard]] std::vector<const RecordedProcess*> largestOfEachStage() const;
 
+    /// Of the listed stages, or of one. Empty unless all their memory was watched.
+    [[nodiscard]] std::vector<const HeldMemory*> heldMemory(
+        const std::optional<std::string>& only = {}) const;
+
     std::vector<const Listed*> listed;
-    std::optional<Interval> interval;  // narrows the samples
+    std::multimap<std::string, const HeldMemory*> held;  // by stage; null for a recording that has none
+    std::optional<Interval> interval;                    // narrows the samples
     std::vector<Gap> gaps;
     bool runHasProfiles = false;
 };

@@ -6,6 +6,7 @@
 
 #include "model/base/thread_pool.h"
 #include "model/import/recording/figures.h"
+#include "model/import/recording/naming.h"
 #include "model/table/units.h"
 
 namespace stagescope::recording {
@@ -132,6 +133,7 @@ Listed list(Run& run, KnownProcesses& known, const RecordedProcessPtr& recorded)
     process.id = recorded->id;
     process.firstId = recorded->firstId;
     process.python = recorded->python;
+    process.lastSeen = lastSeenInWords(*recorded);
     const double start = inSeconds(recorded->life.begin);
     constexpr double leastPause = 1e-3;  // less is rounding
     const double pause = recorded->life.seconds() - recorded->seconds;
@@ -212,6 +214,11 @@ const Importer& importer() {
                                                   .noiseFloor = 5 * slightBytes,
                                                   .view = "lines",
                                                   .viewColumn = "raised_bytes"},
+                                                 {.column = columns::totalPeak,
+                                                  .topic = &topics::recordings,
+                                                  .noiseFloor = 5 * slightBytes,
+                                                  .view = "lines",
+                                                  .viewColumn = "raised_bytes"},
                                                  {.column = columns::rowsScanned,
                                                   .topic = &topics::recordings,
                                                   .noiseFloor = 1000,
@@ -220,6 +227,7 @@ const Importer& importer() {
                                                  metrics::stackSeconds().asSampled(),
                                                  metrics::workingSeconds().asSampled(),
                                                  metrics::waitingSeconds().asSampled(),
+                                                 metrics::queuedSeconds().asSampled(),
                                                  metrics::raisedBytes().asSampled()},
                                      .hasUsualName = hasRecordingName,
                                      .recognises = [](const Path&) { return false; },

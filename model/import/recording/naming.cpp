@@ -2,6 +2,7 @@
 
 #include "model/base/text.h"
 #include "model/table/table.h"
+#include "model/table/units.h"
 
 namespace stagescope::recording {
 
@@ -29,6 +30,23 @@ std::string wholePathOf(const RecordedProcess& process, Costs::Id path) {
 std::string originKey(const RecordedProcess& process, std::size_t origin) {
     const Costs::Id path = process.origins[origin].path;
     return rowKey({siteOf(process, path), process.origins[origin].how, callersOf(process, path)});
+}
+
+std::string lastSeenInWords(const RecordedProcess& process) {
+    if (!process.lastSeen) return {};
+    const Costs& costs = process.paths;
+    Costs::Id line = process.lastSeen->path;
+    const Costs::Frame* called = nullptr;
+    for (; line != Costs::none && costs.frameOf(line).kind != Costs::FrameKind::OwnCode;
+         line = costs.paths()[line].caller)
+        called = &costs.frameOf(line);
+    std::string text = "process " + std::to_string(process.pid);
+    if (line != Costs::none) text += " at " + siteOf(process, line);
+    if (called)
+        text += called->isImportMachinery() ? " in an import" : " in " + std::string(called->function);
+    if (process.lastSeen->bytes > 0)
+        text += " with " + formatBytes(static_cast<double>(process.lastSeen->bytes));
+    return text;
 }
 
 }  // namespace stagescope::recording

@@ -20,4 +20,7 @@ std::string wholePathOf(const RecordedProcess& process, Costs::Id path);
 /// rowKey({site, how, callers}), which is the same in every process.
 std::string originKey(const RecordedProcess& process, std::size_t origin);
 
+/// As in "process 12 at job.py:10 in merge with 1.0 GiB"; empty if its snapshot does not say.
+std::string lastSeenInWords(const RecordedProcess& process);
+
 }  // namespace stagescope::recording

@@ -77,6 +77,8 @@ struct RecordedProcess {
     State state = State::Running;
     Interval life;  // on the calendar
     double seconds = 0, cpuSeconds = 0;
+    std::int64_t cores = 0;              // that it may use; 0 if that is not known
+    std::optional<RaisedPeak> lastSeen;  // in a snapshot: where it was, and all that it held
     std::optional<std::int64_t> peakBytes;
     std::optional<double> secondsToPeak;
     std::filesystem::path file;
@@ -93,7 +95,15 @@ struct RecordedProcess {
     double sliceSeconds = 0;
     std::vector<Sample> samples;
     std::vector<std::optional<std::int64_t>> resident;  // the most in each slice
-    std::optional<TimeByKind> times;                    // of all the samples; none without any
+    std::vector<Sample>
+        parallelWork;  // of native threads, beyond the time of the thread that waited for them
+    bool seesCollector = false, seesQueue = false;
+    std::optional<TimeByKind> times;  // of all the samples; none without any
+
+    /// Whether it can tell this kind of time from the others.
+    [[nodiscard]] bool sees(TimeKind kind) const {
+        return kind == TimeKind::Collector ? seesCollector : kind != TimeKind::Queued || seesQueue;
+    }
 
     /// A moment on the calendar, in seconds since the process began.
     [[nodiscard]] double sinceStart(std::int64_t moment) const {
@@ -110,9 +120,14 @@ struct RecordedProcess {
     /// Calls visit(sample, seconds) with the part of each sample that lies in the interval, or with all of
     /// it.
     void forEachSample(const std::optional<Interval>& interval, const auto& visit) const {
+        forEachOf(samples, interval, visit);
+    }
+
+    void forEachOf(const std::vector<Sample>& some, const std::optional<Interval>& interval,
+                   const auto& visit) const {
         const double from = interval ? sinceStart(interval->begin) : 0;
         const double to = interval ? sinceStart(interval->end) : 0;
-        for (const Sample& sample : samples) {
+        for (const Sample& sample : some) {
             const auto [begin, end] = boundsOf(sample.slice);
             const double part = interval ? (std::min(end, to) - std::max(begin, from)) / (end - begin) : 1;
             if (part > 0) visit(sample, part * sample.seconds);

@@ -37,6 +37,11 @@ std::string qualifiedName(const Json& name, const Json& library) {
     return MethodName{nameOf(name), nameOf(library)}.qualified();
 }
 
+void refuseAfterEnd(const RecordedProcess& process, const Json& place, double seconds) {
+    constexpr double slack = 1;  // its clocks are not read at one moment
+    if (seconds > process.life.seconds() + slack) place.refuse("reaches past the end of its process");
+}
+
 void readLife(RecordedProcess& process, const Json& json) {
     process.id = json["id"].text();
     if (process.id.empty()) json["id"].refuse("is empty");
@@ -52,6 +57,13 @@ void readLife(RecordedProcess& process, const Json& json) {
     process.seconds = inSeconds(json["ns"].count());
     process.cpuSeconds = inSeconds(json["cpu_ns"].count());
     process.sliceSeconds = inSeconds(std::max<std::int64_t>(1, amountOrZero(json["slice_ns"])));
+    if (process.life.end < process.life.begin) json["end_ns"].refuse("is before the start");
+    refuseAfterEnd(process, json["ns"], process.seconds);
+    process.cores = amountOrZero(json["cores"]);
+    json["sees"].forEach([&](const Json& kind) {
+        if (kind.text() == "gc") process.seesCollector = true;
+        if (kind.text() == "queued") process.seesQueue = true;
+    });
     process.root =
         (std::filesystem::absolute(process.file).parent_path() / json["root"].text()).lexically_normal();
 }
@@ -102,6 +114,10 @@ void readCalls(RecordedProcess& process, const CallPaths& paths, const Json& jso
                                               frameOfMethod(process.paths, calls.library, calls.method));
     if (!json["last_ns"].isNull())
         calls.period = {inSeconds(json["first_ns"].count()), inSeconds(json["last_ns"].count())};
+    if (calls.period && calls.period->last < calls.period->first)
+        json["last_ns"].refuse("is before first_ns");
+    if (calls.period) refuseAfterEnd(process, json["last_ns"], calls.period->last);
+    if (calls.mostRows > calls.rows) json["max_rows"].refuse("is more than the sum of the rows");
     if (!json["types"].isNull()) calls.types = typeSignsOf(json["types"]);
     const std::size_t origins = process.origins.size();
     if (!json["on"].isNull()) calls.on = json["on"].index(origins);
@@ -111,21 +127,29 @@ void readCalls(RecordedProcess& process, const CallPaths& paths, const Json& jso
 }
 
 void readSample(RecordedProcess& process, const CallPaths& paths, const Json& json) {
-    enum Activity { Working, Waiting, Recording, Activities };
+    enum Activity { Working, Waiting, Recording, Queued, Collecting, ParallelWork, Activities };
     const CallPaths::Path& path = paths.at(json.at(1));
     const std::size_t activity = json.at(2).index(Activities);
     if (std::cmp_greater_equal(json.at(0).count(), mostSlices))
         json.at(0).refuse("is past the limit of 65,536 slices");
     RecordedProcess::Sample sample{inSeconds(json.at(4).count()), path.id,
                                    static_cast<std::uint16_t>(json.at(0).count()), path.kindOfWork()};
+    refuseAfterEnd(process, json.at(0), sample.slice * process.sliceSeconds);
     if (!process.times) process.times.emplace();
     // Pools and servers keep threads that do nothing but wait for work.
     if (activity == Waiting && !json.at(3).truth() && !path.hasOwnCode()) return;
     if (activity == Waiting && isWorking(sample.kind)) sample.kind = TimeKind::Waiting;
+    if (activity == Collecting && isWorking(sample.kind)) sample.kind = TimeKind::Collector;
+    if (activity == Queued) sample.kind = TimeKind::Queued;
     if (activity == Recording) sample.kind = TimeKind::Overhead;
-    if (!path.shares) return process.samples.push_back(sample);
-    for (const auto& [method, share] : *path.shares)
-        process.samples.push_back({share * sample.seconds, method, sample.slice, sample.kind});
+    const auto add = [&](Costs::Id id, double share) {
+        if (sample.kind == TimeKind::Collector)
+            id = process.paths.pathId(id, frameOfCollector(process.paths));
+        (activity == ParallelWork ? process.parallelWork : process.samples)
+            .push_back({share * sample.seconds, id, sample.slice, sample.kind});
+    };
+    if (!path.shares) return add(path.id, 1);
+    for (const auto& [method, share] : *path.shares) add(method, share);
 }
 
 void readMemory(RecordedProcess& process, const CallPaths& paths, const Json& json) {
@@ -164,6 +188,8 @@ RecordedProcessPtr readProcess(const Json& json, const Path& file, const ModuleR
     for (const RecordedProcess::Sample& sample : process->samples)
         (*process->times)[placeOf(sample.kind)] += sample.seconds;
     readMemory(*process, paths, json["memory"]);
+    if (const Json last = json["last_seen"]; !last.isNull())
+        process->lastSeen = {paths.at(last["path"]).id, amountOrZero(last["bytes"])};
     return process;
 }
 
@@ -174,8 +200,9 @@ Content readContent(const std::string& json, const Path& file, const ModuleRenam
     const Json top = Json::parse(parser, json, file);
     if (top["format"].isNull() || top["format"].text() != formatName)
         top.refuse("is not a recording of Stagescope's");
-    if (top["version"].count() != version)
+    if (top["version"].count() > version)
         top.refuse(fmt::format("has version {}, so it needs a later Stagescope", top["version"].count()));
+    if (top["version"].count() < 1) top["version"].refuse("is not a version that there has been");
     Content content;
     top["gaps"].forEach([&](const Json& gap) {
         constexpr std::size_t longestCause = 300;

@@ -7,7 +7,7 @@
 namespace stagescope::recording {
 
 inline constexpr std::string_view formatName = "stagescope recording";
-inline constexpr std::int64_t version = 1;
+inline constexpr std::int64_t version = 2;
 inline constexpr std::uintmax_t maxFileBytes = 1U << 30U;
 
 /// Why a stage lacks some figures.

@@ -72,17 +72,27 @@ void addActivity(Timeline& timeline, const RecordedProcess& process, const Bins&
 void addMemory(Timeline& timeline, const RecordedProcess& process, const Bins& bins) {
     std::vector<float>& own = timeline.lanes.back().residentBytes;
     own.assign(timeline.residentBytes.size(), NAN);
-    // In the sum, a process weighs by the part of the bin that it lived in, so that two in turn are not
-    // added.
     for (std::size_t slice = 0; slice < process.resident.size(); ++slice) {
         if (!process.resident[slice]) continue;
         const auto bytes = static_cast<double>(*process.resident[slice]);
-        const auto bounds = process.boundsOf(slice);
-        bins.spread(slice, [&](std::size_t bin, double part) {
+        bins.spread(slice, [&](std::size_t bin, double /*part*/) {
             own[bin] = std::fmax(own[bin], static_cast<float>(bytes));
-            double& sum = timeline.residentBytes[bin];
-            sum = std::fmax(sum, 0) + bytes * part * (bounds.second - bounds.first) * bins.perSecond();
+            timeline.residentBytes[bin] = std::fmax(timeline.residentBytes[bin], bytes);
         });
+    }
+}
+
+void addHeldMemory(Timeline& timeline, const std::vector<const HeldMemory*>& held) {
+    if (held.empty()) return;
+    const std::map<double, HeldBytes> sums = sumOverTime(held);
+    const double width = timeline.interval.seconds() / static_cast<double>(timeline.residentBytes.size());
+    for (std::size_t bin = 0; bin < timeline.residentBytes.size(); ++bin) {
+        const double begin = inSeconds(timeline.interval.begin) + static_cast<double>(bin) * width;
+        auto next = sums.upper_bound(begin);
+        HeldBytes most = next == sums.begin() ? HeldBytes() : std::prev(next)->second;
+        for (; next != sums.end() && next->first < begin + width; ++next) most.raiseTo(next->second);
+        timeline.ownBytes.push_back(most.own);
+        timeline.mappedBytes.push_back(most.mapped);
     }
 }
 
@@ -109,6 +119,7 @@ Timeline timelineOf(const SelectedRecordings& selected, Interval interval, std::
         addActivity(timeline, process, placed);
         addMemory(timeline, process, placed);
     }
+    addHeldMemory(timeline, selected.heldMemory());
     return timeline;
 }
 
@@ -136,7 +147,9 @@ Table slicesTable(const SelectedRecordings& selected, std::int64_t origin) {
             const auto [begin, end] = process.boundsOf(slice);
             std::vector<Cell> cells = {process.stage, process.pid, begin - process.sinceStart(origin),
                                        end - begin, resident ? Cell(*resident) : Cell()};
-            cells.insert(cells.end(), slices[slice].begin(), slices[slice].end());
+            for (std::size_t kind = 0; kind < timeKinds.size(); ++kind)
+                cells.push_back(process.sees(static_cast<TimeKind>(kind)) ? Cell(slices[slice][kind])
+                                                                          : Cell());
             table.addRow(rowKey({listed->key, std::to_string(slice)}), cells);
         }
     }

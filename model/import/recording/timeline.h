@@ -15,8 +15,9 @@ struct Timeline {
 
     Interval interval;
     std::array<std::vector<double>, timeKinds.size()> threads;  // how many were at each kind, on average
-    std::vector<double> residentBytes;  // of all the processes; NaN where there is none
-    std::vector<Lane> lanes;            // one for each process that was alive, as they started
+    std::vector<double> residentBytes;          // of the largest process; NaN where there is none
+    std::vector<double> ownBytes, mappedBytes;  // of all together; empty unless their memory was watched
+    std::vector<Lane> lanes;                    // one for each process that was alive, as they started
 };
 
 /// From the first start to the last end.

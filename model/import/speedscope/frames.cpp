@@ -59,7 +59,7 @@ Path rootOf(const Path& script, const std::vector<FileFrame>& frames) {
 }  // namespace
 
 bool FileFrame::isLabel() const {
-    static const QRegularExpression label(R"(^(process \d+:|thread \(|\[self\]$))");
+    static const QRegularExpression label(R"(^(process \d+:|thread \(|\[self\]$|(tid:|P|T(\d+:)?)\d+$))");
     return file.empty() && label.match(QString::fromStdString(function)).hasMatch();
 }
 
@@ -70,8 +70,9 @@ bool FileFrame::isOwnCode() const {
 }
 
 Costs::Frame FileFrame::asFrame() const {
-    return {module, function, file, line,
-            isOwnCode() ? Costs::FrameKind::OwnCode : Costs::FrameKind::Library};
+    return {
+        module,   function, file, line, isOwnCode() ? Costs::FrameKind::OwnCode : Costs::FrameKind::Library,
+        firstLine};
 }
 
 void nameModules(std::vector<FileFrame>& frames, std::optional<std::size_t> script) {

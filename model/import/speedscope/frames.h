@@ -15,6 +15,8 @@ struct FileFrame {
     std::string module;
     bool isLibrary = false;
 
+    int firstLine = 0;  // of its function, if that is known
+
     /// A sampler's own label for a process, a thread or a function's own time. One may hold a command line.
     [[nodiscard]] bool isLabel() const;
 

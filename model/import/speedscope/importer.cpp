@@ -5,6 +5,7 @@
 
 #include <fstream>
 
+#include "model/import/speedscope/collapsed.h"
 #include "model/import/speedscope/reader.h"
 #include "model/run/spelling.h"
 
@@ -12,20 +13,24 @@ namespace stagescope::speedscope {
 namespace {
 
 bool hasUsualName(const Path& file) {
-    return file.native().ends_with(".speedscope.json") || file.native().ends_with(".speedscope.json.gz");
+    static const QRegularExpression name(R"(\.(speedscope\.json|pyisession)(\.gz)?$)");
+    return name.match(QString::fromStdString(file)).hasMatch() || hasCollapsedName(file);
 }
 
-/// Its writers put the address of the schema at the start.
-bool namesTheSchema(const Path& file) {
+/// The writers of speedscope's format put the address of its schema at the start.
+bool holdsStacks(const Path& file) {
     std::error_code ignored;
     if (!is_regular_file(file, ignored)) return false;
-    std::string start(4096, '\0');
-    std::ifstream(file).read(start.data(), std::ssize(start));
-    return start.find("speedscope.app") != std::string::npos;
+    std::string start(bytesToRecognise, '\0');
+    start.resize(std::ifstream(file).read(start.data(), std::ssize(start)).gcount());
+    const auto has = [&](const char* mark) { return start.substr(0, 4096).find(mark) != std::string::npos; };
+    return has("speedscope.app") || (has("\"start_time\"") && has("\"sample_count\"")) ||
+           looksCollapsed(start);
 }
 
 std::string stageOfName(const Path& file) {
-    static const QRegularExpression endings(R"((\.speedscope)?(\.json)?(\.gz)?$)");
+    static const QRegularExpression endings(
+        R"((\.speedscope)?(\.(json|pyisession|collapsed|folded|txt))?(\.gz)?$)");
     return asStoredName(QString::fromStdString(file.filename()).remove(endings).toStdString());
 }
 
@@ -83,6 +88,13 @@ void load(Loading& loading) {
                 {Severity::Note, path, 0, "is a copy of " + first->second.filename().string(), "Left out"});
             continue;
         }
+        if (file.content.lacksShortCalls) {
+            run.problems.push_back(
+                {Severity::Warning, path, 0,
+                 "lacks each call that took under 1 % of the whole, however often it was made",
+                 "That time is given to the callers. To keep them, write a *.pyisession with pyinstrument -r "
+                 "session"});
+        }
         std::string source = asValidUtf8(path.filename());
         if (const int use = ++uses[source]; use > 1) source += " (" + std::to_string(use) + ")";
         for (const ProcessStacks& process : file.content.processes)
@@ -102,12 +114,12 @@ void load(Loading& loading) {
 
 const Importer& importer() {
     static const Importer stacks{
-        .files = "call stacks (*.speedscope.json)",
-        .patterns = "*.json *.speedscope.json.gz",
+        .files = "call stacks (*.speedscope.json, *.pyisession, *.collapsed)",
+        .patterns = "*.json *.speedscope.json.gz *.pyisession *.collapsed *.folded collapsed_*.txt",
         .metrics = {metrics::stackSeconds(), metrics::stackBytes(), metrics::samples()},
         .isSupplement = true,
         .hasUsualName = hasUsualName,
-        .recognises = namesTheSchema,
+        .recognises = holdsStacks,
         .load = load};
     return stacks;
 }

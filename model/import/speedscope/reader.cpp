@@ -10,7 +10,8 @@
 #include <cmath>
 
 #include "model/base/text.h"
-#include "model/import/speedscope/frames.h"
+#include "model/import/speedscope/collapsed.h"
+#include "model/import/speedscope/pyinstrument.h"
 #include "model/run/spelling.h"
 
 namespace stagescope::speedscope {
@@ -38,21 +39,13 @@ std::string oneLine(const QJsonValue& text) {
     return text.toString().replace('\n', ' ').toStdString();
 }
 
-/// The stacks of one process while they are read, in terms of the file's frames.
-struct Draft {
-    ProcessStacks process;
-    /// A frame is its place in the file's list, or none for an empty stack.
-    std::vector<Costs::CallPath> paths;
-    IdKeyMap<Id> ids;
-    std::map<std::string, std::map<Id, double>> amounts;  // by metric and path
-    bool hasClock = true;
-
-    Id below(Id caller, Id frame) {
-        const auto [known, isNew] = ids.try_emplace({{caller, frame}}, paths.size());
-        if (isNew) paths.push_back({caller, frame});
-        return known->second;
-    }
-};
+/// Austin writes the processor time of a thread beside its wall time, which includes that, and the memory
+/// that it gave back beside what it took.
+bool isCoveredByAnother(const QString& name, const std::set<QString>& names) {
+    const QString cpu = "CPU time profile for ";
+    return name.startsWith("Memory release profile for ") ||
+           (name.startsWith(cpu) && names.contains("Wall time profile for " + name.mid(cpu.size())));
+}
 
 class Reader {
 public:
@@ -64,16 +57,15 @@ public:
         samplesAsEvents_ = exporter == "pyinstrument";
         readFrames(listAt(top["shared"].toObject(), "frames"));
         const QJsonArray profiles = listAt(top, "profiles");
+        std::set<QString> names;
+        for (const auto& profile : profiles) names.insert(profile[u"name"].toString());
         for (qsizetype i = 0; i < profiles.size(); ++i) {
             place_ = fmt::format("profiles[{}].", i);
-            readProfile(profiles[i].toObject());
+            if (content_.isOurExport || !isCoveredByAnother(profiles[i]["name"].toString(), names))
+                readProfile(profiles[i].toObject());
         }
-        nameModules(frames_, script_);
-        if (samplesAsEvents_) numberNamesakes(frames_);
-        for (const auto& [identity, draft] : drafts_) content_.processes.push_back(finished(draft));
-        std::ranges::stable_sort(content_.processes, {},
-                                 [&](const ProcessStacks& process) { return stageOrder_[process.stage]; });
-        return std::move(content_);
+        content_.lacksShortCalls = samplesAsEvents_;
+        return std::move(stacks_).finish(samplesAsEvents_);
     }
 
 private:
@@ -94,24 +86,23 @@ private:
         for (qsizetype i = 0; i < frames.size(); ++i) {
             const QJsonObject frame = frames[i].toObject();
             if (!frame["name"].isString()) refuse("frames", i, "has no name");
-            const FileFrame& read = frames_.emplace_back(FileFrame{
-                oneLine(frame["name"]), replaced(oneLine(frame["file"]), "\\", "/"),
-                std::max(0, frame["line"].toInt()), content_.isOurExport ? oneLine(frame["module"]) : "",
-                content_.isOurExport && frame["library"].toBool()});
-            isLabel_.push_back(read.isLabel());
-            isOwnCode_.push_back(read.isOwnCode());
+            stacks_.addFrame({oneLine(frame["name"]), replaced(oneLine(frame["file"]), "\\", "/"),
+                              std::max(0, frame["line"].toInt()),
+                              content_.isOurExport ? oneLine(frame["module"]) : "",
+                              content_.isOurExport && frame["library"].toBool(),
+                              content_.isOurExport ? std::max(0, frame["first_line"].toInt()) : 0});
         }
     }
 
-    /// A profile is one thread. py-spy names the process of each, if it follows subprocesses.
+    /// A profile is one thread. Austin names the process of each, and so does py-spy if it follows
+    /// subprocesses.
     Draft& draftOf(const QJsonObject& profile) {
-        static const QRegularExpression namesProcess(R"(^Process (\d{1,18}) Thread)");
+        static const QRegularExpression namesProcess(R"((?:^Process | profile for )(\d{1,18})(?: Thread|:))");
         const std::string stage = content_.isOurExport ? asStoredName(oneLine(profile["name"])) : stage_;
         const auto match = namesProcess.match(profile["name"].toString());
         const auto pid =
             match.hasMatch() ? std::optional<std::int64_t>(match.captured(1).toLongLong()) : std::nullopt;
-        stageOrder_.try_emplace(stage, stageOrder_.size());
-        return drafts_.try_emplace({stage, pid}, Draft{{.stage = stage, .pid = pid}}).first->second;
+        return stacks_.draftOf(stage, pid);
     }
 
     void readProfile(const QJsonObject& profile) {
@@ -139,23 +130,13 @@ private:
 
     [[nodiscard]] Id frameAt(const QJsonValue& index, const char* list, qsizetype item) const {
         const qint64 frame = index.toInteger(-1);
-        if (frame < 0 || frame >= std::ssize(frames_))
+        if (frame < 0 || frame >= std::ssize(stacks_.frames))
             refuse(list, item, "names a frame that the file does not list");
         return static_cast<Id>(frame);
     }
 
-    /// The limit keeps every sum finite, and a sum of bytes within an integer.
     void spend(Draft& draft, const Scale& scale, Id path, double amount) {
-        constexpr double largestTotal = 1e15;
-        total_ += amount * scale.factor;
-        if (total_ > largestTotal) refuse("weights", "add up to more than the limit of 10^15");
-        if (path == Costs::none) path = draft.below(Costs::none, Costs::none);  // the empty stack
-        draft.amounts[scale.metric->name()][path] += amount * scale.factor;
-    }
-
-    Id enter(Draft& draft, Id caller, Id frame) {
-        if (!script_ && isOwnCode_[frame]) script_ = frame;
-        return isLabel_[frame] ? caller : draft.below(caller, frame);
+        if (!stacks_.spend(draft, *scale.metric, path, amount * scale.factor)) refuse("weights", tooHeavy);
     }
 
     void readSamples(const QJsonObject& profile, const Scale& scale, Draft& draft) {
@@ -170,7 +151,7 @@ private:
             const QJsonArray stack = samples[i].toArray();
             if (stack.size() > qsizetype{deepestStack}) refuse("samples", i, tooDeep());
             Id path = Costs::none;
-            for (const auto& frame : stack) path = enter(draft, path, frameAt(frame, "samples", i));
+            for (const auto& frame : stack) path = stacks_.enter(draft, path, frameAt(frame, "samples", i));
             spend(draft, scale, path, weight);
         }
     }
@@ -193,7 +174,7 @@ private:
             now = event["at"].toDouble();
             if (event["type"] == "O") {
                 if (stack.size() == deepestStack) refuse("events", i, tooDeep());
-                stack.push_back({frame, enter(draft, path, frame)});
+                stack.push_back({frame, stacks_.enter(draft, path, frame)});
             } else if (event["type"] == "C" && !stack.empty() && stack.back().frame == frame) {
                 stack.pop_back();
             } else {
@@ -201,53 +182,28 @@ private:
             }
         }
         if (!stack.empty())
-            refuse("events", "end before " + excerpt(frames_[stack.back().frame].function) + " is closed");
+            refuse("events",
+                   "end before " + excerpt(stacks_.frames[stack.back().frame].function) + " is closed");
         const double stated = profile["endValue"].toDouble() - profile["startValue"].toDouble();
         const double seconds = std::max(now - first, stated) * scale.factor;
         if (!std::isfinite(seconds)) refuse("events", "span more time than a number can hold");
         draft.process.seconds = std::max(draft.process.seconds.value_or(0), seconds);
     }
 
-    static std::string tooDeep() {
-        return fmt::format("is deeper than the limit of {} frames", withThousands(deepestStack));
-    }
-
-    [[nodiscard]] ProcessStacks finished(const Draft& draft) const {
-        const auto costs = std::make_shared<Costs>();
-        std::map<Id, Id> frames = {
-            {Costs::none, costs->frameId({.function = "(no frame)", .kind = Costs::FrameKind::Library})}};
-        std::vector<Id> paths;
-        paths.reserve(draft.paths.size());
-        for (const auto& [caller, frame] : draft.paths) {
-            if (!frames.contains(frame)) frames[frame] = costs->frameId(frames_[frame].asFrame());
-            paths.push_back(costs->pathId(caller == Costs::none ? caller : paths[caller], frames[frame]));
-        }
-        for (const auto& [metric, amounts] : draft.amounts) {
-            for (const auto& [path, amount] : amounts) costs->add(metric, paths[path], amount);
-        }
-        ProcessStacks process = draft.process;
-        if (!draft.hasClock) process.seconds.reset();
-        process.costs = costs;
-        return process;
-    }
-
     const Path& file_;
     const std::string& stage_;
-    Content content_;
+    Collector stacks_;
+    Content& content_ = stacks_.content;
     std::string place_;  // of the profile that is being read
     bool samplesAsEvents_ = false;
-    std::vector<FileFrame> frames_;
-    std::vector<bool> isLabel_, isOwnCode_;
-    std::optional<std::size_t> script_;
-    std::map<std::pair<std::string, std::optional<std::int64_t>>, Draft> drafts_;  // by stage and pid
-    std::map<std::string, std::size_t> stageOrder_;
-    double total_ = 0;
 };
 
 }  // namespace
 
 Content readContent(const std::string& json, const Path& file, const std::string& stage) {
     if (json.empty()) throw Failure(file, "is empty, as a profiler leaves it when its program fails");
+    if (hasCollapsedName(file) || looksCollapsed(std::string_view(json).substr(0, bytesToRecognise)))
+        return readCollapsed(json, file, stage);
     QJsonParseError error{};
     const QJsonDocument document =
         QJsonDocument::fromJson(QByteArray::fromRawData(json.data(), std::ssize(json)), &error);
@@ -257,6 +213,7 @@ Content readContent(const std::string& json, const Path& file, const std::string
                       fmt::format("is not whole JSON: {}, at byte {}", error.errorString().toStdString(),
                                   error.offset));
     }
+    if (isOfPyinstrument(document.object())) return readPyinstrument(document.object(), file, stage);
     return Reader(file, stage).read(document.object());
 }
 

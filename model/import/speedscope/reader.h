@@ -1,19 +1,13 @@
-// Reads one speedscope file, sampled or evented.
+// Reads one speedscope file, sampled or evented, or passes it to the reader of another sampler's format.
 #pragma once
 
-#include "model/run/stack_figures.h"
+#include "model/import/speedscope/collector.h"
 
 namespace stagescope::speedscope {
 
 inline constexpr std::uintmax_t maxFileBytes = 512U << 20U;
-inline constexpr std::size_t deepestStack = 4096;
+inline constexpr std::size_t bytesToRecognise = 1U << 16U;
 inline constexpr std::string_view ourExporter = "stagescope";
-
-struct Content {
-    std::vector<ProcessStacks> processes;
-    std::map<std::string, bool> isSampled;  // for each metric that it has
-    bool isOurExport = false;
-};
 
 /// The processes get `stage`, unless Stagescope wrote the file and so named their own. Throws Failure with
 /// the place and the cause.

@@ -40,6 +40,7 @@ QJsonObject asJson(const Costs::Frame& frame) {
     if (!frame.module.empty()) json["module"] = QString::fromUtf8(frame.module);
     if (frame.kind != Costs::FrameKind::OwnCode) json["library"] = true;
     if (frame.line > 0) json["line"] = frame.line;
+    if (frame.firstLine > 0) json["first_line"] = frame.firstLine;
     return json;
 }
 

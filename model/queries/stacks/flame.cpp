@@ -68,10 +68,10 @@ Flame::Id Flame::childAt(Id node, double position) const {
 std::vector<Flame::Id> Flame::counterpartsIn(const Flame& other) const {
     std::map<std::pair<std::string_view, std::string_view>, Id> theirLabels;
     for (Id id = 0; id < other.labels_.size(); ++id)
-        theirLabels[{other.labels_[id].name, other.labels_[id].module}] = id;
+        theirLabels[{other.labels_[id].name, other.labels_[id].key}] = id;
     std::vector<Id> labelThere;
     for (const Label& label : labels_) {
-        const auto found = theirLabels.find({label.name, label.module});
+        const auto found = theirLabels.find({label.name, label.key});
         labelThere.push_back(found == theirLabels.end() ? Costs::none : found->second);
     }
     IdKeyMap<Id> theirNodes;

@@ -23,6 +23,7 @@ public:
     struct Label {
         std::string name, module;
         TimeKind kind = TimeKind::Own;
+        std::string key;  // the same in every run, and another for each function of one name
     };
 
     struct TableCalls {

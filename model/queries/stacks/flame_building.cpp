@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "model/queries/stacks/flame.h"
+#include "model/queries/stacks/frame_groups.h"
 
 namespace stagescope {
 
@@ -11,6 +12,7 @@ TimeKind kindOfTimeIn(const Costs::Frame& frame) {
     switch (frame.kind) {
         case Costs::FrameKind::OwnCode: return TimeKind::Own;
         case Costs::FrameKind::TableMethod: return TimeKind::Tables;
+        case Costs::FrameKind::Collector: return TimeKind::Collector;
         default: return TimeKind::Libraries;
     }
 }
@@ -19,7 +21,11 @@ TimeKind kindOfTimeIn(const Costs::Frame& frame) {
 
 class Flame::Builder {
 public:
-    Builder(Flame& flame, const Costs& costs) : flame_(flame), costs_(costs) {
+    Builder(Flame& flame, const Costs& costs)
+        : flame_(flame),
+          costs_(costs),
+          functions_(FrameGroups::ofFunctions(costs)),
+          keys_(functions_.steadyKeys()) {
         nodes.emplace_back().label = labelId({"All", ""});
         for (const Costs::Frame& frame : costs.frames()) flame.sites_.push_back(frame.site());
     }
@@ -54,13 +60,15 @@ private:
 
     Flame& flame_;
     const Costs& costs_;
+    FrameGroups functions_;
+    std::vector<std::string> keys_;  // of those
     std::map<std::tuple<std::string, std::string, TimeKind>, Id> labelIds_;
     IdKeyMap<Id> labelsOfFrames_, nodeIds_;
 };
 
 Flame::Id Flame::Builder::labelId(const Label& label) {
     const auto [known, isNew] =
-        labelIds_.try_emplace({label.name, label.module, label.kind}, flame_.labels_.size());
+        labelIds_.try_emplace({label.name, label.key, label.kind}, flame_.labels_.size());
     if (isNew) flame_.labels_.push_back(label);
     return known->second;
 }
@@ -69,7 +77,8 @@ Flame::Id Flame::Builder::labelOfFrame(Id frame, bool isImport) {
     const IdKey key{{frame, isImport ? 1U : 0U}};
     if (const auto known = labelsOfFrames_.find(key); known != labelsOfFrames_.end()) return known->second;
     const Costs::Frame& found = costs_.frames()[frame];
-    Label label{std::string(found.function), std::string(found.module), kindOfTimeIn(found)};
+    Label label{std::string(found.function), std::string(found.module), kindOfTimeIn(found),
+                keys_[functions_.ofFrame[frame]]};
     if (found.function == "<module>") label.name = (isImport ? "import " : "") + label.module;
     if (isImport) label.kind = TimeKind::Imports;
     return labelsOfFrames_[key] = labelId(label);
@@ -91,6 +100,7 @@ Flame::Builder::Place Flame::Builder::placeBelow(const Place& above, Id frame) {
     };
     const auto hidden = [&](Within within) { return Place{above.node, above.ownFrame, within}; };
 
+    if (found.kind == Costs::FrameKind::Collector) return shown(Within::Library, false);
     if (folds && above.within == Within::TableCall) return above;
     if (found.kind == Costs::FrameKind::TableMethod) return shown(Within::TableCall, false);
     if (found.kind == Costs::FrameKind::OwnCode)

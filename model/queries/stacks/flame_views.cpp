@@ -68,9 +68,9 @@ Table flameTable(const Flame& flame) {
         const Flame::Label& label = flame.labelOf(id);
         const auto parent =
             node.parent == Flame::root ? std::nullopt : std::optional<RowIndex>(node.parent - 1);
-        const std::string key =
-            keyBelow(parent ? table.key(*parent) : "",
-                     rowKey({label.name, label.module, timeKinds[placeOf(label.kind)].column}));
+        const std::string key = keyBelow(parent ? table.key(*parent) : "",
+                                         rowKey({label.name, label.key.empty() ? label.module : label.key,
+                                                 timeKinds[placeOf(label.kind)].column}));
         std::vector<Cell> cells = {label.name,
                                    textOrNothing(label.module),
                                    textOrNothing(flame.siteOf(id)),

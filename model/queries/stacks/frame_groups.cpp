@@ -17,8 +17,24 @@ Costs::Id FrameGroups::find(std::string_view key) const {
 
 FrameGroups FrameGroups::ofFunctions(const Costs& costs) {
     FrameGroups groups;
-    for (const Costs::Frame& frame : costs.frames()) groups.add(rowKey({frame.function, frame.module}));
+    for (const Costs::Frame& frame : costs.frames())
+        groups.add(rowKey({frame.function, frame.module, std::to_string(frame.firstLine)}));
     return groups;
+}
+
+std::vector<std::string> FrameGroups::steadyKeys() const {
+    std::map<std::pair<std::string, int>, Costs::Id> inOrder;
+    for (Costs::Id group = 0; group < size(); ++group) {
+        const auto names = keyNames(key(group));
+        inOrder[{rowKey({names[0], names[1]}), std::stoi(std::string(names[2]))}] = group;
+    }
+    std::vector<std::string> keys(size());
+    std::map<std::string_view, int> seen;
+    for (const auto& [function, group] : inOrder) {
+        const int earlier = seen[function.first]++;
+        keys[group] = earlier == 0 ? function.first : rowKey({function.first, std::to_string(earlier)});
+    }
+    return keys;
 }
 
 FrameGroups FrameGroups::ofLines(const Costs& costs) {
@@ -33,7 +49,9 @@ FrameGroups FrameGroups::ofLines(const Costs& costs) {
     FrameGroups groups;
     for (const Costs::Frame& frame : costs.frames()) {
         const bool isLine = frame.kind == Costs::FrameKind::OwnCode && !frame.site().empty();
-        groups.add(isLine ? rowKey({frame.site(), functions[{frame.module, frame.line}]}) : "");
+        const std::string_view function =
+            frame.line > 0 ? functions[{frame.module, frame.line}] : functionAround(frame.function);
+        groups.add(isLine ? rowKey({frame.site(), function}) : "");
     }
     return groups;
 }

@@ -7,7 +7,7 @@ namespace stagescope {
 
 class FrameGroups {
 public:
-    /// A key is rowKey({function, module}).
+    /// A key is rowKey({function, module, first line}), as functions may share a name.
     static FrameGroups ofFunctions(const Costs& costs);
 
     /// A key is rowKey({site, function}). Frames outside the user's own code are in no group.
@@ -18,6 +18,9 @@ public:
 
     /// Costs::none if there is no such group.
     [[nodiscard]] Costs::Id find(std::string_view key) const;
+
+    /// For each function, a key that edits seldom change: its place among its namesakes stands for its line.
+    [[nodiscard]] std::vector<std::string> steadyKeys() const;
 
     std::vector<Costs::Id> ofFrame;
 

@@ -18,13 +18,14 @@ struct Place {
 
 Place placeBelow(Place place, const Costs::Frame& frame) {
     if (frame.kind == Costs::FrameKind::OwnCode) return {};
+    if (frame.kind == Costs::FrameKind::Collector) return {frame.function};
     if (frame.isImportMachinery()) return place.isImport ? place : Place{.isImport = true};
     if (place.library.empty()) place.library = frame.module.substr(0, frame.module.find('.'));
     return place;
 }
 
 struct Sums {
-    double all = 0, importing = 0, waiting = 0;
+    double all = 0, importing = 0, waiting = 0, working = 0;
     std::map<Id, double> byLine;  // by frame
 };
 
@@ -33,6 +34,8 @@ Table libraries(const Scope& scope) {
     const Metric metric = leadingStackMetric(*scope.run);
     const Costs::Amounts amounts = costs.ownAmounts(metric.name());
     const Costs::Amounts waiting = costs.ownAmounts(metrics::waitingSeconds().name());
+    const Costs::Amounts working = costs.ownAmounts(metrics::workingSeconds().name());
+    const Costs::Amounts queued = costs.ownAmounts(metrics::queuedSeconds().name());
     const std::vector<Id> ownFrames = innermostOwnFrames(costs);
     std::map<std::string_view, Sums> sums;
     std::vector<Place> places;
@@ -45,7 +48,8 @@ Table libraries(const Scope& scope) {
             continue;  // that is overhead
         Sums& sum = sums[place.library.empty() ? "(finding modules)" : place.library];
         sum.all += *amounts[path];
-        sum.importing += place.isImport ? *amounts[path] : 0;
+        sum.importing += place.isImport ? *amounts[path] - queued[path].value_or(0) : 0;
+        sum.working += working[path].value_or(place.isImport ? 0 : *amounts[path]);
         sum.waiting += waiting[path].value_or(0);
         if (ownFrames[path] != Costs::none) sum.byLine[ownFrames[path]] += *amounts[path];
     }
@@ -64,7 +68,7 @@ Table libraries(const Scope& scope) {
          all,
          part("import_", "Import", "The part that went on importing it."),
          part("working_", "Working",
-              "The part that went neither on its import nor, if that is known, on waiting."),
+              "The part that went neither on its import nor, if that is known, on waiting or queueing."),
          part("waiting_", "Waiting", "The part in which it was asleep, in I/O or waiting for a lock.")});
     table.sortByDefault(all.name);
     table.linkView = "libraries";
@@ -75,8 +79,7 @@ Table libraries(const Scope& scope) {
             std::ranges::max_element(sum.byLine, {}, [](const auto& entry) { return entry.second; });
         const std::string site = line == sum.byLine.end() ? "" : costs.frames()[line->first].site();
         table.addRow(library, {library, textOrNothing(site), cellOf(sum.all, all.unit),
-                               cellOf(sum.importing, all.unit),
-                               cellOf(std::max(0.0, sum.all - sum.importing - sum.waiting), all.unit),
+                               cellOf(sum.importing, all.unit), cellOf(sum.working, all.unit),
                                knowsWaiting ? cellOf(sum.waiting, all.unit) : Cell()});
     }
     return table;

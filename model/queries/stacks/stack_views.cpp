@@ -212,10 +212,11 @@ Table stacks(const Scope& scope) {
                 busiest.add(nodeOfPath[path], shown[path], whole[path]);
         }
     }
+    const std::vector<std::string> steadyKeys = groups.steadyKeys();
     for (Id id = 0; id < nodes.size(); ++id) {
         Node& node = nodes[id];
         const Node* parent = node.parent == Costs::none ? nullptr : &nodes[node.parent];
-        node.key = keyBelow(parent ? parent->key : "", groups.key(node.function));
+        node.key = keyBelow(parent ? parent->key : "", steadyKeys[node.function]);
         node.row = table.add(
             node.key,
             {keyNames(groups.key(node.function)).front(), textOrNothing(busiest.siteOf(costs, id)), node.key},
@@ -230,7 +231,7 @@ View ofStacks(std::string_view name, std::string_view title, Table (*build)(cons
     for (const std::string& column : wholeColumnNames()) view.leading.push_back(leadingPrefix + column);
     for (const Metric* metric :
          {&metrics::stackSeconds(), &metrics::stackBytes(), &metrics::samples(), &metrics::workingSeconds(),
-          &metrics::waitingSeconds(), &metrics::raisedBytes()}) {
+          &metrics::waitingSeconds(), &metrics::queuedSeconds(), &metrics::raisedBytes()}) {
         const std::string column(metric->viewColumn);
         view.diffed.insert(view.diffed.end(), {column, "self_" + column});
     }
@@ -270,7 +271,9 @@ std::vector<std::string> wholeColumnNames() {
 }
 
 View functionsView() {
-    return ofStacks("functions", "Functions", functions, "self_");
+    View view = ofStacks("functions", "Functions", functions, "self_");
+    view.lines.endsInFirstLine = true;
+    return view;
 }
 
 View linesView() {

@@ -154,7 +154,8 @@ private:
         std::map<Path, EarlierFile>& replaced = execution_.footprint.replaced;
         const bool wasThere = touch.isOnlyDeleted || (touch.wasReplaced && touch.earlierSize >= 0);
         if (touch.existed && wasThere && !touch.wasRead)
-            replaced.try_emplace(path, EarlierFile{.bytes = touch.earlierSize, .modified = touch.earlierModified});
+            replaced.try_emplace(path,
+                                 EarlierFile{.bytes = touch.earlierSize, .modified = touch.earlierModified});
         if (!touch.hasEarlierContent() || !now.exists()) return;
         const auto found = touches_.find(touch.movedFrom);
         const Touch source = found == touches_.end() ? Touch() : found->second;

@@ -23,7 +23,11 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         from .varied_copies import make_copy
 
         files, variation = request["files"], VARIATIONS[request["variation"]]
-        return {"made": [make_copy(file_source(one["name"], one), variation, path_in(one["copy"])) for one in files]}
+        return {
+            "made": [
+                make_copy(file_source(one["name"], one), variation, path_in(one["copy"])) for one in files
+            ]
+        }
 
     from .compare import compare
 

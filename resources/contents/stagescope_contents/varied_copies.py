@@ -33,7 +33,9 @@ def vary_csv(source: Source, variation: Variation, copy: str) -> None:
     delimiter = guess_delimiter(decode(source.head(1 << 16)), source.name)
     header, *rows = csv.reader(decode(source.read()).splitlines(keepends=True), delimiter=delimiter)
     with open(copy, "w", encoding="utf-8", errors="surrogateescape", newline="") as stream:
-        csv.writer(stream, delimiter=delimiter, lineterminator="\n").writerows([header, *variation.of_rows(rows)])
+        csv.writer(stream, delimiter=delimiter, lineterminator="\n").writerows(
+            [header, *variation.of_rows(rows)]
+        )
 
 
 def vary_json(source: Source, variation: Variation, copy: str) -> None:
@@ -96,7 +98,9 @@ def vary_table(run: Run, table: str, row: str, others: dict[str, str | None], va
     for place, (column, other) in enumerate(others.items()):
         kinds = [str(kind) for kind in range(3) if place >= variation.steady_columns(kind, len(others))]
         if other and kinds:
-            statements.append(f"UPDATE {table} SET {column} = {other} WHERE {row} % 3 IN ({', '.join(kinds)})")
+            statements.append(
+                f"UPDATE {table} SET {column} = {other} WHERE {row} % 3 IN ({', '.join(kinds)})"
+            )
     for statement in statements:
         with suppress(Exception):  # A constraint may forbid it. Each library has its own errors.
             run(statement)

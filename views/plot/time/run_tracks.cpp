@@ -41,11 +41,18 @@ void addRecorded(Tracks& tracks, const std::shared_ptr<const recording::Timeline
         return qtText(timeline->lanes[lane].label + ": " +
                       std::string(kind ? timeKinds[placeOf(*kind)].title : "no sample"));
     };
-    const TimeTrack memory{
-        .title = "Memory",
+    TimeTrack memory{
+        .title = "Largest process",
         .height = 2,
         .unit = Unit::Bytes,
-        .series = {{"Resident, in all processes", theme::neutral(), timeline->residentBytes}}};
+        .series = {{"Resident, in the largest process", theme::neutral(), timeline->residentBytes}}};
+    if (!timeline->ownBytes.empty()) {
+        memory.title = "Memory";
+        memory.style = TimeTrack::Style::Stacked;
+        memory.series = {{"Held by all processes", theme::neutral(), timeline->ownBytes},
+                         {"Mapped files", theme::faded(theme::neutral(), 0.4), timeline->mappedBytes}};
+        tracks.legend.emplace_back(memory.series.back().name, memory.series.back().colour);
+    }
     if (lanes.lanes.isEmpty()) lanes.lanes << "None was running";
     tracks.tracks.insert(tracks.tracks.end(), {threads, lanes, memory});
 }

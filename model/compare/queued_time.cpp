@@ -1,0 +1,28 @@
+#include "model/compare/queued_time.h"
+
+#include "model/import/recording/figures.h"
+
+namespace stagescope {
+
+QueuedTime::QueuedTime(const Scope& scope) {
+    constexpr double leastSeconds = 0.05;
+    for (const auto& [stage, group] : recording::recordingsOf(scope).byStage()) {
+        double queued = 0;
+        double running = 0;
+        for (const recording::Listed* one : group) {
+            queued += one->process->times.value_or(TimeByKind())[placeOf(TimeKind::Queued)];
+            running += one->process->cpuSeconds;
+        }
+        seconds += queued;
+        if (queued >= leastSeconds) worstShare = std::max(worstShare, queued / (queued + running));
+    }
+}
+
+double QueuedTime::shareFor(const Table& table, std::optional<RowIndex> row) const {
+    if (!row || !table.findColumn("queued_seconds") || !table.findColumn("seconds")) return worstShare;
+    const Cell own =
+        quotient(numberOf(table.at(*row, "queued_seconds")), numberOf(table.at(*row, "seconds")));
+    return std::clamp(numberOf(own), worstShare, 1.0);
+}
+
+}  // namespace stagescope

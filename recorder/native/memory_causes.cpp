@@ -1,0 +1,91 @@
+#include "memory_causes.h"
+
+#include <utility>
+
+namespace recorder {
+namespace {
+
+/// One that native threads work for comes first, and then one that works itself.
+const SampledThread* busiestOf(const std::vector<const SampledThread*>& threads, const Part* part = nullptr) {
+    const auto rank = [](const SampledThread* thread) {
+        return std::tuple(thread->isHelped, !thread->isIdle(), thread->faults, thread->id() == getpid());
+    };
+    const SampledThread* busiest = nullptr;
+    for (const SampledThread* thread : threads) {
+        if (part && ledger.stages.partOf(thread->id()) != part) continue;
+        if (!busiest || rank(thread) > rank(busiest)) busiest = thread;
+    }
+    return busiest;
+}
+
+}  // namespace
+
+/// A thread that waits took its memory before, in work that may be too short for every sample to meet.
+Id MemoryCauses::pathThatTookMemory(const SampledThread& thread) {
+    const Id path = thread.stack.path;
+    if (!thread.isIdle()) return path;
+    if (thread.pathOfWork != none && thread.pathOfWork != path) workBeforeWait_[path] = thread.pathOfWork;
+    const auto known = workBeforeWait_.find(path);
+    return known == workBeforeWait_.end() ? path : known->second;
+}
+
+void MemoryCauses::measure() {
+    latestResidentBytes = resident_ = residentBytes();
+    const std::int64_t total = pageFaultsOfOtherThreads();
+    newFaults_ = total - std::exchange(faultsSoFar_, total).value_or(total);
+}
+
+void MemoryCauses::weigh(const std::vector<const SampledThread*>& threads) {
+    std::int64_t unexplained = newFaults_;
+    std::vector<Cause> causes;
+    for (const SampledThread* thread : threads) {
+        const Id path = pathThatTookMemory(*thread);
+        // Those of a thread that is seen for the first time may be old.
+        const std::int64_t faults = std::min(thread->faults, newFaults_);
+        if (faults > 0) causes.push_back({thread->id(), path, faults});
+        unexplained -= thread->faults;
+    }
+    // The rest are of native threads. A few are only due to counts that were not read at one moment.
+    const SampledThread* busiest = busiestOf(threads);
+    if (busiest && unexplained > 0 && (busiest->isHelped || causes.empty()))
+        causes.push_back({busiest->id(), pathThatTookMemory(*busiest), unexplained});
+    if (!causes.empty()) causes_ = std::move(causes);
+}
+
+void MemoryCauses::addTo(Part& part, const std::vector<const SampledThread*>& threads,
+                         std::int64_t resident) const {
+    const SampledThread* busiest = busiestOf(threads, &part);
+    if (busiest) part.lastPath = busiest->stack.path;
+    const std::int64_t rise = resident - part.rises.resident();
+    if (rise <= 0 || causes_.empty())
+        return part.rises.moveTo(resident, busiest ? busiest->stack.path : CallTree::elided);
+    double faultsLeft = 0;
+    for (const Cause& cause : causes_) faultsLeft += static_cast<double>(cause.faults);
+    const double bytesPerFault = static_cast<double>(rise) / faultsLeft;
+    for (const Cause& cause : causes_) {
+        faultsLeft -= static_cast<double>(cause.faults);
+        const std::int64_t level = resident - static_cast<std::int64_t>(faultsLeft * bytesPerFault);
+        if (ledger.stages.partOf(cause.thread) == &part) {
+            part.rises.moveTo(level, cause.path);
+        } else {
+            part.rises.resumeAt(level);
+        }
+    }
+}
+
+void MemoryCauses::enter(const std::vector<const SampledThread*>& threads, Nanoseconds clock) {
+    const std::int64_t resident = resident_;
+    weigh(threads);
+    for (Part& part : ledger.stages.parts) {
+        if (!part.isActive) continue;
+        part.timeline.addResident(clock - part.clockAtStart, resident);
+        addTo(part, threads, resident);
+        if (resident <= part.sampledPeak) continue;
+        part.risesAtPeak = part.rises.standing();
+        part.sampledPeak = resident;
+        latestPeakClock = part.clockAtPeak = clock;
+        ledger.noteTablesAtPeak(part);
+    }
+}
+
+}  // namespace recorder

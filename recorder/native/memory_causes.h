@@ -1,0 +1,34 @@
+// Tells which threads, at which lines, made the resident memory rise.
+#pragma once
+
+#include "ledger.h"
+#include "sampled_thread.h"
+
+namespace recorder {
+
+class MemoryCauses {
+public:
+    /// Call it before the threads are looked at, so that their faults cover all that it sees.
+    void measure();
+
+    /// Once for each sample. Hold the ledger's lock.
+    void enter(const std::vector<const SampledThread*>& threads, Nanoseconds clock);
+
+private:
+    Id pathThatTookMemory(const SampledThread& thread);
+    void weigh(const std::vector<const SampledThread*>& threads);
+    void addTo(Part& part, const std::vector<const SampledThread*>& threads, std::int64_t resident) const;
+
+    struct Cause {
+        pid_t thread;
+        Id path;
+        std::int64_t faults;
+    };
+
+    std::vector<Cause> causes_;  // the latest that there were, as the kernel adds up pages with a delay
+    std::int64_t resident_ = 0, newFaults_ = 0;
+    std::optional<std::int64_t> faultsSoFar_;
+    std::unordered_map<Id, Id> workBeforeWait_;
+};
+
+}  // namespace recorder

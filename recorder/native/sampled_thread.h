@@ -1,0 +1,31 @@
+// A Python thread, as the latest sample found it.
+#pragma once
+
+#include "stack_reader.h"
+#include "thread_clock.h"
+#include "timeline.h"
+
+namespace recorder {
+
+struct SampledThread {
+    explicit SampledThread(pid_t thread) : clock(thread) {}
+
+    [[nodiscard]] pid_t id() const { return clock.thread(); }
+    [[nodiscard]] bool isIdle() const { return activity == Activity::Waiting && !isHelped; }
+
+    ThreadClock clock;
+    ReadStack stack;
+    Activity activity = Activity::Waiting;
+    Nanoseconds movedAt = 0;
+    std::optional<bool> waitsForThread;  // asked once in each wait
+    std::int64_t faultsSoFar = 0;
+    Id pathOfWork = none;  // where it last worked, unless it has been seen to wait twice since
+
+    // Since the sample before.
+    bool isHelped = false;  // it waits for a library's own threads, which work for it
+    Nanoseconds queued = 0;
+    Nanoseconds parallelWork = 0;  // of those threads, beyond what one core does
+    std::int64_t faults = 0;       // each took a page of memory
+};
+
+}  // namespace recorder
