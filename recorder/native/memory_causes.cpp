@@ -20,13 +20,19 @@ const SampledThread* busiestOf(const std::vector<const SampledThread*>& threads,
 
 }  // namespace
 
-/// A thread that waits took its memory before, in work that may be too short for every sample to meet.
+/// A thread that sleeps took its memory before, in work that may be too short for every sample to meet. But a
+/// line may also do both, as a slow read does.
 Id MemoryCauses::pathThatTookMemory(const SampledThread& thread) {
+    constexpr Nanoseconds recent = 100 * millisecond;
     const Id path = thread.stack.path;
-    if (!thread.isIdle()) return path;
-    if (thread.pathOfWork != none && thread.pathOfWork != path) workBeforeWait_[path] = thread.pathOfWork;
-    const auto known = workBeforeWait_.find(path);
-    return known == workBeforeWait_.end() ? path : known->second;
+    Taker& latest = takers_[thread.id()];
+    const bool hasTaker = latest.path != none && now() - latest.seenAt < recent;
+    const bool sleeps = thread.isIdle() && (!thread.waitsForThread || thread.stack.endsInStandardLibrary);
+    if (sleeps && hasTaker) workBeforeSleep_[path] = latest.path;
+    const auto known = workBeforeSleep_.find(path);
+    if (known != workBeforeSleep_.end() && (thread.isIdle() || hasTaker)) return known->second;
+    if (!thread.isIdle() && thread.faults > 0) latest = {path, now()};
+    return path;
 }
 
 void MemoryCauses::measure() {
@@ -36,6 +42,7 @@ void MemoryCauses::measure() {
 }
 
 void MemoryCauses::weigh(const std::vector<const SampledThread*>& threads) {
+    if (takers_.size() > threads.size() + 1000) takers_.clear();
     std::int64_t unexplained = newFaults_;
     std::vector<Cause> causes;
     for (const SampledThread* thread : threads) {

@@ -25,10 +25,17 @@ private:
         std::int64_t faults;
     };
 
+    /// Where a thread was last seen to run and take memory.
+    struct Taker {
+        Id path = none;
+        Nanoseconds seenAt = 0;
+    };
+
     std::vector<Cause> causes_;  // the latest that there were, as the kernel adds up pages with a delay
     std::int64_t resident_ = 0, newFaults_ = 0;
     std::optional<std::int64_t> faultsSoFar_;
-    std::unordered_map<Id, Id> workBeforeWait_;
+    std::unordered_map<pid_t, Taker> takers_;
+    std::unordered_map<Id, Id> workBeforeSleep_;
 };
 
 }  // namespace recorder

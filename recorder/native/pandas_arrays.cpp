@@ -9,10 +9,10 @@ namespace recorder {
 namespace {
 
 /// The first that an object has gives its length.
-constexpr std::array fieldNames = {"_range", "_codes",      "_data",  "_ndarray",      "_pa_array",
-                                   "_left",  "_right",      "_mask",  "_levels",       "_sparse_values",
-                                   "_dtype", "_categories", "values", "_sparse_index", "indices",
-                                   "blocs",  "blengths"};
+constexpr std::array fieldNames = {"_range",   "_codes",      "_data",  "_ndarray",      "_pa_array",
+                                   "_left",    "_right",      "_mask",  "_levels",       "_sparse_values",
+                                   "_dtype",   "_categories", "values", "_sparse_index", "blocs",
+                                   "blengths", "indices"};
 
 double numberIn(PyObject* object, const char* attribute) {
     const Ref number = attributeOf(object, attribute);
@@ -99,6 +99,8 @@ const std::vector<PyObject*>& PandasArrays::fieldsOf(PyObject* object) {
     if (!isNew) return known->second;
     Py_IncRef(reinterpret_cast<PyObject*>(Py_TYPE(object)));
     for (PyObject* name : fields_) {
+        // A sparse index that is kept in blocks would work out its `indices`.
+        if (name == fields_.back() && !known->second.empty()) break;
         if (storedField(object, name)) known->second.push_back(name);
     }
     return known->second;

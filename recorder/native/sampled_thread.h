@@ -17,9 +17,8 @@ struct SampledThread {
     ReadStack stack;
     Activity activity = Activity::Waiting;
     Nanoseconds movedAt = 0;
-    std::optional<bool> waitsForThread;  // asked once in each wait
+    bool waitsForThread = false;  // or for the global lock
     std::int64_t faultsSoFar = 0;
-    Id pathOfWork = none;  // where it last worked, unless it has been seen to wait twice since
 
     // Since the sample before.
     bool isHelped = false;  // it waits for a library's own threads, which work for it

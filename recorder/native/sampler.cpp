@@ -30,7 +30,6 @@ Sampler::Sampler(PyInterpreterState* interpreter, bool mayOpenPipe, Nanoseconds 
 
 void Sampler::look(Address state, SampledThread& thread) {
     const bool wasWaiting = thread.activity == Activity::Waiting;
-    thread.pathOfWork = thread.isIdle() ? none : thread.stack.path;
     thread.isHelped = false;
     thread.parallelWork = thread.faults = 0;
     thread.clock.advance();
@@ -45,7 +44,7 @@ void Sampler::look(Address state, SampledThread& thread) {
                                                                        : Activity::Working;
         thread.faults = seen.faults - std::exchange(thread.faultsSoFar, seen.faults);
         thread.movedAt = clock_;
-        thread.waitsForThread.reset();
+        thread.waitsForThread = !seen.isRunnable && waitsForAnotherThread(thread.id());
     }
     thread.queued = thread.activity == Activity::Waiting ? 0 : thread.clock.takeQueued(span_, wasWaiting);
 }
@@ -63,8 +62,7 @@ void Sampler::creditNativeThreads() {
         pythonThreads.insert(thread.id());
         if (thread.activity != Activity::Waiting || thread.stack.endsInStandardLibrary) continue;
         if (isLockInUse && clock_ - thread.movedAt < longestWaitForGlobalLock) continue;
-        if (!thread.waitsForThread) thread.waitsForThread = waitsForAnotherThread(thread.id());
-        if (*thread.waitsForThread) waiting.push_back(&thread);
+        if (thread.waitsForThread) waiting.push_back(&thread);
     }
     if (!waiting.empty()) lastHelped_ = clock_;
     if (clock_ - lastHelped_ > second) return nativeThreads_.forget();

@@ -204,3 +204,14 @@ def test_a_stored_recording_keeps_its_own_figures(path):
         == "job.py:15"
     )
     assert min(row["peak_bytes"] for row in rows("show", "stages", stored)) > 30_000_000
+
+
+def test_a_stored_recording_of_version_2_keeps_what_that_added():
+    stages = {row["stage"]: row for row in rows("show", "stages", ROOT / "tests/stored/killed-job/run")}
+    assert stages["good"]["gc_seconds"] > 0.01
+    assert stages["good"]["queued_seconds"] is not None
+    assert 50e6 < stages["good"]["total_peak_bytes"] < stages["good"]["peak_bytes"]
+    problems = rows("show", "problems", ROOT / "tests/stored/killed-job/run")
+    assert "at job.py:8 with" in problems[-1]["cause"]
+    [earlier, _] = rows("show", "stages", ROOT / "tests/stored/recording-1/run")
+    assert [earlier[name] for name in ("gc_seconds", "queued_seconds", "total_peak_bytes")] == [None] * 3

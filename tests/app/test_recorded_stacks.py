@@ -26,7 +26,7 @@ def test_a_stage_without_tables_shows_each_threads_work_waiting_and_imports(tmp_
     [stage] = rows("show", "stages", tmp_path / "run")
     assert stage["status"] == "complete" and stage["import_seconds"] > 0.25
     assert 0.5 <= stage["cpu_seconds"] < stage["elapsed_seconds"] - 0.8
-    kinds = ("working_seconds", "waiting_seconds", "import_seconds", "overhead_seconds")
+    kinds = ("working_seconds", "waiting_seconds", "import_seconds", "queued_seconds", "overhead_seconds")
     assert sum(stage[kind] for kind in kinds) == pytest.approx(stage["stack_seconds"])
 
 
@@ -150,7 +150,7 @@ def test_combining_keeps_every_figure_and_counts_each_process_once(tmp_path):
     [
         (lambda text: text[:200], "is cut short"),
         (lambda text: "", "is empty"),
-        (lambda text: text.replace('"version":1', '"version":2'), "needs a later Stagescope"),
+        (lambda text: text.replace('"version":2', '"version":3'), "needs a later Stagescope"),
         (
             lambda text: text.replace('"paths":[[null,0', '"paths":[[null,999'),
             "processes[0].paths[0][1] refers to",

@@ -24,7 +24,10 @@ def contents(run):
 def figures(run):
     result = stagescope("show", "stages", run, "--format", "json")
     problems = [line for line in result.stderr.splitlines() if "is left over from replacing" not in line]
-    return json.loads(result.stdout), problems
+    watched_from_outside = dict.fromkeys(
+        ("total_peak_bytes", "mapped_bytes")
+    )  # copied files do not bring them
+    return [stage | watched_from_outside for stage in json.loads(result.stdout)], problems
 
 
 @pytest.mark.parametrize("fault", ["signal=KILL", "error=ENOSPC"])

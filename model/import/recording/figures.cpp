@@ -184,9 +184,8 @@ SelectedFiguresPtr ImportedRecordings::select(const Run& run, const Selection& s
             !selection.unticked.contains(listed.key))
             selected->listed.push_back(&listed);
     }
-    for (const Recording& recording : run.recordings) {
-        if (selection.unticked.empty())
-            selected->held.emplace(recording.stage, recording.memory ? &*recording.memory : nullptr);
+    for (const auto& [stage, memory] : held) {
+        if (selection.unticked.empty()) selected->held.emplace(stage, memory ? &*memory : nullptr);
     }
     return selected;
 }

@@ -69,6 +69,7 @@ public:
                                             Progress* progress) const override;
 
     std::vector<Listed> processes;
+    std::multimap<std::string, std::optional<HeldMemory>> held;  // by stage, for each of its recordings
     std::vector<Gap> gaps;
 };
 

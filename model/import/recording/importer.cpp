@@ -169,6 +169,19 @@ void noteGaps(Run& run, const std::vector<ReadFile>& files, std::vector<Gap>& ga
     }
 }
 
+void noteHeldMemory(const Run& run, const std::vector<ReadFile>& files, ImportedRecordings& figures) {
+    std::set<std::pair<std::string, double>> known;  // by stage and start
+    for (const Recording& recording : run.recordings) {
+        if (!recording.memory || known.emplace(recording.stage, recording.memory->start).second)
+            figures.held.emplace(recording.stage, recording.memory);
+    }
+    for (const ReadFile& file : files) {
+        for (const auto& [stage, memory] : file.content.held) {
+            if (known.emplace(stage, memory.start).second) figures.held.emplace(stage, memory);
+        }
+    }
+}
+
 void load(Loading& loading) {
     Run& run = loading.run;
     const std::vector<ReadFile> files = readAll(loading);
@@ -181,6 +194,7 @@ void load(Loading& loading) {
     for (const RecordedProcessPtr& process : eachOnce(files))
         figures->processes.push_back(list(run, known, process));
     noteGaps(run, files, figures->gaps);
+    noteHeldMemory(run, files, *figures);
     if (figures->processes.empty()) return;
     TimeAxis axis;
     axis.cover(run.clockedSpan);

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <QJsonDocument>
+#include <QJsonObject>
+
 #include "model/base/text.h"
 #include "model/import/recording/figures.h"
 #include "model/import/recording/importer.h"
@@ -48,9 +51,18 @@ Output mergedBeside(const Path& profile, const Scope& scope) {
     gaps.reserve(selected.gaps.size());
     for (const Gap& gap : selected.gaps)
         gaps.push_back(fmt::format(R"({{"stage":{},"cause":{}}})", asJson(gap.stage), asJson(gap.cause)));
+    std::vector<std::string> held;
+    for (const auto& [stage, group] : selected.byStage()) {
+        for (const HeldMemory* memory : selected.heldMemory(stage)) {
+            QJsonObject entry = describe(*memory);
+            entry["stage"] = QString::fromStdString(stage);
+            held.push_back(QJsonDocument(entry).toJson(QJsonDocument::Compact).toStdString());
+        }
+    }
     return {combinedFileBeside(profile),
-            fmt::format("{{\"format\":{},\"version\":{},\"gaps\":[{}],\"processes\":[\n{}]}}\n",
-                        asJson(formatName), version, joined(gaps, ","), joined(processes, ",\n"))};
+            fmt::format("{{\"format\":{},\"version\":{},\"gaps\":[{}],\"held\":[{}],\"processes\":[\n{}]}}\n",
+                        asJson(formatName), version, joined(gaps, ","), joined(held, ","),
+                        joined(processes, ",\n"))};
 }
 
 }  // namespace stagescope::recording

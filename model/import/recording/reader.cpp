@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <QJsonDocument>
+#include <QJsonObject>
+
 #include <utility>
 
 #include "model/base/text.h"
@@ -208,6 +211,12 @@ Content readContent(const std::string& json, const Path& file, const ModuleRenam
         constexpr std::size_t longestCause = 300;
         content.gaps.push_back(
             {nameOf(gap["stage"]), shortened(replaced(gap["cause"].text(), "\n", " "), longestCause)});
+    });
+    top["held"].forEach([&](const Json& entry) {
+        const auto memory = parseHeldMemory(
+            QJsonDocument::fromJson(QByteArray::fromStdString(simdjson::minify(entry.element()))).object());
+        if (!memory) entry.refuse("is not a valid account of memory");
+        content.held.emplace_back(nameOf(entry["stage"]), *memory);
     });
     top["processes"].forEach(
         [&](const Json& process) { content.processes.push_back(readProcess(process, file, renames)); });

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/import/recording/process.h"
+#include "model/run/held_memory.h"
 #include "model/run/module_renames.h"
 
 namespace stagescope::recording {
@@ -18,6 +19,8 @@ struct Gap {
 struct Content {
     std::vector<RecordedProcessPtr> processes;
     std::vector<Gap> gaps;
+    std::vector<std::pair<std::string, HeldMemory>>
+        held;  // by stage; a combined file takes it from the manifest
 };
 
 /// Throws Failure with the place and the cause.

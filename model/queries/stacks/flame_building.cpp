@@ -100,8 +100,8 @@ Flame::Builder::Place Flame::Builder::placeBelow(const Place& above, Id frame) {
     };
     const auto hidden = [&](Within within) { return Place{above.node, above.ownFrame, within}; };
 
-    if (found.kind == Costs::FrameKind::Collector) return shown(Within::Library, false);
     if (folds && above.within == Within::TableCall) return above;
+    if (found.kind == Costs::FrameKind::Collector) return shown(Within::Library, false);
     if (found.kind == Costs::FrameKind::TableMethod) return shown(Within::TableCall, false);
     if (found.kind == Costs::FrameKind::OwnCode)
         return shown(Within::OwnCode, above.within == Within::ImportMachinery);

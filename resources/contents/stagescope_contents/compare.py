@@ -17,7 +17,7 @@ from .parts import Place, Step, Table, Text
 from .sources import Source, file_source
 
 WORST_FIRST = ("changed", "unstable", "unsure", "same")
-SET_ASIDE = ("rounding", "instants", "durations", "order", "ignored")
+SET_ASIDE = ("rounding", "instants", "durations", "line numbers", "order", "ignored")
 MOST_PARTS_SHOWN = 3
 MOST_GLOBS = 20
 

@@ -1,0 +1,266 @@
+"""Time that a plain sampler gives to the wrong line, or to the wrong kind. Programs print the true figures."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+from program import rows, stagescope, write
+from recording import assert_unchanged, recorded, view
+
+SPIN = """\
+import time
+def spin(seconds):
+    end = time.thread_time() + seconds
+    while time.thread_time() < end: pass
+"""
+
+
+def near(seconds):
+    return pytest.approx(seconds, rel=0.3, abs=0.08)
+
+
+def lines_of(folder, *options):
+    return view(folder, "lines", "site", *options)
+
+
+@pytest.mark.parametrize(
+    ("table", "query", "name"),
+    [
+        (
+            "import polars as pl; t = pl.select(k=pl.int_range(n) * 7919 % 1000003).lazy()",
+            "t.sort('k').unique().collect()",
+            "LazyFrame.collect",
+        ),
+        (
+            "import pyarrow as pa, numpy as np; t = pa.table({'k': np.arange(n) * 7919 % 1000003})",
+            "t.group_by('k').aggregate([])",
+            "group_by",
+        ),
+    ],
+)
+def test_the_work_of_native_threads_goes_to_the_line_that_waits_for_it(tmp_path, table, query, name):
+    source = f"import time\nn = 6_000_000\n{table}; {query}\nstart = time.process_time()\n"
+    source += f"for _ in range(3): {query}\nprint(time.process_time() - start)\ntime.sleep(0.3)\n"
+    used = float(recorded(tmp_path, source).stdout)
+    lines = lines_of(tmp_path)
+    assert 0.6 * used < lines["job.py:5"]["working_seconds"] < 1.5 * used
+    assert lines["job.py:5"]["waiting_seconds"] < 0.25 * lines["job.py:5"]["seconds"]
+    assert lines["job.py:7"]["waiting_seconds"] == near(0.3)
+    flame = {row["function"] for row in rows("show", "flame", tmp_path / "run") if row["depth"] == 1}
+    assert any(name in function for function in flame)
+    assert not any("wrapper" in function for function in flame)
+
+
+def test_a_thread_that_waits_for_a_python_thread_or_a_timer_is_not_given_native_work(tmp_path):
+    source = """
+        import threading, time, polars as pl
+        table = pl.select(k=pl.int_range(4_000_000) * 7919 % 1000003).lazy()
+        thread = threading.Thread(target=lambda: [table.sort("k").unique().collect() for _ in range(6)])
+        thread.start(); time.sleep(0.2)
+        thread.join()
+        """
+    recorded(tmp_path, source)
+    lines = lines_of(tmp_path)
+    assert lines["job.py:3"]["working_seconds"] > 0.2
+    assert lines["job.py:4"]["working_seconds"] + lines["job.py:5"]["working_seconds"] < 0.06
+
+
+@pytest.mark.parametrize("setting", ["pass", "gc.disable()"])
+def test_the_garbage_collector_is_a_kind_of_time(tmp_path, setting):
+    source = f"""
+        import gc, hashlib, os, threading, time
+        {setting}
+        def hash_on(block=bytes(1 << 24)):
+            while True: hashlib.sha256(block)
+        threading.Thread(target=hash_on, daemon=True).start()
+        spent = [0.0]
+        gc.callbacks.append(lambda phase, _: spent.append(time.thread_time() * (1 if phase == "stop" else -1)))
+        rows = [[i, [i]] for i in range(1_000_000)]
+        print(sum(spent), flush=True)
+        os._exit(0)
+        """
+    spent = float(recorded(tmp_path, source).stdout)
+    assert view(tmp_path, "stages", "stage")["s"]["gc_seconds"] == near(spent)
+    collector = view(tmp_path, "functions", "function").get("(garbage collector)")
+    assert (collector and collector["site"]) == ("job.py:8" if spent else None)
+
+
+AWAITS = """\
+import asyncio, stagescope_recorder
+async def slow(): await asyncio.sleep(0.9)
+async def quick(): await asyncio.sleep(0.3)
+"""
+
+
+@pytest.mark.parametrize(
+    ("main", "expected"),
+    [
+        ("await slow(); await quick()", (0.9, 0.3)),
+        ("await asyncio.gather(slow(), quick())", (0.75, 0.15)),
+        ("await asyncio.wait_for(slow(), 60); await asyncio.create_task(quick())", (0.9, 0.3)),
+        ("await asyncio.wait([asyncio.create_task(slow()) for _ in range(200)]); await quick()", (0.9, 0.3)),
+    ],
+)
+def test_the_wait_of_an_await_belongs_to_its_line(tmp_path, main, expected):
+    recorded(tmp_path, f"{AWAITS}async def main(): {main}\nasyncio.run(main())\n")
+    lines = lines_of(tmp_path)
+    assert [lines[site]["self_waiting_seconds"] for site in ("job.py:2", "job.py:3")] == list(
+        map(near, expected)
+    )
+    assert lines["job.py:5"]["self_waiting_seconds"] < 0.1
+    assert lines["job.py:5"]["waiting_seconds"] == near(sum(expected))
+
+
+def test_tasks_that_take_turns_keep_their_own_stages(tmp_path):
+    source = f"""{AWAITS}{SPIN}\
+async def part(name, wait, work):
+    with stagescope_recorder.stage(name):
+        await asyncio.create_task(wait())
+        for _ in range(10): spin(work); await asyncio.sleep(0)
+async def main(): await asyncio.gather(part("a", slow, 0.01), part("b", quick, 0.03), part("c", quick, 0.06))
+asyncio.run(main())
+"""
+    recorded(tmp_path, source)
+    stages = view(tmp_path, "stages", "stage")
+    assert [stages[name]["cpu_seconds"] for name in "abc"] == [near(0.1), near(0.3), near(0.6)]
+    assert [stages[name]["working_seconds"] for name in "abc"] == [near(0.1), near(0.3), near(0.6)]
+    assert lines_of(tmp_path, "--stage", "b")["job.py:3"]["waiting_seconds"] == near(0.3)
+    assert "job.py:3" not in lines_of(tmp_path, "--stage", "a")
+
+
+def test_a_loop_with_odd_tasks_runs_as_it_would(tmp_path):
+    source = """
+        import asyncio, types
+        @types.coroutine
+        def old(): yield from asyncio.sleep(0.05)
+        class Own:
+            def __await__(self): return old()
+        async def rows():
+            await asyncio.sleep(0.05)
+            yield 1
+        async def main():
+            await old()
+            print([row async for row in rows()], await asyncio.to_thread(sum, range(9)))
+            task = asyncio.create_task(asyncio.sleep(9))
+            await asyncio.sleep(0.05)
+            task.cancel()
+            await task
+        asyncio.run(main())
+        """
+    assert assert_unchanged(tmp_path, source, code=1) == "[1] 36\n"
+
+
+NAMESAKES = f"""{SPIN}\
+first = lambda: spin(0.1)
+second = lambda: spin(0.4)
+class Box:
+    @property
+    def size(self): spin(0.2)
+    @size.setter
+    def size(self, value): spin(0.5)
+first(); second(); Box().size = Box().size
+"""
+
+
+def test_functions_of_one_name_stay_apart(tmp_path):
+    recorded(tmp_path, NAMESAKES)
+    stagescope("export", "run", "-o", "again.json", cwd=tmp_path)
+    for path in ("run", "again.json"):
+        for name in ("functions", "stacks", "flame"):
+            found = rows("show", name, tmp_path / path)
+            sites = [row["site"] for row in found if row["function"] in ("<lambda>", "Box.size")]
+            assert sorted(sites) == ["job.py:11", "job.py:5", "job.py:6", "job.py:9"]
+    functions = view(tmp_path, "functions", "site")
+    assert [functions[f"job.py:{line}"]["working_seconds"] for line in (5, 6, 9, 11)] == list(
+        map(near, (0.1, 0.4, 0.2, 0.5))
+    )
+
+
+def test_a_diff_follows_each_function_of_one_name_across_an_edit(tmp_path):
+    recorded(tmp_path, NAMESAKES)
+    (tmp_path / "run").rename(tmp_path / "before")
+    recorded(tmp_path, "\n" + NAMESAKES.replace("first(); ", ""))
+    found = rows("diff", "before", "run", "--view", "functions", cwd=tmp_path)
+    lambdas = {
+        (row["working_seconds_before"], row["working_seconds_after"])
+        for row in found
+        if row["function"] == "<lambda>"
+    }
+    assert sorted(lambdas) == [(near(0.1), None), (near(0.4), near(0.4))]
+
+
+@contextmanager
+def one_core(rivals):
+    """Whatever is started meanwhile shares one core with this many busy programs."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    busy = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(rivals)]
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+        for rival in busy:
+            rival.kill()
+            rival.wait()
+
+
+def test_time_that_went_to_other_programs_is_shown_and_is_in_no_verdict_or_finding(tmp_path):
+    source = f"{SPIN}import pandas as pd\nspin(0.4)\npd.Series([1]).map(lambda _: spin(0.3))\n"
+    recorded(tmp_path, source)
+    (tmp_path / "run").rename(tmp_path / "quiet")
+    with one_core(rivals=4):
+        recorded(tmp_path, source)
+    stage = view(tmp_path, "stages", "stage")["s"]
+    assert stage["queued_seconds"] == pytest.approx(stage["seconds"] - stage["cpu_seconds"], rel=0.2)
+    assert "Queued" in stagescope("show", "stages", "run", cwd=tmp_path).stdout
+    assert lines_of(tmp_path)["job.py:6"]["working_seconds"] == near(0.4)
+    assert "for a free core" in stagescope("diff", "quiet", "run", cwd=tmp_path).stdout
+    for name in ("stages", "lines", "functions", "stacks", "sites", "methods", "libraries"):
+        assert "slower" not in {
+            row["verdict"] for row in rows("diff", "quiet", "run", "--view", name, cwd=tmp_path)
+        }
+    advice = stagescope("advise", "run", cwd=tmp_path).stdout
+    assert "job.py:4" in advice
+    assert all(" ms:" in line for line in advice.splitlines() if "job.py:4" in line or "job.py:7" in line)
+
+
+def test_a_line_that_really_grew_is_still_slower_on_a_busy_machine(tmp_path):
+    recorded(tmp_path, f"{SPIN}spin(0.1)\n")
+    (tmp_path / "run").rename(tmp_path / "quiet")
+    with one_core(rivals=1):
+        recorded(tmp_path, f"{SPIN}spin(1.5)\n")
+    found = rows("diff", "quiet", "run", "--view", "functions", cwd=tmp_path)
+    assert [row["verdict"] for row in found if row["function"] == "spin"] == ["slower"]
+
+
+def test_stacks_are_sampled_in_a_sandbox_that_lacks_the_usual_calls(tmp_path):
+    write(tmp_path / "job.py", f"{SPIN}spin(0.3)\n")
+    faults = [f"inject={call}:error=ENOSYS" for call in ("close_range", "process_vm_readv")]
+    sandbox = [
+        "strace",
+        "-f",
+        "--seccomp-bpf",
+        "-o",
+        os.devnull,
+        "-e",
+        "close_range,process_vm_readv",
+        "-e",
+        faults[0],
+        "-e",
+        faults[1],
+    ]
+    stagescope("record", "--dir", "run", "--", *sandbox, sys.executable, "job.py", cwd=tmp_path)
+    assert lines_of(tmp_path)["job.py:5"]["working_seconds"] == near(0.3)
+
+
+def test_what_an_earlier_recorder_could_not_see_is_unknown(tmp_path):
+    recorded(tmp_path, f"{SPIN}spin(0.05)\n")
+    [file] = (tmp_path / "run").glob("*.recording.json")
+    content = json.loads(file.read_text())
+    del content["processes"][0]["sees"]
+    file.write_text(json.dumps(content))
+    stage = view(tmp_path, "stages", "stage")["s"]
+    assert (stage["gc_seconds"], stage["queued_seconds"]) == (None, None)
