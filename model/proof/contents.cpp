@@ -62,7 +62,7 @@ void takeAnswer(const QJsonObject& answer, ComparedOutput& output) {
     comparison.example = answer["example"].toString().toStdString();
     comparison.setAside = textsOf(answer["set_aside"]);
     output.followsClock = answer["follows_clock"].toBool();
-    output.mayBeDuration = answer["may_be_duration"].toBool();
+    output.needsLeaping = answer["needs_leaping"].toBool();
     if (answer["only_order"].toBool()) comparison.options = {"--any-order"};
     for (const std::string& part : textsOf(answer["ignore"]))
         comparison.options.push_back(Ignored::optionFor(comparison.file, part));
@@ -165,13 +165,10 @@ private:
         QJsonArray ignored;
         for (const std::string& part : leniency_.ignored.partsOf(edited.note.file))
             ignored << QString::fromStdString(part);
-        QJsonArray editedFiles;
-        for (const std::string& name : leniency_.editedFiles) editedFiles << QString::fromStdString(name);
         asked_.push_back(outputs.size() - 1);
         QJsonObject question{{"name", QString::fromStdString(edited.note.file)},
                              {"is_stream", edited.note.isStream()},
                              {"ignored", ignored},
-                             {"edited_files", editedFiles},
                              {"old", version(old, old_.span)},
                              {"old_again", version(again, again_.span)},
                              {"new", version(edited, edited_.span)}};

@@ -11,14 +11,13 @@ struct Leniency {
     double tolerance = 1e-12;  // relative
     bool anyOrder = false;
     Ignored ignored;
-    std::vector<std::string> editedFiles;  // their names; the numbers of their lines may differ
 };
 
 struct ComparedOutput {
     OutputComparison comparison;
-    bool followsClock = false;   // the old content has an instant, a date or a duration of its execution
-    bool mayBeDuration = false;  // what differs looks like one, but was not seen to vary
-    Path oldPlace, newPlace;     // empty where there is no content
+    bool followsClock = false;  // the old content has an instant, a date or a duration of its execution
+    bool needsLeaping = false;  // what differs may be such a duration, or the number of a line
+    Path oldPlace, newPlace;    // empty where there is no content
     Path path;
 };
 
@@ -27,8 +26,9 @@ bool haveSameDigests(const Take& one, const Take& other);
 
 struct OldTakes {
     const Take& first;
-    const Take* again = nullptr;    // shows what varies by itself; without it, nothing does
-    const Take* leaping = nullptr;  // its clock leapt ahead, which shows the figures that are durations
+    const Take* again = nullptr;  // shows what varies by itself; without it, nothing does
+    const Take* leaping =
+        nullptr;  // its clock leapt ahead and its lines were moved, which shows the figures that follow those
 };
 
 /// With `readsAll`, even outputs with equal digests are read.

@@ -49,6 +49,19 @@ bool isMismatch(const OutputNote* today, const OutputNote* noted, bool isWatched
     return today->sha256 != noted->sha256 && today->digest() != noted->digest();
 }
 
+/// compare_text.py knows by how many. A file's first two lines may be comments that have to stay there.
+Start withLinesMoved(Start start) {
+    constexpr std::size_t lines = 1000;
+    for (auto& [file, text] : start.edited) {
+        if (!text) continue;
+        std::size_t place = text->starts_with("\xEF\xBB\xBF") ? 3 : 0;
+        for (int line = 0; line < 2 && (*text)[place] == '#'; ++line)
+            place = std::min(text->find('\n', place), text->size() - 1) + 1;
+        text->insert(place, lines, '\n');
+    }
+    return start;
+}
+
 Failure notProven(const std::string& reason) {
     return Failure("Not proven: " + reason);
 }
@@ -97,9 +110,10 @@ std::vector<ComparedOutput> OldSource::comparedWith(const Take& edited, const Le
     const bool needsSecond = second_ || !haveSameDigests(first_, edited);
     OldTakes takes{first_, needsSecond ? &again() : nullptr, leaping_ ? &*leaping_ : nullptr};
     std::vector<ComparedOutput> outputs = compareTakes(takes, edited, leniency);
-    if (leaping_ || std::ranges::none_of(outputs, &ComparedOutput::mayBeDuration)) return outputs;
-    say_("Rehearsing the old source with a faster clock, to see which figures are durations.");
-    takes.leaping = &leaping_.emplace(rehearser_.run(start_, {{"STAGESCOPE_LEAPING_CLOCK", "1"}}));
+    if (leaping_ || std::ranges::none_of(outputs, &ComparedOutput::needsLeaping)) return outputs;
+    say_("Rehearsing the old source with a faster clock and moved lines, to see which figures follow those.");
+    takes.leaping =
+        &leaping_.emplace(rehearser_.run(withLinesMoved(start_), {{"STAGESCOPE_LEAPING_CLOCK", "1"}}));
     return compareTakes(takes, edited, leniency);
 }
 

@@ -61,9 +61,9 @@ std::vector<KeptCommand> withOneHashSeed(std::vector<KeptCommand> commands) {
 
 class Prover {
 public:
-    Prover(ProofRequest request, const Run& baseline, const std::vector<KeptCommand>& commands,
+    Prover(const ProofRequest& request, const Run& baseline, const std::vector<KeptCommand>& commands,
            const Say& say)
-        : request_(std::move(request)),
+        : request_(request),
           baseline_(baseline),
           say_(say),
           folder_(fs::weakly_canonical(fs::absolute(request_.after))),
@@ -72,10 +72,7 @@ public:
           start_(Start::afresh(commands)),
           findings_(request_.keepIn.empty() ? Path() : fs::absolute(request_.keepIn)) {
         start_.unlisted.insert(folder_);
-        for (const auto& [file, text] : oldTexts_) {
-            start_.edited[file];
-            request_.leniency.editedFiles.push_back(file.filename());
-        }
+        for (const auto& [file, text] : oldTexts_) start_.edited[file];
     }
 
     ProofNotes rehearse() {
@@ -123,7 +120,12 @@ private:
         const bool replaces = request_.replaces || (fs::exists(folder_ / manifestName) && !holdsRun(folder_));
         Take take = rehearser_.record(start_, folder_, replaces, repeatsOf(request_, rehearser_.commands()),
                                       say_, recorded_);
-        if (!take.failure.empty()) throw Failure("Not proven: the new source " + take.failure);
+        const char* hint =
+            take.missedHiddenFile && !start_.earlier.empty()
+                ? ". It may have read a result that the recording overwrote, which a rehearsal fills with "
+                  "zeros. Delete the results, and record the baseline again"
+                : "";
+        if (!take.failure.empty()) throw Failure("Not proven: the new source " + take.failure + hint);
         edits_.emplace(oldTexts_, rehearser_.commands(), take, startOf(baseline_), rehearser_.folder());
         return take;
     }
@@ -190,6 +192,7 @@ private:
         for (const char* half : {"even rows", "odd rows"})
             compareWith(half, "with half the rows taken out of the files that it updates");
         compareWith("other text", "with other text in the files that it updates");
+        compareWith("gaps", "with gaps in the files that it updates");
         if (!compareWith({}, "without the files that it updates"))
             compareWith("no rows", "with no rows in the files that it updates");
         findings_.addRows(updated.neverChanged());
@@ -243,7 +246,7 @@ private:
         return notes;
     }
 
-    ProofRequest request_;
+    const ProofRequest& request_;
     const Run& baseline_;
     const Say& say_;
     Path folder_;

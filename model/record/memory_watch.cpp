@@ -27,6 +27,8 @@ public:
         return HeldBytes{bytes("Anon:") + bytes("Shmem:"), bytes("File:")};
     }
 
+    [[nodiscard]] double anonymous() const { return 1024 * (*this)["RssAnon:"].value_or(0); }
+
 private:
     std::vector<std::string> lines_;
 };
@@ -52,26 +54,26 @@ void MemoryWatch::list(pid_t process, std::string stage, std::map<pid_t, Watched
         return;
     // Until it has been measured, a new process is taken to be a fork that shares all that it has.
     const auto known = processes_.find(process);
-    found[process] = {stage, *resident, known == processes_.end() ? *resident : known->second.ofOthers};
+    Watched& watched = found[process] =
+        known == processes_.end() ? Watched{.anonymousThen = status.anonymous()} : known->second;
+    watched.stage = stage;
+    watched.anonymous = status.anonymous();
+    watched.resident = *resident;
     for (const pid_t child : childrenOf(process)) list(child, stage, found);
 }
 
-/// The kernel goes through every page for this, so between two such readings only growth is followed.
+/// The kernel goes through every page for this, so between two such readings only its own growth is followed.
 void MemoryWatch::shareOut() {
     constexpr int restPerWork = 50;
     const double before = secondsOn(CLOCK_THREAD_CPUTIME_ID);
     for (auto& [process, watched] : processes_) {
-        const KernelFigures rollup(folderOfProcess(process) / "smaps_rollup");
-        const std::optional<HeldBytes> share = rollup.held("Pss_");
-        const std::optional<HeldBytes> resident =
-            KernelFigures(folderOfProcess(process) / "status").held("Rss");
-        if (resident && !share && !KernelFigures("/proc/self/smaps_rollup").held("Pss_"))
-            knowsShares_ = false;
-        if (!resident) watched.resident = {};
-        if (!share || !resident) continue;
-        watched.resident = *resident;
-        watched.ofOthers = {std::max(0.0, resident->own - share->own),
-                            std::max(0.0, resident->mapped - share->mapped)};
+        const std::optional<HeldBytes> share =
+            KernelFigures(folderOfProcess(process) / "smaps_rollup").held("Pss_");
+        if (!share && !KernelFigures("/proc/self/smaps_rollup").held("Pss_")) knowsShares_ = false;
+        watched.share = share.value_or(watched.resident);  // that of another user cannot be read
+        watched.anonymous = watched.anonymousThen =
+            KernelFigures(folderOfProcess(process) / "status").anonymous();
+        if (watched.anonymous == 0) watched.share = {};  // it has just ended
     }
     nextSharing_ = secondsOn(CLOCK_REALTIME) + restPerWork * (secondsOn(CLOCK_THREAD_CPUTIME_ID) - before);
 }
@@ -97,12 +99,17 @@ std::chrono::nanoseconds MemoryWatch::look() {
     const auto rest = restPerWork * (timeOn(CLOCK_THREAD_CPUTIME_ID) - before);
 
     const double now = secondsOn(CLOCK_REALTIME);
-    if (processes_.size() == 1) processes_.begin()->second.ofOthers = {};
+    if (processes_.size() == 1) {
+        Watched& only = processes_.begin()->second;
+        only.share = only.resident;
+        only.anonymousThen = only.anonymous;
+    }
     if (processes_.size() > 1 && now >= nextSharing_) shareOut();
     std::map<std::string, HeldBytes> sums;
     for (const auto& [process, watched] : processes_) {
-        sums[watched.stage].own += std::max(0.0, watched.resident.own - watched.ofOthers.own);
-        sums[watched.stage].mapped += std::max(0.0, watched.resident.mapped - watched.ofOthers.mapped);
+        sums[watched.stage].own +=
+            std::max(0.0, watched.share.own + watched.anonymous - watched.anonymousThen);
+        sums[watched.stage].mapped += watched.share.mapped;
     }
     for (const auto& [stage, bytes] : sums)
         held_[stage].add(lastLook_ > 0 ? std::min(lastLook_, now) : now, now, bytes);

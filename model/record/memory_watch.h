@@ -28,7 +28,9 @@ private:
     struct Watched {
         std::string stage;
         HeldBytes resident;
-        HeldBytes ofOthers;  // the part of that which is counted for those who share it
+        double anonymous = 0;  // resident, and neither of a file nor of a block that is made for sharing
+        HeldBytes share;       // of all that it holds, when that was last measured
+        double anonymousThen = 0;
     };
 
     void list(pid_t process, std::string stage, std::map<pid_t, Watched>& found) const;

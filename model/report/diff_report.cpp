@@ -53,9 +53,20 @@ std::string repeatedTotals(const MeasuredChanges& changes) {
     return text;
 }
 
+std::string waitsForCores(const RunDiff& diff, std::string_view remark) {
+    std::string text;
+    for (const auto& [scope, which] : {std::pair{&diff.before, "baseline"}, {&diff.after, "later run"}}) {
+        const QueuedTime queued(*scope);
+        if (queued.seconds >= slightSeconds && queued.worstShare >= usualNoise)
+            text += fmt::format(" The {} waited {} for a free core.", which, formatSeconds(queued.seconds));
+    }
+    return text.empty() ? text : text.append(remark);
+}
+
 std::string totals(const RunDiff& diff, const Table& stages) {
     if (const MeasuredChanges changes = changesOfAllStages(diff); changes.contains("elapsed_seconds"))
-        return repeatedTotals(changes);
+        return repeatedTotals(changes) +
+               waitsForCores(diff, " The times of rows include such waits, and those of the repeats do not.");
     const auto before = Elapsed::of(diff.before).total;
     const auto after = Elapsed::of(diff.after).total;
     const bool hasWorkers =
@@ -66,11 +77,7 @@ std::string totals(const RunDiff& diff, const Table& stages) {
         if (!metric.where.empty() || (metric.topic == &topics::stacks && !metric.column.detail))
             text += totalOf(stages, metric.column);
     }
-    for (const auto& [scope, which] : {std::pair{&diff.before, "baseline"}, {&diff.after, "later run"}}) {
-        const QueuedTime queued(*scope);
-        if (queued.seconds >= slightSeconds && queued.worstShare >= usualNoise)
-            text += fmt::format(" The {} waited {} for a free core.", which, formatSeconds(queued.seconds));
-    }
+    text += waitsForCores(diff, "");
     return std::string(trimmed(text));
 }
 

@@ -1,6 +1,5 @@
 #include "awaits.h"
 
-#include "file_names.h"
 #include "own_stack.h"
 #include "termination.h"
 
@@ -24,10 +23,10 @@ struct Tasks {
 auto& waits = *new std::map<pid_t, Wait>;  // by thread, under the ledger's lock
 std::atomic<bool> anyWait = false;
 
-/// Listing thousands of tasks takes long, so a listing serves for several waits.
+/// Listing thousands of tasks takes long, so a listing serves for several short waits.
 struct Listing {
     std::vector<Tasks> tasks;
-    Nanoseconds servesUntil = 0;
+    Nanoseconds madeAt = 0, cost = 0;
 };
 thread_local Listing latest;
 
@@ -39,7 +38,6 @@ std::optional<Wait> takeWait() {
     return entry ? std::optional(entry.mapped()) : std::nullopt;
 }
 
-/// Leaves out the tasks that have none of the user's code, as libraries keep some for themselves.
 std::vector<Tasks> tasksIn(PyObject* list, Id pathOfWait) {
     const termination::Postponed postponed;
     const std::lock_guard lock(ledger.lock);
@@ -49,16 +47,14 @@ std::vector<Tasks> tasksIn(PyObject* list, Id pathOfWait) {
         PyObject* frames = PyTuple_GetItem(entry, 3);
         Tasks tasks{PyLong_AsLong(PyTuple_GetItem(entry, 0)), ledger.tree.paths[pathOfWait].caller,
                     PyLong_AsLong(PyTuple_GetItem(entry, 1)), PyTuple_GetItem(entry, 2) == Py_True};
-        bool hasOwnCode = false;
         for (Py_ssize_t depth = 0; depth < PyTuple_Size(frames); ++depth) {
             PyObject* frame = PyTuple_GetItem(frames, depth);
             const Code* code = ownStack::codeAt(addressOf(PyTuple_GetItem(frame, 0)));
             if (!code) continue;
             const auto line = static_cast<int>(PyLong_AsLong(PyTuple_GetItem(frame, 1)));
             tasks.path = ledger.tree.below(tasks.path, code->functionIn(ledger.tree), line);
-            hasOwnCode = hasOwnCode || !isOfLibrary(code->file, ledger.settings.standardLibrary);
         }
-        if (hasOwnCode) all.push_back(tasks);
+        all.push_back(tasks);
     }
     return all;
 }
@@ -103,14 +99,13 @@ void shareOut(PyObject* listTasks, PyObject* loop) {
     constexpr int restPerWork = 50;
     const std::optional<Wait> wait = anyWait.load(std::memory_order_relaxed) ? takeWait() : std::nullopt;
     if (!wait) return;
-    if (now() >= latest.servesUntil) {
+    if (now() - latest.madeAt >= restPerWork * latest.cost || wait->length >= 10 * latest.cost) {
         const Nanoseconds before = readClock(CLOCK_THREAD_CPUTIME_ID);
         PyObject* list = PyObject_CallFunctionObjArgs(listTasks, loop, nullptr);
         if (!list) return;  // as when the user interrupts it
         latest.tasks = tasksIn(Ref(list).get(), wait->path);
-        constexpr Nanoseconds negligible = 200'000;
-        const Nanoseconds cost = readClock(CLOCK_THREAD_CPUTIME_ID) - before;
-        latest.servesUntil = now() + restPerWork * (cost - negligible);
+        latest.cost = readClock(CLOCK_THREAD_CPUTIME_ID) - before;
+        latest.madeAt = now();
     }
     move(*wait, latest.tasks);
 }

@@ -8,7 +8,8 @@ namespace {
 /// One that native threads work for comes first, and then one that works itself.
 const SampledThread* busiestOf(const std::vector<const SampledThread*>& threads, const Part* part = nullptr) {
     const auto rank = [](const SampledThread* thread) {
-        return std::tuple(thread->isHelped, !thread->isIdle(), thread->faults, thread->id() == getpid());
+        return std::tuple(thread->isHelped || thread->parallelWork > 0, !thread->isIdle(), thread->faults,
+                          thread->id() == getpid());
     };
     const SampledThread* busiest = nullptr;
     for (const SampledThread* thread : threads) {
@@ -54,7 +55,7 @@ void MemoryCauses::weigh(const std::vector<const SampledThread*>& threads) {
     }
     // The rest are of native threads. A few are only due to counts that were not read at one moment.
     const SampledThread* busiest = busiestOf(threads);
-    if (busiest && unexplained > 0 && (busiest->isHelped || causes.empty()))
+    if (busiest && unexplained > 0 && (busiest->isHelped || busiest->parallelWork > 0 || causes.empty()))
         causes.push_back({busiest->id(), pathThatTookMemory(*busiest), unexplained});
     if (!causes.empty()) causes_ = std::move(causes);
 }
@@ -63,6 +64,9 @@ void MemoryCauses::addTo(Part& part, const std::vector<const SampledThread*>& th
                          std::int64_t resident) const {
     const SampledThread* busiest = busiestOf(threads, &part);
     if (busiest) part.lastPath = busiest->stack.path;
+    // A fall can hide what was taken meanwhile. Each fault took a page at the least.
+    if (resident < part.rises.resident())
+        part.rises.resumeAt(std::max<std::int64_t>(0, resident - newFaults_ * sysconf(_SC_PAGESIZE)));
     const std::int64_t rise = resident - part.rises.resident();
     if (rise <= 0 || causes_.empty())
         return part.rises.moveTo(resident, busiest ? busiest->stack.path : CallTree::elided);

@@ -4,6 +4,7 @@
 #include "announcements.h"
 #include "awaits.h"
 #include "call_arguments.h"
+#include "file_names.h"
 #include "helper.h"
 #include "interpreter_signs.h"
 #include "layout.h"
@@ -85,6 +86,12 @@ PyObject* giveTurn(PyObject* arguments) {
     if (!PyArg_ParseTuple(arguments, "l", &block)) return nullptr;
     changeLedger([&] { ledger.stages.giveTurn(block); });
     Py_RETURN_NONE;
+}
+
+PyObject* isLibraryFile(PyObject* arguments) {
+    PyObject* file = nullptr;
+    if (!PyArg_ParseTuple(arguments, "U", &file)) return nullptr;
+    return PyBool_FromLong(isOfLibrary(textOf(file), ledger.settings.standardLibrary) ? 1 : 0);
 }
 
 PyObject* listTasks = nullptr;
@@ -281,6 +288,7 @@ std::array functions = {exported<setUp>("set_up"),
                         exported<enterBlock>("enter_block"),
                         exported<findSigns>("find_signs"),
                         exported<giveTurn>("give_turn"),
+                        exported<isLibraryFile>("is_library_file"),
                         exported<setTaskLister>("set_task_lister"),
                         exported<afterLoopWaited>("after_loop_waited"),
                         exported<leaveBlock>("leave_block"),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -26,11 +27,14 @@ public:
 
 private:
     void bringLastWhatIsLike(std::int64_t bytes);
+    std::int64_t undoTemporary(std::int64_t bytes);
     void undo(std::int64_t bytes);
 
     std::int64_t resident_ = 0;
     std::int64_t fall_ = 0;  // since the last rise; giving back one large block can take several samples
     ByPath standing_;
+    std::unordered_map<Id, std::int64_t> sinceLastFall_;
+    std::unordered_set<Id> beforeEarlierFalls_;
 };
 
 }  // namespace recorder

@@ -16,6 +16,7 @@ struct SampledThread {
     ThreadClock clock;
     ReadStack stack;
     Activity activity = Activity::Waiting;
+    bool holdsGlobalLock = false;
     Nanoseconds movedAt = 0;
     bool waitsForThread = false;  // or for the global lock
     std::int64_t faultsSoFar = 0;

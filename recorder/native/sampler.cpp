@@ -43,35 +43,47 @@ void Sampler::look(Address state, SampledThread& thread) {
                           : signs::isCollectingGarbage(memory_, state) ? Activity::Collecting
                                                                        : Activity::Working;
         thread.faults = seen.faults - std::exchange(thread.faultsSoFar, seen.faults);
+        thread.holdsGlobalLock = signs::holdsGlobalLock(memory_, state);
         thread.movedAt = clock_;
         thread.waitsForThread = !seen.isRunnable && waitsForAnotherThread(thread.id());
     }
     thread.queued = thread.activity == Activity::Waiting ? 0 : thread.clock.takeQueued(span_, wasWaiting);
 }
 
-/// A wait in the standard library is for a Python thread, whose own samples have that work.
-void Sampler::creditNativeThreads() {
+/// A wait in the standard library is for a Python thread, whose own samples have that work. One in the user's
+/// own line may be for a lock or a queue, so it comes last.
+std::vector<SampledThread*> Sampler::likelyUsersOfNativeThreads() {
     constexpr Nanoseconds longestWaitForGlobalLock = 10 * millisecond;  // before Python asks for it again
-    const bool isLockInUse = std::any_of(threads_.begin(), threads_.end(), [&](const auto& entry) {
-        return signs::holdsGlobalLock(memory_, entry.first.first);
-    });
-    std::set<pid_t> pythonThreads;
-    std::vector<SampledThread*> waiting;
+    const bool isLockInUse = std::any_of(threads_.begin(), threads_.end(),
+                                         [](const auto& entry) { return entry.second.holdsGlobalLock; });
+    std::vector<SampledThread*> waitInLibrary, workAlong, waitInOwnLine;
     for (auto& [key, thread] : threads_) {
-        if (thread.stack.path == none) continue;
-        pythonThreads.insert(thread.id());
-        if (thread.activity != Activity::Waiting || thread.stack.endsInStandardLibrary) continue;
-        if (isLockInUse && clock_ - thread.movedAt < longestWaitForGlobalLock) continue;
-        if (thread.waitsForThread) waiting.push_back(&thread);
+        if (thread.stack.path == none || thread.stack.endsInStandardLibrary) continue;
+        if (thread.activity == Activity::Working && !thread.holdsGlobalLock) workAlong.push_back(&thread);
+        if (thread.waitsForThread && !(isLockInUse && clock_ - thread.movedAt < longestWaitForGlobalLock))
+            (thread.stack.endsInLibrary ? waitInLibrary : waitInOwnLine).push_back(&thread);
     }
-    if (!waiting.empty()) lastHelped_ = clock_;
+    return !waitInLibrary.empty() ? waitInLibrary : !workAlong.empty() ? workAlong : waitInOwnLine;
+}
+
+void Sampler::creditNativeThreads() {
+    const std::vector<SampledThread*> users = likelyUsersOfNativeThreads();
+    if (!users.empty()) lastHelped_ = clock_;
     if (clock_ - lastHelped_ > second) return nativeThreads_.forget();
+    std::set<pid_t> pythonThreads;
+    for (const auto& [key, thread] : threads_) {
+        if (thread.stack.path != none) pythonThreads.insert(thread.id());
+    }
     const NativeThreads::Work work = nativeThreads_.look(pythonThreads, span_);
-    for (SampledThread* thread : waiting) {
-        if (!work.isUnderWay) break;
-        thread->isHelped = true;
-        thread->queued = work.queued;
-        thread->parallelWork = std::max<Nanoseconds>(0, work.used / static_cast<int>(waiting.size()) - span_);
+    for (SampledThread* thread : users) {
+        const Nanoseconds share = work.used / static_cast<int>(users.size());
+        if (thread->activity == Activity::Working) {
+            thread->parallelWork = share;
+        } else if (work.isUnderWay) {
+            thread->isHelped = true;
+            thread->queued = work.queued;
+            thread->parallelWork = std::max<Nanoseconds>(0, share - span_);
+        }
     }
 }
 

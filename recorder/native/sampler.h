@@ -24,6 +24,7 @@ public:
 private:
     void begin();
     void look(Address state, SampledThread& thread);
+    std::vector<SampledThread*> likelyUsersOfNativeThreads();
     void creditNativeThreads();
     void enter(const std::vector<const SampledThread*>& threads);
 

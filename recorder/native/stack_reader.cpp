@@ -63,6 +63,7 @@ std::optional<ReadStack> StackReader::read(Address thread, Address outermostCode
     const bool isInEventLoop = codes_.size() > 1 && endsWith(file, "/selectors.py") &&
                                endsWith(codes_[1]->file, "/asyncio/base_events.py");
     return ReadStack{pathOfFrames(knowsLine), outermostCodeOfStack(),
+                     isOfLibrary(file, ledger.settings.standardLibrary),
                      isOfStandardLibrary(file, ledger.settings.standardLibrary), isInEventLoop};
 }
 

@@ -8,7 +8,7 @@ namespace recorder {
 struct ReadStack {
     Id path = none;
     Address outermostCode = 0;
-    bool endsInStandardLibrary = false;
+    bool endsInLibrary = false, endsInStandardLibrary = false;
     bool isInEventLoop = false;  // where asyncio waits for all its tasks
 };
 

@@ -50,72 +50,95 @@ void Stages::moveProcessTo(const std::string& stage) {
     chooseActiveParts();
 }
 
+const Stages::Block* Stages::find(long number) const {
+    const auto block = std::partition_point(blocks_.begin(), blocks_.end(),
+                                            [&](const Block& one) { return one.number < number; });
+    return block != blocks_.end() && block->number == number ? &*block : nullptr;
+}
+
+void Stages::countInside(std::optional<long> around, int change) {
+    if (const Block* block = find(around.value_or(0))) blocks_[block - blocks_.data()].blocksInside += change;
+}
+
 long Stages::open(Part& part, std::optional<long> aroundTask) {
     static long blocksEver = 0;  // a forked child goes on counting
-    blocks_.push_back({++blocksEver, thisThread(), &part, cpuTimeOfThread(thisThread()), aroundTask});
+    countInside(aroundTask, 1);
+    blocks_.push_back({++blocksEver, thisThread(), &part, aroundTask});
+    turns_[thisThread()] = blocksEver;
+    if (!aroundTask) turns_.erase(thisThread());
+    cpuTimesThen_.try_emplace(thisThread(), cpuTimeOfThread(thisThread()));
     chooseActiveParts();
     return blocksEver;
 }
 
 long Stages::enterBlock(const Destination& destination, std::optional<long> aroundTask) {
     Part& part = partFor(destination);
-    if (aroundTask) giveTurn(0);
     settle();
     return open(part, aroundTask);
 }
 
 void Stages::giveTurn(long block) {
-    const auto changes = [&](const Block& one) {
-        return one.aroundTask && one.thread == thisThread() && one.hasTurn != (one.number == block);
-    };
-    if (std::none_of(blocks_.begin(), blocks_.end(), changes)) return;
-    settle();
-    for (Block& one : blocks_) {
-        if (changes(one)) one.hasTurn = !one.hasTurn;
-    }
+    const Block* next = find(block);
+    const auto turn = turns_.find(thisThread());
+    const Block* last = turn == turns_.end() ? nullptr : find(turn->second);
+    const bool changesPart = (next ? next->part : nullptr) != (last ? last->part : nullptr);
+    if (changesPart) settle();
+    turns_[thisThread()] = block;
+    if (!next) turns_.erase(thisThread());
+    if (!changesPart) return;
+    cpuTimesThen_.try_emplace(thisThread(), cpuTimeOfThread(thisThread()));
     chooseActiveParts();
 }
 
 Part* Stages::partOfTask(long block) const {
-    for (auto one = blocks_.rbegin(); one != blocks_.rend(); ++one) {
-        if (one->number == block || (!one->aroundTask && one->thread == thisThread())) return one->part;
-    }
-    return partOf(thisThread());
-}
-
-bool Stages::isInnermostOfTask(const Block& block) const {
-    const auto isInside = [&](const Block& other) { return other.aroundTask == block.number; };
-    return !hasEnded_ && block.aroundTask && std::none_of(blocks_.begin(), blocks_.end(), isInside);
+    return find(block) ? find(block)->part : innermostPartOf(thisThread());
 }
 
 Part* Stages::leaveBlock(long number) {
-    const auto block =
-        std::find_if(blocks_.begin(), blocks_.end(), [&](const Block& one) { return one.number == number; });
-    if (block == blocks_.end()) return nullptr;
+    const Block* block = find(number);
+    if (!block) return nullptr;
     settle();
     Part* part = block->part;
-    blocks_.erase(block);
+    countInside(block->aroundTask, -1);
+    blocks_.erase(blocks_.begin() + (block - blocks_.data()));
     chooseActiveParts();
     return part;
 }
 
+Part* Stages::innermostPartOf(pid_t thread) const {
+    for (auto block = blocks_.rbegin(); block != blocks_.rend(); ++block) {
+        if (block->thread == thread && !block->aroundTask) return block->part;
+    }
+    return nullptr;
+}
+
+Part* Stages::ownPartOf(pid_t thread) const {
+    const auto turn = turns_.find(thread);
+    const Block* block = turn == turns_.end() ? nullptr : find(turn->second);
+    return block ? block->part : innermostPartOf(thread);
+}
+
 Part* Stages::partOf(pid_t thread) const {
     if (hasEnded_) return nullptr;
-    for (auto block = blocks_.rbegin(); block != blocks_.rend(); ++block) {
-        if (block->thread == thread && block->hasTurn) return block->part;
-    }
+    if (Part* own = ownPartOf(thread)) return own;
     return blocks_.empty() || thread == mainThread_ ? nullptr : blocks_.back().part;
 }
 
 void Stages::chooseActiveParts() {
+    std::set<const Part*> open, current;
+    for (const Block& block : blocks_) {
+        open.insert(block.part);
+        if (block.aroundTask && block.blocksInside == 0) current.insert(block.part);
+    }
+    for (auto thread = cpuTimesThen_.begin(); thread != cpuTimesThen_.end();) {
+        const Part* own = ownPartOf(thread->first);
+        current.insert(own);
+        thread = own ? std::next(thread) : cpuTimesThen_.erase(thread);
+    }
     bool anyIsActive = false;
     for (Part& part : parts) {
-        const auto isCurrent = [&](const Block& block) {
-            return partOf(block.thread) == &part || (block.part == &part && isInnermostOfTask(block));
-        };
-        const auto isOpen = [&](const Block& block) { return block.part == &part; };
-        const bool isActive = std::any_of(blocks_.begin(), blocks_.end(), isCurrent);
-        const bool isOver = hasEnded_ || std::none_of(blocks_.begin(), blocks_.end(), isOpen);
+        const bool isActive = !hasEnded_ && current.count(&part) > 0;
+        const bool isOver = hasEnded_ || open.count(&part) == 0;
         if (isActive && !part.isActive) {
             // What was there already was not raised by any line of this stage.
             const std::int64_t resident = residentBytes();
@@ -132,18 +155,17 @@ void Stages::chooseActiveParts() {
 }
 
 void Stages::shareCpuTime(Nanoseconds ofAllThreads) {
-    std::set<pid_t> counted;
-    for (auto block = blocks_.rbegin(); block != blocks_.rend(); ++block) {
-        const Nanoseconds cpuTime = std::max(block->cpuTimeThen, cpuTimeOfThread(block->thread));
-        const Nanoseconds used = std::min(ofAllThreads, cpuTime - std::exchange(block->cpuTimeThen, cpuTime));
-        if (hasEnded_ || !block->hasTurn || !counted.insert(block->thread).second) continue;
-        block->part->cpuTime += used;
+    for (auto& [thread, then] : cpuTimesThen_) {
+        const Nanoseconds cpuTime = std::max(then, cpuTimeOfThread(thread));
+        const Nanoseconds used = std::min(ofAllThreads, cpuTime - std::exchange(then, cpuTime));
+        if (Part* part = partOf(thread)) part->cpuTime += used;
         ofAllThreads -= used;
     }
     const Nanoseconds ofMain = cpuTimeOfThread(mainThread_);
     const Nanoseconds usedByMain = ofMain - std::exchange(mainCpuTimeThen_, ofMain);
-    if (counted.count(mainThread_) == 0) ofAllThreads -= std::clamp<Nanoseconds>(usedByMain, 0, ofAllThreads);
-    if (!counted.empty()) blocks_.back().part->cpuTime += ofAllThreads;
+    if (cpuTimesThen_.count(mainThread_) == 0)
+        ofAllThreads -= std::clamp<Nanoseconds>(usedByMain, 0, ofAllThreads);
+    if (!hasEnded_ && !blocks_.empty()) blocks_.back().part->cpuTime += ofAllThreads;
 }
 
 void Stages::settle() {

@@ -29,7 +29,7 @@ public:
     /// `aroundTask` is given if a task opens it: the number of that task's block around it, or 0.
     long enterBlock(const Destination& destination, std::optional<long> aroundTask);
 
-    /// The calling thread now runs a task that is in this block, or with 0 in none of its own.
+    /// The calling thread now works for a task that is in this block, or with 0 in none.
     void giveTurn(long block);
 
     /// Of a task on the calling thread.
@@ -57,12 +57,19 @@ private:
         long number;
         pid_t thread;
         Part* part;
-        Nanoseconds cpuTimeThen;  // of the thread
         std::optional<long> aroundTask;
-        bool hasTurn = true;  // false while its thread runs other tasks
+        int blocksInside = 0;  // that tasks have open
     };
 
-    [[nodiscard]] bool isInnermostOfTask(const Block& block) const;
+    /// Null if it is not open.
+    [[nodiscard]] const Block* find(long number) const;
+    void countInside(std::optional<long> around, int change);
+
+    /// Of the blocks that no task opened. Null if it has none.
+    [[nodiscard]] Part* innermostPartOf(pid_t thread) const;
+
+    /// That of its turn, or else the above.
+    [[nodiscard]] Part* ownPartOf(pid_t thread) const;
 
     Part& partFor(const Destination& destination);
     long open(Part& part, std::optional<long> aroundTask = {});
@@ -70,7 +77,9 @@ private:
     void shareCpuTime(Nanoseconds ofAllThreads);
 
     pid_t mainThread_ = getpid();
-    std::vector<Block> blocks_;
+    std::vector<Block> blocks_;                  // in the order of their numbers
+    std::map<pid_t, long> turns_;                // the block of the task that a thread works for
+    std::map<pid_t, Nanoseconds> cpuTimesThen_;  // of the threads that have a block or a turn
     bool hasEnded_ = false;
     Nanoseconds settledAt_ = 0, cpuTimeThen_ = 0, mainCpuTimeThen_ = 0;
     std::int64_t peakThen_ = 0;

@@ -93,8 +93,8 @@ def _enter(owner: stage, name: str, folder: str) -> None:
     from stagescope_recorder import _asyncio, _native
 
     def leave(has_failed: bool) -> None:
-        if around is not None:
-            _asyncio.go_back_to(around)
+        if of_task:
+            _asyncio.step_out_of(of_task)
         _native.leave_block(number, has_failed)
 
     variables = {_settings.STAGE: "=" + name}
@@ -103,15 +103,15 @@ def _enter(owner: stage, name: str, folder: str) -> None:
     _open(_Block(owner, variables, leave))
     _announce_stage()
     where = _process.destination(name, folder)
-    number, around = (
-        _asyncio.enter_block(where) if _asyncio.is_in_task() else (_native.enter_block(where), None)
-    )
+    of_task = _asyncio.enter_block(where) if _asyncio.is_in_task() else None
+    number = of_task.number if of_task else _native.enter_block(where)
 
 
 def _close_block_of(owner: stage) -> _Block | None:
     """Threads and tasks may share one `stage`, and a generator may end on another thread than it began on."""
     own = [block for block in _open_blocks if block.owner is owner]
-    candidates = [block for block in own if block.runner == _runner()] or own
+    runner = _runner()
+    candidates = [block for block in own if block.runner == runner] or own
     if not candidates:
         return None
     _open_blocks.remove(candidates[-1])

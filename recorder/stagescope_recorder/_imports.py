@@ -33,6 +33,7 @@ ADAPTERS: dict[str, Callable[[ModuleType], None]] = {
     "pandas": _pandas.adapt,
     "pandas.core.resample": _pandas.wrap_classes,
     "asyncio.selector_events": _asyncio.adapt,
+    "concurrent.futures.thread": _asyncio.adapt_threads,
     "multiprocessing.process": _pools.adapt,
     "pandas.io.sql": _servers.adapt_pandas,
     "sqlalchemy.engine.base": _servers.adapt_sqlalchemy,

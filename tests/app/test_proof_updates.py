@@ -112,14 +112,34 @@ def test_a_result_may_be_left_alone_if_it_is_right_but_not_because_it_is_there(t
     proof(tmp_path, source.replace("True", "not os.path.exists('out.txt')"), code=CAUGHT)
 
 
-def test_the_numbers_of_lines_that_an_edit_moved_are_set_aside(tmp_path):
+@pytest.mark.parametrize("place", ["%(filename)s:%(lineno)d", "%(asctime)s %(module)s[%(lineno)3d]"])
+def test_the_numbers_of_lines_that_an_edit_moved_are_set_aside(tmp_path, place):
     source = (
-        "import logging\nlogging.basicConfig(format='%(filename)s:%(lineno)d %(message)s')\n"
-        "try: 1 / 0\nexcept Exception: logging.exception('other.py:%d', 5)\n"
+        f"#!/usr/bin/python3\nimport logging\nlogging.basicConfig(format='{place} %(message)s')\n"
+        "try: 1 / 0\nexcept Exception: logging.exception('job.py:%d', 5)\n"
     )
     recorded(tmp_path, source)
     assert "line numbers in" in proof(tmp_path, "pass\n" + source)
-    proof(tmp_path, source.replace(", 5)", ", 6)"), code=DIFFERS)
+    proof(tmp_path, "pass\n" + source.replace(", 5)", ", 6)"), code=DIFFERS)
+
+
+def test_a_backfill_is_tried_although_another_step_changes_the_database(tmp_path):
+    start = "import sqlite3\nrun = sqlite3.connect('w.db', isolation_level=None).execute\n"
+    python(
+        "-c",
+        start + "run('create table t as select 1 id, 10 net, null tax'); run('create table n(n)')",
+        cwd=tmp_path,
+    )
+    source = start + "run('update t set tax = net * 0.2 where tax is null')\n"
+    check(
+        tmp_path, source + "run('delete from n'); run('insert into n select count(*) from t')", ("0.2", "0.3")
+    )
+
+
+def test_an_edit_that_fails_on_a_blanked_result_is_told_why(tmp_path):
+    write(tmp_path / "out.json", "[0]")
+    recorded(tmp_path, "import json\njson.dump([1], open('out.json', 'w'))")
+    assert "fills with zeros" in proof(tmp_path, "import json\njson.load(open('out.json'))", code=NOT_PROVEN)
 
 
 LOOP = "out = []\nfor text in ['1', '2']:\n{}print(out)\n"

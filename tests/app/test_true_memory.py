@@ -144,3 +144,31 @@ def test_a_killed_worker_is_named_although_its_parent_goes_on(tmp_path):
     assert "partial" in shown.stdout
     assert "failed" not in shown.stdout
     assert "at job.py:10 in DataFrame.merge" in shown.stderr
+
+
+def test_a_block_of_shared_memory_counts_once(tmp_path):
+    source = """
+        import mmap, os, time
+        block = mmap.mmap(-1, 300 << 20)
+        for _ in range(300): block.write(b"x" * (1 << 20))
+        for _ in range(3):
+            if os.fork() == 0: time.sleep(0.2); block.find(b"y", 0); time.sleep(0.5); os._exit(0)
+        for _ in range(3): os.wait()
+        """
+    recorded(tmp_path, source)
+    assert view(tmp_path, "stages", "stage")["s"]["total_peak_bytes"] == mebibytes(340, 60)
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "for _ in range(40): keep(); scratch()",
+        "def churn():\n    while len(kept) < 40: scratch()\n"
+        "threading.Thread(target=churn).start()\nfor _ in range(40): keep(); time.sleep(0.02)",
+    ],
+)
+def test_a_temporary_in_a_loop_is_not_taken_for_what_the_loop_keeps(tmp_path, loop):
+    source = "import hashlib, threading, time; kept = []\ndef keep(): kept.append(b'x' * (8 << 20))\n"
+    recorded(tmp_path, source + f"def scratch(): hashlib.md5(b'y' * (40 << 20))\n{loop}\n")
+    raised = {site: row["bytes"] for site, row in view(tmp_path, "peak", "site").items()}
+    assert raised["job.py:2"] > 2 * raised.get("job.py:3", 0)

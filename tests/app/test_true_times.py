@@ -99,6 +99,7 @@ async def quick(): await asyncio.sleep(0.3)
     ("main", "expected"),
     [
         ("await slow(); await quick()", (0.9, 0.3)),
+        ("await asyncio.gather(*(quick() for _ in range(10_000))); await slow()", (0.9, 0.3)),
         ("await asyncio.gather(slow(), quick())", (0.75, 0.15)),
         ("await asyncio.wait_for(slow(), 60); await asyncio.create_task(quick())", (0.9, 0.3)),
         ("await asyncio.wait([asyncio.create_task(slow()) for _ in range(200)]); await quick()", (0.9, 0.3)),
@@ -264,3 +265,54 @@ def test_what_an_earlier_recorder_could_not_see_is_unknown(tmp_path):
     file.write_text(json.dumps(content))
     stage = view(tmp_path, "stages", "stage")["s"]
     assert (stage["gc_seconds"], stage["queued_seconds"]) == (None, None)
+
+
+def test_native_threads_that_work_beside_a_line_count_for_it_and_not_for_an_idle_thread(tmp_path):
+    source = """
+        import duckdb, queue, threading, time
+        threading.Thread(target=lambda: queue.SimpleQueue().get(), daemon=True).start()
+        duckdb.sql("create table t as select range * 7919 % 1000003 k from range(8000000)"); start = time.process_time()
+        for _ in range(4): duckdb.sql("select count(distinct k) from t").fetchall()
+        print(time.process_time() - start)
+        """
+    used = float(recorded(tmp_path, source).stdout)
+    lines = lines_of(tmp_path)
+    assert lines["job.py:4"]["working_seconds"] == near(used)
+    assert lines["job.py:2"]["working_seconds"] < 0.2 * used
+
+
+def test_an_await_in_a_generator_or_of_a_librarys_task_keeps_its_wait(tmp_path):
+    source = """
+        import asyncio
+        async def pages():
+            await asyncio.sleep(0.6)
+            yield 1
+        async def main():
+            beat = asyncio.create_task(forever())
+            async for _ in pages(): pass
+            await asyncio.wait([asyncio.create_task(asyncio.sleep(0.8))])
+        async def forever(): await asyncio.sleep(100)
+        asyncio.run(main())
+        """
+    recorded(tmp_path, source)
+    lines = lines_of(tmp_path)
+    assert [lines[f"job.py:{line}"]["self_waiting_seconds"] for line in (3, 8)] == [near(0.3), near(0.4)]
+
+
+def test_a_tasks_stage_goes_to_its_threads_and_outlasts_an_inner_block(tmp_path):
+    source = f"""{AWAITS}{SPIN}\
+from stagescope_recorder import stage
+async def later(): await asyncio.sleep(0.05); spin(0.3)
+async def crunch():
+    with stage("crunch"):
+        await asyncio.to_thread(spin, 0.5)
+        with stage("start"): task = asyncio.create_task(later())
+        await task
+async def idle():
+    with stage("idle"): await quick()
+async def main(): await asyncio.gather(crunch(), *(idle() for _ in range(300)))
+asyncio.run(main())
+"""
+    recorded(tmp_path, source)
+    assert lines_of(tmp_path, "--stage", "crunch")["job.py:7"]["working_seconds"] == near(0.8)
+    assert "job.py:7" not in lines_of(tmp_path, "--stage", "idle")

@@ -9,6 +9,7 @@
 #include <QPushButton>
 #include <QSplitter>
 #include <QTest>
+#include <QThread>
 #include <QToolTip>
 
 #include "tests/views/window_fixture.h"
@@ -209,6 +210,22 @@ TEST_F(Window, AFailedOrCancelledLoadKeepsTheOpenRun) {
     find<QPushButton>("cancelLoading")->click();
     settle();
     EXPECT_THAT(labels("summary"), HasSubstr("1,453 calls"));
+}
+
+TEST_F(Window, AnySlowWorkShowsLifeAndCanBeCancelled) {
+    openSmallPipeline();
+    Job slow;
+    QString outcome;
+    slow.start(
+        [](Progress& progress) {
+            while (!progress.cancelled()) QThread::msleep(5);
+            return 0;
+        },
+        [&](int) { outcome = "done"; }, [&](const QString& sentence) { outcome = sentence; });
+    auto* cancel = window->findChild<QPushButton*>("cancelLoading");
+    ASSERT_TRUE(waitUntil([&] { return cancel->isVisible(); }));
+    cancel->click();
+    EXPECT_EQ(outcome, "Cancelled.");
 }
 
 TEST_F(Window, NamesAreNeverReadAsMarkup) {

@@ -115,7 +115,7 @@ def summary(found: list[Finding]) -> Finding:
         next((finding.example for finding in worst if finding.example), ""),
         ignore=ignore if would_pass else [],
         only_order=all(finding.only_order for finding in failed),
-        may_be_duration=any(finding.may_be_duration for finding in worst),
+        needs_leaping=any(finding.needs_leaping for finding in worst),
     )
 
 
@@ -126,7 +126,7 @@ def printable(text: str) -> str:
 
 
 def compare(output: dict[str, Any], tolerance: float, any_order: bool) -> dict[str, Any]:
-    rules = Rules(tolerance, any_order, output["ignored"], output.get("edited_files", ()))
+    rules = Rules(tolerance, any_order, output["ignored"])
     versions = [output["old"], output["old_again"] or output["old"], output["new"]]
     versions += [output["old_leaping"]] if "old_leaping" in output else []
     spans = [Span(version["begin"], version["end"]) for version in versions]
@@ -149,6 +149,6 @@ def compare(output: dict[str, Any], tolerance: float, any_order: bool) -> dict[s
         "set_aside": [reason for reason in SET_ASIDE if reason in finding.set_aside],
         "ignore": [re.sub(r"[\ud800-\udfff]", "?", glob) for glob in finding.ignore],
         "only_order": finding.only_order,
-        "may_be_duration": finding.may_be_duration,
+        "needs_leaping": finding.needs_leaping,
         "follows_clock": clock,
     }

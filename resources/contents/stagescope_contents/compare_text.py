@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Container, Hashable, Iterable, Iterator
 from fnmatch import fnmatchcase
 
 from .clock import AMOUNT, ANY_DURATION, ANY_INSTANT, UNIT, Span, printed_duration, same_instant
@@ -16,6 +16,7 @@ Pair = tuple[str | None, str | None]  # None for a line that one side lacks.
 FIGURE = re.compile(rf"(?=[-\d])({ANY_INSTANT}|{ANY_DURATION}|{FREE_FRACTION.pattern}|(?<![\w.])\d+(?!\w))")
 DURATION_CUE = re.compile(rf"\d ?{UNIT}|:\d\d:|took|time|elapsed|duration|sec| in \d")
 LONG_TEXT_LINES = 5000
+LINES_MOVED = 1000  # By which the leaping take's source was moved down; see model/proof/old_source.cpp.
 
 
 def figures(pieces: list[str]) -> Iterator[tuple[int, tuple[str, str, str]]]:
@@ -44,11 +45,27 @@ def without_clock(line: str, span: Span) -> str:
     return "".join(pieces)
 
 
+def whole_number_steps(old: str | None, new: str | None) -> Iterator[tuple[Hashable, int]]:
+    """For two lines of one shape: the place of each whole number, and by how much it grew."""
+    olds, news = FIGURE.split(old or ""), FIGURE.split(new or "")
+    for index in range(1, len(olds), 2) if shape_of(olds) == shape_of(news) else ():
+        if all(pieces[index].isdecimal() and len(pieces[index]) < 7 for pieces in (olds, news)):
+            yield (shape_of(olds), index), int(news[index]) - int(olds[index])
+
+
+def line_numbers_in(old: Text, moved: Text) -> set[Hashable]:
+    """The places of the figures that always moved with the source, as those in a log or a traceback do."""
+    steps = {step for pair in zip(old.lines, moved.lines, strict=False) for step in whole_number_steps(*pair)}
+    return {place for place, _ in steps} - {place for place, step in steps if step != LINES_MOVED}
+
+
 class Gap:
     """How two texts differ."""
 
-    def __init__(self, rules: Rules, old: Timed, new: Timed, in_order: bool) -> None:
-        self.rules = rules
+    def __init__(
+        self, rules: Rules, old: Timed, new: Timed, in_order: bool, line_numbers: Container[Hashable] = ()
+    ) -> None:
+        self.rules, self.line_numbers = rules, line_numbers
         self.lines, self.spans = (old[0].lines, new[0].lines), (old[1], new[1])
         self.set_aside: set[str] = set() if in_order else {"order"}
         self.durations: dict[Hashable, tuple[str, str]] = {}  # By their place, with the lines there.
@@ -95,7 +112,7 @@ class Gap:
                     return False
             elif first[0] == second[0] and same_instant(first[1], self.spans[0], second[1], self.spans[1]):
                 found.add("instants")
-            elif first[0] == second[0] and self.rules.precedes_line_number(first[0]):
+            elif (shape_of(olds), index) in self.line_numbers:
                 found.add("line numbers")
             elif self.rules.rounds_alike(first[1], second[1]):
                 found.add("rounding")
@@ -141,15 +158,16 @@ def common_glob(old: str, new: str) -> str:
 
 
 def compare_text(rules: Rules, old: Timed, again: Timed, new: Timed, leaping: Timed | None = None) -> Finding:
-    """`leaping` is what the old code wrote when its clock leapt ahead at each reading."""
+    """`leaping` is what the old code wrote when its clock leapt ahead at each reading, and its lines were moved."""
     noise, order_varies = Gap(rules, old, again, in_order=True), False
     if noise.differing:
         reordered = Gap(rules, old, again, in_order=False)
         if len(reordered.differing) < len(noise.differing):
             noise, order_varies = reordered, True
-    gap = Gap(rules, old, new, in_order=True)
+    line_numbers = line_numbers_in(old[0], leaping[0]) if leaping else set()
+    gap = Gap(rules, old, new, True, line_numbers)
     if gap.differing and (rules.any_order or order_varies):
-        gap = Gap(rules, old, new, in_order=False)
+        gap = Gap(rules, old, new, False, line_numbers)
 
     varying = {line for line, _ in noise.differing}
     if len(old[0].lines) != len(again[0].lines):
@@ -161,9 +179,13 @@ def compare_text(rules: Rules, old: Timed, again: Timed, new: Timed, leaping: Ti
         may_be_order &= len(old[0].lines) < LONG_TEXT_LINES or steady[0][0] in new[0].lines
         if may_be_order and not Gap(rules, old, new, in_order=False).differing:
             return finding._replace(detail="only the order of lines", only_order=True)
-        return finding
+        return finding._replace(
+            needs_leaping=all(any(step for _, step in whole_number_steps(*pair)) for pair in steady[:20])
+        )
 
-    follow_clock = noise.durations | (Gap(rules, old, leaping, in_order=True).durations if leaping else {})
+    follow_clock = noise.durations | (
+        Gap(rules, old, leaping, True, line_numbers).durations if leaping else {}
+    )
     doubtful = [lines for place, lines in gap.durations.items() if place not in follow_clock]
     if noise.differing:
         ignore = noise.globs(noise.differing)
@@ -175,7 +197,7 @@ def compare_text(rules: Rules, old: Timed, again: Timed, new: Timed, leaping: Ti
     if doubtful:
         detail = "a figure differs that may be a duration, but was not seen to vary by itself"
         return Finding(
-            "unsure", detail, show_pair(*doubtful[0]), ignore=gap.globs(doubtful), may_be_duration=True
+            "unsure", detail, show_pair(*doubtful[0]), ignore=gap.globs(doubtful), needs_leaping=True
         )
     durations = {"durations"} if noise.durations or gap.durations else set()
     return Finding("same", set_aside=frozenset(gap.set_aside | noise.set_aside | durations))

@@ -14,7 +14,6 @@ from .clock import Span
 DEFAULT_TOLERANCE = 1e-12
 FRACTION = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+(?:[eE][-+]?\d{1,3})?|[eE][-+]\d{1,3})")
 FREE_FRACTION = re.compile(rf"(?<![\w.]){FRACTION.pattern}(?!\w|\.\d)")
-SOURCE_PLACE = re.compile(r'([\w.-]{1,100}\.py)(?::|", line )$')
 WHOLE = re.compile(r"-?\d+\.0+")
 
 
@@ -22,15 +21,9 @@ class Rules(NamedTuple):
     tolerance: float
     any_order: bool
     ignored: Sequence[str]
-    edited_files: Sequence[str] = ()  # Their names, without folders.
 
     def ignores(self, *names: str) -> bool:
         return any(name == glob or fnmatchcase(name, glob) for glob in self.ignored for name in names)
-
-    def precedes_line_number(self, words: str) -> bool:
-        """As in a log or a traceback. Any edit may move the lines of its file."""
-        place = SOURCE_PLACE.search(words)
-        return place is not None and place[1] in self.edited_files
 
     def rounds_alike(self, old: str, new: str) -> bool:
         if not (FRACTION.fullmatch(old) and FRACTION.fullmatch(new)):
@@ -48,7 +41,7 @@ class Finding(NamedTuple):
     set_aside: frozenset[str] = frozenset()
     ignore: Sequence[str] = ()
     only_order: bool = False
-    may_be_duration: bool = False
+    needs_leaping: bool = False
 
 
 # Gives the items of one side, 0 or 1, in the order to pair them, each with a key that its mate shares.

@@ -16,6 +16,7 @@ YEARS_BACK = 28  # Weekdays and leap days then stay as they are.
 class Variation(NamedTuple):
     rows: slice  # that are kept
     changes_text: bool = False  # and dates, or else numbers
+    makes_gaps: bool = False  # instead, which a job may have filled in
 
     def kept(self, items: Sequence[Item]) -> Sequence[Item]:
         return items[self.rows]
@@ -39,7 +40,13 @@ class Variation(NamedTuple):
         """A row must keep its key to meet the job's own. That is likely to be in its first columns."""
         return (1, max(1, columns - 1), 0)[row % 3] if self.changes_text else 1
 
+    def is_gap(self, row: int, place: int, columns: int) -> bool:
+        """Each row has one, from the last column to the second in turn."""
+        return place > 0 and row % (columns - 1) == columns - 1 - place
+
     def other_row(self, row: int, cells: Sequence[Any]) -> list[Any]:
+        if self.makes_gaps:
+            return [None if self.is_gap(row, place, len(cells)) else cell for place, cell in enumerate(cells)]
         steady = self.steady_columns(row, len(cells))
         return [*cells[:steady], *map(self.other, cells[steady:])]
 
@@ -72,4 +79,5 @@ VARIATIONS = {
     "even rows": Variation(slice(0, None, 2)),
     "odd rows": Variation(slice(1, None, 2)),
     "other text": Variation(slice(0, None, 1), changes_text=True),
+    "gaps": Variation(slice(0, None, 1), makes_gaps=True),
 }

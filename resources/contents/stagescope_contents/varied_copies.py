@@ -97,7 +97,10 @@ def vary_table(run: Run, table: str, row: str, others: dict[str, str | None], va
     statements = [f"DELETE FROM {table} WHERE {kept.stop == 0} OR {row} % {kept.step} != {kept.start}"]
     for place, (column, other) in enumerate(others.items()):
         kinds = [str(kind) for kind in range(3) if place >= variation.steady_columns(kind, len(others))]
-        if other and kinds:
+        if variation.makes_gaps:
+            turn = f"{row} % {len(others) - 1} = {len(others) - 1 - place}"
+            statements += [f"UPDATE {table} SET {column} = NULL WHERE {turn}"] if place > 0 else []
+        elif other and kinds:
             statements.append(
                 f"UPDATE {table} SET {column} = {other} WHERE {row} % 3 IN ({', '.join(kinds)})"
             )
