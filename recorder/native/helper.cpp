@@ -91,7 +91,8 @@ void serve(PyInterpreterState* interpreter) {
         helperCpuTime = cpuTimeBefore + readClock(CLOCK_THREAD_CPUTIME_ID);
         saveIfDue();
         // Uneven pauses keep it from falling into step with a loop.
-        nextSample = now() + interval / 2 + static_cast<Nanoseconds>(dice() % interval);
+        const Nanoseconds pause = sampler.needsCloseLook() ? interval / 8 : interval;
+        nextSample = now() + pause / 2 + static_cast<Nanoseconds>(dice() % pause);
     }
     helperCpuTime = cpuTimeBefore + readClock(CLOCK_THREAD_CPUTIME_ID);
     lastSample = sampler.lastSample();

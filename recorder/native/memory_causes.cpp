@@ -31,15 +31,21 @@ Id MemoryCauses::pathThatTookMemory(const SampledThread& thread) {
     const bool sleeps = thread.isIdle() && (!thread.waitsForThread || thread.stack.endsInStandardLibrary);
     if (sleeps && hasTaker) workBeforeSleep_[path] = latest.path;
     const auto known = workBeforeSleep_.find(path);
-    if (known != workBeforeSleep_.end() && (thread.isIdle() || hasTaker)) return known->second;
+    if (known != workBeforeSleep_.end() && thread.isIdle()) return known->second;
+    if (known != workBeforeSleep_.end() && hasTaker && latest.path != path) return latest.path;
     if (!thread.isIdle() && thread.faults > 0) latest = {path, now()};
     return path;
 }
 
 void MemoryCauses::measure() {
+    const std::int64_t before = resident_;
     latestResidentBytes = resident_ = residentBytes();
     const std::int64_t total = pageFaultsOfOtherThreads();
     newFaults_ = total - std::exchange(faultsSoFar_, total).value_or(total);
+    if (resident_ <= before || newFaults_ == 0) return;
+    constexpr double fading = 0.98;
+    bytesRisen_ = fading * bytesRisen_ + static_cast<double>(resident_ - before);
+    faultsThen_ = fading * faultsThen_ + static_cast<double>(newFaults_);
 }
 
 void MemoryCauses::weigh(const std::vector<const SampledThread*>& threads) {
@@ -64,12 +70,16 @@ void MemoryCauses::addTo(Part& part, const std::vector<const SampledThread*>& th
                          std::int64_t resident) const {
     const SampledThread* busiest = busiestOf(threads, &part);
     if (busiest) part.lastPath = busiest->stack.path;
-    // A fall can hide what was taken meanwhile. Each fault took a page at the least.
-    if (resident < part.rises.resident())
-        part.rises.resumeAt(std::max<std::int64_t>(0, resident - newFaults_ * sysconf(_SC_PAGESIZE)));
+    part.rises.setFalling(resident < part.rises.resident());
+    // A fall hides what was taken meanwhile, and one thread's may itself be hidden by what others took.
+    const double taken = static_cast<double>(newFaults_) * bytesRisen_ / std::max(1.0, faultsThen_);
+    const std::int64_t lowest = std::max<std::int64_t>(0, resident - static_cast<std::int64_t>(taken));
+    if (resident < part.rises.resident() || (causes_.size() > 1 && part.rises.hasTemporary()))
+        part.rises.resumeAt(std::min(lowest, part.rises.resident()));
     const std::int64_t rise = resident - part.rises.resident();
     if (rise <= 0 || causes_.empty())
-        return part.rises.moveTo(resident, busiest ? busiest->stack.path : CallTree::elided);
+        return part.rises.moveTo(resident, busiest ? busiest->stack.path : CallTree::elided,
+                                 busiest ? busiest->id() : 0);
     double faultsLeft = 0;
     for (const Cause& cause : causes_) faultsLeft += static_cast<double>(cause.faults);
     const double bytesPerFault = static_cast<double>(rise) / faultsLeft;
@@ -77,7 +87,7 @@ void MemoryCauses::addTo(Part& part, const std::vector<const SampledThread*>& th
         faultsLeft -= static_cast<double>(cause.faults);
         const std::int64_t level = resident - static_cast<std::int64_t>(faultsLeft * bytesPerFault);
         if (ledger.stages.partOf(cause.thread) == &part) {
-            part.rises.moveTo(level, cause.path);
+            part.rises.moveTo(level, cause.path, cause.thread);
         } else {
             part.rises.resumeAt(level);
         }
@@ -92,6 +102,9 @@ void MemoryCauses::enter(const std::vector<const SampledThread*>& threads, Nanos
         part.timeline.addResident(clock - part.clockAtStart, resident);
         addTo(part, threads, resident);
         if (resident <= part.sampledPeak) continue;
+        constexpr std::int64_t leastGrowth = 1 << 18;
+        if (part.rises.hasTemporary() && resident > part.sampledPeak + leastGrowth)
+            closeLookUntil_ = clock + second / 4;
         part.risesAtPeak = part.rises.standing();
         part.sampledPeak = resident;
         latestPeakClock = part.clockAtPeak = clock;

@@ -4,12 +4,24 @@
 #include <cstdlib>
 
 namespace recorder {
+namespace {
 
-void Rises::moveTo(std::int64_t resident, Id path) {
+constexpr double unlike = 3;
+
+/// The factor between two sizes.
+double distance(std::int64_t one, std::int64_t other) {
+    return static_cast<double>(std::max(one, other)) /
+           static_cast<double>(std::max<std::int64_t>(1, std::min(one, other)));
+}
+
+}  // namespace
+
+void Rises::moveTo(std::int64_t resident, Id path, pid_t thread) {
     const std::int64_t rise = resident - resident_;
     resumeAt(resident);
     if (rise <= 0) return;
-    sinceLastFall_[path] += rise;
+    takers_[path].thread = thread;
+    takers_[path].inRound += rise;
     const auto known = std::find_if(standing_.rbegin(), standing_.rend(),
                                     [&](const auto& entry) { return entry.first == path; });
     const std::int64_t before = known == standing_.rend() ? 0 : known->second;
@@ -19,7 +31,7 @@ void Rises::moveTo(std::int64_t resident, Id path) {
 
 void Rises::resumeAt(std::int64_t resident) {
     if (resident < resident_) fall_ += resident_ - resident;
-    if (resident > resident_ && fall_ > 0) undo(std::exchange(fall_, 0));
+    if (resident > resident_ && fall_ > 0 && !isFalling_) undo(std::exchange(fall_, 0));
     resident_ = resident;
 }
 
@@ -41,24 +53,52 @@ void Rises::bringLastWhatIsLike(std::int64_t bytes) {
     std::rotate(first, last, standing_.end());
 }
 
-/// In a loop, what has stood for many rounds may add up to any size. So a fall is matched with what each path
-/// of the loop took in this round. Returns what is left of it.
-std::int64_t Rises::undoTemporary(std::int64_t bytes) {
-    double leastFactor = 3;
-    auto likeliest = standing_.end();
-    for (auto entry = standing_.begin(); entry != standing_.end(); ++entry) {
-        const auto risen = sinceLastFall_.find(entry->first);
-        if (risen == sinceLastFall_.end() || beforeEarlierFalls_.insert(entry->first).second) continue;
-        const double ratio = static_cast<double>(risen->second) / static_cast<double>(bytes);
-        if (std::max(ratio, 1 / ratio) > leastFactor) continue;
-        leastFactor = std::max(ratio, 1 / ratio);
-        likeliest = entry;
+/// 0 if no thread took about that much in this round, at paths that it has been through before.
+pid_t Rises::threadThatGaveBack(std::int64_t bytes) {
+    std::map<pid_t, std::int64_t> taken;
+    for (const auto& [path, standing] : standing_) {
+        const Taker& taker = takers_[path];
+        if (taker.earlierRounds > 0) taken[taker.thread] += taker.inRound;
     }
-    sinceLastFall_.clear();
-    if (likeliest == standing_.end()) return bytes;
-    const std::int64_t undone = std::min(bytes, likeliest->second);
-    if ((likeliest->second -= undone) == 0) standing_.erase(likeliest);
-    return bytes - undone;
+    // A fall that is smaller than usual was partly hidden by the next rise.
+    if (hasTemporary() &&
+        unlike * static_cast<double>(taken[threadOfTemporary_]) > static_cast<double>(bytes))
+        return threadOfTemporary_;
+    const auto likeliest =
+        std::min_element(taken.begin(), taken.end(), [&](const auto& one, const auto& other) {
+            return distance(one.second, bytes) < distance(other.second, bytes);
+        });
+    return likeliest != taken.end() && distance(likeliest->second, bytes) < unlike ? likeliest->first : 0;
+}
+
+/// In a loop, what has stood for many rounds may add up to any size. So a fall is matched with what each path
+/// took in this round. Returns what is left of it.
+std::int64_t Rises::undoTemporary(std::int64_t bytes) {
+    const pid_t thread = threadThatGaveBack(bytes);
+    if (thread == 0) rounds_ = std::max(0, std::min(rounds_, 4) - 1);
+    if (thread != 0) rounds_ = std::exchange(threadOfTemporary_, thread) == thread ? rounds_ + 1 : 1;
+    std::vector<ByPath::value_type*> likeliestFirst;
+    for (auto entry = standing_.rbegin(); thread != 0 && entry != standing_.rend(); ++entry) {
+        const Taker& taker = takers_[entry->first];
+        if (taker.thread == thread && taker.earlierRounds > 0) likeliestFirst.push_back(&*entry);
+    }
+    std::stable_sort(likeliestFirst.begin(), likeliestFirst.end(), [&](const auto* one, const auto* other) {
+        return std::min(unlike, distance(takers_[one->first].inRound, bytes)) <
+               std::min(unlike, distance(takers_[other->first].inRound, bytes));
+    });
+    for (ByPath::value_type* entry : likeliestFirst) {
+        const std::int64_t undone = std::min(bytes, entry->second);
+        entry->second -= undone;
+        bytes -= undone;
+    }
+    for (const auto& [path, standing] : standing_) {
+        Taker& taker = takers_[path];
+        if (std::exchange(taker.inRound, 0) > 0) ++taker.earlierRounds;
+    }
+    standing_.erase(std::remove_if(standing_.begin(), standing_.end(),
+                                   [](const auto& entry) { return entry.second == 0; }),
+                    standing_.end());
+    return bytes;
 }
 
 void Rises::undo(std::int64_t bytes) {

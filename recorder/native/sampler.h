@@ -19,6 +19,7 @@ public:
     /// Whether the system lets it read at all.
     bool works() { return memory_.at(addressOf(&layout.codeType)) == layout.codeType; }
 
+    [[nodiscard]] bool needsCloseLook() const { return memoryCauses_.needsCloseLook(); }
     [[nodiscard]] Nanoseconds lastSample() const { return lastSample_; }
 
 private:

@@ -142,6 +142,7 @@ void Stages::chooseActiveParts() {
         if (isActive && !part.isActive) {
             // What was there already was not raised by any line of this stage.
             const std::int64_t resident = residentBytes();
+            part.rises.setFalling(false);
             part.rises.resumeAt(resident);
             part.sampledPeak = std::max(part.sampledPeak, resident);
             part.peakBytes = std::max(part.peakBytes, part.sampledPeak);
