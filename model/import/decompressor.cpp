@@ -1,5 +1,7 @@
 #include "model/import/decompressor.h"
 
+#include <utility>
+
 #include "model/base/problem.h"
 
 namespace stagescope {

@@ -21,8 +21,12 @@ public:
             explain(stage, Caveat::Partial, "is still being recorded, or its recorder was killed",
                     "Its figures are partial");
         } else if (recording.exitCode != 0) {
-            explain(stage, Caveat::Failed, "failed with " + recording.ending(),
-                    hasFigures ? "Its figures cover the work done until then" : "It left no figures");
+            const bool wasKilled = recording.wasKilledForMemory.has_value();
+            if (wasKilled) run_.explainedCaveats.emplace(run_.names.intern(stage), Caveat::Partial);
+            explain(
+                stage, Caveat::Failed,
+                "failed with " + recording.ending() + (wasKilled ? ": " + whatBecameOfProcess(stage) : ""),
+                hasFigures ? "Its figures cover the work done until then" : "It left no figures");
         } else if (recording.lostFigures) {
             explain(stage, Caveat::Incomplete, "lacks the figures of a process that could not save them",
                     "Record it again");

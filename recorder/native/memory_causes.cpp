@@ -1,5 +1,6 @@
 #include "memory_causes.h"
 
+#include <cstdlib>
 #include <utility>
 
 namespace recorder {
@@ -94,17 +95,29 @@ void MemoryCauses::addTo(Part& part, const std::vector<const SampledThread*>& th
     }
 }
 
+void MemoryCauses::planCloseLook(const Part& part, Nanoseconds clock) {
+    constexpr std::int64_t leastGrowth = 1 << 18;
+    constexpr std::int64_t leap = 8 << 20;
+    constexpr Nanoseconds length = second / 4;
+    const bool loopRaisesPeak = part.rises.hasTemporary() && resident_ > part.sampledPeak + leastGrowth;
+    const bool leapsNearPeak =
+        std::abs(resident_ - part.rises.resident()) > leap && clock - part.clockAtPeak < length;
+    // Close looks cost eight times as much, so they get only a part of a long job's time.
+    const bool isAffordable = closeLooks_ < 2 * second + (clock - part.clockAtStart) / 10;
+    if (!isAffordable || (!loopRaisesPeak && !leapsNearPeak)) return;
+    closeLooks_ += clock + length - std::max(clock, closeLookUntil_);
+    closeLookUntil_ = clock + length;
+}
+
 void MemoryCauses::enter(const std::vector<const SampledThread*>& threads, Nanoseconds clock) {
     const std::int64_t resident = resident_;
     weigh(threads);
     for (Part& part : ledger.stages.parts) {
         if (!part.isActive) continue;
         part.timeline.addResident(clock - part.clockAtStart, resident);
+        planCloseLook(part, clock);
         addTo(part, threads, resident);
         if (resident <= part.sampledPeak) continue;
-        constexpr std::int64_t leastGrowth = 1 << 18;
-        if (part.rises.hasTemporary() && resident > part.sampledPeak + leastGrowth)
-            closeLookUntil_ = clock + second / 4;
         part.risesAtPeak = part.rises.standing();
         part.sampledPeak = resident;
         latestPeakClock = part.clockAtPeak = clock;

@@ -14,12 +14,13 @@ public:
     /// Once for each sample. Hold the ledger's lock.
     void enter(const std::vector<const SampledThread*>& threads, Nanoseconds clock);
 
-    /// A loop that frees a large temporary in each round is raising the peak. The step that keeps memory may
-    /// be so short that only samples in quick succession meet it.
+    /// Large blocks come and go while the peak rises. The step that keeps memory may be so short that only
+    /// samples in quick succession meet it.
     [[nodiscard]] bool needsCloseLook() const { return now() < closeLookUntil_; }
 
 private:
     Id pathThatTookMemory(const SampledThread& thread);
+    void planCloseLook(const Part& part, Nanoseconds clock);
     void weigh(const std::vector<const SampledThread*>& threads);
     void addTo(Part& part, const std::vector<const SampledThread*>& threads, std::int64_t resident) const;
 
@@ -36,7 +37,7 @@ private:
     };
 
     std::vector<Cause> causes_;  // the latest that there were, as the kernel adds up pages with a delay
-    Nanoseconds closeLookUntil_ = 0;
+    Nanoseconds closeLookUntil_ = 0, closeLooks_ = 0;
     double bytesRisen_ = 0, faultsThen_ = 0;  // of late; a fault may take a huge page
     std::int64_t resident_ = 0, newFaults_ = 0;
     std::optional<std::int64_t> faultsSoFar_;

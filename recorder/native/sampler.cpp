@@ -60,7 +60,7 @@ std::vector<SampledThread*> Sampler::likelyUsersOfNativeThreads() {
     for (auto& [key, thread] : threads_) {
         if (thread.stack.path == none || thread.stack.endsInStandardLibrary) continue;
         if (thread.activity == Activity::Working && !thread.holdsGlobalLock) workAlong.push_back(&thread);
-        if (thread.waitsForThread && !(isLockInUse && clock_ - thread.movedAt < longestWaitForGlobalLock))
+        if (thread.waitsForThread && (!isLockInUse || clock_ - thread.movedAt >= longestWaitForGlobalLock))
             (thread.stack.endsInLibrary ? waitInLibrary : waitInOwnLine).push_back(&thread);
     }
     return !waitInLibrary.empty() ? waitInLibrary : !workAlong.empty() ? workAlong : waitInOwnLine;

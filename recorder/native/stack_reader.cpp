@@ -58,7 +58,7 @@ std::optional<ReadStack> StackReader::read(Address thread, Address outermostCode
     const bool mayBeCopied =
         stack_.size() > 1 && codes_.front()->lineAt(stack_.front()) == codes_.front()->firstLine;
     const bool knowsLine = !signs::runsMachineCode(memory_, thread, stack_.front().code) &&
-                           !(mayBeCopied && signs::runsMachineCode(memory_, thread, stack_[1].code));
+                           (!mayBeCopied || !signs::runsMachineCode(memory_, thread, stack_[1].code));
     const std::string& file = codes_.front()->file;
     const bool isInEventLoop = codes_.size() > 1 && endsWith(file, "/selectors.py") &&
                                endsWith(codes_[1]->file, "/asyncio/base_events.py");

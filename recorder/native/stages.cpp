@@ -64,8 +64,7 @@ long Stages::open(Part& part, std::optional<long> aroundTask) {
     static long blocksEver = 0;  // a forked child goes on counting
     countInside(aroundTask, 1);
     blocks_.push_back({++blocksEver, thisThread(), &part, aroundTask});
-    turns_[thisThread()] = blocksEver;
-    if (!aroundTask) turns_.erase(thisThread());
+    if (aroundTask) turns_[thisThread()] = blocksEver;
     cpuTimesThen_.try_emplace(thisThread(), cpuTimeOfThread(thisThread()));
     chooseActiveParts();
     return blocksEver;
@@ -91,7 +90,7 @@ void Stages::giveTurn(long block) {
 }
 
 Part* Stages::partOfTask(long block) const {
-    return find(block) ? find(block)->part : innermostPartOf(thisThread());
+    return innermostPartOf(thisThread(), block);
 }
 
 Part* Stages::leaveBlock(long number) {
@@ -105,17 +104,16 @@ Part* Stages::leaveBlock(long number) {
     return part;
 }
 
-Part* Stages::innermostPartOf(pid_t thread) const {
+Part* Stages::innermostPartOf(pid_t thread, long turn) const {
     for (auto block = blocks_.rbegin(); block != blocks_.rend(); ++block) {
-        if (block->thread == thread && !block->aroundTask) return block->part;
+        if (block->number == turn || (block->thread == thread && !block->aroundTask)) return block->part;
     }
     return nullptr;
 }
 
 Part* Stages::ownPartOf(pid_t thread) const {
     const auto turn = turns_.find(thread);
-    const Block* block = turn == turns_.end() ? nullptr : find(turn->second);
-    return block ? block->part : innermostPartOf(thread);
+    return innermostPartOf(thread, turn == turns_.end() ? 0 : turn->second);
 }
 
 Part* Stages::partOf(pid_t thread) const {

@@ -65,10 +65,10 @@ private:
     [[nodiscard]] const Block* find(long number) const;
     void countInside(std::optional<long> around, int change);
 
-    /// Of the blocks that no task opened. Null if it has none.
-    [[nodiscard]] Part* innermostPartOf(pid_t thread) const;
+    /// Among the block of this turn and those of the thread that no task opened. Null if there is none.
+    [[nodiscard]] Part* innermostPartOf(pid_t thread, long turn) const;
 
-    /// That of its turn, or else the above.
+    /// The same, in its present turn.
     [[nodiscard]] Part* ownPartOf(pid_t thread) const;
 
     Part& partFor(const Destination& destination);

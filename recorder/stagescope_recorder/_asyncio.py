@@ -126,6 +126,11 @@ def adapt_threads(module: ModuleType) -> None:
         item.run = _native.with_hooks(item.run, begin, lambda *_: _native.give_turn(0))
 
 
+def take_turn_back(*_: object) -> None:
+    if is_in_task():
+        _native.give_turn(open_number(follow_turns().get(None)))
+
+
 def follow_turns() -> ContextVar[TaskBlock | None]:
     global block_of_task
     if not block_of_task:
@@ -134,6 +139,9 @@ def follow_turns() -> ContextVar[TaskBlock | None]:
         handle._run = _native.with_hooks(
             handle._run, lambda turn: _native.give_turn(open_number(turn._context.get(variable))), None
         )
+        # An eager task takes its first turn while it is being made.
+        loop = sys.modules["asyncio.base_events"].BaseEventLoop
+        loop.create_task = _native.with_hooks(loop.create_task, None, take_turn_back)
         if threads := sys.modules.get("concurrent.futures.thread"):
             adapt_threads(threads)
     assert block_of_task

@@ -303,9 +303,12 @@ def test_a_tasks_stage_goes_to_its_threads_and_outlasts_an_inner_block(tmp_path)
     source = f"""{AWAITS}{SPIN}\
 from stagescope_recorder import stage
 async def later(): await asyncio.sleep(0.05); spin(0.3)
+def nested():
+    with stage("inner"): pass
+    spin(0.5)
 async def crunch():
     with stage("crunch"):
-        await asyncio.to_thread(spin, 0.5)
+        await asyncio.to_thread(nested)
         with stage("start"): task = asyncio.create_task(later())
         await task
 async def idle():

@@ -149,7 +149,7 @@ void FlamePanel::showHeading() {
                                    .arg(title, qtText(formatShare(picture.matches->share)), session_.filter())
                              : title + ": double-click to zoom");
     Legend::Entries kinds = legendOfKinds(FlameCanvas::opacity);
-    kinds.pop_back();  // overhead has no frames
+    kinds.resize(placeOf(TimeKind::Queued));  // it and overhead have no frames
     setLegend(!picture.totalsBefore
                   ? kinds
                   : Legend::Entries{{"More than in the baseline", theme::faded(theme::cost(), 0.6)},

@@ -50,7 +50,7 @@ void addRecorded(Tracks& tracks, const std::shared_ptr<const recording::Timeline
         memory.title = "Memory";
         memory.style = TimeTrack::Style::Stacked;
         memory.series = {{"Held by all processes", theme::neutral(), timeline->ownBytes},
-                         {"Mapped files", theme::faded(theme::neutral(), 0.4), timeline->mappedBytes}};
+                         {"Mapped files", theme::neutral().lighter(150), timeline->mappedBytes}};
         tracks.legend.emplace_back(memory.series.back().name, memory.series.back().colour);
     }
     if (lanes.lanes.isEmpty()) lanes.lanes << "None was running";
