@@ -95,6 +95,7 @@ Obstacles Obstacles::of(const std::vector<KeptCommand>& commands, const Permissi
 std::string Obstacles::inWords() const {
     if (!firm.empty()) return joined(firm, " ");
     std::vector<std::string> sentences;
+    sentences.reserve(questions.size());
     for (const Question& question : questions)
         sentences.push_back(fmt::format("{} Give {} {}.", question.sentence, joined(question.options, " "),
                                         question.meaning));

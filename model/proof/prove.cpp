@@ -164,6 +164,7 @@ private:
         Start start = start_;
         const auto tryWithout = [&](const std::set<Path>& hidden) {
             std::vector<std::string> names;
+            names.reserve(hidden.size());
             for (const Path& file : hidden) names.push_back(file.filename());
             say_(fmt::format("Rehearsing the old source without {}, to see whether it skips work.",
                              listed(names, 3)));

@@ -1,6 +1,8 @@
 """Edits to jobs whose own recording has already cleaned, merged or deleted what they work on."""
 
 import os
+import re
+import shlex
 import time
 
 import pytest
@@ -165,3 +167,12 @@ def test_a_branch_that_is_lost_in_an_edit_must_have_run(tmp_path, old, new):
 def test_a_guard_may_move_into_a_comprehension(tmp_path):
     recorded(tmp_path, LOOP.format("    if not text.strip(): continue\n" + APPEND))
     proof(tmp_path, "print([int(text) for text in ['1', '2'] if text.strip()])")
+
+
+def test_the_pattern_that_is_offered_for_a_varying_line_survives_its_move(tmp_path):
+    source = "import logging, os\nlogging.basicConfig(format='at:%(lineno)d %(message)s')\n"
+    source += "logging.error('total %d in job %d', 150, os.getpid())\nprint('done')\n"
+    recorded(tmp_path, source)
+    offered = re.search("give (--ignore .*)", proof(tmp_path, "pass\n" + source, code=NOT_PROVEN))[1]
+    proof(tmp_path, "pass\n" + source, *shlex.split(offered))
+    assert "total 143" in proof(tmp_path, source.replace("150", "143"), code=NOT_PROVEN)

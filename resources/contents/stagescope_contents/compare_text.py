@@ -133,6 +133,14 @@ class Gap:
         old, new = ("(no line)" if line is None else line for line in differing[0])
         return Finding(result, detail, show_pair(old, new))
 
+    def steady_part(self, line: str, side: int) -> str:
+        pieces = FIGURE.split(line)
+        shape = shape_of(pieces)
+        line = "".join(
+            "\0" if (shape, index) in self.line_numbers else piece for index, piece in enumerate(pieces)
+        )
+        return without_clock(line, self.spans[side])
+
     def globs(self, pairs: Iterable[Pair]) -> list[str]:
         """Globs that match these lines, or none if some line has nothing steady to be known by."""
         globs = []
@@ -140,7 +148,7 @@ class Gap:
             if old is None or new is None:
                 return []
             old, new = old.rstrip("\r"), new.rstrip("\r")
-            pattern = common_glob(without_clock(old, self.spans[0]), without_clock(new, self.spans[1]))
+            pattern = common_glob(self.steady_part(old, 0), self.steady_part(new, 1))
             if not (re.search(r"\w", pattern) and fnmatchcase(old, pattern) and fnmatchcase(new, pattern)):
                 return []
             globs.append(pattern)
@@ -159,12 +167,12 @@ def common_glob(old: str, new: str) -> str:
 
 def compare_text(rules: Rules, old: Timed, again: Timed, new: Timed, leaping: Timed | None = None) -> Finding:
     """`leaping` is what the old code wrote when its clock leapt ahead at each reading, and its lines were moved."""
-    noise, order_varies = Gap(rules, old, again, in_order=True), False
+    line_numbers = line_numbers_in(old[0], leaping[0]) if leaping else set()
+    noise, order_varies = Gap(rules, old, again, True, line_numbers), False
     if noise.differing:
-        reordered = Gap(rules, old, again, in_order=False)
+        reordered = Gap(rules, old, again, False, line_numbers)
         if len(reordered.differing) < len(noise.differing):
             noise, order_varies = reordered, True
-    line_numbers = line_numbers_in(old[0], leaping[0]) if leaping else set()
     gap = Gap(rules, old, new, True, line_numbers)
     if gap.differing and (rules.any_order or order_varies):
         gap = Gap(rules, old, new, False, line_numbers)
@@ -189,9 +197,17 @@ def compare_text(rules: Rules, old: Timed, again: Timed, new: Timed, leaping: Ti
     doubtful = [lines for place, lines in gap.durations.items() if place not in follow_clock]
     if noise.differing:
         ignore = noise.globs(noise.differing)
-        return noise.finding("unstable", noise.differing)._replace(
+        finding = noise.finding("unstable", noise.differing)._replace(
             ignore=ignore and ignore + gap.globs(doubtful)
         )
+        # A line that varies by itself may also hold a figure that only the edit changed.
+        known = line_numbers | {
+            place for pair in noise.differing for place, step in whole_number_steps(*pair) if step
+        }
+        for first, second in gap.differing[:20]:
+            if any(step and place not in known for place, step in whole_number_steps(first, second)):
+                return finding._replace(example=show_pair(first or "", second or ""), needs_leaping=True)
+        return finding
     if order_varies and not rules.any_order:
         return Finding("unstable", "only the order of lines", only_order=True)
     if doubtful:
