@@ -174,3 +174,8 @@ def test_follows_the_clock_by_the_date_alone(outputs):
     today, other_day = (pd.Timestamp(MOMENTS[0] - days * 86400, unit="s").strftime("%F") for days in (0, 9))
     assert compare(outputs, today, today, today)["follows_clock"]
     assert not compare(outputs, other_day, other_day, other_day)["follows_clock"]
+
+
+@pytest.mark.parametrize("texts", [("a", "b", "\0c"), ("\0a", "\0b", "c"), ("a", "\0b", "c")])
+def test_random_bytes_are_unstable_whether_or_not_they_pass_for_text(outputs, texts):
+    assert compare(outputs, *texts, name="token")["result"] == "unstable"

@@ -65,7 +65,15 @@ def compare_part(
 ) -> Finding:
     old, again, new = parts[:3]
     timed: list[Any] = list(zip(parts, spans, strict=True))
-    if type(old) is not type(again):
+    # Random bytes pass for text whenever they happen to hold no zero.
+    is_recast_noise = (
+        not is_named
+        and old is not again
+        and old is not None
+        and new is not None
+        and type(old) is not type(new)
+    )
+    if type(old) is not type(again) or is_recast_noise:
         return Finding("unstable", "the structure differs")
     if type(old) is not type(new):
         named = "it is missing" if new is None else "it is new" if old is None else "the format differs"
