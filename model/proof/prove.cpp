@@ -181,7 +181,9 @@ private:
     void compareWithUpdatesUndone(const Take& usual) {
         UpdatedFiles updated(usual, start_, request_.leniency.ignored);
         const auto compareWith = [&](std::string_view variation, const std::string& when) {
-            const Start start = updated.varied(variation);
+            Start start = updated.varied(variation);
+            // On made-up data a job may never end.
+            start.mostSeconds = 10 + 20 * (usual.span().end - usual.span().begin);
             say_(fmt::format("Rehearsing the old source {}.", when));
             OldSource old(rehearser_, start.with(oldTexts_), say_);
             if (!old.take().failure.empty()) return false;

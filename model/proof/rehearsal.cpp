@@ -61,6 +61,7 @@ Rehearsal::Rehearsal(const Start& start, bool allowsNetwork)
     : Venue(path() / "notes"),
       layer_(path() / "files"),
       allowsNetwork_(allowsNetwork),
+      mostSeconds_(start.mostSeconds),
       updated_(start.updated) {
     constexpr std::size_t longestForSockets = 85;  // a socket's whole path has at most 107 bytes
     sockets_ = newFolder();
@@ -181,6 +182,15 @@ Supervisor::Ending Rehearsal::run(Supervisor& supervisor, const Supervisor::Laun
         const Layer::Entry entry = layer_.find(fs::absolute(program).native(), true);
         if (entry.zone == Layer::Zone::Own && !fs::exists(entry.path)) launch.command.front() = entry.place;
     }
+    const auto began = std::chrono::steady_clock::now();
+    const auto stopIfLate = [&]() -> std::chrono::nanoseconds {
+        const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
+        if (taken.count() > *mostSeconds_) {
+            for (const pid_t child : childrenOf(getpid())) kill(child, SIGKILL);
+        }
+        return asked.chore ? asked.chore() : std::chrono::seconds(1);
+    };
+    if (mostSeconds_) launch.chore = stopIfLate;
     Supervisor::Ending ending = supervisor.run(launch);
     ending.heldUpSeconds = sandbox.stop();
     files_.refusals.merge(network.refusals);

@@ -21,7 +21,8 @@ struct Start {
     std::set<Path> updated;   // by the recording
     std::set<Path> unlisted;  // our own folders
     std::int64_t bytesToWrite = 0;
-    bool hasOwnHashSeed = false;  // and not that of the commands
+    std::optional<double> mostSeconds;  // for each command, which is then killed
+    bool hasOwnHashSeed = false;        // and not that of the commands
 
     /// Today's files, less what the commands wrote without reading it.
     static Start afresh(const std::vector<KeptCommand>& commands);
@@ -68,6 +69,7 @@ private:
     Layer layer_;
     FileServer files_{layer_};
     bool allowsNetwork_;
+    std::optional<double> mostSeconds_;
     std::set<Path> updated_;
     std::optional<ScratchFolder> shortFolder_;
     Path sockets_;

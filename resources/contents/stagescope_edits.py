@@ -42,6 +42,18 @@ def blocks_of(node: Node) -> dict[str, list[Node]]:
     return {name: getattr(node, name) for name in BLOCKS if isinstance(getattr(node, name, None), list)}
 
 
+def without_not(test: Node) -> Node:
+    return test.operand if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not) else test
+
+
+def conditions_in(statement: Node) -> Iterator[Node]:
+    for node in ast.walk(statement):
+        if isinstance(node, (ast.If, ast.IfExp, ast.While, ast.Assert)):
+            yield node.test
+        yield from node.ifs if isinstance(node, ast.comprehension) else ()
+        yield from node.values if isinstance(node, ast.BoolOp) else ()
+
+
 def skippable_children(node: Node) -> list[tuple[object, Node]]:
     """The expressions that need not run when the node does, each with the role that it has there."""
     if isinstance(node, ast.IfExp):
@@ -307,13 +319,12 @@ class Comparison:
     def _lost_branches(self, removed: list[Node], added: list[Node]) -> Iterator[list[Node]]:
         """A branch whose very condition is in the new code, as in a comprehension, has only moved."""
         shapes = self._shapes.of_whole
-        kept = {shapes[node] for statement in added for node in ast.walk(statement)}
+        conditions = (condition for statement in added for condition in conditions_in(statement))
+        kept = {shapes[without_not(condition)] for condition in conditions}
+        kept |= {shapes[node] for statement in added for node in ast.walk(statement) if blocks_of(node)}
         for statement in removed:
             for node in () if isinstance(statement, DEFINITIONS) else ast.walk(statement):
-                test = node.test if isinstance(node, ast.If) else node
-                if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
-                    test = test.operand
-                if shapes[test] not in kept:
+                if shapes[without_not(node.test) if isinstance(node, ast.If) else node] not in kept:
                     yield from blocks_of(node).values()
 
     def _require_place(self, block: list[Node], place: int, owner: Node) -> None:

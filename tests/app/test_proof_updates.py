@@ -114,7 +114,9 @@ def test_a_result_may_be_left_alone_if_it_is_right_but_not_because_it_is_there(t
     proof(tmp_path, source.replace("True", "not os.path.exists('out.txt')"), code=CAUGHT)
 
 
-@pytest.mark.parametrize("place", ["%(filename)s:%(lineno)d", "%(asctime)s %(module)s[%(lineno)3d]"])
+@pytest.mark.parametrize(
+    "place", ["%(filename)s:%(lineno)d", "%(asctime)s %(module)s[%(lineno)3d]", "%(lineno)-4d"]
+)
 def test_the_numbers_of_lines_that_an_edit_moved_are_set_aside(tmp_path, place):
     source = (
         f"#!/usr/bin/python3\nimport logging\nlogging.basicConfig(format='{place} %(message)s')\n"
@@ -157,6 +159,7 @@ APPEND = "    out.append(int(text))\n"
         ),
         ("    try: out.append(int(text))\n    except ValueError: out.append(0)\n", APPEND),
         ("    if not text.strip(): continue\n    out.append(int(text[:]))\n", APPEND),
+        ("    if not text: continue\n    out.append(int(text[:]))\n", APPEND),
     ],
 )
 def test_a_branch_that_is_lost_in_an_edit_must_have_run(tmp_path, old, new):
@@ -176,3 +179,23 @@ def test_the_pattern_that_is_offered_for_a_varying_line_survives_its_move(tmp_pa
     offered = re.search("give (--ignore .*)", proof(tmp_path, "pass\n" + source, code=NOT_PROVEN))[1]
     proof(tmp_path, "pass\n" + source, *shlex.split(offered))
     assert "total 143" in proof(tmp_path, source.replace("150", "143"), code=NOT_PROVEN)
+
+
+def test_a_table_without_rowids_is_varied_too(tmp_path):
+    source = (
+        "import sqlite3\nrun = sqlite3.connect('w.db', isolation_level=None).execute\n"
+        "run('create table if not exists t(k primary key, v) without rowid')\n"
+        "for key in 'abc': run('insert or replace into t values (?, 5)', [key])\n"
+    )
+    python("-c", source.replace("5", "1"), cwd=tmp_path)
+    check(tmp_path, source, ("or replace", "or ignore"))
+
+
+def test_a_job_that_never_ends_on_made_up_data_is_stopped(tmp_path):
+    write(tmp_path / "s.json", '{"n": 4}')
+    recorded(
+        tmp_path,
+        "import json, time\nn = json.load(open('s.json'))['n']\nwhile n == 5: time.sleep(1)\njson.dump({'n': n + 2}, open('s.json', 'w'))",
+    )
+    write(tmp_path / "s.json", '{"n": 4}')
+    assert "with other text" in proof(tmp_path)

@@ -26,7 +26,7 @@ def figures(pieces: list[str]) -> Iterator[tuple[int, tuple[str, str, str]]]:
 
 
 def shape_of(pieces: list[str]) -> tuple[str, ...]:
-    return tuple(words.rstrip(" ") for words in pieces[::2])  # A figure may be padded to a width.
+    return tuple(words.strip(" ") for words in pieces[::2])  # A figure may be padded to a width.
 
 
 def holds_duration(lines: list[str]) -> bool:

@@ -3,6 +3,7 @@
 import csv
 import json
 import pickle
+import re
 import shutil
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -118,7 +119,9 @@ def vary_sqlite(source: Source, variation: Variation, copy: str) -> None:
                 private.execute("PRAGMA wal_checkpoint").fetchall()
         shutil.copyfile(path, copy)
     with closing(sqlite3.connect(copy, isolation_level=None)) as database:
+        numbers: dict[tuple[Any, ...], int] = {}  # Of the rows of a table that has no rowid, by their keys.
         database.create_function("other", 1, variation.other)
+        database.create_function("number_of", -1, lambda *key: numbers.get(key, 0))
         run = database.execute
         entries = run("SELECT type, name, sql FROM sqlite_master WHERE name NOT LIKE 'sqlite%'").fetchall()
         for kind, name, sql in entries:
@@ -127,7 +130,17 @@ def vary_sqlite(source: Source, variation: Variation, copy: str) -> None:
             if kind == "table":
                 columns = [quoted(one) for (one,) in run("SELECT name FROM pragma_table_info(?)", [name])]
                 others: dict[str, str | None] = {column: f"other({column})" for column in columns}
-                vary_table(run, quoted(name), "abs(rowid - 1)", others, variation)
+                row = "abs(rowid - 1)"
+                if re.search(r"WITHOUT\s+ROWID", sql, re.IGNORECASE):
+                    keys = [
+                        quoted(one)
+                        for (one,) in run("SELECT name FROM pragma_table_info(?) WHERE pk", [name])
+                    ]
+                    row = f"number_of({', '.join(keys)})"
+                    found = run(f"SELECT {', '.join(keys)} FROM {quoted(name)}")
+                    numbers.clear()
+                    numbers.update((key, number) for number, key in enumerate(found))
+                vary_table(run, quoted(name), row, others, variation)
 
 
 def vary_duckdb(source: Source, variation: Variation, copy: str) -> None:
