@@ -86,6 +86,7 @@ public:
             findings_.add(old.comparedWith(recorded, request_.leniency));
         }
         findings_.addRows(old.uncheckedInputs(request_.leniency.ignored));
+        findings_.addRows(old.unrepeatedDeletions(baseline_, request_.leniency.ignored));
         if (!findings_.anyDiffers()) compareWithResultsHidden(old.take());
         if (!findings_.anyDiffers()) compareWithUpdatesUndone(old.take());
         if (!findings_.anyDiffers() && !edits_->deleted.allRan()) {

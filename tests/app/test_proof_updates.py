@@ -199,3 +199,26 @@ def test_a_job_that_never_ends_on_made_up_data_is_stopped(tmp_path):
     )
     write(tmp_path / "s.json", '{"n": 4}')
     assert "with other text" in proof(tmp_path)
+
+
+def test_removed_folders_prove_nothing_until_they_are_back(tmp_path):
+    def put_back():
+        for name in "ab":
+            (tmp_path / "e" / name).mkdir(parents=True)
+
+    put_back()
+    source = "import glob, os\nfor folder in glob.glob('e/*'): os.rmdir(folder)\nprint('done')\n"
+    recorded(tmp_path, source)
+    assert "put it back" in proof(tmp_path, source.replace("e/*", "e/a*"), code=NOT_PROVEN)
+    put_back()
+    proof(tmp_path, source.replace("e/*", "e/a*"), code=DIFFERS)
+    proof(tmp_path, source.replace("e/*", "e/?"))
+
+
+def test_a_tree_of_results_that_is_cleared_first_is_proven(tmp_path):
+    write(tmp_path / "out/stale/old.txt", "x")
+    check(
+        tmp_path,
+        "import os, shutil\nshutil.rmtree('out'); os.mkdir('out')\nopen('out/new', 'w').write('1')\n",
+        ("'1'", "'2'"),
+    )

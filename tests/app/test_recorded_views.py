@@ -38,7 +38,9 @@ def test_the_kinds_of_time_make_up_each_stage(run):
         assert sum(kinds.values()) >= 0.999 * stage["seconds"]
         if stage["stage"] == "enrich":
             assert sum(kinds.values()) == pytest.approx(stage["seconds"], rel=0.02)
-            assert kinds["Table calls"] == pytest.approx(stage["daf_seconds"], rel=0.3)
+            # The exact time of a call includes what it lost to the collector and to other programs.
+            most = kinds["Table calls"] + kinds["Garbage collector"] + kinds["Queued"]
+            assert kinds["Table calls"] / 1.3 <= stage["daf_seconds"] <= most / 0.7
 
 
 def test_the_hottest_line_of_ingest_is_the_regex(run):
