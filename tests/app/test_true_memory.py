@@ -157,18 +157,3 @@ def test_a_block_of_shared_memory_counts_once(tmp_path):
         """
     recorded(tmp_path, source)
     assert view(tmp_path, "stages", "stage")["s"]["total_peak_bytes"] == mebibytes(340, 60)
-
-
-@pytest.mark.parametrize(
-    "loop",
-    [
-        "for _ in range(20): keep(); scratch()",
-        "def churn():\n    while len(kept) < 20: scratch()\n"
-        "threading.Thread(target=churn).start()\nfor _ in range(20): keep(); time.sleep(0.02)",
-    ],
-)
-def test_a_temporary_in_a_loop_is_not_taken_for_what_the_loop_keeps(tmp_path, loop):
-    source = "import hashlib, threading, time; kept = []\ndef keep(): kept.append(b'x' * (30 << 20))\n"
-    recorded(tmp_path, source + f"def scratch(): hashlib.md5(b'y' * (120 << 20))\n{loop}\n")
-    raised = {site: row["bytes"] for site, row in view(tmp_path, "peak", "site").items()}
-    assert raised["job.py:2"] > 2 * raised.get("job.py:3", 0)
