@@ -16,20 +16,26 @@ using Result = OutputComparison::Result;
 struct Outputs {
     explicit Outputs(const Take& take) : seen(take.outputs()), span(take.span()) {
         std::ranges::transform(seen, std::back_inserter(notes), &SeenOutput::note);
+        constexpr double slack = 2;  // seconds; a file system's clock may be coarse
+        for (SeenOutput& output : seen) {
+            const double stamp = static_cast<double>(output.changedAt) / 1e9;
+            const bool isOfClock = stamp > span.begin - slack && stamp < span.end + slack;
+            if (isOfClock || output.note.action != OutputNote::Action::Wrote) output.changedAt = 0;
+        }
     }
 
     [[nodiscard]] const SeenOutput* at(std::optional<std::size_t> place) const {
         return place ? &seen[*place] : nullptr;
     }
 
-    std::vector<SeenOutput> seen;
+    std::vector<SeenOutput> seen;  // `changedAt` is kept only if the job set it, as `copy2` does
     std::vector<OutputNote> notes;
     TimeSpan span;
 };
 
 bool isEqual(const SeenOutput* one, const SeenOutput* other) {
     return one && other && one->note.digest() == other->note.digest() && one->offset == other->offset &&
-           one->permissions == other->permissions;
+           one->permissions == other->permissions && one->changedAt == other->changedAt;
 }
 
 /// Those that it made below the working folder. Elsewhere libraries make some for themselves.
@@ -146,6 +152,8 @@ private:
             return {{.result = Result::Changed,
                      .detail = fmt::format("its permissions are {:o}, and were {:o}", edited->permissions,
                                            old->permissions)}};
+        if (old->changedAt == again->changedAt && old->changedAt != edited->changedAt)
+            return {{.result = Result::Changed, .detail = "it is given another time of last change"}};
         const bool canBeRead = !old->place.empty() && !again->place.empty() && !edited->place.empty();
         if (isEqual(old, again) && isEqual(old, edited) && !(readsAll_ && canBeRead))
             return OutputComparison();

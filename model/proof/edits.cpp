@@ -23,10 +23,12 @@ Edits::Edits(const std::map<Path, std::string>& oldTexts, const std::vector<Kept
              const Take& edited, double since, const Path& folder) {
     std::map<Path, QJsonValue> files;
     for (const auto& [file, text] : oldTexts) files[file] = bytesInJson(text);
+    std::set<Path> unedited;
     for (const Execution& execution : edited.executions) {
         for (const Path& file : execution.code) {
             const auto ranIt = [&](const KeptCommand& command) { return command.code.contains(file); };
             if (std::ranges::none_of(baseline, ranIt) && wasSavedAfter(file, since)) files.try_emplace(file);
+            if (!files.contains(file)) unedited.insert(file);
         }
     }
     QJsonArray request;
@@ -37,7 +39,10 @@ Edits::Edits(const std::map<Path, std::string>& oldTexts, const std::vector<Kept
             {"path", bytesInJson(file)}, {"old", old}, {"new", bytesInJson(readBytes(file, maxSourceBytes))}};
     }
     if (request.isEmpty()) return;
-    const QJsonObject answer = askPython(edited.python(), "stagescope_edits", {{"files", request}});
+    QJsonArray others;
+    for (const Path& file : unedited) others << bytesInJson(file);
+    const QJsonObject answer =
+        askPython(edited.python(), "stagescope_edits", {{"files", request}, {"unedited", others}});
     const auto nameOf = [&](const QJsonValue& path) {
         return Path(path.toString().toLatin1().toStdString())
             .lexically_proximate(baseline.front().workingFolder);

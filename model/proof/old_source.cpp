@@ -189,27 +189,6 @@ std::vector<OutputComparison> OldSource::uncheckedInputs(const Ignored& ignored)
     return rows;
 }
 
-std::vector<OutputComparison> OldSource::unrepeatedDeletions(const Run& baseline,
-                                                             const Ignored& ignored) const {
-    std::set<std::string> changed;
-    std::set<Path> refilled;  // what was cleared out of a folder of results is no result itself
-    for (const SeenOutput& output : first_.outputs()) {
-        changed.insert(output.note.file);
-        const Path folder = Path(output.note.file).parent_path();
-        if (output.note.action == OutputNote::Action::Wrote && !folder.empty()) refilled.insert(folder);
-    }
-    std::vector<OutputComparison> rows;
-    for (const Recording& recording : baseline.recordings) {
-        for (const OutputNote& output : recording.outputs.value_or(std::vector<OutputNote>())) {
-            if (output.action == OutputNote::Action::Deleted && !changed.contains(output.file) &&
-                !refilled.contains(Path(output.file).parent_path()) && !ignored.hasWhole(output.file))
-                rows.push_back({recording.stage, output.file, OutputComparison::Result::Unsure,
-                                "the recording deleted it, and a rehearsal does not, so put it back"});
-        }
-    }
-    return rows;
-}
-
 void OldSource::noteFilesOfStages(const Run& baseline) {
     theirs_ = start_.created;
     for (const SeenOutput& output : first_.outputs()) theirs_.insert(output.path);

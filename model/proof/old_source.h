@@ -28,10 +28,6 @@ public:
     /// After that check: the inputs that changed all the same. A script or a query may be among them.
     [[nodiscard]] std::vector<OutputComparison> uncheckedInputs(const Ignored& ignored) const;
 
-    /// What the recording deleted and this take did not, as an empty folder is not brought back.
-    [[nodiscard]] std::vector<OutputComparison> unrepeatedDeletions(const Run& baseline,
-                                                                    const Ignored& ignored) const;
-
 private:
     void noteFilesOfStages(const Run& baseline);
     [[nodiscard]] std::vector<OutputComparison> mismatchesWith(const Run& baseline,

@@ -86,7 +86,6 @@ public:
             findings_.add(old.comparedWith(recorded, request_.leniency));
         }
         findings_.addRows(old.uncheckedInputs(request_.leniency.ignored));
-        findings_.addRows(old.unrepeatedDeletions(baseline_, request_.leniency.ignored));
         if (!findings_.anyDiffers()) compareWithResultsHidden(old.take());
         if (!findings_.anyDiffers()) compareWithUpdatesUndone(old.take());
         if (!findings_.anyDiffers() && !edits_->deleted.allRan()) {
@@ -182,7 +181,7 @@ private:
     void compareWithUpdatesUndone(const Take& usual) {
         UpdatedFiles updated(usual, start_, request_.leniency.ignored);
         const auto compareWith = [&](std::string_view variation, const std::string& when) {
-            Start start = updated.varied(variation);
+            Start start = updated.varied(variation, oldTexts_);
             // On made-up data a job may never end.
             start.mostSeconds = 10 + 20 * (usual.span().end - usual.span().begin);
             say_(fmt::format("Rehearsing the old source {}.", when));
@@ -196,6 +195,8 @@ private:
         for (const char* half : {"even rows", "odd rows"})
             compareWith(half, "with half the rows taken out of the files that it updates");
         compareWith("other text", "with other text in the files that it updates");
+        if (!oldTexts_.empty())
+            compareWith("named values", "with the values that its code names in the files that it updates");
         compareWith("gaps", "with gaps in the files that it updates");
         if (!compareWith({}, "without the files that it updates"))
             compareWith("no rows", "with no rows in the files that it updates");

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <fstream>
 #include <ranges>
 
@@ -26,6 +27,8 @@ Start Start::afresh(const std::vector<KeptCommand>& commands) {
             if (!used.contains(file) && !start.created.contains(file) && !start.cut.contains(file))
                 start.earlier.emplace(file, earlier);
         }
+        std::ranges::set_difference(footprint.removedFolders, start.created,
+                                    std::inserter(start.removedFolders, start.removedFolders.end()));
         for (const auto& [file, stamp] : command.inputs) used.insert(file);
         for (const auto& [file, digest] : command.code) used.insert(file);
         start.created.insert(footprint.created.begin(), footprint.created.end());
@@ -42,6 +45,7 @@ Start Start::asToday() const {
     today.created.clear();
     today.cut.clear();
     today.earlier.clear();
+    today.removedFolders.clear();
     return today;
 }
 
@@ -96,6 +100,7 @@ void Rehearsal::prepare(const Start& start) {
         layer_.hide(entry.path);
         if (entry.type != S_IFDIR) files_.withheld.insert(entry.path);
     }
+    for (const Path& folder : start.removedFolders) makeFolders(folder);
     for (const auto& [file, earlier] : start.earlier) serveEarlier(file, earlier);
     for (const Path& hidden : start.hidden) {
         if (const Layer::Entry entry = layer_.find(hidden.native(), false); entry.type != 0)
@@ -113,13 +118,17 @@ void Rehearsal::prepare(const Start& start) {
     for (const Path& folder : start.unlisted) files_.unlisted.insert(folder);
 }
 
-Layer::Entry Rehearsal::emptyFileAt(const Path& file) {
+void Rehearsal::makeFolders(const Path& innermost) {
     Path folder;
-    for (const Path& name : file.parent_path()) {
+    for (const Path& name : innermost) {
         Layer::Entry entry = layer_.find((folder /= name).native(), true);
-        if (entry.type == 0)
+        if (entry.type == 0 && entry.error == 0)
             layer_.createUnchecked(entry, [](const char* place) { return mkdir(place, S_IRWXU); });
     }
+}
+
+Layer::Entry Rehearsal::emptyFileAt(const Path& file) {
+    makeFolders(file.parent_path());
     Layer::Entry entry = layer_.find(file.native(), true);
     const auto makeEmpty = [](const char* place) { return mknod(place, S_IFREG | S_IRUSR | S_IWUSR, 0); };
     if (const int error =

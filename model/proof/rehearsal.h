@@ -14,6 +14,7 @@ struct Start {
     std::set<Path> created;               // hidden; a folder only if nothing else is in it
     std::map<Path, std::int64_t> cut;     // to these sizes
     std::map<Path, EarlierFile> earlier;  // in place of today's
+    std::set<Path> removedFolders;        // which are there again
     std::set<Path> hidden;                // with all that is in them
     std::set<Path> copied;                // beforehand, as they will be opened for update
     std::map<Path, std::optional<std::string>>
@@ -62,6 +63,7 @@ public:
 private:
     void checkSpace(const Start& start);
     void prepare(const Start& start);
+    void makeFolders(const Path& innermost);
     Layer::Entry emptyFileAt(const Path& file);
     void serveEarlier(const Path& file, const EarlierFile& earlier);
     void serveSource(const Path& file, const std::optional<std::string>& text);

@@ -39,7 +39,7 @@ void UpdatedFiles::noteStart(const std::vector<Path>& places) {
         files_[i].digestAtStart = asOutputs.outputs[i].note.digest();
 }
 
-Start UpdatedFiles::varied(std::string_view variation) {
+Start UpdatedFiles::varied(std::string_view variation, const std::map<Path, std::string>& oldTexts) {
     const Path folder = copies_.emplace().path();
     std::vector<Path> places;
     QJsonArray request;
@@ -50,7 +50,11 @@ Start UpdatedFiles::varied(std::string_view variation) {
                                {"offset", 0},
                                {"copy", bytesInJson(places.back())}};
     }
-    const QJsonObject job{{"job", "vary"}, {"variation", QString::fromUtf8(variation)}, {"files", request}};
+    QJsonArray edits;
+    for (const auto& [file, text] : oldTexts)
+        edits << QJsonObject{{"path", bytesInJson(file)}, {"old", bytesInJson(text)}};
+    const QJsonObject job{
+        {"job", "vary"}, {"variation", QString::fromUtf8(variation)}, {"files", request}, {"edits", edits}};
     const QJsonArray made =
         variation.empty() ? QJsonArray() : askPython(python_, "stagescope_contents", job)["made"].toArray();
     Start start = start_;

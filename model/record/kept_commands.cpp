@@ -102,6 +102,7 @@ QCborMap described(const Footprint& footprint) {
             {"opened_for_update", storedList(footprint.openedForUpdate)},
             {"replaced", storedMap(footprint.replaced)},
             {"updated", storedList(footprint.updated)},
+            {"removed_folders", storedList(footprint.removedFolders)},
             {"consumed", storedList(footprint.consumed)},
             {"bytes", stored(footprint.bytesWritten)},
             {"endpoints", storedList(footprint.connections.endpoints)},
@@ -116,7 +117,8 @@ Footprint footprintOf(const QCborValue& kept) {
             numberOf(kept["bytes"]),
             {listOf(kept["endpoints"]), listOf(kept["server_writes"])},
             mapOf<Path>(kept["replaced"], earlierFileOf),
-            listOf<std::set<Path>>(kept["updated"])};
+            listOf<std::set<Path>>(kept["updated"]),
+            listOf<std::set<Path>>(kept["removed_folders"])};
 }
 
 /// Version 1, whose files have no ending, held the values of most variables.

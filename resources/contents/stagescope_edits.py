@@ -1,6 +1,6 @@
 """Lists the pieces of code that an edit changed, each of which must run for a proof. Runs in the user's Python.
 
-Reads {"files": [{"path", "old", "new"}]} and prints {"pieces": [...], "deleted": [...], "unreadable": [paths]},
+Reads {"files": [{"path", "old", "new"}], "unedited": [paths]} and prints {"pieces": [...], "deleted": [...], "unreadable": [paths]},
 with bytes spelled as Latin-1. The deleted pieces are those that must run in the old source. A piece is the smallest unit that can be skipped by itself. It has these members:
 
     path, line      where it is, for the user
@@ -20,6 +20,7 @@ import json
 import sys
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from types import CodeType
 from typing import Any
 
@@ -352,15 +353,47 @@ def pieces_of(old: bytes, new: bytes) -> tuple[list[Piece], list[Piece]]:
     return pieces, list(deleted_branches(comparison.deleted, old)) if comparison.deleted else []
 
 
+def members_of(tree: ast.Module) -> set[str]:
+    """What other code can reach by a dot or an import."""
+    members = {node.name for node in ast.walk(tree) if isinstance(node, DEFINITIONS)}
+    outside_functions = [node for node in tree.body if not isinstance(node, DEFINITIONS)]
+    return members | names_bound_in(ast.Module(outside_functions, []))
+
+
+def uses_of_lost_members(files: list[dict[str, str]], unedited: list[str]) -> Iterator[Piece]:
+    """Code in any file that still names a deleted function, class or constant has changed too."""
+    sources = {file["path"]: file["new"].encode("latin-1") for file in files}
+    lost = set()
+    for file in files:
+        old = (file["old"] or "").encode("latin-1")
+        lost |= members_of(ast.parse(old)) - members_of(ast.parse(sources[file["path"]]))
+    for path in unedited if lost else ():
+        with suppress(OSError), open(path.encode("latin-1"), "rb") as stream:
+            sources[path] = stream.read()
+    for path, source in sources.items():
+        if not any(name.encode() in source for name in lost):
+            continue
+        instructions = Instructions(compile(source, "<user>", "exec", dont_inherit=True))
+        for node in ast.walk(ast.parse(source)):
+            is_import = isinstance(node, ast.ImportFrom) and any(one.name in lost for one in node.names)
+            is_use = isinstance(node, ast.Attribute) and node.attr in lost
+            if (is_import or is_use) and instructions.has_any_of(node):
+                span = span_of(node)
+                yield {"path": path, "line": span[0], "span": span, "is_expression": is_use}
+
+
 def main() -> None:
     warnings.simplefilter("ignore")
     sys.setrecursionlimit(10_000)  # each elif is a level deeper
     answer: dict[str, list[object]] = {"pieces": [], "deleted": [], "unreadable": []}
-    for file in json.load(sys.stdin.buffer)["files"]:
+    request = json.load(sys.stdin.buffer)
+    for file in request["files"]:
         old, new = ((file[side] or "").encode("latin-1") for side in ("old", "new"))
         try:
             for kind, pieces in zip(("pieces", "deleted"), pieces_of(old, new), strict=True):
                 answer[kind] += [{"path": file["path"], **piece} for piece in pieces]
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             answer["unreadable"].append(file["path"])
+    with suppress(SyntaxError):  # a file that has one was named as unreadable, or could not have run
+        answer["pieces"] += uses_of_lost_members(request["files"], request["unedited"])
     json.dump(answer, sys.stdout)

@@ -57,8 +57,10 @@ EXPORTED int listen(int socket, int backlog) {
 /// In a rehearsal the socket goes to a folder whose path is short enough, and its name is a link to it.
 EXPORTED int bind(int socket, __CONST_SOCKADDR_ARG given, socklen_t size) {
     char name[sizeof(LocalAddress)];
-    if (!socketFolder() || !isNamedByPath(given.__sockaddr__, size, name))
+    if (!isNamedByPath(given.__sockaddr__, size, name))
         return noteListening(PATIENTLY(NEXT(bind)(socket, given, size)), socket);
+    if (!socketFolder())
+        return noteListening(noteMade(NEXT(bind)(socket, given, size), AT_FDCWD, name), socket);
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     LocalAddress place = {AF_UNIX, ""};

@@ -201,18 +201,15 @@ def test_a_job_that_never_ends_on_made_up_data_is_stopped(tmp_path):
     assert "with other text" in proof(tmp_path)
 
 
-def test_removed_folders_prove_nothing_until_they_are_back(tmp_path):
-    def put_back():
-        for name in "ab":
-            (tmp_path / "e" / name).mkdir(parents=True)
-
-    put_back()
-    source = "import glob, os\nfor folder in glob.glob('e/*'): os.rmdir(folder)\nprint('done')\n"
+@pytest.mark.parametrize("last", ["print('done')", "open('e/result', 'w').write('1')"])
+def test_removed_folders_are_back_in_a_rehearsal(tmp_path, last):
+    for name in "ab":
+        (tmp_path / "e" / name).mkdir(parents=True)
+    source = f"import glob, os\nfor folder in glob.glob('e/?'): os.rmdir(folder)\n{last}\n"
     recorded(tmp_path, source)
-    assert "put it back" in proof(tmp_path, source.replace("e/*", "e/a*"), code=NOT_PROVEN)
-    put_back()
-    proof(tmp_path, source.replace("e/*", "e/a*"), code=DIFFERS)
-    proof(tmp_path, source.replace("e/*", "e/?"))
+    proof(tmp_path, source.replace("e/?", "e/a"), code=DIFFERS)
+    proof(tmp_path, source.replace("e/?", "e/[ab]"))
+    assert not (tmp_path / "e/a").exists()
 
 
 def test_a_tree_of_results_that_is_cleared_first_is_proven(tmp_path):
@@ -222,3 +219,48 @@ def test_a_tree_of_results_that_is_cleared_first_is_proven(tmp_path):
         "import os, shutil\nshutil.rmtree('out'); os.mkdir('out')\nopen('out/new', 'w').write('1')\n",
         ("'1'", "'2'"),
     )
+
+
+@pytest.mark.parametrize("module", ["sqlite3", "duckdb"])
+def test_the_rows_with_a_status_that_the_recording_deleted(tmp_path, module):
+    start = f"import {module}\ndb = {module}.connect('w.db')\n"
+    rows = "(1, 'open', 5), (2, 'void', 6), (3, 'open', -999), (4, 'paid', 7)"
+    made = f"db.execute('create table t(id int, status text, n int)'); db.execute({'insert into t values ' + rows!r})"
+    python("-c", f"{start}{made}; db.commit()", cwd=tmp_path)
+    source = start + (
+        "db.execute(\"delete from t where status = 'void'\")\n"
+        "db.execute('update t set n = 0 where n = -999')\n"
+        "db.execute(\"insert into t values (9, 'new', 1)\"); db.commit()\n"
+    )
+    check(tmp_path, source, ("'void'", "'voided'"), ("-999", "-99"))
+
+
+@pytest.mark.parametrize("kind", ["csv", "parquet", "json"])
+def test_the_marks_that_the_recording_cleaned_out_of_a_table(tmp_path, kind):
+    save = f".to_{kind}('m.{kind}', {'orient=' + repr('records') if kind == 'json' else 'index=False'})\n"
+    start = "import pandas as pd\n"
+    python("-c", f"{start}pd.DataFrame(dict(id=[1, 2, 3], town=['a', 'unknown', 'c'])){save}", cwd=tmp_path)
+    source = f"{start}pd.read_{kind}('m.{kind}').replace('unknown', 'x').assign(seen=1){save}"
+    check(tmp_path, source, ("'unknown'", "'Unknown'"))
+
+
+def test_a_time_that_the_job_gives_to_a_file_counts(tmp_path):
+    os.utime(write(tmp_path / "in.txt", "x"), (0, 10**9))
+    source = "import os, shutil, time\nshutil.copy2('in.txt', 'out.txt')\n"
+    source += "open('aged', 'w').close(); os.utime('aged', (0, time.time() - 3600))\n"
+    check(tmp_path, source, ("copy2", "copy"))
+
+
+@pytest.mark.parametrize("use", ["helpers.rare()", "from helpers import rare", "helpers.Box().rare()"])
+def test_a_deleted_function_that_another_file_still_names(tmp_path, use):
+    rare = "def rare(*_): return 1\n"
+    before = f"class Box:\n    size = 1\n{'    ' * ('Box' in use)}{rare}"
+    write(tmp_path / "helpers.py", before)
+    recorded(tmp_path, f"import helpers, sys\nif len(sys.argv) > 1:\n    {use}\nprint('done')\n")
+    write(tmp_path / "helpers.py", "class Box:\n    size = 1\n")
+    assert "job.py:3" in proof(tmp_path, code=NOT_PROVEN)
+
+
+def test_a_socket_that_the_job_makes_and_removes_is_no_output(tmp_path):
+    source = "import os, socket\nsocket.socket(socket.AF_UNIX).bind('door'); os.remove('door')\nprint(1)\n"
+    check(tmp_path, source, ("print(1)", "print(2)"))

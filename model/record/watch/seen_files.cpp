@@ -98,6 +98,7 @@ private:
         const FileState now(venue_.placeOf(path));
         Footprint& footprint = execution_.footprint;
         if (!touch.existed && now.exists()) footprint.created.insert(path);
+        if (touch.existed && touch.wasFolder && !now.exists()) footprint.removedFolders.insert(path);
         if (!touch.existed && S_ISDIR(now.status.st_mode)) {
             const std::string name = names_.nameOf(path);
             if (name.find_first_of("./~") != 0 && patternOfName(name, execution_.span).empty())

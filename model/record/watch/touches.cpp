@@ -97,7 +97,10 @@ private:
             touch.earlierSize = earlier.size;
             touch.earlierModified = earlier.modified;
         }
-        if (!touch.wasRemoved) touch.isOnlyDeleted = !isFolder;
+        if (!touch.wasRemoved) {
+            touch.isOnlyDeleted = !isFolder;
+            touch.wasFolder = isFolder;
+        }
         if (isFolder) touch.wasRead = false;  // it was opened to be listed
         touch.wasRemoved = true;
     }

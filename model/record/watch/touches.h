@@ -22,6 +22,7 @@ struct Touch {
     bool wasReplaced = false;    // truncated, made, or the target of a move
     bool wasRemoved = false;     // deleted or moved away
     bool isOnlyDeleted = false;  // it was a file, and was not moved away first
+    bool wasFolder = false;      // and was deleted
     Path movedFrom;  // the file that was there before the command, and whose content was moved to this one
 
     [[nodiscard]] bool hasEarlierContent() const { return !movedFrom.empty(); }

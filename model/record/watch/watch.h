@@ -43,6 +43,7 @@ struct Footprint {
     Connections connections;
     std::map<Path, EarlierFile> replaced;
     std::set<Path> updated;
+    std::set<Path> removedFolders;
 };
 
 struct AskedVariables {

@@ -18,11 +18,13 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         return {"digests": [digest(file_source(file["name"], file)) for file in request["files"]]}
 
     if request["job"] == "vary":
+        from .named_values import named_values
         from .sources import file_source, path_in
-        from .variations import VARIATIONS
+        from .variations import VARIATIONS, Variation
         from .varied_copies import make_copy
 
-        files, variation = request["files"], VARIATIONS[request["variation"]]
+        files, name = request["files"], request["variation"]
+        variation = VARIATIONS.get(name) or Variation.planting(named_values(request["edits"]))
         return {
             "made": [
                 make_copy(file_source(one["name"], one), variation, path_in(one["copy"])) for one in files

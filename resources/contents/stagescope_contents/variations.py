@@ -13,15 +13,35 @@ DATE = re.compile(r"\d{4}-\d\d")
 YEARS_BACK = 28  # Weekdays and leap days then stay as they are.
 
 
+def kind_of(cell: Any) -> str | None:
+    """A cell may be given another value of its kind."""
+    if type(cell) is str:
+        return "digits" if NUMBER.fullmatch(cell) else "date" if DATE.match(cell) else "text"
+    return "number" if type(cell) in (int, float) else None
+
+
 class Variation(NamedTuple):
     rows: slice  # that are kept
     changes_text: bool = False  # and dates, or else numbers
     makes_gaps: bool = False  # instead, which a job may have filled in
+    planted: dict[str | None, list[Any]] | None = (
+        None  # by kind, the values that the rows get in turn instead
+    )
+
+    @staticmethod
+    def planting(values: list[Any]) -> "Variation":
+        planted: dict[str | None, list[Any]] = {}
+        for value in values + [str(value) for value in values if kind_of(value) == "number"]:
+            planted.setdefault(kind_of(value), []).append(value)
+        return Variation(slice(0, None, 1), planted=planted)
 
     def kept(self, items: Sequence[Item]) -> Sequence[Item]:
         return items[self.rows]
 
-    def other(self, cell: Any) -> Any:
+    def other(self, cell: Any, row: int = 0) -> Any:
+        if self.planted is not None:
+            values = self.planted.get(kind_of(cell))
+            return type(cell)(values[row % len(values)]) if values else cell
         if isinstance(cell, bool):
             return cell
         if isinstance(cell, int | float | Decimal):
@@ -48,7 +68,7 @@ class Variation(NamedTuple):
         if self.makes_gaps:
             return [None if self.is_gap(row, place, len(cells)) else cell for place, cell in enumerate(cells)]
         steady = self.steady_columns(row, len(cells))
-        return [*cells[:steady], *map(self.other, cells[steady:])]
+        return [*cells[:steady], *(self.other(cell, row) for cell in cells[steady:])]
 
     def of_rows(self, rows: Sequence[Sequence[Any]]) -> list[list[Any]]:
         return [self.other_row(row, cells) for row, cells in enumerate(self.kept(rows))]
@@ -56,12 +76,16 @@ class Variation(NamedTuple):
     def of_record(self, row: int, record: Any) -> Any:
         if type(record) is dict:
             return dict(zip(record, self.other_row(row, list(record.values())), strict=True))
-        return type(record)(self.other_row(row, record)) if type(record) in (list, tuple) else record
+        if type(record) in (list, tuple):
+            return type(record)(self.other_row(row, record))
+        return self.other(record, row) if self.planted else record
 
-    def of_entry(self, value: Any) -> Any:
+    def of_entry(self, row: int, value: Any) -> Any:
         if type(value) is dict:
-            return {key: self.other(item) for key, item in value.items()}
-        return type(value)(map(self.other, value)) if type(value) in (list, tuple) else self.other(value)
+            return {key: self.other(item, row) for key, item in value.items()}
+        if type(value) in (list, tuple):
+            return type(value)(self.other(item, row) for item in value)
+        return self.other(value, row)
 
     def of_tree(self, value: Any) -> Any:
         if type(value) in (list, set):
@@ -70,7 +94,8 @@ class Variation(NamedTuple):
             return self.other(value)
         # Values of one type are entries. Others are the fields of a record, which the job needs.
         if len(value) > 1 and len(set(map(type, value.values()))) == 1:
-            return {key: self.of_entry(item) for key, item in self.kept(list(value.items()))}
+            entries = enumerate(self.kept(list(value.items())))
+            return {key: self.of_entry(row, item) for row, (key, item) in entries}
         return {key: self.of_tree(item) for key, item in value.items()}
 
 

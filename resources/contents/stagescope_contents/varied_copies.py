@@ -27,7 +27,8 @@ def vary_lines(source: Source, variation: Variation, copy: str) -> None:
     lines = variation.kept(decode(source.read()).splitlines(keepends=True))
     if variation.changes_text:
         lines = [line.replace("\n", "x\n") for line in lines]
-    write_text("".join(lines), copy)
+    planted = [f"{value}\n" for value in (variation.planted or {}).get("text", [])]
+    write_text("".join([*lines[:1], *planted, *lines[1:]]), copy)
 
 
 def vary_csv(source: Source, variation: Variation, copy: str) -> None:
@@ -120,7 +121,7 @@ def vary_sqlite(source: Source, variation: Variation, copy: str) -> None:
         shutil.copyfile(path, copy)
     with closing(sqlite3.connect(copy, isolation_level=None)) as database:
         numbers: dict[tuple[Any, ...], int] = {}  # Of the rows of a table that has no rowid, by their keys.
-        database.create_function("other", 1, variation.other)
+        database.create_function("other", 2, variation.other)
         database.create_function("number_of", -1, lambda *key: numbers.get(key, 0))
         run = database.execute
         entries = run("SELECT type, name, sql FROM sqlite_master WHERE name NOT LIKE 'sqlite%'").fetchall()
@@ -129,7 +130,6 @@ def vary_sqlite(source: Source, variation: Variation, copy: str) -> None:
                 run(f"DROP INDEX {quoted(name)}")  # The job may be what made it.
             if kind == "table":
                 columns = [quoted(one) for (one,) in run("SELECT name FROM pragma_table_info(?)", [name])]
-                others: dict[str, str | None] = {column: f"other({column})" for column in columns}
                 row = "abs(rowid - 1)"
                 if re.search(r"WITHOUT\s+ROWID", sql, re.IGNORECASE):
                     keys = [
@@ -140,6 +140,7 @@ def vary_sqlite(source: Source, variation: Variation, copy: str) -> None:
                     found = run(f"SELECT {', '.join(keys)} FROM {quoted(name)}")
                     numbers.clear()
                     numbers.update((key, number) for number, key in enumerate(found))
+                others: dict[str, str | None] = {column: f"other({column}, {row})" for column in columns}
                 vary_table(run, quoted(name), row, others, variation)
 
 
@@ -147,6 +148,16 @@ def vary_duckdb(source: Source, variation: Variation, copy: str) -> None:
     import duckdb
 
     def other(column: str, kind: str, is_number: bool) -> str | None:
+        if variation.planted is not None:
+            values = variation.planted.get(
+                "number" if is_number else "text" if kind == "VARCHAR" else "date", []
+            )
+            texts = ", ".join("'" + str(value).replace("'", "''") + "'" for value in values)
+            return (
+                f"coalesce(TRY_CAST([{texts}][rowid % {len(values)} + 1] AS {kind}), {column})"
+                if values
+                else None
+            )
         if not variation.changes_text:
             return f"{column} + 1" if is_number else None
         if kind.startswith(("DATE", "TIMESTAMP")):

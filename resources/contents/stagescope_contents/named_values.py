@@ -1,0 +1,41 @@
+"""The values that edited code names. A job that cleans a file looks for these, and has left none there."""
+
+import ast
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from .sources import path_in
+
+IN_QUERY = re.compile(r"""'([^']*)'|"([^"]*)"|[<=>]\s*(-?\d{1,15})\b""")
+MOST_VALUES = 200
+
+
+def values_in(source: bytes) -> Iterator[tuple[int, Any]]:
+    """With their lines. Of a text that looks like a query, these are the values inside it."""
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.UnaryOp(ast.USub(), ast.Constant(int(number) | float(number))):
+                yield node.lineno, -number
+            case ast.Constant(str(text)) if inside := IN_QUERY.findall(text):
+                for single, double, digits in inside:
+                    yield node.lineno, int(digits) if digits else single or double
+            case ast.Constant(value) if type(value) in (str, int, float):
+                yield node.lineno, value
+
+
+def named_values(edits: list[dict[str, str]]) -> list[Any]:
+    """A file may have few rows. So those that the edit took out or put in come first, and then those on its lines."""
+    ranked = []
+    for edit in edits:
+        with suppress(OSError, SyntaxError, ValueError), open(path_in(edit["path"]), "rb") as stream:
+            old, new = edit["old"].encode("latin-1"), stream.read()
+            for source, other in ((old, new), (new, old)):
+                lines, other_lines = source.splitlines(), set(other.splitlines())
+                other_values = {value for _, value in values_in(other)}
+                for line, value in values_in(source):
+                    ranked.append((value in other_values, lines[line - 1] in other_lines, value))
+    values = (value for *_, value in sorted(ranked, key=lambda entry: entry[:2]))
+    fitting = (value for value in values if (len(value) < 60 if type(value) is str else abs(value) < 2**31))
+    return list(dict.fromkeys(fitting))[:MOST_VALUES]
