@@ -99,6 +99,8 @@ std::string coverageOf(const Advice& advice, Listed listed) {
     }
     std::string text = fmt::format("Costly habits cover {} of the {} that the stages took",
                                    formatShare(habits / *advice.elapsed), formatSeconds(*advice.elapsed));
+    if (advice.lostToOthers > 0)
+        text += fmt::format(" without the {} lost to other programs", formatSeconds(advice.lostToOthers));
     text += lines > 0 ? fmt::format(", and other hot lines {}.", formatShare(lines / *advice.elapsed)) : ".";
     return leftOut == 0 ? text
                         : fmt::format("{} {} left out.", text,

@@ -188,8 +188,11 @@ Advice adviceFor(const Scope& scope, Sources& sources) {
     SharedLines shared;
     for (const Scope& stage : scope.eachStage()) {
         const auto known = elapsed.ofStages.find(*stage.selection.stage);
-        const double seconds =
+        const double taken =
             known != elapsed.ofStages.end() ? known->second : daffodil::profileOf(stage).processSeconds();
+        const double lost = secondsLostToOthers(stage, taken);
+        const double seconds = taken - lost;
+        advice.lostToOthers += lost;
         addTo(advice.elapsed, seconds);
         const SourcesPtr code = sources.ofStage(stage.selection.stage);
         std::ranges::move(StageAdviser(stage, seconds, *code, advice.modules, names, shared).findings(),

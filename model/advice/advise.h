@@ -27,7 +27,8 @@ struct Finding {
 struct Advice {
     std::vector<Finding> findings;  // the largest saving first
     Modules modules;                // as the patches expect them
-    std::optional<double> elapsed;  // of the stages, added up
+    std::optional<double> elapsed;  // of the stages, added up, without `lostToOthers`
+    double lostToOthers = 0;        // seconds in which other programs had the cores
     std::string whyEmpty;
 
     /// Null if there is none.

@@ -1,8 +1,11 @@
 #include "model/compare/pairing.h"
 
+#include <functional>
+
 #include "model/base/text.h"
 #include "model/compare/site_matching.h"
 #include "model/import/recording/naming.h"
+#include "model/queries/stacks/frame_groups.h"
 #include "model/run/spelling.h"
 
 namespace stagescope {
@@ -84,52 +87,66 @@ void noteUnsampledLines(std::vector<RowPair>& pairs, const RunDiff& diff, const 
     }
 }
 
+using RowsByStart = std::map<FunctionStart, RowIndex>;
+
+/// Gives the line in the other run of a line that was not edited, and else 0.
+using FollowLine = std::function<int(int)>;
+
 /// Functions of one name are told apart by following their first lines, and else by their order.
+void pairNamesakes(const RowsByStart& earlier, RowsByStart later, const FollowLine& forward,
+                   const FollowLine& backward, std::vector<RowPair>& pairs) {
+    std::vector<RowIndex> editedBefore, editedAfter;
+    for (const auto& [start, row] : earlier) {
+        if (const int moved = forward(start.first); moved > 0) {
+            const auto mate = later.extract({moved, start.second});
+            pairs.push_back({row, mate ? std::optional(mate.mapped()) : std::nullopt});
+        } else {
+            editedBefore.push_back(row);
+        }
+    }
+    for (const auto& [start, row] : later) {
+        if (backward(start.first) > 0) {
+            pairs.push_back({{}, row});
+        } else {
+            editedAfter.push_back(row);
+        }
+    }
+    for (std::size_t i = 0; i < std::max(editedBefore.size(), editedAfter.size()); ++i) {
+        RowPair& pair = pairs.emplace_back();
+        if (i < editedBefore.size()) pair.before = editedBefore[i];
+        if (i < editedAfter.size()) pair.after = editedAfter[i];
+    }
+}
+
 std::vector<RowPair> pairFunctions(const RunDiff& diff, const Table& before, const Table& after) {
-    using ByLine = std::map<int, RowIndex>;
-    std::map<std::pair<std::string_view, std::string_view>, std::pair<ByLine, ByLine>> namesakes;
+    std::map<std::pair<std::string_view, std::string_view>, std::pair<RowsByStart, RowsByStart>> namesakes;
     for (const Table* table : {&before, &after}) {
         for (RowIndex row = 0; row < table->rowCount(); ++row) {
             const auto names = keyNames(table->key(row));
             auto& [was, is] = namesakes[{names[0], names[1]}];
-            (table == &before ? was : is)[std::stoi(std::string(names[2]))] = row;
+            (table == &before ? was : is)[startInKey(table->key(row))] = row;
         }
     }
     UnchangedLines forward(*diff.sourcesBefore, *diff.sourcesAfter);
     UnchangedLines backward(*diff.sourcesAfter, *diff.sourcesBefore);
     const bool knowsCode = !diff.before.run->recordings.empty() && !diff.after.run->recordings.empty();
     std::vector<RowPair> pairs;
-    for (auto& [name, sides] : namesakes) {
+    for (const auto& [name, sides] : namesakes) {
         const std::string module(name.second);
-        const bool canFollow = knowsCode && !sides.first.contains(0) && !sides.second.contains(0) &&
+        const bool canFollow = knowsCode && !sides.first.contains({}) && !sides.second.contains({}) &&
                                diff.before.run->sourceFiles.contains(module);
-        const auto follow = [&](UnchangedLines& lines, int line) {
-            const auto site = canFollow ? lines.siteOf(module + ":" + std::to_string(line)) : std::nullopt;
-            return site ? parseSite(*site).line : 0;
+        const auto following = [&](UnchangedLines& lines, const RowsByStart& others) -> FollowLine {
+            return [&](int line) {
+                if (canFollow) {
+                    const auto site = lines.siteOf(module + ":" + std::to_string(line));
+                    return site ? parseSite(*site).line : 0;
+                }
+                const auto next = others.lower_bound({line, 0});
+                return next != others.end() && next->first.first == line ? line : 0;
+            };
         };
-        ByLine& later = sides.second;
-        std::vector<RowIndex> editedBefore, editedAfter;
-        for (const auto& [line, row] : sides.first) {
-            const int moved = follow(forward, line);
-            const auto mate = later.extract(moved > 0 ? moved : canFollow ? -1 : line);
-            if (mate || moved > 0) {
-                pairs.push_back({row, mate ? std::optional(mate.mapped()) : std::nullopt});
-            } else {
-                editedBefore.push_back(row);
-            }
-        }
-        for (const auto& [line, row] : later) {
-            if (follow(backward, line) > 0) {
-                pairs.push_back({{}, row});
-            } else {
-                editedAfter.push_back(row);
-            }
-        }
-        for (std::size_t i = 0; i < std::max(editedBefore.size(), editedAfter.size()); ++i) {
-            RowPair& pair = pairs.emplace_back();
-            if (i < editedBefore.size()) pair.before = editedBefore[i];
-            if (i < editedAfter.size()) pair.after = editedAfter[i];
-        }
+        pairNamesakes(sides.first, sides.second, following(forward, sides.second),
+                      following(backward, sides.first), pairs);
     }
     return pairs;
 }

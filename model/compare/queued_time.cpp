@@ -1,18 +1,13 @@
 #include "model/compare/queued_time.h"
 
-#include "model/import/recording/figures.h"
+#include "model/import/recording/queueing.h"
 
 namespace stagescope {
 
 QueuedTime::QueuedTime(const Scope& scope) {
     constexpr double leastSeconds = 0.05;
     for (const auto& [stage, group] : recording::recordingsOf(scope).byStage()) {
-        double queued = 0;
-        double running = 0;
-        for (const recording::Listed* one : group) {
-            queued += one->process->times.value_or(TimeByKind())[placeOf(TimeKind::Queued)];
-            running += one->process->cpuSeconds;
-        }
+        const auto [queued, running, ownShare] = recording::Queueing::of(group);
         seconds += queued;
         if (queued >= leastSeconds) worstShare = std::max(worstShare, queued / (queued + running));
     }

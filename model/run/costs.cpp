@@ -11,12 +11,15 @@ std::string Costs::Frame::site() const {
 Costs::Id Costs::frameId(const Frame& frame) {
     const NameId module = names_.intern(frame.module);
     const NameId function = names_.intern(frame.function);
-    const IdKey key{{static_cast<Id>(module), static_cast<Id>(function), static_cast<Id>(frame.line),
+    const NameId atColumn = frame.firstColumn > 0
+                                ? names_.intern(fmt::format("{}\n{}", frame.function, frame.firstColumn))
+                                : function;
+    const IdKey key{{static_cast<Id>(module), static_cast<Id>(atColumn), static_cast<Id>(frame.line),
                      static_cast<Id>(frame.firstLine) * 4 + static_cast<Id>(frame.kind)}};
     const auto [known, isNew] = frameIds_.try_emplace(key, frames_.size());
     if (isNew)
         frames_.push_back({names_[module], names_[function], names_[names_.intern(frame.file)], frame.line,
-                           frame.kind, frame.firstLine});
+                           frame.kind, frame.firstLine, frame.firstColumn});
     return known->second;
 }
 

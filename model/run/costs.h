@@ -21,7 +21,8 @@ public:
         std::string_view module, function, file;
         int line = 0;
         FrameKind kind = FrameKind::OwnCode;
-        int firstLine = 0;  // of its function, which tells that from others of its name
+        int firstLine = 0;    // of its function, which tells that from others of its name
+        int firstColumn = 0;  // of the code of a lambda or a comprehension, from 1
 
         /// "module:line", or the module alone.
         [[nodiscard]] std::string site() const;

@@ -22,10 +22,12 @@ struct Tasks {
 
 auto& waits = *new std::map<pid_t, Wait>;  // by thread, under the ledger's lock
 std::atomic<bool> anyWait = false;
+auto& nativeLoops = *new std::vector<RawFrame>;  // the frames that started them, under the ledger's lock
 
 /// Listing thousands of tasks takes long, so a listing serves for several short waits.
 struct Listing {
     std::vector<Tasks> tasks;
+    Id pathOfWait = none;
     Nanoseconds madeAt = 0, cost = 0;
 };
 thread_local Listing latest;
@@ -38,15 +40,16 @@ std::optional<Wait> takeWait() {
     return entry ? std::optional(entry.mapped()) : std::nullopt;
 }
 
-std::vector<Tasks> tasksIn(PyObject* list, Id pathOfWait) {
+std::vector<Tasks> tasksIn(PyObject* list, Id pathOfWait, bool isNativeLoop) {
     const termination::Postponed postponed;
     const std::lock_guard lock(ledger.lock);
+    const Id loop = isNativeLoop ? pathOfWait : ledger.tree.paths[pathOfWait].caller;
     std::vector<Tasks> all;
     for (Py_ssize_t i = 0; i < PyList_Size(list); ++i) {
         PyObject* entry = PyList_GetItem(list, i);
         PyObject* frames = PyTuple_GetItem(entry, 3);
-        Tasks tasks{PyLong_AsLong(PyTuple_GetItem(entry, 0)), ledger.tree.paths[pathOfWait].caller,
-                    PyLong_AsLong(PyTuple_GetItem(entry, 1)), PyTuple_GetItem(entry, 2) == Py_True};
+        Tasks tasks{PyLong_AsLong(PyTuple_GetItem(entry, 0)), loop, PyLong_AsLong(PyTuple_GetItem(entry, 1)),
+                    PyTuple_GetItem(entry, 2) == Py_True};
         for (Py_ssize_t depth = 0; depth < PyTuple_Size(frames); ++depth) {
             PyObject* frame = PyTuple_GetItem(frames, depth);
             const Code* code = ownStack::codeAt(addressOf(PyTuple_GetItem(frame, 0)));
@@ -88,6 +91,23 @@ void move(const Wait& wait, const std::vector<Tasks>& all) {
 
 }  // namespace
 
+void beginNativeLoop() {
+    constexpr std::size_t mostLoops = 64;
+    OwnMemory memory;
+    std::vector<RawFrame> stack;
+    readStack(memory, ownStack::innermost(), stack);
+    const termination::Postponed postponed;
+    if (stack.empty() || runsNativeLoop(stack.front())) return;
+    const std::lock_guard lock(ledger.lock);
+    if (nativeLoops.size() == mostLoops) nativeLoops.erase(nativeLoops.begin());
+    nativeLoops.push_back(stack.front());
+}
+
+bool runsNativeLoop(const RawFrame& frame) {
+    const std::lock_guard lock(ledger.lock);
+    return std::find(nativeLoops.begin(), nativeLoops.end(), frame) != nativeLoops.end();
+}
+
 void noteWait(pid_t thread, Part& part, Id path, Nanoseconds clock, Nanoseconds span) {
     Wait& wait = waits[thread];
     const bool goesOn = wait.part == &part && wait.path == path && wait.end == clock - span;
@@ -95,16 +115,18 @@ void noteWait(pid_t thread, Part& part, Id path, Nanoseconds clock, Nanoseconds 
     anyWait = true;
 }
 
-void shareOut(PyObject* listTasks, PyObject* loop) {
+void shareOut(PyObject* listTasks, PyObject* loop, bool isNativeLoop) {
     constexpr int restPerWork = 50;
     const std::optional<Wait> wait = anyWait.load(std::memory_order_relaxed) ? takeWait() : std::nullopt;
     if (!wait) return;
-    if (now() - latest.madeAt >= restPerWork * latest.cost || wait->length >= 10 * latest.cost) {
+    if (wait->path != latest.pathOfWait || now() - latest.madeAt >= restPerWork * latest.cost ||
+        wait->length >= 10 * latest.cost) {
         const Nanoseconds before = readClock(CLOCK_THREAD_CPUTIME_ID);
         PyObject* list = PyObject_CallFunctionObjArgs(listTasks, loop, nullptr);
         if (!list) return;  // as when the user interrupts it
-        latest.tasks = tasksIn(Ref(list).get(), wait->path);
+        latest.tasks = tasksIn(Ref(list).get(), wait->path, isNativeLoop);
         latest.cost = readClock(CLOCK_THREAD_CPUTIME_ID) - before;
+        latest.pathOfWait = wait->path;
         latest.madeAt = now();
     }
     move(*wait, latest.tasks);

@@ -12,7 +12,7 @@ constexpr std::size_t mostPaths = 200'000;
 CallTree::CallTree() : functions{{"", "(other code)"}}, paths{{none, 0, 0}} {}
 
 Id CallTree::functionId(const Function& function) {
-    const std::tuple key(function.file, function.name, function.firstLine);
+    const std::tuple key(function.file, function.name, function.firstLine, function.firstColumn);
     if (const auto known = functionIds_.find(key); known != functionIds_.end()) return known->second;
     if (functions.size() >= mostFunctions) return paths[elided].function;
     functions.push_back(function);

@@ -14,6 +14,7 @@ struct Function {
     std::string file, name;
     int firstLine = 0;
     bool isDecorators = false;  // it lies in another function, and takes any arguments
+    int firstColumn = 0;        // of a lambda or a comprehension, as several may start on one line
     std::string module{};       // as its own globals gave it, if it has called a table
 };
 
@@ -49,7 +50,7 @@ public:
     std::map<std::string, std::string> trueFiles;  // for code that was sent here under another file name
 
 private:
-    std::map<std::tuple<std::string, std::string, int>, Id> functionIds_;
+    std::map<std::tuple<std::string, std::string, int, int>, Id> functionIds_;
     KeyMap<3, Id> pathIds_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "file_names.h"
+
 namespace recorder {
 namespace {
 
@@ -34,22 +36,41 @@ void decodePairs(const Bytes& table, Code& code) {
     }
 }
 
-int signedVarint(const Bytes& table, std::size_t at) {
+/// Moves `at` past it.
+unsigned varint(const Bytes& table, std::size_t& at) {
     unsigned value = 0;
-    for (unsigned shift = 0; at < table.size() && shift < 24; ++at, shift += 6) {
+    for (unsigned shift = 0; at < table.size() && shift < 24; shift += 6) {
         value |= (table[at] & 63U) << shift;
-        if ((table[at] & 64U) == 0) break;
+        if ((table[at++] & 64U) == 0) break;
     }
+    return value;
+}
+
+int signedVarint(const Bytes& table, std::size_t at) {
+    const unsigned value = varint(table, at);
     return static_cast<int>(value / 2) * (value % 2 == 1 ? -1 : 1);
+}
+
+/// From 1, of the entry whose fields start at `at`. 0 if it stands for no text.
+int columnOfEntry(int form, const Bytes& table, std::size_t at) {
+    if (form == 13 || form == 15 || at >= table.size()) return 0;
+    if (form < 10) return form == 0 && table[at] == 0 ? 0 : 8 * form + table[at] / 16 + 1;
+    if (form < 13) return at + 1 < table.size() && table[at + 1] > 0 ? table[at] + 1 : 0;
+    varint(table, at);  // its first line
+    varint(table, at);  // and its last
+    const auto column = static_cast<int>(varint(table, at));
+    return varint(table, at) > 1 ? column : 0;
 }
 
 /// From 3.11 on, an entry starts at a byte with its top bit set, which holds its form and its length.
 void decodeLocations(const Bytes& table, Code& code) {
     int end = 0;
     int line = code.firstLine;
+    const bool isNameless = endsWith(code.name, ">") && code.name != "<module>";
     for (std::size_t i = 0; i < table.size(); ++i) {
         if (table[i] < 128) continue;
         const int form = table[i] / 8 % 16;
+        if (isNameless && code.firstColumn == 0) code.firstColumn = columnOfEntry(form, table, i + 1);
         if (form == 11 || form == 12) line += form - 10;
         if (form == 13 || form == 14) line += signedVarint(table, i + 1);
         end += 2 * (table[i] % 8 + 1);
@@ -72,7 +93,7 @@ int Code::lineAt(const RawFrame& frame) const {
 }
 
 Id Code::functionIn(CallTree& tree) const {
-    if (function == none) function = tree.functionId({file, name, firstLine, isDecorators});
+    if (function == none) function = tree.functionId({file, name, firstLine, isDecorators, firstColumn});
     return function;
 }
 

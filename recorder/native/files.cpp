@@ -35,13 +35,20 @@ int put(const std::string& path, const std::string& text, int flags) {
 
 }  // namespace
 
+Reader::Reader(const std::string& path) : descriptor_(openFile(path, O_RDONLY)) {}
+
+Reader::~Reader() {
+    if (descriptor_ >= 0) syscall(SYS_close, descriptor_);
+}
+
+std::size_t Reader::readAt(std::size_t offset, void* out, std::size_t size) const {
+    const long done = descriptor_ < 0 ? 0 : syscall(SYS_pread64, descriptor_, out, size, offset);
+    return done > 0 ? done : 0;
+}
+
 std::string start(const std::string& path) {
     std::array<char, 2048> text;
-    const long descriptor = openFile(path, O_RDONLY);
-    if (descriptor < 0) return {};
-    const long size = syscall(SYS_read, descriptor, text.data(), text.size());
-    syscall(SYS_close, descriptor);
-    return {text.data(), size > 0 ? static_cast<std::size_t>(size) : 0};
+    return {text.data(), Reader(path).readAt(0, text.data(), text.size())};
 }
 
 std::vector<int> numbersIn(const std::string& folder) {

@@ -10,6 +10,20 @@ namespace recorder::files {
 /// Its first 2 KiB; empty if it cannot be read.
 std::string start(const std::string& path);
 
+class Reader {
+public:
+    explicit Reader(const std::string& path);
+    Reader(const Reader&) = delete;
+    Reader& operator=(const Reader&) = delete;
+    ~Reader();
+
+    /// Returns how many bytes it read; 0 on failure.
+    std::size_t readAt(std::size_t offset, void* out, std::size_t size) const;
+
+private:
+    long descriptor_;
+};
+
 /// The names in a folder that are numbers; none if it cannot be read.
 std::vector<int> numbersIn(const std::string& folder);
 

@@ -11,6 +11,7 @@
 #include <random>
 
 #include "files.h"
+#include "large_blocks.h"
 #include "sampler.h"
 #include "saving.h"
 
@@ -151,6 +152,7 @@ void stop() {
 
 void stopSampling() {
     maySample = false;
+    largeBlocks::stopNoting();
 }
 
 void forget() {

@@ -7,6 +7,7 @@
 #include "announcements.h"
 #include "awaits.h"
 #include "helper.h"
+#include "large_blocks.h"
 #include "live_tables.h"
 #include "outer_calls.h"
 #include "saving.h"
@@ -36,15 +37,18 @@ void atExit(int status, void* /*argument*/) {
 void lockForFork() {
     termination::postpone();
     ledger.lock.lock();
+    largeBlocks::lockForFork();
     partThatForked = ledger.stages.partOf(thisThread());
 }
 
 void unlockInParent() {
+    largeBlocks::unlockInParent();
     ledger.lock.unlock();
     termination::allow();
 }
 
 void unlockInChild() {
+    largeBlocks::forgetInChild();
     ledger.lock.unlock();
     new (&savingLock) std::mutex;  // the parent's helper may have held it
     isRecording = false;

@@ -1,6 +1,7 @@
 // Tells which threads, at which lines, made the resident memory rise.
 #pragma once
 
+#include "large_blocks.h"
 #include "ledger.h"
 #include "sampled_thread.h"
 
@@ -9,7 +10,7 @@ namespace recorder {
 class MemoryCauses {
 public:
     /// Call it before the threads are looked at, so that their faults cover all that it sees.
-    void measure();
+    void measure(StackReader& stacks);
 
     /// Once for each sample. Hold the ledger's lock.
     void enter(const std::vector<const SampledThread*>& threads, Nanoseconds clock);
@@ -22,7 +23,9 @@ private:
     Id pathThatTookMemory(const SampledThread& thread);
     void planCloseLook(const Part& part, Nanoseconds clock);
     void weigh(const std::vector<const SampledThread*>& threads);
-    void addTo(Part& part, const std::vector<const SampledThread*>& threads, std::int64_t resident) const;
+    void addLeftBehind(Part& part, std::int64_t rest) const;
+    void addTo(Part& part, const std::vector<const SampledThread*>& threads, std::int64_t rest) const;
+    void notePeak(Part& part, Nanoseconds clock) const;
 
     struct Cause {
         pid_t thread;
@@ -36,6 +39,9 @@ private:
         Nanoseconds seenAt = 0;
     };
 
+    largeBlocks::Measurement blocks_;
+    bool blocksFitResident_ = false;  // none was freed between the two measurements
+    Nanoseconds blockFreedAt_ = 0;
     std::vector<Cause> causes_;  // the latest that there were, as the kernel adds up pages with a delay
     Nanoseconds closeLookUntil_ = 0, closeLooks_ = 0;
     double bytesRisen_ = 0, faultsThen_ = 0;  // of late; a fault may take a huge page

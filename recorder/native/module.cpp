@@ -1,6 +1,7 @@
 // The functions that the package calls; stagescope_recorder/_native.pyi describes them.
 #include <array>
 
+#include "allocators.h"
 #include "announcements.h"
 #include "awaits.h"
 #include "call_arguments.h"
@@ -94,17 +95,30 @@ PyObject* isLibraryFile(PyObject* arguments) {
     return PyBool_FromLong(isOfLibrary(textOf(file), ledger.settings.standardLibrary) ? 1 : 0);
 }
 
-PyObject* listTasks = nullptr;
-
-PyObject* setTaskLister(PyObject* arguments) {
-    listTasks = Py_XNewRef(PyTuple_GetItem(arguments, 0));
-    return listTasks ? Py_NewRef(Py_None) : nullptr;
+/// `how` has the function that lists the tasks, and whether the loop is native. It runs at every turn, so it
+/// is not written in Python.
+PyObject* afterLoopWaited(PyObject* how, PyObject* arguments) try {
+    if (PyTuple_Size(arguments) > 0)
+        awaits::shareOut(PyTuple_GetItem(how, 0), PyTuple_GetItem(arguments, 0),
+                         PyTuple_GetItem(how, 1) == Py_True);
+    return PyErr_Occurred() ? nullptr : Py_NewRef(Py_None);
+} catch (const std::exception&) {
+    return PyErr_NoMemory();
 }
 
-/// A hook before a method of the loop. It runs at every turn, so it is not written in Python.
-PyObject* afterLoopWaited(PyObject* arguments) {
-    if (listTasks && PyTuple_Size(arguments) > 0) awaits::shareOut(listTasks, PyTuple_GetItem(arguments, 0));
-    return PyErr_Occurred() ? nullptr : Py_NewRef(Py_None);
+PyObject* hookAfterWait(PyObject* arguments) {
+    static PyMethodDef hook{"after_loop_waited", afterLoopWaited, METH_VARARGS, nullptr};
+    PyObject* listTasks = nullptr;
+    int isNativeLoop = 0;
+    if (!PyArg_ParseTuple(arguments, "Op", &listTasks, &isNativeLoop)) return nullptr;
+    return PyCFunction_New(&hook, arguments);
+}
+
+PyObject* watchNumpy(PyObject* arguments) {
+    PyObject* interface = nullptr;
+    if (!PyArg_ParseTuple(arguments, "O", &interface)) return nullptr;
+    allocators::watchNumpy(interface);
+    Py_RETURN_NONE;
 }
 
 PyObject* leaveBlock(PyObject* arguments) {
@@ -289,8 +303,10 @@ std::array functions = {exported<setUp>("set_up"),
                         exported<findSigns>("find_signs"),
                         exported<giveTurn>("give_turn"),
                         exported<isLibraryFile>("is_library_file"),
-                        exported<setTaskLister>("set_task_lister"),
-                        exported<afterLoopWaited>("after_loop_waited"),
+                        exported<hookAfterWait>("hook_after_wait"),
+                        exported<doing<awaits::beginNativeLoop>>("begin_native_loop"),
+                        exported<doing<allocators::watchPython>>("watch_allocator"),
+                        exported<watchNumpy>("watch_numpy"),
                         exported<leaveBlock>("leave_block"),
                         exported<announceStage>("announce_stage"),
                         exported<stageAnnouncedBy>("stage_announced_by"),

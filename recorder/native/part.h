@@ -82,7 +82,8 @@ struct Part {
     std::int64_t peakBytes = 0;
     std::int64_t sampledPeak = 0;
     Nanoseconds clockAtPeak = 0;
-    Rises rises;
+    std::int64_t lastResident = 0;
+    Rises rises;  // of the memory outside large blocks
     Rises::ByPath risesAtPeak;
     std::vector<AliveTables> aliveAtPeak;
     std::int64_t cellsAtPeak = 0, peakOfThoseTables = 0;

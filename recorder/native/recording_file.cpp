@@ -104,8 +104,8 @@ private:
                    : callsTables || startsWith(module, "<cell") || module == "<stdin>" ||
                          (module == "<string>" && found.name == "<module>" && !ledger.settings.isWorker);
         const Json source = isFile && (isOwn || callsTables) ? fromRoot(file) : Json();
-        functions.push_back(
-            Json::list({module, found.name, isOwn, source, found.firstLine, found.isDecorators}));
+        functions.push_back(Json::list(
+            {module, found.name, isOwn, source, found.firstLine, found.isDecorators, found.firstColumn}));
         return place->second;
     }
 
@@ -244,8 +244,7 @@ Json kindsSeen() {
 
 Json lastSeen(const Part& part, Catalogue& catalogue) {
     if (!part.isActive || part.lastPath == none) return {};
-    return Json::object(
-        {{"path", catalogue.path(part.lastPath)}, {"bytes", unlessZero(part.rises.resident())}});
+    return Json::object({{"path", catalogue.path(part.lastPath)}, {"bytes", unlessZero(part.lastResident)}});
 }
 
 }  // namespace

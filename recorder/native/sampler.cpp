@@ -90,7 +90,7 @@ void Sampler::creditNativeThreads() {
 void Sampler::begin() {
     clock_ = now();
     span_ = clock_ - lastSample_;
-    memoryCauses_.measure();
+    memoryCauses_.measure(stacks_);
 }
 
 void Sampler::sample() {

@@ -1,5 +1,6 @@
 #include "stack_reader.h"
 
+#include "awaits.h"
 #include "file_names.h"
 #include "interpreter_signs.h"
 #include "ledger.h"
@@ -50,6 +51,19 @@ Id StackReader::pathOfFrames(bool knowsLine) {
     return path;
 }
 
+std::optional<Id> StackReader::pathOf(const std::vector<RawFrame>& stack) {
+    memory_.forgetPages();
+    stack_ = stack;
+    return readCodes() ? std::optional(pathOfFrames(true)) : std::nullopt;
+}
+
+bool StackReader::isInEventLoop() const {
+    const std::string& file = codes_.front()->file;
+    const bool isAsyncios = codes_.size() > 1 && endsWith(file, "/selectors.py") &&
+                            endsWith(codes_[1]->file, "/asyncio/base_events.py");
+    return isAsyncios || endsWith(file, "/trio/_core/_io_epoll.py") || awaits::runsNativeLoop(stack_.front());
+}
+
 std::optional<ReadStack> StackReader::read(Address thread, Address outermostCode) {
     reader_.forgetIfFull();
     if (!readFrames(thread, outermostCode)) return {};
@@ -60,11 +74,9 @@ std::optional<ReadStack> StackReader::read(Address thread, Address outermostCode
     const bool knowsLine = !signs::runsMachineCode(memory_, thread, stack_.front().code) &&
                            (!mayBeCopied || !signs::runsMachineCode(memory_, thread, stack_[1].code));
     const std::string& file = codes_.front()->file;
-    const bool isInEventLoop = codes_.size() > 1 && endsWith(file, "/selectors.py") &&
-                               endsWith(codes_[1]->file, "/asyncio/base_events.py");
     return ReadStack{pathOfFrames(knowsLine), outermostCodeOfStack(),
                      isOfLibrary(file, ledger.settings.standardLibrary),
-                     isOfStandardLibrary(file, ledger.settings.standardLibrary), isInEventLoop};
+                     isOfStandardLibrary(file, ledger.settings.standardLibrary), isInEventLoop()};
 }
 
 }  // namespace recorder

@@ -9,7 +9,7 @@ struct ReadStack {
     Id path = none;
     Address outermostCode = 0;
     bool endsInLibrary = false, endsInStandardLibrary = false;
-    bool isInEventLoop = false;  // where asyncio waits for all its tasks
+    bool isInEventLoop = false;  // where that waits for all its tasks
 };
 
 class StackReader {
@@ -19,10 +19,14 @@ public:
     /// None if its frames kept changing. `outermostCode` is that of the thread's last reading.
     std::optional<ReadStack> read(Address thread, Address outermostCode);
 
+    /// Of frames that were copied earlier. None if some of their code is gone.
+    std::optional<Id> pathOf(const std::vector<RawFrame>& stack);
+
 private:
     bool readFrames(Address thread, Address outermostCode);
     bool readCodes();
     [[nodiscard]] Address outermostCodeOfStack() const;
+    [[nodiscard]] bool isInEventLoop() const;
     Id pathOfFrames(bool knowsLine);
 
     ChangingMemory& memory_;

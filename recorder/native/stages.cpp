@@ -3,6 +3,8 @@
 #include <set>
 #include <utility>
 
+#include "large_blocks.h"
+
 namespace recorder {
 namespace {
 
@@ -141,7 +143,8 @@ void Stages::chooseActiveParts() {
             // What was there already was not raised by any line of this stage.
             const std::int64_t resident = residentBytes();
             part.rises.setFalling(false);
-            part.rises.resumeAt(resident);
+            part.rises.resumeAt(resident - largeBlocks::heldBytes());
+            part.lastResident = resident;
             part.sampledPeak = std::max(part.sampledPeak, resident);
             part.peakBytes = std::max(part.peakBytes, part.sampledPeak);
         }

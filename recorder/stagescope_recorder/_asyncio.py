@@ -1,18 +1,19 @@
-"""The adapter for asyncio. Its tasks take turns on one thread, and wait with no frame on its stack."""
+"""The adapter for asyncio, with its own loop or with uvloop."""
 
 from __future__ import annotations
 
 import sys
 
 from stagescope_recorder import _native
+from stagescope_recorder._tasks import frames_of, has_own_code, listing_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from contextvars import ContextVar
-    from types import CodeType, FrameType, ModuleType
+    from types import FrameType, ModuleType
     from typing import Any
 
-    Places = tuple[tuple[CodeType, int], ...]
+    from stagescope_recorder._tasks import Listing
 
 
 class TaskBlock:
@@ -25,37 +26,11 @@ class TaskBlock:
 
 block_of_task: ContextVar[TaskBlock | None] | None = None
 
-# For each kind of thing that can be awaited: its frame, and what it awaits in turn.
-FIELDS = {
-    "coroutine": ("cr_frame", "cr_await"),
-    "generator": ("gi_frame", "gi_yieldfrom"),
-    "async_generator": ("ag_frame", "ag_await"),
-}
-HOLDERS = ("async_generator_asend", "async_generator_athrow", "coroutine_wrapper", "anext_awaitable")
-MOST_TASKS = 500  # Of more, an even sample is looked at.
-
 
 def open_number(block: TaskBlock | None) -> int:
     while block and not block.number:
         block = block.around
     return block.number if block else 0
-
-
-def frames_of(task: Any) -> list[FrameType]:
-    import gc
-
-    frames, awaited = [], task.get_coro()
-    while (kind := type(awaited).__name__) in FIELDS or kind in HOLDERS:
-        if kind in HOLDERS:
-            awaited = gc.get_referents(awaited)[0]
-        else:
-            frame, awaited = (getattr(awaited, field) for field in FIELDS[kind])
-            frames += [frame] if frame else []
-    return frames
-
-
-def has_own_code(frames: list[FrameType]) -> bool:
-    return not all(_native.is_library_file(frame.f_code.co_filename) for frame in frames)
 
 
 def waits_for_others(task: Any, innermost: FrameType) -> bool:
@@ -67,7 +42,7 @@ def waits_for_others(task: Any, innermost: FrameType) -> bool:
     if file.endswith(("/asyncio/tasks.py", "/asyncio/taskgroups.py")):
         names = innermost.f_locals
         awaited += [names.get("fut"), *names.get("fs", ()), *getattr(names.get("self"), "_tasks", ())]
-    return any(hasattr(one, "get_coro") and has_own_code(frames_of(one)) for one in awaited)
+    return any(hasattr(one, "get_coro") and has_own_code(frames_of(one.get_coro())) for one in awaited)
 
 
 def block_of(task: Any) -> int:
@@ -78,31 +53,30 @@ def block_of(task: Any) -> int:
     return 0
 
 
-def list_tasks(loop: Any) -> list[tuple[int, int, bool, Places]]:
-    """For each place at which the user's tasks wait: their block, their number, whether they wait for other
-    tasks, and their frames, outermost first."""
+def list_tasks(loop: Any) -> Listing:
     asyncio = sys.modules["asyncio"]
-    counts: dict[tuple[int, bool, Places], int] = {}
     try:
-        run = asyncio.Handle._run.__code__  # the frame below which they work
-        tasks = list(asyncio.all_tasks(loop))
-        for task in tasks[:: len(tasks) // MOST_TASKS + 1]:
-            if has_own_code(frames := frames_of(task)):
-                places = (
-                    (run, run.co_firstlineno),
-                    *((frame.f_code, frame.f_lineno or 0) for frame in frames),
-                )
-                key = (block_of(task), waits_for_others(task, frames[-1]), places)
-                counts[key] = counts.get(key, 0) + 1
+        return listing_of(
+            asyncio.all_tasks(loop),
+            lambda task: task.get_coro(),
+            lambda task, frames: (block_of(task), waits_for_others(task, frames[-1])),
+            asyncio.Handle._run.__code__ if isinstance(loop, asyncio.BaseEventLoop) else None,
+        )
     except Exception:
         return []  # the program has tasks of a kind of its own
-    return [(block, count, is_indirect, places) for (block, is_indirect, places), count in counts.items()]
 
 
 def adapt(module: ModuleType) -> None:
     loop = module.BaseSelectorEventLoop
-    _native.set_task_lister(list_tasks)
-    loop._process_events = _native.with_hooks(loop._process_events, _native.after_loop_waited, None)
+    hook = _native.hook_after_wait(list_tasks, False)
+    loop._process_events = _native.with_hooks(loop._process_events, hook, None)
+
+
+def adapt_uvloop(module: ModuleType) -> None:
+    """The first thing that Python sees of its waking is a future that schedules its task."""
+    if loop := vars(module).get("Loop"):
+        loop.run_forever = _native.with_hooks(loop.run_forever, _native.begin_native_loop, None)
+        loop.call_soon = _native.with_hooks(loop.call_soon, _native.hook_after_wait(list_tasks, True), None)
 
 
 def is_in_task() -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 # All are imported now, as this copy of the package is deleted when the recording ends.
-from stagescope_recorder import _asyncio, _daffodil, _native, _pandas, _pools, _servers
+from stagescope_recorder import _asyncio, _daffodil, _native, _pandas, _pools, _servers, _trio
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,6 +33,9 @@ ADAPTERS: dict[str, Callable[[ModuleType], None]] = {
     "pandas": _pandas.adapt,
     "pandas.core.resample": _pandas.wrap_classes,
     "asyncio.selector_events": _asyncio.adapt,
+    "uvloop": _asyncio.adapt_uvloop,
+    "trio._core._io_epoll": _trio.adapt,
+    "._multiarray_umath": lambda module: _native.watch_numpy(vars(module).get("_ARRAY_API")),
     "concurrent.futures.thread": _asyncio.adapt_threads,
     "multiprocessing.process": _pools.adapt,
     "pandas.io.sql": _servers.adapt_pandas,

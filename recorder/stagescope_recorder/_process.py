@@ -67,6 +67,14 @@ def set_up(is_command: bool = False) -> None:
     )
     is_set_up = True
     find_signs()
+    # When tracemalloc stops, it takes away whatever was put in front of it.
+    tracer = sys.modules.get("_tracemalloc")
+    if (
+        not (tracer and tracer.is_tracing())
+        and not os.environ.get("PYTHONTRACEMALLOC")
+        and "tracemalloc" not in sys._xoptions
+    ):
+        _native.watch_allocator()
 
     def before_exit(*given: object) -> None:
         if len(given) == 1 and hasattr(given[0], "__index__"):  # anything else is about to raise

@@ -163,3 +163,19 @@ def test_no_command_writes_its_result_over_source(tmp_path, command):
     source = write(tmp_path / "job.py", "print(1)")
     stagescope(*command.split(), "job.py", "run", cwd=tmp_path, code=2)
     assert source.read_text() == "print(1)"
+
+
+@pytest.mark.parametrize(
+    "stack",
+    [
+        "_run (runpy.py:8);<module> (job.py:9);clean (steps/tidy.py:2);apply (pandas/core/frame.py:70) 5",
+        "runpy.py:_run:8;job.py:<module>:9;tidy.py:clean:2;frame.py:DataFrame.apply:70 5",
+    ],
+)
+def test_short_paths_are_told_apart_by_what_lies_with_the_script(tmp_path, stack):
+    stacks = write(tmp_path / "s.collapsed", stack + "\n")
+    assert "script is not found" in stagescope("show", "lines", stacks, cwd=tmp_path).stderr
+    for file in ("job.py", "steps/tidy.py", "env/pyvenv.cfg", "env/pandas/core/frame.py"):
+        write(tmp_path / file, "")
+    found = {row["function"]: row["self_samples"] for row in rows("show", "lines", stacks)}
+    assert found == {"clean": 5, "<module>": 0}

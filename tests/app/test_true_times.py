@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -319,3 +320,42 @@ asyncio.run(main())
     recorded(tmp_path, source)
     assert lines_of(tmp_path, "--stage", "crunch")["job.py:7"]["working_seconds"] == near(0.8)
     assert "job.py:7" not in lines_of(tmp_path, "--stage", "idle")
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "async def main(): await asyncio.gather(slow(), quick())\nuvloop.run(main())",
+        "async def main(): await asyncio.gather(slow(), quick())\nuvloop.new_event_loop().run_until_complete(main())",
+        "async def main():\n    async with trio.open_nursery() as group: group.start_soon(slow); group.start_soon(quick)\n"
+        "sleep = trio.sleep; trio.run(main)",
+    ],
+)
+def test_the_wait_of_an_await_belongs_to_its_line_in_other_loops(tmp_path, ending):
+    source = "import asyncio, trio, uvloop; sleep = asyncio.sleep\n"
+    source += "async def slow(): await sleep(0.9)\nasync def quick(): await sleep(0.6)\n"
+    assert_unchanged(tmp_path, f"{source}{ending}\n")
+    lines = lines_of(tmp_path)
+    assert [lines[f"job.py:{line}"]["self_waiting_seconds"] for line in (2, 3)] == [near(0.6), near(0.3)]
+
+
+@pytest.mark.parametrize("padding", [0, 90, 300])  # Python has three ways to store a column
+def test_lambdas_on_one_line_stay_apart(tmp_path, padding):
+    line = f"for work in [{' ' * padding}lambda: spin(0.1), lambda: spin(0.4)]: work()\n"
+    recorded(tmp_path, SPIN + line)
+    stagescope("export", "run", "-o", "again.json", cwd=tmp_path)
+    for path in ("run", "again.json"):
+        found = {row["function"] for row in rows("show", "functions", tmp_path / path)}
+        names = [f"<lambda> (column {line.index(call) + 1})" for call in ("spin(0.1)", "spin(0.4)")]
+        assert set(names) <= found
+    functions = view(tmp_path, "functions", "function")
+    assert [functions[name]["working_seconds"] for name in names] == [near(0.1), near(0.4)]
+
+
+def test_the_shares_of_advice_leave_out_what_went_to_other_programs(tmp_path):
+    with one_core(rivals=2):
+        recorded(tmp_path, f"{SPIN}spin(1)\n")
+    said = stagescope("advise", "run", cwd=tmp_path).stdout
+    assert (
+        int(re.search(r"lost to other programs, and other hot lines (\d+)", " ".join(said.split()))[1]) > 70
+    )

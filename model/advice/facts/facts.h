@@ -125,6 +125,9 @@ private:
     std::multimap<CallPath, const Site*> sitesByPath_;
 };
 
+/// How much longer the stage took because other programs had the cores; 0 if that is a trifle.
+double secondsLostToOthers(const Scope& stage, double elapsed);
+
 // These two fill in the parts that their kind of input has.
 void addRecordings(Facts& facts, const Scope& stage);
 void addProfile(Facts& facts, const Scope& stage, double elapsed);

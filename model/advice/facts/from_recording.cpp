@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "model/advice/facts/facts.h"
-#include "model/import/recording/figures.h"
+#include "model/import/recording/queueing.h"
 #include "model/queries/stacks/frame_groups.h"
 
 namespace stagescope::advice {
@@ -61,28 +61,6 @@ bool isWaitForOtherWorkers(std::string_view module) {
     return module.starts_with("concurrent.futures") || module.starts_with("multiprocessing") ||
            module == "threading" || module == "queue" || module.starts_with("joblib") ||
            module.starts_with("distributed") || module.starts_with("dask");
-}
-
-/// The part of a stage's queued time that was due to its own workers, and so would be there on an idle
-/// machine.
-double ownShareOfQueue(const std::vector<const recording::Listed*>& processes) {
-    Interval span;
-    double queued = 0;
-    double running = 0;
-    std::map<std::string_view, std::int64_t> coresOfHosts;
-    for (const recording::Listed* listed : processes) {
-        const RecordedProcess& process = *listed->process;
-        span.cover(process.life);
-        queued += process.times.value_or(TimeByKind())[placeOf(TimeKind::Queued)];
-        running += process.cpuSeconds;
-        coresOfHosts[process.host] = std::max(coresOfHosts[process.host], process.cores);
-    }
-    double capacity = 0;
-    for (const auto& [host, cores] : coresOfHosts) capacity += static_cast<double>(cores) * span.seconds();
-    if (queued <= 0 || capacity <= 0) return 0;
-    // With all the cores to itself, it would have been ready to run for this long.
-    const double ready = (running + queued) * std::min(1.0, running / capacity);
-    return std::clamp((ready - running) / queued, 0.0, 1.0);
 }
 
 void addOnce(auto& list, const auto* item) {
@@ -275,10 +253,22 @@ private:
 
 }  // namespace
 
+double secondsLostToOthers(const Scope& stage, double elapsed) {
+    const std::vector<const recording::Listed*>& processes = recording::recordingsOf(stage).listed;
+    const auto [queued, running, ownShare] = recording::Queueing::of(processes);
+    if (queued <= 0) return 0;
+    SharedTime lost;
+    for (const recording::Listed* listed : processes)
+        lost.add(*listed->process, recording::Queueing::of({listed}).queued);
+    // Threads that are queued side by side lose that time only once.
+    const double seconds = (1 - ownShare) * std::min(lost.elapsed(), elapsed * queued / (queued + running));
+    return recording::isMuchQueued(seconds, elapsed) ? seconds : 0;
+}
+
 void addRecordings(Facts& facts, const Scope& stage) {
     const recording::SelectedRecordings& recordings = recording::recordingsOf(stage);
     const std::vector<const RecordedProcess*> largest = recordings.largestOfEachStage();
-    Builder builder(facts, ownShareOfQueue(recordings.listed));
+    Builder builder(facts, recording::Queueing::of(recordings.listed).ownShare);
     std::size_t number = 0;
     for (const recording::Listed* listed : recordings.listed) {
         Progress::stopIfCancelled();

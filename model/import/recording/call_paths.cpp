@@ -11,7 +11,7 @@ constexpr std::string_view shortcuts = "daf_shortcuts";
 struct Function {
     std::string module, name, file;
     bool isOwn;
-    int firstLine = 0;
+    int firstLine = 0, firstColumn = 0;
     bool isDecorators = false;
 };
 
@@ -38,6 +38,7 @@ std::vector<Function> functionsOf(const Json& json, const RecordedProcess& proce
             function.firstLine = static_cast<int>(entry.at(4).index(1U << 30U));
             function.isDecorators = entry.at(5).truth();
         }
+        if (entry.size() > 6) function.firstColumn = static_cast<int>(entry.at(6).index(1U << 30U));
         if (const auto renamed = renames.find({process.stage, function.module}); renamed != renames.end())
             function.module = renamed->second;
         functions.push_back(std::move(function));
@@ -148,7 +149,8 @@ CallPaths::CallPaths(const Json& json, RecordedProcess& process, const ModuleRen
                                  function.file,
                                  line,
                                  function.isOwn ? Costs::FrameKind::OwnCode : Costs::FrameKind::Library,
-                                 function.firstLine};
+                                 function.firstLine,
+                                 function.firstColumn};
         const std::span<const Method> called = methodsCalled(methods, entry.at(0), function);
         const Method* method = called.empty() ? nullptr : called.data();
         if (called.size() > 1) path.shares = sharesOf(called, costs, path.id);

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "model/base/text.h"
+#include "model/import/speedscope/own_files.h"
 
 namespace stagescope::speedscope {
 namespace {
@@ -78,6 +79,7 @@ Content readCollapsed(std::string_view text, const Path& file, const std::string
         if (!stacks.spend(draft, metrics::samples(), path, *count))
             throw Failure(file, number, "the counts " + tooHeavy);
     }
+    stacks.content.mixesLibrariesWithOwnCode = !markLibraries(stacks.frames, file);
     return std::move(stacks).finish();
 }
 

@@ -64,6 +64,10 @@ ProcessStacks Collector::finished(const Draft& draft) const {
 }
 
 Content Collector::finish(bool hasOnlyFirstLines) && {
+    // A frame may have turned out to be a library's since it was entered.
+    while (script_ && !frames[*script_].isOwnCode()) {
+        if (++*script_ == frames.size()) script_.reset();
+    }
     nameModules(frames, script_);
     if (hasOnlyFirstLines) numberNamesakes(frames);
     for (const auto& [identity, draft] : drafts_) content.processes.push_back(finished(draft));

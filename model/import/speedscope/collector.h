@@ -13,6 +13,7 @@ struct Content {
     std::map<std::string, bool> isSampled;  // for each metric that it has
     bool isOurExport = false;
     bool lacksShortCalls = false;
+    bool mixesLibrariesWithOwnCode = false;
 };
 
 /// The stacks of one process while they are read, in terms of the file's frames.

@@ -70,9 +70,13 @@ bool FileFrame::isOwnCode() const {
 }
 
 Costs::Frame FileFrame::asFrame() const {
-    return {
-        module,   function, file, line, isOwnCode() ? Costs::FrameKind::OwnCode : Costs::FrameKind::Library,
-        firstLine};
+    return {module,
+            function,
+            file,
+            line,
+            isOwnCode() ? Costs::FrameKind::OwnCode : Costs::FrameKind::Library,
+            firstLine,
+            firstColumn};
 }
 
 void nameModules(std::vector<FileFrame>& frames, std::optional<std::size_t> script) {

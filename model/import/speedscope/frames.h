@@ -13,9 +13,10 @@ struct FileFrame {
 
     // Only in a file that Stagescope wrote.
     std::string module;
-    bool isLibrary = false;
 
-    int firstLine = 0;  // of its function, if that is known
+    bool isLibrary = false;  // even if its path does not show that
+
+    int firstLine = 0, firstColumn = 0;  // of its function, if those are known
 
     /// A sampler's own label for a process, a thread or a function's own time. One may hold a command line.
     [[nodiscard]] bool isLabel() const;

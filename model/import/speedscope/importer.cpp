@@ -95,6 +95,12 @@ void load(Loading& loading) {
                  "That time is given to the callers. To keep them, write a *.pyisession with pyinstrument -r "
                  "session"});
         }
+        if (file.content.mixesLibrariesWithOwnCode) {
+            run.problems.push_back({Severity::Warning, path, 0,
+                                    "has no whole paths, and its script is not found beside it",
+                                    "Libraries are listed with your own code. To tell them apart, put it in "
+                                    "the script's folder"});
+        }
         std::string source = asValidUtf8(path.filename());
         if (const int use = ++uses[source]; use > 1) source += " (" + std::to_string(use) + ")";
         for (const ProcessStacks& process : file.content.processes)

@@ -90,7 +90,8 @@ private:
                               std::max(0, frame["line"].toInt()),
                               content_.isOurExport ? oneLine(frame["module"]) : "",
                               content_.isOurExport && frame["library"].toBool(),
-                              content_.isOurExport ? std::max(0, frame["first_line"].toInt()) : 0});
+                              content_.isOurExport ? std::max(0, frame["first_line"].toInt()) : 0,
+                              content_.isOurExport ? std::max(0, frame["first_column"].toInt()) : 0});
         }
     }
 

@@ -41,6 +41,7 @@ QJsonObject asJson(const Costs::Frame& frame) {
     if (frame.kind != Costs::FrameKind::OwnCode) json["library"] = true;
     if (frame.line > 0) json["line"] = frame.line;
     if (frame.firstLine > 0) json["first_line"] = frame.firstLine;
+    if (frame.firstColumn > 0) json["first_column"] = frame.firstColumn;
     return json;
 }
 

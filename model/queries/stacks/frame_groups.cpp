@@ -6,6 +6,11 @@
 
 namespace stagescope {
 
+FunctionStart startInKey(std::string_view key) {
+    const auto names = keyNames(key);
+    return {std::stoi(std::string(names[2])), std::stoi(std::string(names[3]))};
+}
+
 void FrameGroups::add(const std::string& key) {
     ofFrame.push_back(key.empty() ? Costs::none : static_cast<Costs::Id>(keys_.intern(key)));
 }
@@ -18,15 +23,32 @@ Costs::Id FrameGroups::find(std::string_view key) const {
 FrameGroups FrameGroups::ofFunctions(const Costs& costs) {
     FrameGroups groups;
     for (const Costs::Frame& frame : costs.frames())
-        groups.add(rowKey({frame.function, frame.module, std::to_string(frame.firstLine)}));
+        groups.add(rowKey({frame.function, frame.module, std::to_string(frame.firstLine),
+                           std::to_string(frame.firstColumn)}));
     return groups;
 }
 
-std::vector<std::string> FrameGroups::steadyKeys() const {
-    std::map<std::pair<std::string, int>, Costs::Id> inOrder;
+std::vector<std::string> FrameGroups::titles() const {
+    std::vector<std::string> titles;
+    std::map<std::string, std::vector<Costs::Id>> ofLines;
     for (Costs::Id group = 0; group < size(); ++group) {
         const auto names = keyNames(key(group));
-        inOrder[{rowKey({names[0], names[1]}), std::stoi(std::string(names[2]))}] = group;
+        titles.emplace_back(names[0]);
+        if (names[3] != "0") ofLines[rowKey({names[0], names[1], names[2]})].push_back(group);
+    }
+    for (const auto& [line, groups] : ofLines) {
+        if (groups.size() < 2) continue;
+        for (const Costs::Id group : groups)
+            titles[group] += fmt::format(" (column {})", startInKey(key(group)).second);
+    }
+    return titles;
+}
+
+std::vector<std::string> FrameGroups::steadyKeys() const {
+    std::map<std::pair<std::string, FunctionStart>, Costs::Id> inOrder;
+    for (Costs::Id group = 0; group < size(); ++group) {
+        const auto names = keyNames(key(group));
+        inOrder[{rowKey({names[0], names[1]}), startInKey(key(group))}] = group;
     }
     std::vector<std::string> keys(size());
     std::map<std::string_view, int> seen;

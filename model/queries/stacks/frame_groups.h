@@ -5,9 +5,15 @@
 
 namespace stagescope {
 
+/// Where a function starts: its line and its column, each 0 if it is not known.
+using FunctionStart = std::pair<int, int>;
+
+/// Of a key of FrameGroups::ofFunctions.
+FunctionStart startInKey(std::string_view key);
+
 class FrameGroups {
 public:
-    /// A key is rowKey({function, module, first line}), as functions may share a name.
+    /// A key is rowKey({function, module, first line, first column}), as functions may share a name.
     static FrameGroups ofFunctions(const Costs& costs);
 
     /// A key is rowKey({site, function}). Frames outside the user's own code are in no group.
@@ -18,6 +24,9 @@ public:
 
     /// Costs::none if there is no such group.
     [[nodiscard]] Costs::Id find(std::string_view key) const;
+
+    /// For each function, its name, with its column if others of that name start on its line.
+    [[nodiscard]] std::vector<std::string> titles() const;
 
     /// For each function, a key that edits seldom change: its place among its namesakes stands for its line.
     [[nodiscard]] std::vector<std::string> steadyKeys() const;

@@ -146,10 +146,12 @@ Table functions(const Scope& scope) {
             busiest.add(groups.ofFrame[costs.paths()[path].frame], shown[path], whole[path]);
     }
     const auto sums = table.sumsOf(costs, groups);
+    const std::vector<std::string> titles = groups.titles();
     for (Id group = 0; group < sums.size(); ++group) {
         const auto names = keyNames(groups.key(group));
         table.add(groups.key(group),
-                  {names[0], textOrNothing(names[1]), textOrNothing(busiest.siteOf(costs, group))},
+                  {std::string_view(titles[group]), textOrNothing(names[1]),
+                   textOrNothing(busiest.siteOf(costs, group))},
                   sums[group]);
     }
     return std::move(table).sortedBy("self_", "functions");

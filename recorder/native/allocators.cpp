@@ -1,0 +1,85 @@
+#include "allocators.h"
+
+#include <dlfcn.h>
+
+#include "large_blocks.h"
+
+namespace recorder::allocators {
+namespace {
+
+/// As Python and NumPy both lay it out. NumPy's `release` is also given the size.
+template <class... Size>
+struct Allocator {
+    void* context;
+    void* (*allocate)(void* context, std::size_t size);
+    void* (*allocateZeros)(void* context, std::size_t count, std::size_t size);
+    void* (*resize)(void* context, void* block, std::size_t size);
+    void (*release)(void* context, void* block, Size... size);
+};
+
+void* noted(void* block, std::size_t size) {
+    if (block && size >= largeBlocks::leastSize) largeBlocks::noteAllocated(block, size);
+    return block;
+}
+
+/// It keeps the context, as another thread may call the allocator while it is being replaced.
+template <class... Size>
+Allocator<Size...> watched(const Allocator<Size...>& allocator) {
+    static Allocator<Size...> inner;
+    inner = allocator;
+    return {allocator.context,
+            [](void* context, std::size_t size) { return noted(inner.allocate(context, size), size); },
+            [](void* context, std::size_t count, std::size_t size) {
+                return noted(inner.allocateZeros(context, count, size), count * size);
+            },
+            [](void* context, void* block, std::size_t size) {
+                const bool matters = size >= largeBlocks::leastSize || largeBlocks::mayBeNoted(block);
+                void* moved = inner.resize(context, block, size);
+                if (moved && matters) largeBlocks::noteResized(block, moved, size);
+                return moved;
+            },
+            [](void* context, void* block, Size... size) {
+                if (!largeBlocks::mayBeNoted(block)) return inner.release(context, block, size...);
+                const largeBlocks::Freeing freeing(block);
+                inner.release(context, block, size...);
+            }};
+}
+
+struct NumpyHandler {
+    std::array<char, 127> name;
+    std::uint8_t version;
+    Allocator<std::size_t> allocator;
+};
+
+}  // namespace
+
+void watchPython() {
+    constexpr int rawDomain = 0;
+    using Access = void (*)(int domain, Allocator<>* allocator);
+    const auto get = reinterpret_cast<Access>(dlsym(RTLD_DEFAULT, "PyMem_GetAllocator"));
+    const auto set = reinterpret_cast<Access>(dlsym(RTLD_DEFAULT, "PyMem_SetAllocator"));
+    if (!get || !set) return;
+    Allocator<> allocator{};
+    get(rawDomain, &allocator);
+    allocator = watched(allocator);
+    set(rawDomain, &allocator);
+}
+
+void watchNumpy(PyObject* interface) {
+    // Places in the table, which NumPy never changes.
+    constexpr std::size_t featureVersion = 211;
+    constexpr std::size_t defaultHandler = 306;
+    constexpr unsigned firstWithHandlers = 15;  // NumPy 1.22
+    static NumpyHandler handler{};
+    if (handler.version != 0 || PyCapsule_IsValid(interface, nullptr) == 0) return;
+    void* const* table = static_cast<void**>(PyCapsule_GetPointer(interface, nullptr));
+    if (reinterpret_cast<unsigned (*)()>(table[featureVersion])() < firstWithHandlers) return;
+    PyObject* capsule = *static_cast<PyObject**>(table[defaultHandler]);
+    if (PyCapsule_IsValid(capsule, "mem_handler") == 0) return;
+    const auto* theirs = static_cast<NumpyHandler*>(PyCapsule_GetPointer(capsule, "mem_handler"));
+    if (theirs->version != 1) return;
+    handler = {theirs->name, theirs->version, watched(theirs->allocator)};
+    PyCapsule_SetPointer(capsule, &handler);
+}
+
+}  // namespace recorder::allocators

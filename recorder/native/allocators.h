@@ -1,0 +1,15 @@
+// Stands in front of the allocators of Python and NumPy, to tell large_blocks.h of theirs. Each call is
+// passed on unchanged.
+#pragma once
+
+#include "python.h"
+
+namespace recorder::allocators {
+
+/// Python asks this one for whatever is over 512 bytes.
+void watchPython();
+
+/// `interface` is the capsule with NumPy's table of C functions.
+void watchNumpy(PyObject* interface);
+
+}  // namespace recorder::allocators

@@ -1,0 +1,42 @@
+"""The adapter for Trio."""
+
+from __future__ import annotations
+
+import sys
+
+from stagescope_recorder import _native
+from stagescope_recorder._tasks import listing_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType, ModuleType
+
+    from stagescope_recorder._tasks import Listing
+
+
+def waits_for_others(frame: FrameType) -> bool:
+    """As it does at the end of a nursery, and on a lock or a channel."""
+    code = frame.f_code
+    return code.co_name == "_nested_child_finished" or code.co_filename.endswith(
+        ("/trio/_sync.py", "/trio/_channel.py")
+    )
+
+
+def list_tasks(_manager: object) -> Listing:
+    try:
+        core = sys.modules["trio._core._run"]
+        return listing_of(
+            core.GLOBAL_RUN_CONTEXT.runner.tasks,
+            lambda task: task.coro,
+            lambda _task, frames: (0, any(map(waits_for_others, frames))),
+            core.unrolled_run.__code__,
+        )
+    except Exception:
+        return []  # another release is laid out otherwise
+
+
+def adapt(module: ModuleType) -> None:
+    manager = vars(module).get("EpollIOManager")
+    if manager and hasattr(manager, "process_events"):
+        hook = _native.hook_after_wait(list_tasks, False)
+        manager.process_events = _native.with_hooks(manager.process_events, hook, None)
