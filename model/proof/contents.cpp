@@ -20,7 +20,7 @@ struct Outputs {
         for (SeenOutput& output : seen) {
             const double stamp = static_cast<double>(output.changedAt) / 1e9;
             const bool isOfClock = stamp > span.begin - slack && stamp < span.end + slack;
-            if (isOfClock || output.note.action != OutputNote::Action::Wrote) output.changedAt = 0;
+            if (isOfClock || !output.isWrittenAfresh) output.changedAt = 0;
         }
     }
 

@@ -189,6 +189,26 @@ std::vector<OutputComparison> OldSource::uncheckedInputs(const Ignored& ignored)
     return rows;
 }
 
+std::vector<OutputComparison> OldSource::unrepeatedDeletions(const Run& baseline,
+                                                             const Ignored& ignored) const {
+    std::set<std::string> changed;
+    for (const SeenOutput& output : first_.outputs()) changed.insert(output.note.file);
+    std::vector<OutputComparison> rows;
+    for (const KeptCommand& command : rehearser_.commands()) {
+        for (const Recording& recording : baseline.recordings) {
+            if (recording.id != command.id || !recording.outputs) continue;
+            for (const OutputNote& output : *recording.outputs) {
+                if (output.action == OutputNote::Action::Deleted && !changed.contains(output.file) &&
+                    !start_.created.contains((command.workingFolder / output.file).lexically_normal()) &&
+                    !ignored.hasWhole(output.file))
+                    rows.push_back({recording.stage, output.file, OutputComparison::Result::Unsure,
+                                    "the recording removed it, and a rehearsal does not, so put it back"});
+            }
+        }
+    }
+    return rows;
+}
+
 void OldSource::noteFilesOfStages(const Run& baseline) {
     theirs_ = start_.created;
     for (const SeenOutput& output : first_.outputs()) theirs_.insert(output.path);
@@ -213,7 +233,8 @@ void OldSource::checkAgainst(const Run& baseline, const Leniency& leniency) {
             return " The recording itself changed its inputs " + listed(own) +
                    ". Put back earlier copies of those";
         return first_.failure.empty() ? " No input file has changed. They may vary by chance, as the order "
-                                        "of a set does, or rest on a library or a server that has changed"
+                                        "of a set does, or rest on a library or a server that has changed. "
+                                        "If they do not matter, name them with --ignore"
                                       : "";
     };
     if (!first_.failure.empty()) throw notProven("the old source " + first_.failure + "." + causes());

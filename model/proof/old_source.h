@@ -28,6 +28,10 @@ public:
     /// After that check: the inputs that changed all the same. A script or a query may be among them.
     [[nodiscard]] std::vector<OutputComparison> uncheckedInputs(const Ignored& ignored) const;
 
+    /// What the recording deleted or moved away and this take did not, so that an edit of that goes unseen.
+    [[nodiscard]] std::vector<OutputComparison> unrepeatedDeletions(const Run& baseline,
+                                                                    const Ignored& ignored) const;
+
 private:
     void noteFilesOfStages(const Run& baseline);
     [[nodiscard]] std::vector<OutputComparison> mismatchesWith(const Run& baseline,

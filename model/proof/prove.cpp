@@ -86,6 +86,7 @@ public:
             findings_.add(old.comparedWith(recorded, request_.leniency));
         }
         findings_.addRows(old.uncheckedInputs(request_.leniency.ignored));
+        findings_.addRows(old.unrepeatedDeletions(baseline_, request_.leniency.ignored));
         if (!findings_.anyDiffers()) compareWithResultsHidden(old.take());
         if (!findings_.anyDiffers()) compareWithUpdatesUndone(old.take());
         if (!findings_.anyDiffers() && !edits_->deleted.allRan()) {
@@ -195,8 +196,10 @@ private:
         for (const char* half : {"even rows", "odd rows"})
             compareWith(half, "with half the rows taken out of the files that it updates");
         compareWith("other text", "with other text in the files that it updates");
-        if (!oldTexts_.empty())
-            compareWith("named values", "with the values that its code names in the files that it updates");
+        if (!oldTexts_.empty()) {
+            for (const char* values : {"values of edited lines", "values of other lines"})
+                compareWith(values, "with the values that its code names in the files that it updates");
+        }
         compareWith("gaps", "with gaps in the files that it updates");
         if (!compareWith({}, "without the files that it updates"))
             compareWith("no rows", "with no rows in the files that it updates");

@@ -18,6 +18,15 @@ namespace stagescope {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+fs::file_time_type fileTimeOf(std::int64_t nanosecondsSince1970) {
+    return std::chrono::file_clock::from_sys(std::chrono::sys_days() +
+                                             std::chrono::nanoseconds(nanosecondsSince1970));
+}
+
+}  // namespace
+
 Start Start::afresh(const std::vector<KeptCommand>& commands) {
     Start start;
     std::set<Path> used;  // by an earlier command
@@ -27,8 +36,9 @@ Start Start::afresh(const std::vector<KeptCommand>& commands) {
             if (!used.contains(file) && !start.created.contains(file) && !start.cut.contains(file))
                 start.earlier.emplace(file, earlier);
         }
-        std::ranges::set_difference(footprint.removedFolders, start.created,
-                                    std::inserter(start.removedFolders, start.removedFolders.end()));
+        for (const auto& [folder, modified] : footprint.removedFolders) {
+            if (!start.created.contains(folder)) start.removedFolders.emplace(folder, modified);
+        }
         for (const auto& [file, stamp] : command.inputs) used.insert(file);
         for (const auto& [file, digest] : command.code) used.insert(file);
         start.created.insert(footprint.created.begin(), footprint.created.end());
@@ -100,8 +110,13 @@ void Rehearsal::prepare(const Start& start) {
         layer_.hide(entry.path);
         if (entry.type != S_IFDIR) files_.withheld.insert(entry.path);
     }
-    for (const Path& folder : start.removedFolders) makeFolders(folder);
+    for (const auto& [folder, modified] : start.removedFolders) makeFolders(folder);
     for (const auto& [file, earlier] : start.earlier) serveEarlier(file, earlier);
+    for (const auto& [folder, modified] : start.removedFolders) {
+        const Layer::Entry entry = layer_.find(folder.native(), false);
+        if (modified != 0 && entry.type == S_IFDIR && entry.zone == Layer::Zone::Own)
+            fs::last_write_time(entry.place, fileTimeOf(modified));
+    }
     for (const Path& hidden : start.hidden) {
         if (const Layer::Entry entry = layer_.find(hidden.native(), false); entry.type != 0)
             layer_.hide(entry.path);
@@ -157,11 +172,9 @@ void Rehearsal::serveEarlier(const Path& file, const EarlierFile& earlier) {
         if (earlier.bytes > 0) fs::resize_file(place, earlier.bytes, error);
         files_.emptied.insert(today.path);
     }
-    const std::chrono::sys_time<std::chrono::nanoseconds> modified{
-        std::chrono::nanoseconds(earlier.modified)};
     const bool keepsTime = hasContent && earlier.modified == 0;
-    fs::last_write_time(
-        place, keepsTime ? fs::last_write_time(earlier.copyOf) : std::chrono::file_clock::from_sys(modified));
+    fs::last_write_time(place,
+                        keepsTime ? fs::last_write_time(earlier.copyOf) : fileTimeOf(earlier.modified));
 }
 
 void Rehearsal::serveSource(const Path& file, const std::optional<std::string>& text) {

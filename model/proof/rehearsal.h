@@ -11,12 +11,12 @@ namespace stagescope {
 
 /// How the files that a rehearsal starts from differ from today's.
 struct Start {
-    std::set<Path> created;               // hidden; a folder only if nothing else is in it
-    std::map<Path, std::int64_t> cut;     // to these sizes
-    std::map<Path, EarlierFile> earlier;  // in place of today's
-    std::set<Path> removedFolders;        // which are there again
-    std::set<Path> hidden;                // with all that is in them
-    std::set<Path> copied;                // beforehand, as they will be opened for update
+    std::set<Path> created;                       // hidden; a folder only if nothing else is in it
+    std::map<Path, std::int64_t> cut;             // to these sizes
+    std::map<Path, EarlierFile> earlier;          // in place of today's
+    std::map<Path, std::int64_t> removedFolders;  // which are there again, with these times
+    std::set<Path> hidden;                        // with all that is in them
+    std::set<Path> copied;                        // beforehand, as they will be opened for update
     std::map<Path, std::optional<std::string>>
         edited;               // source files, with any other text that they are to have
     std::set<Path> updated;   // by the recording

@@ -102,7 +102,7 @@ QCborMap described(const Footprint& footprint) {
             {"opened_for_update", storedList(footprint.openedForUpdate)},
             {"replaced", storedMap(footprint.replaced)},
             {"updated", storedList(footprint.updated)},
-            {"removed_folders", storedList(footprint.removedFolders)},
+            {"removed_folders", storedMap(footprint.removedFolders)},
             {"consumed", storedList(footprint.consumed)},
             {"bytes", stored(footprint.bytesWritten)},
             {"endpoints", storedList(footprint.connections.endpoints)},
@@ -118,7 +118,7 @@ Footprint footprintOf(const QCborValue& kept) {
             {listOf(kept["endpoints"]), listOf(kept["server_writes"])},
             mapOf<Path>(kept["replaced"], earlierFileOf),
             listOf<std::set<Path>>(kept["updated"]),
-            listOf<std::set<Path>>(kept["removed_folders"])};
+            mapOf<Path>(kept["removed_folders"], numberOf)};
 }
 
 /// Version 1, whose files have no ending, held the values of most variables.

@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 
+#include <utility>
+
 #include "large_blocks.h"
 
 namespace recorder::allocators {
@@ -45,6 +47,31 @@ Allocator<Size...> watched(const Allocator<Size...>& allocator) {
             }};
 }
 
+/// Of the blocks that Python carves its small objects from.
+struct ArenaAllocator {
+    void* context;
+    void* (*allocate)(void* context, std::size_t size);
+    void (*release)(void* context, void* block, std::size_t size);
+};
+
+void watchArenas() {
+    using Access = void (*)(ArenaAllocator* allocator);
+    const auto get = reinterpret_cast<Access>(dlsym(RTLD_DEFAULT, "PyObject_GetArenaAllocator"));
+    const auto set = reinterpret_cast<Access>(dlsym(RTLD_DEFAULT, "PyObject_SetArenaAllocator"));
+    if (!get || !set) return;
+    static ArenaAllocator inner;
+    get(&inner);
+    ArenaAllocator watching{
+        inner.context,
+        [](void* context, std::size_t size) { return noted(inner.allocate(context, size), size); },
+        [](void* context, void* block, std::size_t size) {
+            if (!largeBlocks::mayBeNoted(block)) return inner.release(context, block, size);
+            const largeBlocks::Freeing freeing(block);
+            inner.release(context, block, size);
+        }};
+    set(&watching);
+}
+
 struct NumpyHandler {
     std::array<char, 127> name;
     std::uint8_t version;
@@ -54,7 +81,10 @@ struct NumpyHandler {
 }  // namespace
 
 void watchPython() {
-    constexpr int rawDomain = 0;
+    static bool isWatched = false;  // the package may be imported again
+    if (std::exchange(isWatched, true)) return;
+    watchArenas();
+    constexpr int rawDomain = 0;  // Python asks it for whatever is over 512 bytes
     using Access = void (*)(int domain, Allocator<>* allocator);
     const auto get = reinterpret_cast<Access>(dlsym(RTLD_DEFAULT, "PyMem_GetAllocator"));
     const auto set = reinterpret_cast<Access>(dlsym(RTLD_DEFAULT, "PyMem_SetAllocator"));

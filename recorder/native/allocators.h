@@ -6,7 +6,6 @@
 
 namespace recorder::allocators {
 
-/// Python asks this one for whatever is over 512 bytes.
 void watchPython();
 
 /// `interface` is the capsule with NumPy's table of C functions.

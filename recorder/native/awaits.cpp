@@ -1,5 +1,6 @@
 #include "awaits.h"
 
+#include "file_names.h"
 #include "own_stack.h"
 #include "termination.h"
 
@@ -10,6 +11,8 @@ struct Wait {
     Part* part = nullptr;
     Id path = none;
     Nanoseconds end = 0, length = 0;
+    Nanoseconds idle = 0;
+    Nanoseconds helped = 0, parallelWork = 0;  // while native threads worked
 };
 
 /// All that wait at one place.
@@ -17,7 +20,8 @@ struct Tasks {
     long block = 0;
     Id path = none;
     std::int64_t count = 0;
-    bool waitForTasks = false;  // as in `gather`, so that the cause lies elsewhere
+    bool waitForTasks = false;    // as in `gather`, so that the cause lies elsewhere
+    bool waitForLibrary = false;  // and not in the loop's own timers, sockets or threads
 };
 
 auto& waits = *new std::map<pid_t, Wait>;  // by thread, under the ledger's lock
@@ -55,6 +59,8 @@ std::vector<Tasks> tasksIn(PyObject* list, Id pathOfWait, bool isNativeLoop) {
             const Code* code = ownStack::codeAt(addressOf(PyTuple_GetItem(frame, 0)));
             if (!code) continue;
             const auto line = static_cast<int>(PyLong_AsLong(PyTuple_GetItem(frame, 1)));
+            tasks.waitForLibrary = !isOfStandardLibrary(code->file, ledger.settings.standardLibrary) &&
+                                   code->file.find("/trio/") == std::string::npos;
             tasks.path = ledger.tree.below(tasks.path, code->functionIn(ledger.tree), line);
         }
         all.push_back(tasks);
@@ -62,21 +68,23 @@ std::vector<Tasks> tasksIn(PyObject* list, Id pathOfWait, bool isNativeLoop) {
     return all;
 }
 
-/// Each stage that has tasks gets the whole wait, in equal shares for each.
-void move(const Wait& wait, const std::vector<Tasks>& all) {
+void add(const Wait& wait, Part& part, Id path, Activity activity, Nanoseconds time) {
+    part.timeline.addSample({path, activity, thisThread() == getpid()}, wait.end - part.clockAtStart,
+                            wait.length, time);
+}
+
+/// Each stage that has any of the tasks gets the whole time, in equal shares for each.
+void move(const Wait& wait, Activity activity, Nanoseconds time, const std::vector<Tasks>& all) {
     const termination::Postponed postponed;
     const std::lock_guard lock(ledger.lock);
-    const auto add = [&](Part& part, Id path, Nanoseconds time) {
-        part.timeline.addSample({path, Activity::Waiting, thisThread() == getpid()},
-                                wait.end - part.clockAtStart, wait.length, time);
-    };
     std::map<Part*, std::vector<Tasks>> byPart;
     for (const Tasks& tasks : all) {
         Part* part = ledger.stages.partOfTask(tasks.block);
-        if (part && part->isActive) byPart[part].push_back(tasks);
+        if (part && part->isActive && (activity == Activity::Waiting || tasks.waitForLibrary))
+            byPart[part].push_back(tasks);
     }
-    if (byPart.empty()) return;
-    add(*wait.part, wait.path, -wait.length);
+    if (byPart.empty() || time == 0) return;
+    add(wait, *wait.part, wait.path, activity, -time);
     for (const auto& [part, ofPart] : byPart) {
         const bool allWaitForTasks =
             std::all_of(ofPart.begin(), ofPart.end(), [](const Tasks& tasks) { return tasks.waitForTasks; });
@@ -85,8 +93,26 @@ void move(const Wait& wait, const std::vector<Tasks>& all) {
         };
         std::int64_t weights = 0;
         for (const Tasks& tasks : ofPart) weights += weightOf(tasks);
-        for (const Tasks& tasks : ofPart) add(*part, tasks.path, wait.length / weights * weightOf(tasks));
+        for (const Tasks& tasks : ofPart)
+            add(wait, *part, tasks.path, activity, time / weights * weightOf(tasks));
     }
+}
+
+/// A signal's handler may raise while the tasks are listed. The loop does not expect that here, so it is
+/// raised again where Python would next have run the handler.
+void raiseLater() {
+    using Error = std::array<PyObject*, 3>;
+    if (thisThread() != getpid()) return;
+    auto error = std::make_unique<Error>();
+    auto& [type, value, traceback] = *error;
+    PyErr_Fetch(&type, &value, &traceback);
+    const auto raise = [](void* kept) {
+        const std::unique_ptr<Error> owned(static_cast<Error*>(kept));
+        std::apply(PyErr_Restore, *owned);
+        return -1;
+    };
+    Error* pending = error.release();
+    if (Py_AddPendingCall(raise, pending) != 0) raise(pending);
 }
 
 }  // namespace
@@ -108,10 +134,14 @@ bool runsNativeLoop(const RawFrame& frame) {
     return std::find(nativeLoops.begin(), nativeLoops.end(), frame) != nativeLoops.end();
 }
 
-void noteWait(pid_t thread, Part& part, Id path, Nanoseconds clock, Nanoseconds span) {
-    Wait& wait = waits[thread];
-    const bool goesOn = wait.part == &part && wait.path == path && wait.end == clock - span;
-    wait = {&part, path, clock, span + (goesOn ? wait.length : 0)};
+void noteWait(const SampledThread& thread, Part& part, Nanoseconds clock, Nanoseconds span) {
+    Wait& wait = waits[thread.id()];
+    if (wait.part != &part || wait.path != thread.stack.path || wait.end != clock - span)
+        wait = {&part, thread.stack.path};
+    wait.end = clock;
+    wait.length += span;
+    (thread.isHelped ? wait.helped : wait.idle) += span - thread.queued;
+    wait.parallelWork += thread.parallelWork;
     anyWait = true;
 }
 
@@ -123,13 +153,15 @@ void shareOut(PyObject* listTasks, PyObject* loop, bool isNativeLoop) {
         wait->length >= 10 * latest.cost) {
         const Nanoseconds before = readClock(CLOCK_THREAD_CPUTIME_ID);
         PyObject* list = PyObject_CallFunctionObjArgs(listTasks, loop, nullptr);
-        if (!list) return;  // as when the user interrupts it
+        if (!list) return raiseLater();
         latest.tasks = tasksIn(Ref(list).get(), wait->path, isNativeLoop);
         latest.cost = readClock(CLOCK_THREAD_CPUTIME_ID) - before;
         latest.pathOfWait = wait->path;
         latest.madeAt = now();
     }
-    move(*wait, latest.tasks);
+    move(*wait, Activity::Waiting, wait->idle, latest.tasks);
+    move(*wait, Activity::Working, wait->helped, latest.tasks);
+    move(*wait, Activity::ParallelWork, wait->parallelWork, latest.tasks);
 }
 
 void forget() {

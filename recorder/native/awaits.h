@@ -3,6 +3,7 @@
 
 #include "layout.h"
 #include "ledger.h"
+#include "sampled_thread.h"
 
 namespace recorder::awaits {
 
@@ -11,7 +12,7 @@ void beginNativeLoop();
 bool runsNativeLoop(const RawFrame& frame);
 
 /// For a sample of a loop that waits. Hold the ledger's lock.
-void noteWait(pid_t thread, Part& part, Id path, Nanoseconds clock, Nanoseconds span);
+void noteWait(const SampledThread& thread, Part& part, Nanoseconds clock, Nanoseconds span);
 
 /// Call it when the loop has woken, before any task moves on. If a sample met that wait, it is shared out
 /// among the tasks that `listTasks(loop)` gives; see _tasks.py. Hold the global lock.

@@ -18,8 +18,8 @@ struct Block {
     std::vector<RawFrame> stack{};                         // until the sampler has turned it into `owner`
     Owner owner{};                                         // of what becomes resident next
     std::vector<std::pair<Owner, std::int64_t>> pieces{};  // as each line that enlarges it adds one
-    std::int64_t resident = 0;                             // from its start; the sum of the pieces
-    Nanoseconds grewAt = 0, lookedAt = 0;
+    std::int64_t resident = 0;                             // the sum of the pieces
+    Nanoseconds grewAt = 0, dueAt = 0;
 };
 
 struct Freed {
@@ -31,7 +31,7 @@ struct Freed {
 struct State {
     std::mutex lock;  // no other is taken while it is held
     std::unordered_map<Address, Block> blocks;
-    std::set<Address> unfinished;  // not yet resident to their ends
+    std::set<std::pair<Nanoseconds, Address>> unfinished;  // not yet resident to their ends, by `dueAt`
     ByOwner held;
     std::vector<Freed> freed;  // measured ones, since the last measurement
 };
@@ -51,7 +51,8 @@ std::atomic<std::uint32_t>& blocksLike(Address address) {
 
 void addToHeld(const Owner& owner, std::int64_t bytes) {
     total += bytes;
-    if ((state.held[owner] += bytes) == 0) state.held.erase(owner);
+    state.held[owner] += bytes;
+    if (state.held[owner] == 0) state.held.erase(owner);
 }
 
 void cutTo(Block& block, std::int64_t bytes) {
@@ -60,7 +61,8 @@ void cutTo(Block& block, std::int64_t bytes) {
         const std::int64_t cut = std::min(piece, block.resident - bytes);
         addToHeld(owner, -cut);
         block.resident -= cut;
-        if ((piece -= cut) == 0) block.pieces.pop_back();
+        piece -= cut;
+        if (piece == 0) block.pieces.pop_back();
     }
 }
 
@@ -68,7 +70,7 @@ std::optional<Block> takeOut(Address address) {
     auto entry = state.blocks.extract(address);
     if (!entry) return {};
     --blocksLike(address);
-    state.unfinished.erase(address);
+    state.unfinished.erase({entry.mapped().dueAt, address});
     return std::move(entry.mapped());
 }
 
@@ -84,9 +86,11 @@ void putIn(Address address, Block block, std::size_t size) {
     if (block.stack.empty()) return cutTo(block, 0);
     block.thread = thisThread();
     block.askedAt = block.grewAt = now();
+    // Most new blocks are about to go.
+    const Nanoseconds dueAt = block.dueAt = block.askedAt + (block.resident == 0 ? millisecond / 2 : 0);
     state.blocks.emplace(address, std::move(block));
     ++blocksLike(address);
-    state.unfinished.insert(address);
+    state.unfinished.emplace(dueAt, address);
 }
 
 /// A block that the sampler looks at while the lock is free.
@@ -96,17 +100,14 @@ struct Look {
     std::int64_t resident = 0;
 };
 
-/// A block that has stopped growing is looked at ever less often. Most of the young ones are about to go.
+/// Those that are growing come first. With more, samples would take long and so be rare.
 std::vector<Look> dueLooks() {
+    constexpr std::size_t mostLooks = 32;
     const std::lock_guard lock(state.lock);
-    const Nanoseconds clock = now();
     std::vector<Look> looks;
-    for (const Address address : state.unfinished) {
-        const Block& block = state.blocks.at(address);
-        const bool isYoung = block.resident == 0 && clock - block.askedAt < millisecond / 2;
-        if (!isYoung && 4 * (clock - block.lookedAt) >= clock - block.grewAt)
-            looks.push_back({address, block});
-    }
+    for (auto due = std::make_reverse_iterator(state.unfinished.lower_bound({now(), 0}));
+         due != state.unfinished.rend() && looks.size() < mostLooks; ++due)
+        looks.push_back({due->second, state.blocks.at(due->second)});
     return looks;
 }
 
@@ -135,15 +136,20 @@ std::int64_t enter(const Look& look) {
     Block& block = found->second;
     block.stack = {};
     block.owner = look.block.owner;
-    block.lookedAt = now();
     const std::int64_t growth = block.owner.first ? look.resident - block.resident : 0;
-    if (!block.owner.first || look.resident == block.size) state.unfinished.erase(look.address);
+    const Nanoseconds clock = now();
+    if (growth > 0) block.grewAt = clock;
+    state.unfinished.erase({block.dueAt, look.address});
+    block.dueAt =
+        clock + (clock - block.grewAt) / 2;  // one that has stopped growing is looked at ever less often
+    constexpr std::int64_t trifle = 32 << 10;
+    if (block.owner.first && look.resident < block.size - trifle)
+        state.unfinished.emplace(block.dueAt, look.address);
     if (growth <= 0) return 0;
     if (block.pieces.empty() || block.pieces.back().first != block.owner)
         block.pieces.emplace_back(block.owner, 0);
     block.pieces.back().second += growth;
     block.resident += growth;
-    block.grewAt = block.lookedAt;
     addToHeld(block.owner, growth);
     return growth;
 }
@@ -199,7 +205,7 @@ Measurement measure(StackReader& stacks) {
     std::vector<Look> looks = dueLooks();
     findOwners(looks, stacks);
     for (auto& [address, block, resident] : looks)
-        resident = block.resident + pages.bytesFrom(address + block.resident, block.size - block.resident);
+        resident = pages.bytesOf(address, block.size, block.resident);
 
     Measurement measurement;
     std::vector<Freed> freed;
@@ -217,7 +223,7 @@ Measurement measure(StackReader& stacks) {
         state.freed.reserve(mostFreed);
     }
     for (const Freed& block : freed)
-        measurement.leftBehind[block.owner] += pages.bytesFrom(block.address, block.resident);
+        measurement.leftBehind[block.owner] += pages.bytesOf(block.address, block.resident);
     return measurement;
 }
 

@@ -72,6 +72,7 @@ void beginWith(const Destination& destination, Nanoseconds age) {
 }  // namespace
 
 void setUp(const Settings& settings) {
+    if (owner != 0) return;  // the package has been imported again
     owner = getpid();
     ledger.settings = settings;
     pthread_atfork(lockForFork, unlockInParent, unlockInChild);

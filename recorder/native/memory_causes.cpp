@@ -84,6 +84,9 @@ void MemoryCauses::addLeftBehind(Part& part, std::int64_t rest) const {
 void MemoryCauses::addTo(Part& part, const std::vector<const SampledThread*>& threads,
                          std::int64_t rest) const {
     const SampledThread* busiest = busiestOf(threads, &part);
+    std::int64_t growth = 0;
+    for (const auto& [thread, bytes] : blocks_.grownBy) growth += bytes;
+    part.rises.takeBack(std::min(growth, part.rises.resident() - rest));
     part.rises.setFalling(rest < part.rises.resident());
     addLeftBehind(part, rest);
     // A fall hides what was taken meanwhile, and one thread's may itself be hidden by what others took.

@@ -6,25 +6,29 @@
 
 namespace recorder {
 
-std::int64_t ResidentPages::bytesFrom(Address start, std::int64_t size) {
+std::size_t ResidentPages::residentAmong(Address firstPage, std::size_t pages) {
+    if (!map_) map_.emplace("/proc/thread-self/pagemap");
+    std::array<std::uint64_t, pagesAtOnce> entries;
+    constexpr std::size_t entrySize = sizeof entries[0];
+    const std::size_t got =
+        map_->readAt(firstPage * entrySize, entries.data(), pages * entrySize) / entrySize;
     // Memory that was only read is present too, but as the one page of zeros that all share.
     constexpr std::uint64_t presentAndOwn = 1ULL << 63U | 1ULL << 56U;
+    return std::count_if(entries.data(), entries.data() + got,
+                         [](std::uint64_t entry) { return (entry & presentAndOwn) == presentAndOwn; });
+}
+
+std::int64_t ResidentPages::bytesOf(Address block, std::int64_t size, std::int64_t known) {
     static const Address pageSize = getpagesize();
-    if (!map_) map_.emplace("/proc/thread-self/pagemap");
-    const Address end = start + size;
-    std::array<std::uint64_t, 1024> entries;
-    Address page = start / pageSize;
-    while (page * pageSize < end) {
-        const std::size_t wanted = std::min<std::size_t>(entries.size(), (end - 1) / pageSize + 1 - page);
-        const std::size_t got =
-            map_->readAt(page * sizeof entries[0], entries.data(), wanted * sizeof entries[0]) /
-            sizeof entries[0];
-        std::size_t resident = 0;
-        while (resident < got && (entries[resident] & presentAndOwn) == presentAndOwn) ++resident;
-        page += resident;
-        if (resident < wanted) break;
+    const Address first = block / pageSize;
+    const std::size_t pages = (block + size - 1) / pageSize + 1 - first;
+    std::size_t resident = known / pageSize / pagesAtOnce * pagesAtOnce;
+    for (std::size_t searched = resident; searched == resident && searched < pages;) {
+        const std::size_t more = std::min(pagesAtOnce, pages - searched);
+        resident += residentAmong(first + searched, more);
+        searched += more;
     }
-    return static_cast<std::int64_t>(std::clamp(page * pageSize, start, end) - start);
+    return std::clamp(static_cast<std::int64_t>(resident * pageSize), known, size);
 }
 
 }  // namespace recorder

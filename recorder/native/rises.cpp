@@ -20,6 +20,7 @@ void Rises::moveTo(std::int64_t resident, Id path, pid_t thread) {
     const std::int64_t rise = resident - resident_;
     resumeAt(resident);
     if (rise <= 0) return;
+    lastRise_ += rise;
     takers_[path].thread = thread;
     takers_[path].inRound += rise;
     const auto known = std::find_if(standing_.rbegin(), standing_.rend(),
@@ -33,6 +34,12 @@ void Rises::resumeAt(std::int64_t resident) {
     if (resident < resident_) fall_ += resident_ - resident;
     if (resident > resident_ && fall_ > 0 && !isFalling_) undo(std::exchange(fall_, 0));
     resident_ = resident;
+}
+
+void Rises::takeBack(std::int64_t bytes) {
+    bytes = std::clamp<std::int64_t>(bytes, 0, std::exchange(lastRise_, 0));
+    undoLatest(bytes);
+    resident_ -= bytes;
 }
 
 void Rises::bringLastWhatIsLike(std::int64_t bytes) {
@@ -102,9 +109,13 @@ std::int64_t Rises::undoTemporary(std::int64_t bytes) {
 }
 
 void Rises::undo(std::int64_t bytes) {
-    constexpr std::int64_t leastTemporary = 1 << 20;
+    constexpr std::int64_t leastTemporary = 1 << 20;  // the kernel's count wavers by less
     if (bytes >= leastTemporary) bytes = undoTemporary(bytes);
-    bringLastWhatIsLike(bytes);
+    if (bytes >= leastTemporary) bringLastWhatIsLike(bytes);
+    undoLatest(bytes);
+}
+
+void Rises::undoLatest(std::int64_t bytes) {
     while (bytes > 0 && !standing_.empty()) {
         const std::int64_t undone = std::min(bytes, standing_.back().second);
         bytes -= undone;

@@ -22,6 +22,9 @@ public:
     /// Like moveTo, but a rise since the last look is owed to no path.
     void resumeAt(std::int64_t resident);
 
+    /// Once for each sample. Up to this much of the last one's rise has turned out to be in a large block.
+    void takeBack(std::int64_t bytes);
+
     /// While that holds, no rise ends the fall. Giving back one large block can take several samples.
     void setFalling(bool isFalling) { isFalling_ = isFalling; }
 
@@ -45,9 +48,11 @@ private:
     pid_t threadThatGaveBack(std::int64_t bytes);
     std::int64_t undoTemporary(std::int64_t bytes);
     void undo(std::int64_t bytes);
+    void undoLatest(std::int64_t bytes);
 
     std::int64_t resident_ = 0;
     std::int64_t fall_ = 0;  // that is not yet undone
+    std::int64_t lastRise_ = 0;
     bool isFalling_ = false;
     ByPath standing_;
     std::unordered_map<Id, Taker> takers_;

@@ -19,8 +19,8 @@ void addTime(Part& part, const SampledThread& thread, Nanoseconds clock, Nanosec
     add(thread.isHelped ? Activity::Working : thread.activity, span - thread.queued);
     add(Activity::Queued, thread.queued);
     add(Activity::ParallelWork, thread.parallelWork);
-    if (thread.stack.isInEventLoop && thread.isIdle())
-        awaits::noteWait(thread.id(), part, thread.stack.path, clock, span);
+    if (thread.stack.isInEventLoop && thread.activity == Activity::Waiting)
+        awaits::noteWait(thread, part, clock, span);
 }
 
 }  // namespace
@@ -51,14 +51,17 @@ void Sampler::look(Address state, SampledThread& thread) {
 }
 
 /// A wait in the standard library is for a Python thread, whose own samples have that work. One in the user's
-/// own line may be for a lock or a queue, so it comes last.
+/// own line may be for a lock or a queue, so it comes last, with that of an event loop.
 std::vector<SampledThread*> Sampler::likelyUsersOfNativeThreads() {
     constexpr Nanoseconds longestWaitForGlobalLock = 10 * millisecond;  // before Python asks for it again
     const bool isLockInUse = std::any_of(threads_.begin(), threads_.end(),
                                          [](const auto& entry) { return entry.second.holdsGlobalLock; });
     std::vector<SampledThread*> waitInLibrary, workAlong, waitInOwnLine;
     for (auto& [key, thread] : threads_) {
-        if (thread.stack.path == none || thread.stack.endsInStandardLibrary) continue;
+        if (thread.stack.isInEventLoop && thread.activity == Activity::Waiting)
+            waitInOwnLine.push_back(&thread);
+        if (thread.stack.path == none || thread.stack.isInEventLoop || thread.stack.endsInStandardLibrary)
+            continue;
         if (thread.activity == Activity::Working && !thread.holdsGlobalLock) workAlong.push_back(&thread);
         if (thread.waitsForThread && (!isLockInUse || clock_ - thread.movedAt >= longestWaitForGlobalLock))
             (thread.stack.endsInLibrary ? waitInLibrary : waitInOwnLine).push_back(&thread);

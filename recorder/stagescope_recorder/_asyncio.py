@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from stagescope_recorder import _native
-from stagescope_recorder._tasks import frames_of, has_own_code, listing_of
+from stagescope_recorder._tasks import LAYOUT_ERRORS, frames_of, has_own_code, listing_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def list_tasks(loop: Any) -> Listing:
             lambda task, frames: (block_of(task), waits_for_others(task, frames[-1])),
             asyncio.Handle._run.__code__ if isinstance(loop, asyncio.BaseEventLoop) else None,
         )
-    except Exception:
+    except LAYOUT_ERRORS:
         return []  # the program has tasks of a kind of its own
 
 

@@ -20,6 +20,8 @@ FIELDS = {
     "async_generator": ("ag_frame", "ag_await"),
 }
 HOLDERS = ("async_generator_asend", "async_generator_athrow", "coroutine_wrapper", "anext_awaitable")
+# Of a loop or a task that is laid out otherwise. Any other may be from one of the program's signal handlers.
+LAYOUT_ERRORS = (AttributeError, LookupError, TypeError, NotImplementedError)
 MOST_TASKS = 500  # Of more, an even sample is looked at.
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from stagescope_recorder import _native
-from stagescope_recorder._tasks import listing_of
+from stagescope_recorder._tasks import LAYOUT_ERRORS, listing_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def list_tasks(_manager: object) -> Listing:
             lambda _task, frames: (0, any(map(waits_for_others, frames))),
             core.unrolled_run.__code__,
         )
-    except Exception:
+    except LAYOUT_ERRORS:
         return []  # another release is laid out otherwise
 
 

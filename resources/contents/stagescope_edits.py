@@ -353,33 +353,67 @@ def pieces_of(old: bytes, new: bytes) -> tuple[list[Piece], list[Piece]]:
     return pieces, list(deleted_branches(comparison.deleted, old)) if comparison.deleted else []
 
 
-def members_of(tree: ast.Module) -> set[str]:
-    """What other code can reach by a dot or an import."""
-    members = {node.name for node in ast.walk(tree) if isinstance(node, DEFINITIONS)}
-    outside_functions = [node for node in tree.body if not isinstance(node, DEFINITIONS)]
-    return members | names_bound_in(ast.Module(outside_functions, []))
+class LostNames:
+    """What the edits deleted that other code can reach by a dot or an import."""
+
+    def __init__(self, files: list[dict[str, str]]) -> None:
+        self.of_modules: dict[str, set[str]] = {}  # by the last part of a module's name
+        self.methods: set[str] = set()
+        for file in files:
+            old, new = (ast.parse((file[side] or "").encode("latin-1")) for side in ("old", "new"))
+            module = file["path"].removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
+            self.of_modules.setdefault(module, set()).update(self._globals(old) - self._globals(new))
+            self.methods |= {name for _, name in self._methods(old) - self._methods(new)}
+        self.all = self.methods.union(*self.of_modules.values())
+
+    @staticmethod
+    def _globals(tree: ast.Module) -> set[str]:
+        others = ast.Module([node for node in tree.body if not isinstance(node, DEFINITIONS)], [])
+        return names_bound_in(others) | {node.name for node in tree.body if isinstance(node, DEFINITIONS)}
+
+    @staticmethod
+    def _methods(tree: ast.Module) -> set[tuple[str, str]]:
+        classes = (node for node in ast.walk(tree) if isinstance(node, ast.ClassDef))
+        return {
+            (owner.name, node.name)
+            for owner in classes
+            for node in owner.body
+            if isinstance(node, DEFINITIONS)
+        }
+
+    def _of(self, module: str | None) -> set[str]:
+        return self.of_modules.get((module or "").rpartition(".")[2], set())
+
+    def uses_in(self, tree: ast.Module) -> Iterator[Node]:
+        nodes = list(ast.walk(tree))
+        aliases = {node.asname: node.name for node in nodes if isinstance(node, ast.alias) and node.asname}
+        imports = [node for node in nodes if isinstance(node, ast.ImportFrom)]
+        starred = {name for node in imports if node.names[0].name == "*" for name in self._of(node.module)}
+        starred -= names_bound_in(tree)
+        yield from (node for node in imports if any(one.name in self._of(node.module) for one in node.names))
+        for node in nodes:
+            if isinstance(node, ast.Name) and node.id in starred:
+                yield node
+            if isinstance(node, ast.Attribute):
+                owner = getattr(node.value, "id", None) or getattr(node.value, "attr", "")
+                if node.attr in self.methods or node.attr in self._of(aliases.get(owner, owner)):
+                    yield node
 
 
-def uses_of_lost_members(files: list[dict[str, str]], unedited: list[str]) -> Iterator[Piece]:
+def uses_of_lost_names(files: list[dict[str, str]], unedited: list[str]) -> Iterator[Piece]:
     """Code in any file that still names a deleted function, class or constant has changed too."""
+    lost = LostNames(files)
     sources = {file["path"]: file["new"].encode("latin-1") for file in files}
-    lost = set()
-    for file in files:
-        old = (file["old"] or "").encode("latin-1")
-        lost |= members_of(ast.parse(old)) - members_of(ast.parse(sources[file["path"]]))
-    for path in unedited if lost else ():
+    for path in unedited if lost.all else ():
         with suppress(OSError), open(path.encode("latin-1"), "rb") as stream:
             sources[path] = stream.read()
     for path, source in sources.items():
-        if not any(name.encode() in source for name in lost):
+        if not any(name.encode() in source for name in lost.all):
             continue
         instructions = Instructions(compile(source, "<user>", "exec", dont_inherit=True))
-        for node in ast.walk(ast.parse(source)):
-            is_import = isinstance(node, ast.ImportFrom) and any(one.name in lost for one in node.names)
-            is_use = isinstance(node, ast.Attribute) and node.attr in lost
-            if (is_import or is_use) and instructions.has_any_of(node):
-                span = span_of(node)
-                yield {"path": path, "line": span[0], "span": span, "is_expression": is_use}
+        for node in filter(instructions.has_any_of, lost.uses_in(ast.parse(source))):
+            span = span_of(node)
+            yield {"path": path, "line": span[0], "span": span, "is_expression": isinstance(node, ast.expr)}
 
 
 def main() -> None:
@@ -395,5 +429,5 @@ def main() -> None:
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             answer["unreadable"].append(file["path"])
     with suppress(SyntaxError):  # a file that has one was named as unreadable, or could not have run
-        answer["pieces"] += uses_of_lost_members(request["files"], request["unedited"])
+        answer["pieces"] += uses_of_lost_names(request["files"], request["unedited"])
     json.dump(answer, sys.stdout)

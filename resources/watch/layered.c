@@ -61,5 +61,4 @@ UNINTERRUPTED(char*, getcwd, (char* path, size_t size), (path, size))
 UNINTERRUPTED(off_t, lseek, (int descriptor, off_t offset, int from), (descriptor, offset, from))
 UNINTERRUPTED(off_t, lseek64, (int descriptor, off_t offset, int from), (descriptor, offset, from))
 UNINTERRUPTED(int, chmod, (const char* name, mode_t mode), (name, mode))
-UNINTERRUPTED(int, utimensat, (int at, const char* name, const struct timespec times[2], int flags), (at, name, times, flags))
 // clang-format on

@@ -3,7 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <unistd.h>
+#include <utime.h>
 
 #include "paths.h"
 
@@ -40,10 +42,17 @@ static int noteMove(int result, int fromFolder, const char* from, int folder, co
         return noteMove(PATIENTLY(NEXT(function) arguments), fromFolder, from, folder, name, earlier); \
     }
 
-#define STAT(function, folder, isFile, parameters, arguments)                                            \
-    EXPORTED int function parameters {                                                                   \
-        const int result = PATIENTLY(NEXT(function) arguments);                                          \
-        return result == 0 && (isFile) && isNamed(name) ? noteNamed(0, "tested", folder, name) : result; \
+#define STAT(function, folder, mode, seconds, parameters, arguments)                               \
+    EXPORTED int function parameters {                                                             \
+        const int result = PATIENTLY(NEXT(function) arguments);                                    \
+        if (result == 0 && isNamed(name)) noteStatus(folder, name, status->mode, status->seconds); \
+        return result;                                                                             \
+    }
+
+#define TOUCH(function, folder, flags, parameters, arguments)                                         \
+    EXPORTED int function parameters {                                                                \
+        const Earlier earlier = isNamed(name) ? earlierState(folder, name, flags) : (Earlier){-1, 0}; \
+        return noteTouch(PATIENTLY(NEXT(function) arguments), folder, name, earlier);                 \
     }
 
 /// Programs that were built for a C library before 2.33 call these, which it no longer lets us look up.
@@ -76,17 +85,21 @@ MOVE(rename, AT_FDCWD, AT_FDCWD, (const char* from, const char* name), (from, na
 MOVE(renameat, fromAt, at, (int fromAt, const char* from, int at, const char* name), (fromAt, from, at, name))
 MOVE(renameat2, fromAt, at, (int fromAt, const char* from, int at, const char* name, unsigned flags), (fromAt, from, at, name, flags))
 
+TOUCH(utime, AT_FDCWD, 0, (const char* name, const struct utimbuf* times), (name, times))
+TOUCH(utimes, AT_FDCWD, 0, (const char* name, const struct timeval times[2]), (name, times))
+TOUCH(utimensat, at, flags, (int at, const char* name, const struct timespec times[2], int flags), (at, name, times, flags))
+
 NOTE("tested", access, AT_FDCWD, (const char* name, int mode), (name, mode))
 NOTE("tested", eaccess, AT_FDCWD, (const char* name, int mode), (name, mode))
 NOTE("tested", faccessat, at, (int at, const char* name, int mode, int flags), (at, name, mode, flags))
 
-STAT(stat, AT_FDCWD, S_ISREG(status->st_mode), (const char* name, struct stat* status), (name, status))
-STAT(stat64, AT_FDCWD, S_ISREG(status->st_mode), (const char* name, struct stat64* status), (name, status))
-STAT(lstat, AT_FDCWD, S_ISREG(status->st_mode), (const char* name, struct stat* status), (name, status))
-STAT(lstat64, AT_FDCWD, S_ISREG(status->st_mode), (const char* name, struct stat64* status), (name, status))
-STAT(fstatat, at, S_ISREG(status->st_mode), (int at, const char* name, struct stat* status, int flags), (at, name, status, flags))
-STAT(fstatat64, at, S_ISREG(status->st_mode), (int at, const char* name, struct stat64* status, int flags), (at, name, status, flags))
-STAT(statx, at, S_ISREG(status->stx_mode), (int at, const char* name, int flags, unsigned mask, struct statx* status), (at, name, flags, mask, status))
+STAT(stat, AT_FDCWD, st_mode, st_mtime, (const char* name, struct stat* status), (name, status))
+STAT(stat64, AT_FDCWD, st_mode, st_mtime, (const char* name, struct stat64* status), (name, status))
+STAT(lstat, AT_FDCWD, st_mode, st_mtime, (const char* name, struct stat* status), (name, status))
+STAT(lstat64, AT_FDCWD, st_mode, st_mtime, (const char* name, struct stat64* status), (name, status))
+STAT(fstatat, at, st_mode, st_mtime, (int at, const char* name, struct stat* status, int flags), (at, name, status, flags))
+STAT(fstatat64, at, st_mode, st_mtime, (int at, const char* name, struct stat64* status, int flags), (at, name, status, flags))
+STAT(statx, at, stx_mode, stx_mtime.tv_sec, (int at, const char* name, int flags, unsigned mask, struct statx* status), (at, name, flags, mask, status))
 
 OLD_STAT(__xstat, AT_FDCWD, 0, (int version, const char* name, struct stat* status))
 OLD_STAT(__xstat64, AT_FDCWD, 0, (int version, const char* name, struct stat* status))

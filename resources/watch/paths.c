@@ -64,6 +64,19 @@ int noteRemoval(int result, const char* kind, int folder, const char* name, Earl
     return result;
 }
 
+void noteStatus(int folder, const char* name, mode_t mode, long long modifiedSeconds) {
+    char path[PATH_MAX];
+    if (S_ISREG(mode)) noteNamed(0, "tested", folder, name);
+    if (S_ISDIR(mode) && counts(0, folder, name, path))
+        noteChange("dated", path, 'd', (Earlier){0, modifiedSeconds * 1000000000LL});
+}
+
+int noteTouch(int result, int folder, const char* name, Earlier earlier) {
+    char path[PATH_MAX];
+    if (earlier.size >= 0 && counts(result, folder, name, path)) noteWrite(path, 'a', earlier);
+    return result;
+}
+
 int noteMade(int result, int folder, const char* name) {
     char path[PATH_MAX];
     if (result == 0 && isWatching() && absolutePath(folder, name, path))

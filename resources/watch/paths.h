@@ -2,6 +2,7 @@
 #pragma once
 
 #include <limits.h>
+#include <sys/types.h>
 
 #include "notes.h"
 
@@ -26,3 +27,9 @@ void noteWrite(const char* path, char how, Earlier earlier);
 int noteNamed(int result, const char* kind, int folder, const char* name);
 int noteRemoval(int result, const char* kind, int folder, const char* name, Earlier earlier);
 int noteMade(int result, int folder, const char* name);
+
+/// To give a file another time counts as appending nothing to it.
+int noteTouch(int result, int folder, const char* name, Earlier earlier);
+
+/// After a call of `stat` that worked. A job may go on to delete a folder for its age.
+void noteStatus(int folder, const char* name, mode_t mode, long long modifiedSeconds);

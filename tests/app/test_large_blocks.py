@@ -77,3 +77,30 @@ try: bytearray(1 << 60)
 except MemoryError: print("refused")
 """
     assert assert_unchanged(tmp_path, START + source) == "16 default_allocator\nrefused\n"
+
+
+def test_a_list_of_small_objects_is_not_taken_for_the_table_that_it_becomes(tmp_path):
+    source = """\
+import pyarrow
+for _ in range(8):
+    texts = [str(number) * 3 for number in range(400_000)]
+    kept.append(pyarrow.array(texts))
+    del texts
+"""
+    recorded(tmp_path, START + source)
+    raised = raised_in(tmp_path)
+    assert raised.get("job.py:4", 0) < 50 and raised["job.py:5"] > 55
+
+
+def test_the_package_may_be_imported_twice(tmp_path):
+    source = """\
+import os, sys
+for _ in range(2):
+    import stagescope_recorder
+    sys.path.append(os.path.dirname(stagescope_recorder.__path__[0]))
+    with stagescope_recorder.stage("inner"): block = bytes(1 << 20)
+    for name in [name for name in sys.modules if name.startswith("stagescope_recorder")]: del sys.modules[name]
+    if os.fork() == 0: os._exit(0)
+print("done")
+"""
+    assert recorded(tmp_path, source).stdout == "done\n"

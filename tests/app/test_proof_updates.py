@@ -7,7 +7,7 @@ import time
 
 import pytest
 from program import python, write
-from proving import DIFFERS, NOT_PROVEN, proof
+from proving import DIFFERS, NOT_PROVEN, PROVEN, proof
 from recording import recorded
 
 CAUGHT = (NOT_PROVEN, DIFFERS)
@@ -251,16 +251,72 @@ def test_a_time_that_the_job_gives_to_a_file_counts(tmp_path):
     check(tmp_path, source, ("copy2", "copy"))
 
 
-@pytest.mark.parametrize("use", ["helpers.rare()", "from helpers import rare", "helpers.Box().rare()"])
-def test_a_deleted_function_that_another_file_still_names(tmp_path, use):
-    rare = "def rare(*_): return 1\n"
-    before = f"class Box:\n    size = 1\n{'    ' * ('Box' in use)}{rare}"
-    write(tmp_path / "helpers.py", before)
-    recorded(tmp_path, f"import helpers, sys\nif len(sys.argv) > 1:\n    {use}\nprint('done')\n")
-    write(tmp_path / "helpers.py", "class Box:\n    size = 1\n")
-    assert "job.py:3" in proof(tmp_path, code=NOT_PROVEN)
+HELPERS = (
+    "def rare(): pass\nclass A:\n    def close(self): pass\nclass B:\n    size = 1\n    def close(s): pass\n"
+)
 
 
-def test_a_socket_that_the_job_makes_and_removes_is_no_output(tmp_path):
-    source = "import os, socket\nsocket.socket(socket.AF_UNIX).bind('door'); os.remove('door')\nprint(1)\n"
+@pytest.mark.parametrize(
+    ("start", "use", "code"),
+    [
+        ("import helpers as h", "h.rare()", NOT_PROVEN),
+        ("import helpers", "from helpers import rare", NOT_PROVEN),
+        ("from helpers import *", "rare()", NOT_PROVEN),
+        ("import helpers", "helpers.B().close()", NOT_PROVEN),
+        ("import helpers", "sys.rare()", PROVEN),
+    ],
+)
+def test_a_deleted_function_that_another_file_still_names(tmp_path, start, use, code):
+    write(tmp_path / "helpers.py", HELPERS)
+    recorded(tmp_path, f"import sys; {start}\nif len(sys.argv) > 1:\n    {use}\nprint('done')\n")
+    write(tmp_path / "helpers.py", "".join(HELPERS.splitlines(True)[1:-1]))
+    assert ("job.py:3" in proof(tmp_path, code=code)) == (code == NOT_PROVEN)
+
+
+@pytest.mark.parametrize(
+    "removal",
+    [
+        "if 30 * os.path.islink(entry) == 30: os.remove(entry)",
+        "if 30 * os.path.isdir(entry) == 30: os.rename(entry, 'done')",
+    ],
+)
+def test_a_removal_that_the_old_source_does_not_repeat_proves_nothing(tmp_path, removal):
+    (tmp_path / "old/a").mkdir(parents=True)
+    (tmp_path / "old/b").symlink_to("nowhere")
+    source = f"import glob, os\nfor entry in glob.glob('old/*'):\n    {removal}\nprint('done')\n"
+    recorded(tmp_path, source)
+    assert "put it back" in proof(tmp_path, source.replace("30 *", "300 *"), code=NOT_PROVEN)
+
+
+def test_folders_that_were_removed_for_their_age_come_back_as_old(tmp_path):
+    for days in (1, 40, 90):
+        os.utime(write(tmp_path / f"old/{days}/deep/data", "x").parents[1], (0, time.time() - days * 86400))
+    source = "import glob, os, shutil, time\nfor entry in glob.glob('old/*'):\n"
+    source += (
+        "    if time.time() - os.path.getmtime(entry) > 30 * 86400: shutil.rmtree(entry)\nprint('done')\n"
+    )
+    check(tmp_path, source, ("30 *", "60 *"))
+
+
+@pytest.mark.parametrize("touch", ["pathlib.Path('_SUCCESS').touch()", "os.system('touch _SUCCESS')"])
+def test_a_marker_that_is_only_touched_is_an_output(tmp_path, touch):
+    os.utime(write(tmp_path / "_SUCCESS", ""), (0, 10**9))
+    check(tmp_path, f"import os, pathlib\n{touch}\nprint('done')\n", (touch, ""))
+
+
+def test_values_are_tried_in_a_job_that_refuses_others(tmp_path):
+    start = "import sqlite3\nrun = sqlite3.connect('w.db', isolation_level=None).execute\n"
+    made = "run('create table t(status, code)'); run(\"insert into t values ('void', 1), ('a', 50), ('b', 2), ('a', 3)\")"
+    python("-c", start + made, cwd=tmp_path)
+    source = start + (
+        "run(\"delete from t where status = 'void'\")\nrun('delete from t where code in (40, 50)')\n"
+        "for (status,) in run('select status from t').fetchall(): {'a': 1, 'b': 2}[status]\n"
+        "run(\"insert into t values ('a', 1)\")\n"
+    )
+    check(tmp_path, source, ("'void'", "'voided'"), ("50)", "55)"))
+
+
+@pytest.mark.parametrize("then", ["os.remove('door')", "pass"])
+def test_a_socket_that_the_job_makes_is_no_output(tmp_path, then):
+    source = f"import os, socket\nsocket.socket(socket.AF_UNIX).bind('door'); {then}\nprint(1)\n"
     check(tmp_path, source, ("print(1)", "print(2)"))

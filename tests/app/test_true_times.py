@@ -359,3 +359,35 @@ def test_the_shares_of_advice_leave_out_what_went_to_other_programs(tmp_path):
     assert (
         int(re.search(r"lost to other programs, and other hot lines (\d+)", " ".join(said.split()))[1]) > 70
     )
+
+
+def test_native_work_goes_to_the_await_that_waits_for_it(tmp_path):
+    source = """
+        import asyncio, time, polars as pl
+        table = pl.select(k=pl.int_range(6_000_000) * 7919 % 1000003).lazy()
+        async def beat(): await asyncio.sleep(100)
+        async def main():
+            task, start = asyncio.create_task(beat()), time.process_time()
+            for _ in range(4): await table.sort("k").unique().collect_async()
+            print(time.process_time() - start)
+        asyncio.run(main())
+        """
+    used = float(recorded(tmp_path, source).stdout)
+    lines = lines_of(tmp_path)
+    assert 0.6 * used < lines["job.py:6"]["working_seconds"] < 1.5 * used
+    assert lines.get("job.py:3", {}).get("working_seconds", 0) < 0.05
+
+
+@pytest.mark.parametrize("loop", ["asyncio", "uvloop"])
+def test_what_a_signals_handler_raises_while_tasks_are_listed_reaches_the_program(tmp_path, loop):
+    source = f"""
+        import asyncio, signal, uvloop
+        def late(*_): raise SystemExit(7)
+        signal.signal(signal.SIGALRM, late)
+        class Alarming(asyncio.Task):
+            def get_coro(self):
+                signal.raise_signal(signal.SIGALRM)
+        async def main(): await Alarming(asyncio.sleep(0.2))
+        {loop}.run(main())
+        """
+    recorded(tmp_path, source, code=7)

@@ -98,13 +98,16 @@ private:
         const FileState now(venue_.placeOf(path));
         Footprint& footprint = execution_.footprint;
         if (!touch.existed && now.exists()) footprint.created.insert(path);
-        if (touch.existed && touch.wasFolder && !now.exists()) footprint.removedFolders.insert(path);
+        if (touch.existed && touch.wasFolder && !now.exists())
+            footprint.removedFolders[path] = touch.earlierModified;
         if (!touch.existed && S_ISDIR(now.status.st_mode)) {
             const std::string name = names_.nameOf(path);
             if (name.find_first_of("./~") != 0 && patternOfName(name, execution_.span).empty())
                 execution_.foldersMade[path] = name;
         }
         if (now.exists() && !S_ISREG(now.status.st_mode) && !S_ISLNK(now.status.st_mode)) return;
+        // In a rehearsal, a link stands for a socket.
+        if (std::error_code gone; S_ISLNK(now.status.st_mode) && fs::is_socket(now.place, gone)) return;
         if (touch.existed && touch.wasOpenedForUpdate && !touch.wasReplaced && now.exists())
             footprint.openedForUpdate.insert(path);
         if (isCompanion(path)) return;
@@ -165,13 +168,15 @@ private:
 
     void addOutput(const Path& path, const Touch& touch, const FileState& now) {
         const Action action = actionOf(touch, now);
-        SeenOutput output{.path = path,
-                          .place = now.place,
-                          .offset = action == Action::Appended ? touch.earlierSize : 0,
-                          .existed = touch.existed,
-                          .stage = touch.stage,
-                          .changedAt = now.modified(),
-                          .permissions = now.status.st_mode & ACCESSPERMS};
+        SeenOutput output{
+            .path = path,
+            .place = now.place,
+            .offset = action == Action::Appended ? touch.earlierSize : 0,
+            .existed = touch.existed,
+            .stage = touch.stage,
+            .changedAt = now.modified(),
+            .permissions = now.status.st_mode & ACCESSPERMS,
+            .isWrittenAfresh = (touch.wasReplaced || !touch.existed) && !touch.hasEarlierContent()};
         const std::string name = names_.nameOf(path);
         try {
             if (S_ISREG(now.status.st_mode)) output.note = Digest::ofFile(now.place, output.offset);

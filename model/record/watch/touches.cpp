@@ -25,6 +25,7 @@ public:
 
     void add(const Note& note) {
         if (note.kind == "read" || note.kind == "tested") addLook(note);
+        if (note.kind == "dated") timesOfFolders_.try_emplace(entryOf(note.subject), Earlier(note).modified);
         if (note.kind == "write") addWrite(note);
         if (note.kind.starts_with("removed")) addRemoval(note);
         if (note.kind == "moved") addMove(note);
@@ -91,7 +92,8 @@ private:
     }
 
     void addRemoval(const Note& note) {
-        Touch& touch = change(entryOf(note.subject), note);
+        const Path path = entryOf(note.subject);
+        Touch& touch = change(path, note);
         const bool isFolder = note.kind == "removed-folder";
         if (const Earlier earlier(note); !touch.mayHaveChanged() && !touch.wasRead && earlier.size >= 0) {
             touch.earlierSize = earlier.size;
@@ -100,6 +102,7 @@ private:
         if (!touch.wasRemoved) {
             touch.isOnlyDeleted = !isFolder;
             touch.wasFolder = isFolder;
+            if (isFolder) touch.earlierModified = timesOfFolders_[path];
         }
         if (isFolder) touch.wasRead = false;  // it was opened to be listed
         touch.wasRemoved = true;
@@ -133,6 +136,7 @@ private:
 
     Venue& venue_;
     std::map<Path, Path> folders_;
+    std::map<Path, std::int64_t> timesOfFolders_;  // when the command first asked
 };
 
 }  // namespace

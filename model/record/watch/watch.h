@@ -18,6 +18,7 @@ struct SeenOutput {
     std::optional<std::string> stage;
     std::int64_t changedAt = 0;  // in nanoseconds since 1970
     unsigned permissions = 0;
+    bool isWrittenAfresh = false;  // and not changed in place, or moved here
 };
 
 struct SeenInput {
@@ -43,7 +44,7 @@ struct Footprint {
     Connections connections;
     std::map<Path, EarlierFile> replaced;
     std::set<Path> updated;
-    std::set<Path> removedFolders;
+    std::map<Path, std::int64_t> removedFolders;  // with their times, as in EarlierFile
 };
 
 struct AskedVariables {

@@ -24,7 +24,9 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         from .varied_copies import make_copy
 
         files, name = request["files"], request["variation"]
-        variation = VARIATIONS.get(name) or Variation.planting(named_values(request["edits"]))
+        variation = VARIATIONS.get(name) or Variation.planting(
+            named_values(request["edits"], name == "values of edited lines")
+        )
         return {
             "made": [
                 make_copy(file_source(one["name"], one), variation, path_in(one["copy"])) for one in files

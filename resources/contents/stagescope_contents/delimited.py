@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
@@ -67,6 +68,11 @@ def read_csv(source: Source) -> Iterator[Part]:
         start = csv.reader(io.StringIO(decode(head).lstrip("\ufeff"), newline=""), delimiter=delimiter)
         rows = parse(whole_lines(source), delimiter)
         table = grid_table(rows, list(islice(start, SAMPLE_ROWS)), starts_with_sample=whole is source)
-        return table._replace(facts={"the delimiter differs": delimiter})
+        return table._replace(
+            facts={
+                "the delimiter differs": delimiter,
+                "only one has a byte order mark": str(head.startswith(BOM_UTF8)),
+            }
+        )
 
     yield Part((), lambda: canonical(source, delimiter), load)

@@ -8,7 +8,7 @@ from typing import Any
 
 from .sources import path_in
 
-IN_QUERY = re.compile(r"""'([^']*)'|"([^"]*)"|[<=>]\s*(-?\d{1,15})\b""")
+IN_QUERY = re.compile(r"""'([^']*)'|"([^"]*)"|[<=>(,\s](-?\d{1,9})\b""")
 MOST_VALUES = 200
 
 
@@ -18,15 +18,16 @@ def values_in(source: bytes) -> Iterator[tuple[int, Any]]:
         match node:
             case ast.UnaryOp(ast.USub(), ast.Constant(int(number) | float(number))):
                 yield node.lineno, -number
-            case ast.Constant(str(text)) if inside := IN_QUERY.findall(text):
-                for single, double, digits in inside:
+            case ast.Constant(str(text)) if re.search("[<=>(]", text) and IN_QUERY.search(text):
+                for single, double, digits in IN_QUERY.findall(text):
                     yield node.lineno, int(digits) if digits else single or double
             case ast.Constant(value) if type(value) in (str, int, float):
                 yield node.lineno, value
 
 
-def named_values(edits: list[dict[str, str]]) -> list[Any]:
-    """A file may have few rows. So those that the edit took out or put in come first, and then those on its lines."""
+def named_values(edits: list[dict[str, str]], of_edited_lines: bool) -> list[Any]:
+    """Those of the old source's edited lines, or else the rest. A file may have few rows, so those that the edit took
+    out or put in come first."""
     ranked = []
     for edit in edits:
         with suppress(OSError, SyntaxError, ValueError), open(path_in(edit["path"]), "rb") as stream:
@@ -35,7 +36,9 @@ def named_values(edits: list[dict[str, str]]) -> list[Any]:
                 lines, other_lines = source.splitlines(), set(other.splitlines())
                 other_values = {value for _, value in values_in(other)}
                 for line, value in values_in(source):
-                    ranked.append((value in other_values, lines[line - 1] in other_lines, value))
+                    is_edited = lines[line - 1] not in other_lines
+                    if (is_edited and source is old) == of_edited_lines:
+                        ranked.append((value in other_values, not is_edited, value))
     values = (value for *_, value in sorted(ranked, key=lambda entry: entry[:2]))
     fitting = (value for value in values if (len(value) < 60 if type(value) is str else abs(value) < 2**31))
     return list(dict.fromkeys(fitting))[:MOST_VALUES]

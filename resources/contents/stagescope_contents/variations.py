@@ -24,9 +24,7 @@ class Variation(NamedTuple):
     rows: slice  # that are kept
     changes_text: bool = False  # and dates, or else numbers
     makes_gaps: bool = False  # instead, which a job may have filled in
-    planted: dict[str | None, list[Any]] | None = (
-        None  # by kind, the values that the rows get in turn instead
-    )
+    planted: dict[str | None, list[Any]] | None = None  # by kind, a value for each of the first rows instead
 
     @staticmethod
     def planting(values: list[Any]) -> "Variation":
@@ -40,8 +38,8 @@ class Variation(NamedTuple):
 
     def other(self, cell: Any, row: int = 0) -> Any:
         if self.planted is not None:
-            values = self.planted.get(kind_of(cell))
-            return type(cell)(values[row % len(values)]) if values else cell
+            values = self.planted.get(kind_of(cell), [])
+            return type(cell)(values[row]) if row < len(values) else cell
         if isinstance(cell, bool):
             return cell
         if isinstance(cell, int | float | Decimal):
@@ -56,8 +54,10 @@ class Variation(NamedTuple):
             return f"{int(cell[:4]) - YEARS_BACK:04}{cell[4:]}"
         return f" {cell.swapcase()}x" if isinstance(cell, str) and cell else cell
 
-    def steady_columns(self, row: int, columns: int) -> int:
+    def steady_columns(self, row: int, columns: int, first_is_text: bool) -> int:
         """A row must keep its key to meet the job's own. That is likely to be in its first columns."""
+        if self.planted is not None and first_is_text:
+            return 0
         return (1, max(1, columns - 1), 0)[row % 3] if self.changes_text else 1
 
     def is_gap(self, row: int, place: int, columns: int) -> bool:
@@ -67,7 +67,7 @@ class Variation(NamedTuple):
     def other_row(self, row: int, cells: Sequence[Any]) -> list[Any]:
         if self.makes_gaps:
             return [None if self.is_gap(row, place, len(cells)) else cell for place, cell in enumerate(cells)]
-        steady = self.steady_columns(row, len(cells))
+        steady = self.steady_columns(row, len(cells), bool(cells) and kind_of(cells[0]) == "text")
         return [*cells[:steady], *(self.other(cell, row) for cell in cells[steady:])]
 
     def of_rows(self, rows: Sequence[Sequence[Any]]) -> list[list[Any]]:

@@ -12,8 +12,9 @@ from typing import Any
 from .databases import quoted
 from .delimited import guess_delimiter
 from .formats import reader_for
+from .named_values import MOST_VALUES
 from .sources import Source, decode
-from .variations import YEARS_BACK, Variation
+from .variations import YEARS_BACK, Variation, kind_of
 
 Run = Callable[..., Any]
 
@@ -96,9 +97,15 @@ def vary_workbook(source: Source, variation: Variation, copy: str) -> None:
 def vary_table(run: Run, table: str, row: str, others: dict[str, str | None], variation: Variation) -> None:
     """`row` is SQL for a row's number, and `others` has SQL for the other value of each column."""
     kept = variation.rows
+    first = run(f"SELECT * FROM {table} LIMIT 1").fetchall()
+    first_is_text = bool(first) and kind_of(first[0][0]) == "text"
     statements = [f"DELETE FROM {table} WHERE {kept.stop == 0} OR {row} % {kept.step} != {kept.start}"]
     for place, (column, other) in enumerate(others.items()):
-        kinds = [str(kind) for kind in range(3) if place >= variation.steady_columns(kind, len(others))]
+        kinds = [
+            str(kind)
+            for kind in range(3)
+            if place >= variation.steady_columns(kind, len(others), first_is_text)
+        ]
         if variation.makes_gaps:
             turn = f"{row} % {len(others) - 1} = {len(others) - 1 - place}"
             statements += [f"UPDATE {table} SET {column} = NULL WHERE {turn}"] if place > 0 else []
@@ -120,7 +127,7 @@ def vary_sqlite(source: Source, variation: Variation, copy: str) -> None:
                 private.execute("PRAGMA wal_checkpoint").fetchall()
         shutil.copyfile(path, copy)
     with closing(sqlite3.connect(copy, isolation_level=None)) as database:
-        numbers: dict[tuple[Any, ...], int] = {}  # Of the rows of a table that has no rowid, by their keys.
+        numbers: dict[tuple[Any, ...], int] = {}  # Of the rows of a table, by their keys.
         database.create_function("other", 2, variation.other)
         database.create_function("number_of", -1, lambda *key: numbers.get(key, 0))
         run = database.execute
@@ -130,16 +137,16 @@ def vary_sqlite(source: Source, variation: Variation, copy: str) -> None:
                 run(f"DROP INDEX {quoted(name)}")  # The job may be what made it.
             if kind == "table":
                 columns = [quoted(one) for (one,) in run("SELECT name FROM pragma_table_info(?)", [name])]
-                row = "abs(rowid - 1)"
+                keys = ["rowid"]
                 if re.search(r"WITHOUT\s+ROWID", sql, re.IGNORECASE):
                     keys = [
                         quoted(one)
                         for (one,) in run("SELECT name FROM pragma_table_info(?) WHERE pk", [name])
                     ]
-                    row = f"number_of({', '.join(keys)})"
-                    found = run(f"SELECT {', '.join(keys)} FROM {quoted(name)}")
-                    numbers.clear()
-                    numbers.update((key, number) for number, key in enumerate(found))
+                row = f"number_of({', '.join(keys)})"
+                found = run(f"SELECT {', '.join(keys)} FROM {quoted(name)}")
+                numbers.clear()
+                numbers.update((key, number) for number, key in enumerate(found))
                 others: dict[str, str | None] = {column: f"other({column}, {row})" for column in columns}
                 vary_table(run, quoted(name), row, others, variation)
 
@@ -147,14 +154,14 @@ def vary_sqlite(source: Source, variation: Variation, copy: str) -> None:
 def vary_duckdb(source: Source, variation: Variation, copy: str) -> None:
     import duckdb
 
-    def other(column: str, kind: str, is_number: bool) -> str | None:
+    def other(first_rows: list[int], column: str, kind: str, is_number: bool) -> str | None:
         if variation.planted is not None:
             values = variation.planted.get(
                 "number" if is_number else "text" if kind == "VARCHAR" else "date", []
             )
             texts = ", ".join("'" + str(value).replace("'", "''") + "'" for value in values)
             return (
-                f"coalesce(TRY_CAST([{texts}][rowid % {len(values)} + 1] AS {kind}), {column})"
+                f"coalesce(TRY_CAST([{texts}][list_position({first_rows}, rowid)] AS {kind}), {column})"
                 if values
                 else None
             )
@@ -176,8 +183,12 @@ def vary_duckdb(source: Source, variation: Variation, copy: str) -> None:
                 "WHERE table_oid = ? ORDER BY column_index",
                 [oid],
             ).fetchall()
-            others = {quoted(column): other(quoted(column), *traits) for column, *traits in columns}
-            vary_table(run, f"{quoted(schema)}.{quoted(name)}", "rowid", others, variation)
+            table = f"{quoted(schema)}.{quoted(name)}"
+            first_rows = [row for (row,) in run(f"SELECT rowid FROM {table} LIMIT {MOST_VALUES}").fetchall()]
+            others = {
+                quoted(column): other(first_rows, quoted(column), *traits) for column, *traits in columns
+            }
+            vary_table(run, table, "rowid", others, variation)
 
 
 BY_READER = {
