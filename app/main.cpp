@@ -2,7 +2,7 @@
 
 #include "app/command_line.h"
 #include "app/terminal.h"
-#include "model/record/supervisor.h"
+#include "model/record/processes/supervisor.h"
 
 int main(int argc, char** argv) {
     using namespace stagescope;

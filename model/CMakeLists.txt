@@ -1,8 +1,8 @@
 # One library a folder, named after it. Each links only what it uses; tests/app/test_structure.py holds the includes to that.
 function(add_layer folder)
   get_filename_component(name ${folder} NAME)
-  if(folder MATCHES "^(trace|import)$")  # their subfolders are targets of their own
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(folder MATCHES "^(trace|import)$")  # their other subfolders are targets of their own
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/query/*.cpp)
   else()
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   endif()
@@ -61,12 +61,12 @@ add_layer(import ${importers} PkgConfig::archive ZLIB::ZLIB)
 
 pkg_check_modules(git2 REQUIRED IMPORTED_TARGET libgit2)
 add_layer(source stagescope_run PkgConfig::git2 PkgConfig::archive)
-add_layer(queries stagescope_import stagescope_source)
+add_layer(queries stagescope_dftracer stagescope_source)
 find_package(OpenSSL REQUIRED)
 add_layer(record stagescope_daffodil stagescope_recording stagescope_source ZLIB::ZLIB OpenSSL::Crypto)
 target_link_libraries(stagescope_record PRIVATE ${re2_LINK_LIBRARIES})  # its flags would spoil the precompiled headers
 add_layer(proof stagescope_record)
-add_layer(compare stagescope_queries stagescope_proof)
+add_layer(compare stagescope_queries stagescope_proof stagescope_import)
 
 find_package(yaml-cpp REQUIRED)
 add_layer(optimize stagescope_source yaml-cpp)

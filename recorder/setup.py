@@ -21,8 +21,9 @@ setup(
     ext_modules=[
         Extension(
             "stagescope_recorder._native",
-            sorted(glob("native/*.cpp")),
-            depends=glob("native/*.h"),
+            sorted(glob("native/**/*.cpp", recursive=True)),
+            include_dirs=["native"],
+            depends=glob("native/**/*.h", recursive=True),
             py_limited_api=True,
             extra_compile_args=["-std=c++17", "-O2", "-g0", "-fvisibility=hidden"],
             extra_link_args=[*own_library, "-Wl,--version-script=native/exports.map", "-ldl", "-pthread"],

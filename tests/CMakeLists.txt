@@ -47,7 +47,7 @@ foreach(name table_bench flame_bench)
 endforeach()
 
 # The command line is tested from Python, where the real Daffodil is at hand.
-file(GLOB scripts CONFIGURE_DEPENDS app/test_*.py)
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS app/test_*.py)
 foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
   add_test(NAME ${name} COMMAND ${python} -B -m pytest ${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

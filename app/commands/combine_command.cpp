@@ -1,10 +1,10 @@
 // `stagescope combine`.
 #include "app/commands/commands.h"
 #include "app/terminal.h"
-#include "model/import/daffodil/figures.h"
 #include "model/import/daffodil/writer.h"
 #include "model/import/recording/merge.h"
 #include "model/report/run_report.h"
+#include "model/run/tally/table_calls.h"
 
 namespace stagescope {
 namespace {
@@ -22,14 +22,14 @@ int run(const Options& options) {
     const Scope scope = scopeForCommand(options.input);
     const std::string report =
         reportFile(scope, {options.top.value_or(ReportOptions().top), options.compareStages});
-    const bool hasProfiles = daffodil::hasProfiles(*scope.run);
+    const bool hasProfiles = tally::hasCallsOf(libraries::daffodil, *scope.run);
     const bool hasRecordings = scope.run->has(topics::recordings);
     if (!options.data.empty() && !hasProfiles && !hasRecordings)
         throw Failure("--data combines Daffodil profiles and recordings, and the run has none");
     std::vector<Output> outputs;
     if (!options.report.empty()) outputs.push_back({options.report, report});
     if (!options.data.empty() && hasProfiles)
-        outputs.push_back({options.data, daffodil::writeProfile(daffodil::profileOf(scope))});
+        outputs.push_back({options.data, daffodil::writeProfile(scope)});
     if (!options.data.empty() && hasRecordings)
         outputs.push_back(recording::mergedBeside(options.data, scope));
     saveFiles(outputs, scope.run->inputs);

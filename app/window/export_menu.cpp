@@ -1,10 +1,9 @@
 #include "app/window/export_menu.h"
 
 #include "model/document/render.h"
-#include "model/import/daffodil/figures.h"
-#include "model/import/daffodil/writer.h"
-#include "model/import/speedscope/writer.h"
 #include "model/report/diff_report.h"
+#include "model/report/exports.h"
+#include "model/run/tally/table_calls.h"
 #include "model/table/export.h"
 #include "views/dialogs/report_dialog.h"
 #include "views/dialogs/save_as.h"
@@ -33,7 +32,7 @@ ExportMenu::ExportMenu(Session& session, Workspace& workspace, QWidget* window)
     const auto enable = [this, diff] {
         for (QAction* action : actions()) action->setEnabled(session_.scope() != nullptr);
         findChild<QAction*>("exportCombined")
-            ->setEnabled(session_.scope() && daffodil::hasProfiles(*session_.scope()->run));
+            ->setEnabled(session_.scope() && tally::hasCallsOf(libraries::daffodil, *session_.scope()->run));
         diff->setEnabled(session_.baseline() != nullptr);
         menuAction()->setEnabled(session_.scope() != nullptr);
     };
@@ -61,14 +60,13 @@ void ExportMenu::exportReport() {
 
 void ExportMenu::exportCombined() {
     save("combined.md", {"Markdown (*.md)"}, [run = session_.scope()->run](const QString&) {
-        return [run] { return daffodil::writeProfile(daffodil::profileOf(Scope::of(run))); };
+        return [run] { return asDaffodilProfile(Scope::of(run)); };
     });
 }
 
 void ExportMenu::exportSpeedscope() {
-    save("run.speedscope.json", {"Speedscope (*.json)"}, [scope = session_.scope()](const QString&) {
-        return [scope] { return speedscope::writeFile(*scope); };
-    });
+    save("run.speedscope.json", {"Speedscope (*.json)"},
+         [scope = session_.scope()](const QString&) { return [scope] { return asSpeedscopeFile(*scope); }; });
 }
 
 void ExportMenu::exportDiff() {

@@ -6,10 +6,10 @@
 #include "model/advice/hot_lines.h"
 #include "model/advice/safe_rewrites.h"
 #include "model/advice/shared_lines.h"
-#include "model/import/daffodil/figures.h"
 #include "model/import/dftracer/figures.h"
-#include "model/import/recording/naming.h"
 #include "model/run/elapsed.h"
+#include "model/run/recorded/naming.h"
+#include "model/run/tally/table_calls.h"
 #include "model/source/syntax.h"
 
 namespace stagescope::advice {
@@ -20,17 +20,17 @@ constexpr double neverWorthIt = 0.02;
 constexpr double worthwhileShare = 0.02;
 constexpr double worthwhileBytes = 5 << 20;
 
-std::string oldestDaffodil(const daffodil::Profile& stage) {
+std::string oldestDaffodil(const tally::LibraryCalls& stage) {
     QVersionNumber oldest;
-    for (const daffodil::ProcessRow& process : stage.byStage->processes) {
-        const auto used = QVersionNumber::fromString(QString::fromUtf8(stage.name(process.daffodil)));
+    for (const tally::ProcessRow& process : stage.byStage->processes) {
+        const auto used = QVersionNumber::fromString(QString::fromUtf8(stage.name(process.version)));
         if (!used.isNull() && (oldest.isNull() || used < oldest)) oldest = used;
     }
     return oldest.toString().toStdString();
 }
 
 /// Sites are named as the run names them, which an edit may have outdated.
-std::string noteOnEdits(Sources& sources, const CallPath& path) {
+std::string noteOnEdits(Sources& sources, const LinePath& path) {
     const auto lineNow = [&](const Step& step) { return sources.find(step.module)->lineNow(step.line); };
     if (path.empty() || path.front().line == 0) return {};
     const std::optional<int> now = lineNow(path.front());
@@ -79,7 +79,7 @@ public:
           facts_(Facts::of(scope, elapsed)),
           program_(facts_, sources, modules),
           stage_{facts_, program_, names, dftracer::tracesOf(scope),
-                 oldestDaffodil(daffodil::profileOf(scope))} {}
+                 oldestDaffodil(tally::tableCallsOf(scope).of(libraries::daffodil))} {}
 
     std::vector<Finding> findings() && {
         for (const Rule* rule : rules()) {
@@ -89,7 +89,9 @@ public:
                 continue;
             }
             for (const Site& site : facts_.sites) {
-                if (site.calls == 0 || taken_.sites.contains(&site)) continue;
+                if (site.calls == 0 || (rule->library && site.library != rule->library) ||
+                    taken_.sites.contains(&site))
+                    continue;
                 if (std::optional<Sighting> sighting = rule->atSite(stage_, site))
                     add(*rule, std::move(*sighting));
             }
@@ -132,7 +134,8 @@ private:
         if (finding.patch && !sighting.sites.empty() && !sighting.countsOwnCode)
             shared_.addPatch(finding.id, *(sighting.patched ? sighting.patched : sighting.sites.front()),
                              sighting.cause);
-        if (sighting.sites.empty() || !sighting.sites.front()->isOfPandas()) finding.key = rule.key;
+        if (sighting.sites.empty() || sighting.sites.front()->library == &libraries::daffodil)
+            finding.key = rule.key;
         if (!facts_.isRecorded && !sighting.inferred.empty())
             finding.evidence += fmt::format(
                 " A plain profile does not say {}; that is inferred from the counts.", sighting.inferred);
@@ -164,7 +167,7 @@ private:
     SharedLines& shared_;
     Facts facts_;
     Program program_;
-    Stage stage_;
+    Subject stage_;
     Taken taken_;
     std::vector<Finding> findings_;
 };
@@ -189,7 +192,7 @@ Advice adviceFor(const Scope& scope, Sources& sources) {
     for (const Scope& stage : scope.eachStage()) {
         const auto known = elapsed.ofStages.find(*stage.selection.stage);
         const double taken =
-            known != elapsed.ofStages.end() ? known->second : daffodil::profileOf(stage).processSeconds();
+            known != elapsed.ofStages.end() ? known->second : tally::tableCallsOf(stage).processSeconds();
         const double lost = secondsLostToOthers(stage, taken);
         const double seconds = taken - lost;
         advice.lostToOthers += lost;

@@ -27,7 +27,7 @@ std::vector<Sighting> hotLines(const Facts& facts, const Taken& taken, double el
     std::map<Step, Parts> lines;
     for (const Site& site : facts.sites) {
         if (!taken.sites.contains(&site))
-            lines[site.path.front()][(site.isOfPandas() ? "pandas' " : "Daf.") + site.method] += site.elapsed;
+            lines[site.path.front()][std::string(site.library->beforeMethod) + site.method] += site.elapsed;
     }
     for (const auto& [path, all] : facts.work) {
         for (const Work& work : all) {

@@ -8,7 +8,7 @@ namespace stagescope::advice {
 /// The time that findings already account for.
 struct Taken {
     std::map<const Site*, std::string> sites;  // with the id of the finding
-    std::set<CallPath> ownCode;
+    std::set<LinePath> ownCode;
 };
 
 extern const Rule hotLine;

@@ -17,7 +17,7 @@ public:
     void withdrawUnsuitedPatches(std::vector<Finding>& findings) const;
 
 private:
-    using Calls = std::pair<std::string, CallPath>;  // a method and a path
+    using Calls = std::pair<std::string, LinePath>;  // a method and a path
 
     std::multimap<Calls, std::string> findingOfCalls_;
     std::map<std::string, Calls> editedBy_;

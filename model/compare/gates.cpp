@@ -28,10 +28,11 @@ void refuseIncomplete(const Scope& scope) {
                 .action = othersMayBeWhole ? "Other stages can be checked one by one with --stage" : ""});
 }
 
-void refuseLostStages(const RunDiff& diff, const Table& stages, const std::vector<std::string>& mayBeGone) {
-    for (RowIndex row = 0; row < stages.rowCount(); ++row) {
-        const std::string_view stage = textOf(stages.at(row, "stage"));
-        const std::string_view judged = textOf(stages.at(row, "verdict"));
+void refuseLostStages(const RunDiff& diff, const Comparison& stages,
+                      const std::vector<std::string>& mayBeGone) {
+    for (const Comparison::Row& row : stages.rows) {
+        const std::string& stage = row.key;
+        const std::string_view judged = row.verdict;
         if (judged == verdict::incomplete) {
             throw Failure(fmt::format(
                 "The limits cannot be checked, as stage {} was not measured in the same way in both runs",
@@ -102,30 +103,31 @@ std::string rowsThatGrew(const RunDiff& diff, const std::string& stage, Metric m
         if (part == parts.end()) return {};
         metric = *part;
     }
-    const Table table = RunDiff{Scope::of(diff.before.run, {stage}), Scope::of(diff.after.run, {stage}),
-                                diff.sourcesBefore, diff.sourcesAfter}
-                            .table(metric.view);
+    const Comparison all = RunDiff{Scope::of(diff.before.run, {stage}), Scope::of(diff.after.run, {stage}),
+                                   diff.sourcesBefore, diff.sourcesAfter}
+                               .rowsOf(metric.view);
     // Where rows hold one another, as callers do, only their own figures tell them apart.
     std::string name(metric.viewColumn);
-    if (table.findColumn("self_" + name + "_change")) name.insert(0, "self_");
-    if (!table.findColumn(name + "_change")) return {};
-    const std::size_t change = table.column(name + "_change");
+    if (all.placeOf("self_" + name)) name.insert(0, "self_");
+    const std::optional<std::size_t> figure = all.placeOf(name);
+    if (!figure) return {};
     const double leastShare = varies(metric) ? usualNoise : 0;
-    const auto queued = table.findColumn("self_queued_seconds_change");
-    std::vector<std::pair<double, RowIndex>> rows;
-    for (RowIndex row = 0; row < table.rowCount(); ++row) {
-        const double lost = queued && name == "self_seconds" ? numberOf(table.at(row, *queued)) : 0;
-        const double grown = numberOf(table.at(row, change)) - lost;
-        if (grown >= growth / 10 && grown > leastShare * numberOf(table.at(row, name + "_before")))
-            rows.emplace_back(grown, row);
+    const auto queued = name == "self_seconds" ? all.placeOf("self_queued_seconds") : std::nullopt;
+    const auto growthOf = [](const FigureChange& change) {
+        return change.isComparable ? change.growth() : 0;
+    };
+    std::vector<std::pair<double, std::string_view>> rows;
+    for (const Comparison::Row& row : all.rows) {
+        const double grown = growthOf(row.changes[*figure]) - (queued ? growthOf(row.changes[*queued]) : 0);
+        if (grown >= growth / 10 && grown > leastShare * numberOf(row.changes[*figure].before))
+            rows.emplace_back(grown, row.key);
     }
-    std::ranges::stable_sort(rows, std::greater(), &std::pair<double, RowIndex>::first);
+    std::ranges::stable_sort(rows, std::greater(), &std::pair<double, std::string_view>::first);
+    const Column change{.unit = all.figures[*figure].unit, .change = true};
     std::vector<std::string> entries;
-    for (const auto& [grown, row] : std::span(rows).first(std::min<std::size_t>(3, rows.size()))) {
-        const Column& column = table.columns()[change];
-        entries.push_back(fmt::format("{} ({})", fmt::join(keyNames(table.key(row)), " "),
-                                      formatCell(cellOf(grown, column.unit), column)));
-    }
+    for (const auto& [grown, key] : std::span(rows).first(std::min<std::size_t>(3, rows.size())))
+        entries.push_back(fmt::format("{} ({})", fmt::join(keyNames(key), " "),
+                                      formatCell(cellOf(grown, change.unit), change)));
     return entries.empty() ? "" : " Grew most: " + joined(entries, ", ") + ".";
 }
 
@@ -155,20 +157,18 @@ void checkWholeCommands(const RunDiff& diff, const Metric& metric, const Gate& g
             "All stages together: " + growthInWords(metric, gate, change.before, change.after) + ".");
 }
 
-void check(const RunDiff& diff, const Table& stages, const EvidenceByStage& evidence, const Gate& gate,
-           GateResult& result) {
+void check(const RunDiff& diff, const Comparison& stages, const Gate& gate, GateResult& result) {
     const std::size_t exceededEarlier = result.exceeded.size();
     const Metric metric = metricOf(diff, gate);
     const std::string& name = metric.name();
-    if (!stages.findColumn(name + "_before")) throw noSuchFigure(gate);
+    const std::optional<std::size_t> figure = stages.placeOf(name);
+    if (!figure) throw noSuchFigure(gate);
     const KeySet needed = stagesThatNeed(diff, metric);
     bool inBefore = false;
     bool inAfter = false;
-    for (RowIndex row = 0; row < stages.rowCount(); ++row) {
-        const std::string stage(textOf(stages.at(row, "stage")));
-        const std::string_view judged = textOf(stages.at(row, "verdict"));
-        const Cell& before = stages.at(row, name + "_before");
-        const Cell& after = stages.at(row, name + "_after");
+    for (const auto& [stage, judged, changes, judgedBy, evidence] : stages.rows) {
+        const Cell& before = changes[*figure].before;
+        const Cell& after = changes[*figure].after;
         const bool isUnknown =
             (isAbsent(before) && judged != verdict::added) || (isAbsent(after) && judged != verdict::gone);
         if (isUnknown && needed.contains(stage))
@@ -181,8 +181,7 @@ void check(const RunDiff& diff, const Table& stages, const EvidenceByStage& evid
         if (!isPastLimit(metric, gate, numberOf(before), numberOf(after), repeats.contains(name))) continue;
         const std::string sentence =
             fmt::format("Stage {}: {}", stageLabel(stage), growthInWords(metric, gate, before, after));
-        if (evidence.contains(stage) &&
-            mayBeNoise(repeats, metric, evidence.at(stage), numberOf(before), numberOf(after))) {
+        if (evidence && mayBeNoise(repeats, metric, *evidence, numberOf(before), numberOf(after))) {
             result.doubtful.push_back(sentence +
                                       ", but that could be noise. More repeats, by --repeat, would tell.");
         } else {
@@ -219,11 +218,10 @@ GateResult checkGates(const RunDiff& diff, const std::vector<Gate>& gates,
     if (gates.empty()) return {};
     refuseIncomplete(diff.before);
     refuseIncomplete(diff.after);
-    const Table stages = diff.table("stages");
+    const Comparison stages = diff.stages();
     refuseLostStages(diff, stages, mayBeGone);
     GateResult result;
-    const EvidenceByStage evidence = diff.evidenceOfStages();
-    for (const Gate& gate : gates) check(diff, stages, evidence, gate, result);
+    for (const Gate& gate : gates) check(diff, stages, gate, result);
     return result;
 }
 

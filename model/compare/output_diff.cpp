@@ -66,7 +66,7 @@ OutputDiff OutputDiff::of(const RunDiff& diff) {
     const ProofNotes notes = proofNotesOf(before, after, diff.after.selection.stage, {diff.ignoredOutputs});
     const auto hasNotes = [](const Run& run) {
         return std::ranges::any_of(run.recordings,
-                                   [](const Recording& one) { return one.outputs.has_value(); });
+                                   [](const StageEntry& one) { return one.outputs.has_value(); });
     };
     return {tableOf(notes), hasNotes(before) || hasNotes(after) ? "Outputs: " + countsOf(notes) + "." : "",
             Verdict::of(notes)};

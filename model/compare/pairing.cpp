@@ -4,8 +4,8 @@
 
 #include "model/base/text.h"
 #include "model/compare/site_matching.h"
-#include "model/import/recording/naming.h"
 #include "model/queries/stacks/frame_groups.h"
+#include "model/run/recorded/naming.h"
 #include "model/run/spelling.h"
 
 namespace stagescope {

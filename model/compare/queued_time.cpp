@@ -1,6 +1,6 @@
 #include "model/compare/queued_time.h"
 
-#include "model/import/recording/queueing.h"
+#include "model/run/recorded/queueing.h"
 
 namespace stagescope {
 

@@ -1,6 +1,6 @@
 #include "model/compare/repeated_stages.h"
 
-#include "model/run/stage_notes.h"
+#include "model/run/manifest/stage_notes.h"
 
 namespace stagescope {
 namespace {

@@ -1,13 +1,11 @@
 // Compares any view of two runs, and gives each row a verdict.
 #pragma once
 
-#include "model/compare/verdict.h"
+#include "model/compare/comparison.h"
 #include "model/queries/views.h"
 #include "model/source/sources.h"
 
 namespace stagescope {
-
-using EvidenceByStage = std::map<std::string, Evidence, std::less<>>;
 
 /// A run beside its baseline.
 struct RunDiff {
@@ -21,8 +19,9 @@ struct RunDiff {
     /// comes first. A row that is in the later run has its key there. Throws UsageError.
     [[nodiscard]] Table table(std::string_view view) const;
 
-    /// For each stage that both runs have: what its verdict rests on.
-    [[nodiscard]] EvidenceByStage evidenceOfStages() const;
+    /// The same for code to read, of a view that has figures.
+    [[nodiscard]] Comparison rowsOf(std::string_view view) const;
+    [[nodiscard]] Comparison stages() const;
 
     /// Those of either run, and those that any run has.
     [[nodiscard]] std::vector<Metric> metrics() const;

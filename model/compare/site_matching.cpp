@@ -128,7 +128,7 @@ private:
 };
 
 bool hasManifestFor(const Run& run, std::string_view module) {
-    return std::any_of(run.recordings.begin(), run.recordings.end(), [&](const Recording& recording) {
+    return std::any_of(run.recordings.begin(), run.recordings.end(), [&](const StageEntry& recording) {
         return recording.sources.contains(std::string(module));
     });
 }

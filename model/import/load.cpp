@@ -8,7 +8,6 @@
 #include "model/import/archive.h"
 #include "model/import/find_files.h"
 #include "model/import/importers.h"
-#include "model/import/other_libraries.h"
 #include "model/import/stage_status.h"
 #include "model/import/unread_files.h"
 
@@ -73,11 +72,17 @@ private:
             }
         }
         std::vector<Problem> whyNothing;
+        std::vector<tally::Source> tableCalls;
         for (const Importer* importer : importers()) {
             if (!files.contains(importer)) continue;
-            Loading loading{
-                *run_,    std::move(files[importer]), found.passedOver, manifests_, progress, watched_,
-                previous_};
+            Loading loading{*run_,
+                            std::move(files[importer]),
+                            found.passedOver,
+                            tableCalls,
+                            manifests_,
+                            progress,
+                            watched_,
+                            previous_};
             std::erase_if(loading.passedOver,
                           [&](const Path& file) { return &importerOf(file) != importer; });
             if (previous_ && previous_->memos.contains(importer->files))
@@ -86,8 +91,8 @@ private:
             run_->memos[importer->files] = std::move(loading.memo);
             whyNothing.insert(whyNothing.end(), loading.whyNothing.begin(), loading.whyNothing.end());
         }
+        tally::addToRun(std::move(tableCalls), *run_);
         if (run_->figures.empty()) explainEmptyRun(whyNothing, found.files.size());
-        addCallsOfOtherLibraries(*run_);
         orderStages(*run_);
         noteUnreadFiles(*run_, found, manifests_);
         noteStageStatus(*run_, !found.folders.empty());
@@ -133,7 +138,7 @@ private:
                 if (!manifest.recordings.empty() || !manifest.leftovers.empty())
                     manifests_[folder] = manifest;
                 const Path home = std::filesystem::absolute(asUserKnowsIt(folder.native()));
-                for (Recording recording : manifest.recordings) {
+                for (StageEntry recording : manifest.recordings) {
                     for (auto& [module, source] : recording.sources)
                         source.file = (home / source.file).lexically_normal();
                     run_->recordings.push_back(std::move(recording));

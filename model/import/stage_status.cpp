@@ -13,7 +13,7 @@ class StatusWriter {
 public:
     explicit StatusWriter(Run& run) : run_(run) {}
 
-    void addEnding(const Recording& recording, bool wholeFolder) {
+    void addEnding(const StageEntry& recording, bool wholeFolder) {
         const std::string& stage = recording.stage;
         const bool hasFigures = std::count(run_.stages.begin(), run_.stages.end(), stage) > 0;
         if (!hasFigures && !wholeFolder) return;
@@ -73,7 +73,7 @@ public:
 private:
     [[nodiscard]] std::string whatBecameOfProcess(const std::string& stage) const {
         std::string text = "a process was killed or is still running";
-        for (const Recording& recording : run_.recordings) {
+        for (const StageEntry& recording : run_.recordings) {
             if (recording.stage == stage && recording.wasKilledForMemory)
                 text = "a process " + killedInWords(recording.wasKilledForMemory);
         }
@@ -110,7 +110,7 @@ private:
 
 void noteStageStatus(Run& run, bool wholeFolder) {
     StatusWriter writer(run);
-    for (const Recording& recording : run.recordings) writer.addEnding(recording, wholeFolder);
+    for (const StageEntry& recording : run.recordings) writer.addEnding(recording, wholeFolder);
     for (const std::string& stage : run.stages) {
         writer.explainMarks(stage);
         writer.markOtherGaps(stage);

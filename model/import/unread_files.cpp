@@ -21,7 +21,7 @@ std::multiset<std::pair<std::string, std::string>> unlistedProcesses(const Run& 
                                                                      const Manifests& manifests) {
     std::set<std::string> listedNames;
     for (const auto& [folder, manifest] : manifests) {
-        for (const Recording& recording : manifest.recordings) {
+        for (const StageEntry& recording : manifest.recordings) {
             if (recording.profiles)
                 listedNames.insert(recording.profiles->begin(), recording.profiles->end());
         }
@@ -46,7 +46,7 @@ void noteMissingFiles(Run& run, const FoundFiles& found, const Manifests& manife
     for (const Path& folder : found.folders) {
         const auto manifest = manifests.find(folderOf(folder / manifestName));
         if (manifest == manifests.end()) continue;
-        for (const Recording& recording : manifest->second.recordings) {
+        for (const StageEntry& recording : manifest->second.recordings) {
             const auto noteMissing = [&](const std::string& name) {
                 if (moved.contains(name)) return;
                 run.problems.push_back(
@@ -61,8 +61,10 @@ void noteMissingFiles(Run& run, const FoundFiles& found, const Manifests& manife
             for (const std::string& name : recording.profiles.value_or(std::vector<std::string>())) {
                 if (isThere(folder / name)) continue;
                 const auto isNamed = [&](const Process& process) {
+                    // A recording may have all that the profile beside it had.
+                    const bool isWhole = process.topics.contains(&topics::tableCalls);
                     return !process.id.empty() && process.topics.contains(&topics::recordings) &&
-                           name.ends_with(process.id + ".recording.json");
+                           name.find(process.id + (isWhole ? "" : ".recording.json")) != std::string::npos;
                 };
                 if (std::ranges::any_of(run.processes, isNamed)) continue;
                 // It may have been renamed, or added into a combined file. Its name ends in its pid.

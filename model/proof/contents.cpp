@@ -20,7 +20,7 @@ struct Outputs {
         for (SeenOutput& output : seen) {
             const double stamp = static_cast<double>(output.changedAt) / 1e9;
             const bool isOfClock = stamp > span.begin - slack && stamp < span.end + slack;
-            if (isOfClock || !output.isWrittenAfresh) output.changedAt = 0;
+            if (isOfClock || !output.hasTimeFromJob) output.changedAt = 0;
         }
     }
 
@@ -36,6 +36,13 @@ struct Outputs {
 bool isEqual(const SeenOutput* one, const SeenOutput* other) {
     return one && other && one->note.digest() == other->note.digest() && one->offset == other->offset &&
            one->permissions == other->permissions && one->changedAt == other->changedAt;
+}
+
+/// A job may reckon the time from the clock, as "in an hour". Its executions lie some minutes apart.
+bool isDatedOtherwise(const SeenOutput& old, const SeenOutput& again, const SeenOutput& edited) {
+    constexpr std::int64_t tenMinutes = 600'000'000'000;
+    const std::int64_t drift = std::abs(old.changedAt - again.changedAt);
+    return std::abs(old.changedAt - edited.changedAt) / 4 > (drift == 0 ? 0 : drift + tenMinutes / 4);
 }
 
 /// Those that it made below the working folder. Elsewhere libraries make some for themselves.
@@ -152,7 +159,7 @@ private:
             return {{.result = Result::Changed,
                      .detail = fmt::format("its permissions are {:o}, and were {:o}", edited->permissions,
                                            old->permissions)}};
-        if (old->changedAt == again->changedAt && old->changedAt != edited->changedAt)
+        if (isDatedOtherwise(*old, *again, *edited))
             return {{.result = Result::Changed, .detail = "it is given another time of last change"}};
         const bool canBeRead = !old->place.empty() && !again->place.empty() && !edited->place.empty();
         if (isEqual(old, again) && isEqual(old, edited) && !(readsAll_ && canBeRead))

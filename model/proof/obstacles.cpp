@@ -4,7 +4,7 @@
 
 #include "model/base/text.h"
 #include "model/proof/rehearsal.h"
-#include "model/record/standard_input.h"
+#include "model/record/processes/standard_input.h"
 #include "model/table/units.h"
 
 namespace stagescope {

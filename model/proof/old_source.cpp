@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 std::map<Path, std::string> codeOf(const Run& baseline, const KeptCommand& command,
                                    const std::vector<std::string>& texts) {
     std::map<Path, std::string> code = command.code;
-    for (const Recording& recording : baseline.recordings) {
+    for (const StageEntry& recording : baseline.recordings) {
         if (recording.id != command.id || recording.watched) continue;
         for (const auto& [module, source] : recording.sources) {
             if (isNobodysData(source.file) || !fs::is_regular_file(source.file)) continue;
@@ -124,7 +124,7 @@ std::vector<OutputComparison> OldSource::mismatchesWith(const Run& baseline, con
         std::vector<OutputNote> noted;
         std::size_t stages = 0;
         bool isWatched = true;
-        for (const Recording& recording : baseline.recordings) {
+        for (const StageEntry& recording : baseline.recordings) {
             if (recording.id != command.id || !recording.outputs) continue;
             noted.insert(noted.end(), recording.outputs->begin(), recording.outputs->end());
             isWatched = isWatched && recording.watched;
@@ -195,7 +195,7 @@ std::vector<OutputComparison> OldSource::unrepeatedDeletions(const Run& baseline
     for (const SeenOutput& output : first_.outputs()) changed.insert(output.note.file);
     std::vector<OutputComparison> rows;
     for (const KeptCommand& command : rehearser_.commands()) {
-        for (const Recording& recording : baseline.recordings) {
+        for (const StageEntry& recording : baseline.recordings) {
             if (recording.id != command.id || !recording.outputs) continue;
             for (const OutputNote& output : *recording.outputs) {
                 if (output.action == OutputNote::Action::Deleted && !changed.contains(output.file) &&
@@ -214,7 +214,7 @@ void OldSource::noteFilesOfStages(const Run& baseline) {
     for (const SeenOutput& output : first_.outputs()) theirs_.insert(output.path);
     for (const auto& [file, size] : start_.cut) theirs_.insert(file);
     for (const KeptCommand& command : rehearser_.commands()) {
-        for (const Recording& recording : baseline.recordings) {
+        for (const StageEntry& recording : baseline.recordings) {
             if (recording.id != command.id || !recording.outputs) continue;
             for (const OutputNote& output : *recording.outputs)
                 theirs_.insert((command.workingFolder / output.file).lexically_normal());

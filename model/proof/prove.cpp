@@ -14,8 +14,8 @@
 #include "model/proof/stored_runs.h"
 #include "model/proof/updated_files.h"
 #include "model/record/record.h"
-#include "model/record/stage_files.h"
-#include "model/record/staging.h"
+#include "model/record/stage/stage_files.h"
+#include "model/record/stage/staging.h"
 
 namespace stagescope {
 namespace {
@@ -245,7 +245,7 @@ private:
                          .tolerance = request_.leniency.tolerance};
         amendManifest(folder_, [&](Manifest& manifest) {
             notes.later = idsOf(manifest.recordings);
-            for (Recording& recording : manifest.recordings) {
+            for (StageEntry& recording : manifest.recordings) {
                 recording.proof.reset();
                 if (recording.outputs) findings_.markWhatVaries(*recording.outputs);
             }

@@ -43,7 +43,7 @@ bool addExecution(Take& take, Execution execution, const KeptCommand& command) {
         take.failure = "tried to write to a server, with " + listed(writes, 3);
     if (take.failure.empty() && ending.exitCode != 0) {
         const std::string said = ending.whyNotRun.empty() ? lastErrorOf(execution) : ending.whyNotRun;
-        take.failure = "ended with " + Recording{.exitCode = ending.exitCode}.ending() +
+        take.failure = "ended with " + StageEntry{.exitCode = ending.exitCode}.ending() +
                        (said.empty() ? "" : ", and said " + shortened(said, 200));
     }
     take.executions.push_back(std::move(execution));

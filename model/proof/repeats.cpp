@@ -16,11 +16,11 @@ namespace {
 constexpr std::size_t repeatsThatAreRead = 2;
 
 /// The recordings of one command.
-using Stages = std::vector<Recording*>;
+using Stages = std::vector<StageEntry*>;
 
 /// What a repeat printed stands in for a stream that the recording could not note, or not apart.
 void adoptStreams(const Stages& stages, const std::vector<OutputNote>& repeated) {
-    const auto hasStream = [](const Recording* stage) {
+    const auto hasStream = [](const StageEntry* stage) {
         return std::ranges::any_of(*stage->outputs, &OutputNote::isStream);
     };
     const auto owner = std::ranges::find_if(stages, hasStream);
@@ -37,7 +37,7 @@ std::vector<std::string> compareWithRepeat(const Stages& stages, const std::vect
                                            bool hasContents) {
     std::vector<OutputNote*> homes;
     std::vector<OutputNote> recorded;
-    for (Recording* stage : stages) {
+    for (StageEntry* stage : stages) {
         for (OutputNote& output : *stage->outputs) recorded.push_back(*homes.emplace_back(&output));
     }
     learnPatterns(recorded, repeated);
@@ -56,7 +56,7 @@ std::vector<std::string> compareWithRepeat(const Stages& stages, const std::vect
 }
 
 void addTimings(const Stages& stages, const Timings& timings) {
-    for (Recording* stage : stages) {
+    for (StageEntry* stage : stages) {
         stage->repeatsOfCommand.push_back(timings.ofCommand);
         if (stages.size() == 1) {
             stage->repeats.push_back(timings.ofCommand);
@@ -71,7 +71,7 @@ std::vector<std::string> addTake(const Take& take, const std::vector<KeptCommand
                                  bool mustWriteAll, Manifest& manifest) {
     for (std::size_t i = 0; i < commands.size(); ++i) {
         Stages stages;
-        for (Recording& recording : manifest.recordings) {
+        for (StageEntry& recording : manifest.recordings) {
             if (recording.id == commands[i].id && recording.outputs) stages.push_back(&recording);
         }
         if (stages.empty()) continue;  // they have been replaced meanwhile

@@ -18,14 +18,14 @@ using Result = OutputComparison::Result;
 /// Otherwise it may have written files of which it has no note.
 bool wasWatched(const Run& run) {
     return !run.recordings.empty() &&
-           std::ranges::all_of(run.recordings, [](const Recording& one) { return one.watched.has_value(); });
+           std::ranges::all_of(run.recordings, [](const StageEntry& one) { return one.watched.has_value(); });
 }
 
 /// The notes of one run, without regard to their stages.
 struct Side {
     Side(const Run& run, const std::optional<std::string>& stage) : isWatched(wasWatched(run)) {
         std::map<std::string, std::pair<std::string, int>> streamsByCommand;  // with its last stage
-        for (const Recording& recording : run.recordings) {
+        for (const StageEntry& recording : run.recordings) {
             auto& [lastStage, streams] = streamsByCommand[recording.id];
             lastStage = recording.stage;
             const bool isChosen = !stage || recording.stage == *stage;
@@ -159,9 +159,9 @@ std::optional<OutputComparison> comparePresence(const OutputNote* before, const 
     return {};
 }
 
-std::vector<std::string> idsOf(const std::vector<Recording>& recordings) {
+std::vector<std::string> idsOf(const std::vector<StageEntry>& recordings) {
     std::set<std::string> ids;
-    for (const Recording& recording : recordings) ids.insert(recording.id);
+    for (const StageEntry& recording : recordings) ids.insert(recording.id);
     return {ids.begin(), ids.end()};
 }
 
@@ -169,10 +169,10 @@ std::vector<std::string> blindSpotsOf(const Run& run, const std::optional<std::s
     std::vector<std::string> clauses;
     if (!gapsOf(run, stage).empty()) clauses.push_back(fmt::format("the run {} is incomplete", run.title()));
     std::set<std::string> chosen;
-    for (const Recording& recording : run.recordings) {
+    for (const StageEntry& recording : run.recordings) {
         if (!stage || recording.stage == *stage) chosen.insert(recording.id);
     }
-    for (const Recording& recording : run.recordings) {
+    for (const StageEntry& recording : run.recordings) {
         if (!recording.watched || !chosen.contains(recording.id)) continue;
         const std::string_view label = stageLabel(recording.stage);
         if (!recording.watched->unwatched.empty())
@@ -187,7 +187,7 @@ std::vector<std::string> blindSpotsOf(const Run& run, const std::optional<std::s
 
 ProofNotes proofNotesOf(const Run& before, const Run& after, const std::optional<std::string>& stage,
                         const Ignored& ignored) {
-    const auto isOfBoth = [&](const Recording& recording) {
+    const auto isOfBoth = [&](const StageEntry& recording) {
         return recording.proof && recording.proof->baseline == idsOf(before.recordings) &&
                recording.proof->later == idsOf(after.recordings);
     };

@@ -11,7 +11,7 @@ ProofNotes proofNotesOf(const Run& before, const Run& after, const std::optional
                         const Ignored& ignored);
 
 /// The ids of its commands, each once.
-std::vector<std::string> idsOf(const std::vector<Recording>& recordings);
+std::vector<std::string> idsOf(const std::vector<StageEntry>& recordings);
 
 /// Why these recordings cannot be part of a proof, each as a clause.
 std::vector<std::string> blindSpotsOf(const Run& run, const std::optional<std::string>& stage = {});

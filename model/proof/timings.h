@@ -1,8 +1,8 @@
 // The times and memory of one command that ran with no recorder.
 #pragma once
 
-#include "model/record/supervisor.h"
-#include "model/run/manifest.h"
+#include "model/record/processes/supervisor.h"
+#include "model/run/manifest/manifest.h"
 
 namespace stagescope {
 

@@ -1,7 +1,7 @@
 // Decides whether new code is proven to give what the old gave. Nothing else does.
 #pragma once
 
-#include "model/run/observations.h"
+#include "model/run/manifest/observations.h"
 
 namespace stagescope {
 

@@ -1,9 +1,9 @@
 #include "model/queries/noted_views.h"
 
-#include "model/import/recording/figures.h"
 #include "model/queries/keyed_sums.h"
 #include "model/run/columns.h"
-#include "model/run/stage_notes.h"
+#include "model/run/manifest/stage_notes.h"
+#include "model/run/recorded/figures.h"
 
 namespace stagescope {
 namespace {
@@ -44,7 +44,7 @@ Table inputs(const Scope& scope) {
          {.name = "bytes", .title = "Size", .unit = Unit::Bytes, .meaning = "Its size.", .additive = true}});
     table.whyEmpty = "No input was noted.";
     std::set<std::string> listed;
-    for (const Recording& recording : scope.run->recordings) {
+    for (const StageEntry& recording : scope.run->recordings) {
         if (!recording.watched || recording.stage != scope.selection.stage.value_or(recording.stage))
             continue;
         for (const InputNote& input : recording.watched->inputs) {

@@ -3,13 +3,13 @@
 #include <cmath>
 
 #include "model/base/text.h"
-#include "model/import/daffodil/figures.h"
 #include "model/import/dftracer/call_tables.h"
 #include "model/import/dftracer/figures.h"
-#include "model/import/recording/figures.h"
 #include "model/queries/run_views.h"
 #include "model/queries/views.h"
 #include "model/run/columns.h"
+#include "model/run/recorded/figures.h"
+#include "model/run/tally/table_calls.h"
 #include "model/table/units.h"
 
 namespace stagescope {
@@ -285,8 +285,8 @@ std::string summaryLine(const Scope& scope) {
         stage ? "stage " + std::string(stageLabel(*stage)) : counted(std::ssize(run.stages), "stage"),
         (isWhole ? "" : withThousands(countProcesses(scope)) + " of ") +
             counted(isWhole ? countProcesses(scope) : countProcesses(Scope::of(scope.run)), "process")};
-    if (const daffodil::Profile& profile = daffodil::tableCallsOf(scope); !profile.stages.empty())
-        parts.push_back((scope.has(Caveat::UpperBound) ? "at most " : "") + counted(profile.calls(), "call"));
+    if (const tally::TableCalls& made = tally::tableCallsOf(scope); !made.stages.empty())
+        parts.push_back((scope.has(Caveat::UpperBound) ? "at most " : "") + counted(made.calls(), "call"));
     const dftracer::Traces& traces = dftracer::tracesOf(scope);
     std::int64_t traced = 0;
     traces.forEachHistogram([&](const dftracer::StagedTrace&, const dftracer::Histograms& histograms) {

@@ -2,30 +2,30 @@
 
 #include <fmt/core.h>
 
-#include "model/import/daffodil/creation_tables.h"
-#include "model/import/daffodil/figures.h"
-#include "model/import/daffodil/spelling.h"
+#include "model/run/spelling.h"
+#include "model/run/tally/creation_tables.h"
+#include "model/run/tally/table_calls.h"
 #include "model/source/sources.h"
 
 namespace stagescope {
 namespace {
 
-template <Table (*build)(const daffodil::Profile&)>
-Table ofProfile(const Scope& scope) {
-    return daffodil::asShown(scope, build(daffodil::tableCallsOf(scope)));
+template <Table (*build)(const tally::TableCalls&)>
+Table ofTableCalls(const Scope& scope) {
+    return build(tally::tableCallsOf(scope));
 }
 
 Table sitesByModule(const Scope& scope, const SourcesPtr& /*sources*/) {
-    return daffodil::asShown(scope, groupedSitesTable(daffodil::tableCallsOf(scope), daffodil::moduleOfSite));
+    return groupedSitesTable(tally::tableCallsOf(scope), tally::moduleOfSite);
 }
 
 Table sitesByFunction(const Scope& scope, const SourcesPtr& sources) {
-    return daffodil::asShown(scope, groupedSitesTable(daffodil::tableCallsOf(scope), byFunction(sources)));
+    return groupedSitesTable(tally::tableCallsOf(scope), byFunction(sources));
 }
 
 /// Tables that were made before profiling have only a line, and a remark in brackets.
-std::string_view methodThatMade(std::string_view how) {
-    return how.starts_with('(') ? "" : daffodil::methodOfHow(how);
+std::string methodThatMade(std::string_view how) {
+    return how.starts_with('(') ? "" : makerOf(how);
 }
 
 }  // namespace
@@ -33,7 +33,7 @@ std::string_view methodThatMade(std::string_view how) {
 View methodsView() {
     return {.name = "methods",
             .title = "Methods",
-            .build = ofProfile<daffodil::methodsTable>,
+            .build = ofTableCalls<tally::methodsTable>,
             .needs = &topics::tableCalls,
             .leading = {"seconds"},
             .diffed = {"calls", "seconds"}};
@@ -42,7 +42,7 @@ View methodsView() {
 View sitesView() {
     return {.name = "sites",
             .title = "Call sites",
-            .build = ofProfile<daffodil::sitesTable>,
+            .build = ofTableCalls<tally::sitesTable>,
             .needs = &topics::tableCalls,
             .leading = {"seconds"},
             .diffed = {"calls", "seconds"},
@@ -53,7 +53,7 @@ View sitesView() {
 View creationLinesView() {
     return {.name = "tables",
             .title = "Creation lines",
-            .build = ofProfile<daffodil::creationLinesTable>,
+            .build = ofTableCalls<tally::creationLinesTable>,
             .needs = &topics::tableCalls,
             .leading = {"tables"},
             .diffed = {"tables", "seconds"},
@@ -63,7 +63,7 @@ View creationLinesView() {
 View opsView() {
     return {.name = "ops",
             .title = "Operations",
-            .build = ofProfile<daffodil::opsTable>,
+            .build = ofTableCalls<tally::opsTable>,
             .needs = &topics::tableCalls,
             .leading = {"calls"}};
 }
@@ -71,12 +71,12 @@ View opsView() {
 View tableSizesView() {
     return {.name = "sizes",
             .title = "Rows and columns",
-            .build = ofProfile<daffodil::sizesTable>,
+            .build = ofTableCalls<tally::sizesTable>,
             .needs = &topics::tableCalls,
             .leading = {"tables_by_rows"}};
 }
 
-daffodil::SiteGrouping byFunction(const SourcesPtr& sources) {
+tally::SiteGrouping byFunction(const SourcesPtr& sources) {
     return [sources](std::string_view site) {
         const auto [module, line] = parseSite(site);
         const std::string function = sources->find(module)->functionOf(line);

@@ -1,8 +1,8 @@
 // The views of calls on tables, and of the tables that were made.
 #pragma once
 
-#include "model/import/daffodil/call_tables.h"
 #include "model/queries/view.h"
+#include "model/run/tally/call_tables.h"
 
 namespace stagescope {
 
@@ -13,6 +13,6 @@ View opsView();
 View tableSizesView();
 
 /// Groups call sites by "function (module)".
-daffodil::SiteGrouping byFunction(const std::shared_ptr<Sources>& sources);
+tally::SiteGrouping byFunction(const std::shared_ptr<Sources>& sources);
 
 }  // namespace stagescope

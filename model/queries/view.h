@@ -18,7 +18,7 @@ struct LineMatching {
     std::string_view view;  // the one whose rows are aligned; empty for a view that has no lines
 
     /// The name that a row has in that view, if it is not its own. Empty matches any row of the line.
-    std::string_view (*nameThere)(std::string_view name) = nullptr;
+    std::string (*nameThere)(std::string_view name) = nullptr;
 
     /// Instead: any name of a key may be a line or a chain of them, and each is followed through `view`.
     bool isAnywhereInKey = false;

@@ -3,7 +3,7 @@
 #include <QString>
 
 #include "model/base/text.h"
-#include "model/run/manifest.h"
+#include "model/run/manifest/manifest.h"
 #include "model/run/spelling.h"
 
 namespace stagescope {

@@ -1,8 +1,8 @@
 // Puts the recorder's hook on a command's PYTHONPATH.
 #pragma once
 
+#include "model/record/processes/supervisor.h"
 #include "model/record/record_request.h"
-#include "model/record/supervisor.h"
 
 namespace stagescope {
 

@@ -7,7 +7,7 @@
 #include <QVersionNumber>
 
 #include "model/base/problem.h"
-#include "model/record/likely_pythons.h"
+#include "model/record/processes/likely_pythons.h"
 #include "model/run/bundled.h"
 
 namespace stagescope {

@@ -1,8 +1,8 @@
 // Sets a command up to be traced by DFTracer.
 #pragma once
 
-#include "model/record/staging.h"
-#include "model/record/supervisor.h"
+#include "model/record/processes/supervisor.h"
+#include "model/record/stage/staging.h"
 
 namespace stagescope {
 

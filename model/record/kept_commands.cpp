@@ -7,7 +7,7 @@
 
 #include "model/base/problem.h"
 #include "model/base/text.h"
-#include "model/run/manifest.h"
+#include "model/run/manifest/manifest.h"
 #include "model/source/private_files.h"
 #include "model/table/units.h"
 
@@ -172,7 +172,7 @@ std::optional<KeptCommand> readCommand(const std::string& id) {
 }
 
 /// Patches go to the code beside the run, and the command would run the original.
-void refuseCopiedProject(const Path& runFolder, const Recording& recording, const KeptCommand& command) {
+void refuseCopiedProject(const Path& runFolder, const StageEntry& recording, const KeptCommand& command) {
     std::vector<Path> code;  // relative to the run
     code.reserve(recording.sources.size() + command.request.command.size());
     for (const auto& [module, source] : recording.sources) code.push_back(source.file);
@@ -217,13 +217,13 @@ void keepCommand(const KeptCommand& command) {
 
 std::vector<KeptCommand> commandsOf(const Path& runFolder) {
     migrateCommands();
-    const std::vector<Recording> recordings = readManifest(runFolder).recordings;
+    const std::vector<StageEntry> recordings = readManifest(runFolder).recordings;
     if (recordings.empty())
         throw Failure(runFolder,
                       "is not a folder that 'stagescope record' wrote, so its commands are not known");
     std::vector<KeptCommand> partlyReplaced, whole;
     std::set<std::string> seen;
-    for (const Recording& recording : recordings) {
+    for (const StageEntry& recording : recordings) {
         if (!seen.insert(recording.id).second) continue;
         std::optional<KeptCommand> command = readCommand(recording.id);
         if (!command || std::ranges::count(command->stages, recording.stage) == 0) {
@@ -235,7 +235,7 @@ std::vector<KeptCommand> commandsOf(const Path& runFolder) {
         }
         refuseCopiedProject(runFolder, recording, *command);
         const bool isWhole =
-            std::ranges::count(recordings, recording.id, &Recording::id) == std::ssize(command->stages);
+            std::ranges::count(recordings, recording.id, &StageEntry::id) == std::ssize(command->stages);
         (isWhole ? whole : partlyReplaced).push_back(std::move(*command));
     }
     // What replaced some of a command's stages has to come after it.

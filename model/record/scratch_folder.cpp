@@ -10,7 +10,7 @@
 #include <cstdlib>
 
 #include "model/base/problem.h"
-#include "model/run/manifest.h"
+#include "model/run/manifest/manifest.h"
 #include "model/run/spelling.h"
 
 namespace stagescope {

@@ -6,7 +6,7 @@
 #include <QMessageAuthenticationCode>
 #include <QRandomGenerator>
 
-#include "model/record/file_lock.h"
+#include "model/record/stage/file_lock.h"
 #include "model/source/private_files.h"
 
 namespace stagescope {

@@ -10,7 +10,7 @@ namespace {
 
 std::set<std::string> modulesOf(const Scope& scope) {
     std::set<std::string> modules;
-    for (const Recording& recording : scope.run->recordings) {
+    for (const StageEntry& recording : scope.run->recordings) {
         if (scope.selection.stage && recording.stage != *scope.selection.stage) continue;
         for (const auto& [module, source] : recording.sources) modules.insert(module);
     }

@@ -11,7 +11,7 @@
 #include "model/run/columns.h"
 #include "model/run/completeness.h"
 #include "model/run/elapsed.h"
-#include "model/run/stage_notes.h"
+#include "model/run/manifest/stage_notes.h"
 #include "model/table/units.h"
 
 namespace stagescope {
@@ -25,15 +25,14 @@ std::string change(double before, double after, const Column& column = {.unit = 
 }
 
 /// " Title: before to after."; nothing if a stage has the figure on one side only, or no stage has it.
-std::string totalOf(const Table& stages, const Column& figure) {
-    const std::string& column = figure.name;
-    if (!stages.findColumn(column + "_before")) return {};
+std::string totalOf(const Comparison& stages, const Column& figure) {
+    const std::optional<std::size_t> place = stages.placeOf(figure.name);
+    if (!place) return {};
     std::optional<double> before;
     std::optional<double> after;
-    for (RowIndex row = 0; row < stages.rowCount(); ++row) {
-        const Cell& was = stages.at(row, column + "_before");
-        const Cell& is = stages.at(row, column + "_after");
-        if (isAbsent(stages.at(row, column + "_change")) && isAbsent(was) != isAbsent(is)) return {};
+    for (const Comparison::Row& stage : stages.rows) {
+        const auto& [was, is, isComparable] = stage.changes[*place];
+        if (!isComparable && isAbsent(was) != isAbsent(is)) return {};
         if (!isAbsent(was)) addTo(before, numberOf(was));
         if (!isAbsent(is)) addTo(after, numberOf(is));
     }
@@ -63,14 +62,14 @@ std::string waitsForCores(const RunDiff& diff, std::string_view remark) {
     return text.empty() ? text : text.append(remark);
 }
 
-std::string totals(const RunDiff& diff, const Table& stages) {
+std::string totals(const RunDiff& diff, const Comparison& stages) {
     if (const MeasuredChanges changes = changesOfAllStages(diff); changes.contains("elapsed_seconds"))
         return repeatedTotals(changes) +
                waitsForCores(diff, " The times of rows include such waits, and those of the repeats do not.");
     const auto before = Elapsed::of(diff.before).total;
     const auto after = Elapsed::of(diff.after).total;
     const bool hasWorkers =
-        std::max(diff.before.processes.size(), diff.after.processes.size()) > stages.rowCount();
+        std::max(diff.before.processes.size(), diff.after.processes.size()) > stages.rows.size();
     std::string text = before && after ? "Elapsed: " + change(*before, *after) + "." : "";
     if (hasWorkers || text.empty()) text += totalOf(stages, columns::processTime);
     for (const Metric& metric : diff.metrics()) {
@@ -81,21 +80,21 @@ std::string totals(const RunDiff& diff, const Table& stages) {
     return std::string(trimmed(text));
 }
 
-std::vector<std::string> stagesJudged(const RunDiff& diff, const Table& stages, std::string_view verdict) {
+std::vector<std::string> stagesJudged(const RunDiff& diff, const Comparison& stages,
+                                      std::string_view verdict) {
     const std::vector<Metric> metrics = diff.metrics();
     std::vector<std::string> entries;
-    for (RowIndex row = 0; row < stages.rowCount(); ++row) {
-        if (textOf(stages.at(row, "verdict")) != verdict) continue;
-        const Column percent{.unit = Unit::Percent, .change = true};
+    for (const Comparison::Row& row : stages.rows) {
+        if (row.verdict != verdict) continue;
         const bool inBoth =
             verdict != verdict::added && verdict != verdict::gone && verdict != verdict::incomplete;
-        const std::string judgedBy(textOf(stages.at(row, "judged_by")));
-        std::string figure = formatCell(stages.at(row, judgedBy + "_percent"), percent);
-        if (const auto metric = std::ranges::find(metrics, judgedBy, &Metric::name); !metric->where.empty())
-            figure.append(" ").append(metric->where);
-        const std::string_view stage = textOf(stages.at(row, "stage"));
-        if (inBoth && !isAbsent(stages.at(row, "speedup"))) {
-            const MeasuredChange time = changesOfStage(diff, stage).at("elapsed_seconds");
+        std::string figure =
+            formatCell(row.changes[row.judgedBy].percent(), {.unit = Unit::Percent, .change = true});
+        const auto metric = std::ranges::find(metrics, stages.figures[row.judgedBy].name, &Metric::name);
+        if (!metric->where.empty()) figure.append(" ").append(metric->where);
+        const std::string& stage = row.key;
+        if (inBoth && row.evidence->repeats) {
+            const MeasuredChange& time = *row.evidence->repeats;
             entries.push_back(
                 fmt::format("{} {} {}", stageLabel(stage), time.isSure() ? "is" : "has", time.inWords()));
         } else {
@@ -166,8 +165,9 @@ DiffOverview::DiffOverview(const RunDiff& diff)
     addWarnings(sentences, diff.after, "later run");
     if (!diff.after.selection.unticked.empty())
         sentences.emplace_back("The later run's unticked processes are left out; the baseline is whole.");
-    if (stagesJudged(diff, stages, verdict::incomplete).empty() && !diff.lacksFigures())
-        sentences.push_back(totals(diff, stages));
+    const Comparison compared = diff.stages();
+    if (stagesJudged(diff, compared, verdict::incomplete).empty() && !diff.lacksFigures())
+        sentences.push_back(totals(diff, compared));
     const std::vector<std::pair<std::string_view, std::string_view>> openings = {
         {verdict::faster, "Faster"},
         {verdict::slower, "Slower"},
@@ -178,14 +178,14 @@ DiffOverview::DiffOverview(const RunDiff& diff)
         {verdict::added, "New stages"},
         {verdict::gone, "Stages that are gone"}};
     for (const auto& [verdict, opening] : openings) {
-        if (const auto entries = stagesJudged(diff, stages, verdict); !entries.empty()) {
+        if (const auto entries = stagesJudged(diff, compared, verdict); !entries.empty()) {
             sentences.push_back(fmt::format("{}: {}.", opening, listed(entries)));
         }
     }
-    const auto isRepeated = [](const Recording& recording) { return !recording.repeats.empty(); };
+    const auto isRepeated = [](const StageEntry& recording) { return !recording.repeats.empty(); };
     const auto& recordings = diff.after.run->recordings;
     if (!recordings.empty() && std::ranges::none_of(recordings, isRepeated) &&
-        !stagesJudged(diff, stages, verdict::unconfirmed).empty())
+        !stagesJudged(diff, compared, verdict::unconfirmed).empty())
         sentences.emplace_back("To tell a change from noise, record both runs with five repeats.");
     std::vector<std::string> repeatedOnOneSide;
     for (const std::string& stage : notedStages(*diff.after.run, diff.after.selection)) {

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include "model/base/text.h"
-#include "model/import/recording/figures.h"
 #include "model/queries/flow/flow_views.h"
 #include "model/queries/flow/graph_layout.h"
 #include "model/queries/stacks/flame_views.h"
 #include "model/queries/stacks/stack_views.h"
 #include "model/report/home_folders.h"
+#include "model/run/recorded/figures.h"
 #include "model/table/units.h"
 
 namespace stagescope {

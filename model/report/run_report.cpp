@@ -5,11 +5,11 @@
 #include "model/base/text.h"
 #include "model/compare/stages.h"
 #include "model/document/render.h"
-#include "model/import/daffodil/figures.h"
 #include "model/import/daffodil/report.h"
 #include "model/import/dftracer/figures.h"
 #include "model/import/dftracer/process_tables.h"
 #include "model/report/top_rows.h"
+#include "model/run/tally/table_calls.h"
 #include "model/table/units.h"
 
 namespace stagescope {
@@ -90,12 +90,12 @@ Document::List notesOn(const Run& run) {
 Document runReport(const Scope& scope, const ReportOptions& options) {
     const Run& run = *scope.run;
     Document document;
-    if (daffodil::hasProfiles(run)) document.addHeading(1, daffodil::reportTitle);
+    if (tally::hasCallsOf(libraries::daffodil, run)) document.addHeading(1, daffodil::reportTitle);
     addCoverage(document, scope);
-    if (daffodil::hasProfiles(run))
-        document.blocks.emplace_back(
-            Document::ReadyMarkdown{reportBody(daffodil::profileOf(scope), options.top)});
-    if (daffodil::hasOtherLibraries(run)) {
+    if (tally::hasCallsOf(libraries::daffodil, run))
+        document.blocks.emplace_back(Document::ReadyMarkdown{
+            daffodil::reportBody(tally::tableCallsOf(scope).of(libraries::daffodil), options.top)});
+    if (!tally::isOfDaffodilAlone(run)) {
         document.addHeading(1, "Table calls of every library");
         addViews(document, scope, topics::tableCalls, options.top);
     }

@@ -3,7 +3,7 @@
 
 #include <any>
 
-#include "model/run/run.h"
+#include "model/run/tally/table_calls.h"
 
 namespace stagescope {
 
@@ -15,6 +15,7 @@ struct Loading {
     Run& run;                      // with all that earlier importers have added
     std::vector<Path> files;       // to be read
     std::vector<Path> passedOver;  // they may be of its kind, but lie beside files that have its usual names
+    std::vector<tally::Source>& tableCalls;  // of all importers; they are added to the run at the end
     const Manifests& manifests;
     Progress& progress;
     bool watched = false;  // a file that looks damaged may still be being written

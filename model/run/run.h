@@ -7,8 +7,8 @@
 #include "model/base/problem.h"
 #include "model/run/caveats.h"
 #include "model/run/figures.h"
-#include "model/run/manifest.h"
-#include "model/run/module_renames.h"
+#include "model/run/manifest/manifest.h"
+#include "model/run/manifest/module_renames.h"
 #include "model/run/process.h"
 
 namespace stagescope {
@@ -42,7 +42,7 @@ struct Run {
     Interval clockedSpan;  // of the processes that have timed events or samples
     Caveats caveats;
     Caveats explainedCaveats;                              // those whose cause is among the problems
-    std::vector<Recording> recordings;                     // with the paths of their files made absolute
+    std::vector<StageEntry> recordings;                    // with the paths of their files made absolute
     std::map<std::string, Path, std::less<>> sourceFiles;  // by module, where a call stack names the file
     ModuleRenames moduleRenames;
     std::vector<Problem> problems;

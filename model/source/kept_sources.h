@@ -2,7 +2,7 @@
 // hashes.
 #pragma once
 
-#include "model/run/manifest.h"
+#include "model/run/manifest/manifest.h"
 
 namespace stagescope {
 

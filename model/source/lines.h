@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "model/run/manifest.h"
+#include "model/run/manifest/manifest.h"
 
 namespace stagescope {
 

@@ -41,7 +41,7 @@ std::string pythonVersionOf(const Run& run) {
 Sources::Sources(RunPtr run, SourceHints hints, std::optional<std::string> stage)
     : run_(std::move(run)), hints_(std::move(hints)), stage_(std::move(stage)) {
     std::set<std::string> modules;
-    for (const Recording& recording : run_->recordings) {
+    for (const StageEntry& recording : run_->recordings) {
         for (const auto& [module, source] : recording.sources) modules.insert(module);
     }
     const auto differs = [&](const std::string& module) { return recordedVersions(module).size() > 1; };
@@ -96,7 +96,7 @@ std::optional<SourceFile> Sources::asRun(const std::string& module) {
 
 std::optional<SourceFile> Sources::keptFile(const std::string& module) {
     if (recordedVersions(module).size() != 1) return {};
-    for (const Recording& recording : run_->recordings) {
+    for (const StageEntry& recording : run_->recordings) {
         const auto recorded = recording.sources.find(module);
         if (recorded == recording.sources.end() || (stage_ && recording.stage != *stage_)) continue;
         const auto [kept, isNew] = keptByRecording_.try_emplace(recording.id);
@@ -116,7 +116,7 @@ std::optional<SourceFile> Sources::keptFile(const std::string& module) {
 
 std::vector<const RecordedSource*> Sources::recordedVersions(const std::string& module) const {
     std::vector<const RecordedSource*> versions;
-    for (const Recording& recording : run_->recordings) {
+    for (const StageEntry& recording : run_->recordings) {
         const auto source = recording.sources.find(module);
         if (source == recording.sources.end() || (stage_ && recording.stage != *stage_)) continue;
         const auto same = [&](const RecordedSource* known) { return known->lines == source->second.lines; };

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "model/trace/query_functions.h"
-#include "model/trace/query_pattern.h"
+#include "model/trace/query/query_functions.h"
+#include "model/trace/query/query_pattern.h"
 
 namespace stagescope::trace {
 namespace {

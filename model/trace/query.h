@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "model/base/problem.h"
-#include "model/trace/query_node.h"
+#include "model/trace/query/query_node.h"
 #include "model/trace/statistics.h"
 
 namespace stagescope::trace {

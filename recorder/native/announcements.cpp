@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "files.h"
+#include "base/files.h"
 #include "ledger.h"
 
 namespace recorder::announcements {

@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <mutex>
 
-#include "call_tree.h"
-#include "memory.h"
+#include "base/memory.h"
+#include "stacks/call_tree.h"
 #include "stages.h"
-#include "table_library.h"
+#include "tables/table_library.h"
 
 namespace recorder {
 

@@ -5,12 +5,12 @@
 #include <unistd.h>
 
 #include "announcements.h"
-#include "awaits.h"
-#include "helper.h"
-#include "large_blocks.h"
-#include "live_tables.h"
-#include "outer_calls.h"
+#include "resident/large_blocks.h"
+#include "sampling/awaits.h"
+#include "sampling/helper.h"
 #include "saving.h"
+#include "tables/live_tables.h"
+#include "tables/outer_calls.h"
 #include "termination.h"
 
 namespace recorder::lifecycle {

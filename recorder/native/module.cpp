@@ -1,22 +1,22 @@
 // The functions that the package calls; stagescope_recorder/_native.pyi describes them.
 #include <array>
 
-#include "allocators.h"
 #include "announcements.h"
-#include "awaits.h"
-#include "call_arguments.h"
-#include "file_names.h"
-#include "helper.h"
-#include "interpreter_signs.h"
-#include "layout.h"
+#include "base/file_names.h"
 #include "lifecycle.h"
-#include "live_tables.h"
-#include "own_stack.h"
-#include "reference_counts.h"
+#include "resident/allocators.h"
+#include "sampling/awaits.h"
+#include "sampling/helper.h"
 #include "saving.h"
+#include "stacks/interpreter_signs.h"
+#include "stacks/layout.h"
+#include "stacks/own_stack.h"
+#include "tables/call_arguments.h"
+#include "tables/live_tables.h"
+#include "tables/reference_counts.h"
+#include "tables/timed_iterator.h"
+#include "tables/wrappers.h"
 #include "termination.h"
-#include "timed_iterator.h"
-#include "wrappers.h"
 
 namespace recorder {
 namespace {

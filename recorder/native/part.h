@@ -6,8 +6,8 @@
 #include <map>
 #include <string>
 
-#include "rises.h"
-#include "timeline.h"
+#include "resident/rises.h"
+#include "sampling/timeline.h"
 
 namespace recorder {
 

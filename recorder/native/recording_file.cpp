@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
+#include "base/file_names.h"
 #include "daffodil_profile.h"
-#include "file_names.h"
-#include "interpreter_signs.h"
+#include "stacks/interpreter_signs.h"
 
 namespace recorder {
 namespace {
@@ -125,12 +125,11 @@ Json listOf(const Bands& bands) {
     return Json::list(std::vector<Json>(bands.begin(), bands.end()));
 }
 
-/// Those of Daffodil are in its profile.
 Json methodsOf(const Part& part) {
     std::vector<Json> methods;
     for (Id id = 0; id < part.methods.size(); ++id) {
         const MethodName& method = ledger.methods[id];
-        if (!method.library->isDaffodil() && part.methods[id].rows != Bands())
+        if (part.methods[id].rows != Bands())
             methods.push_back(
                 Json::list({method.library->name(), method.name, listOf(part.methods[id].rows)}));
     }
@@ -193,7 +192,7 @@ Json tablesOf(const Part& part, Catalogue& catalogue) {
     for (const auto& [origin, sums] : part.tables)
         tables.push_back(Json::list({catalogue.origin(origin), sums.tables, sums.rows, sums.mostRows,
                                      sums.mostColumns, mostBytesOf(ledger.origins[origin], part),
-                                     listOf(sums.byRows), listOf(sums.byColumns)}));
+                                     listOf(sums.byRows), listOf(sums.byColumns), sums.keyed}));
     return Json::list(tables);
 }
 
@@ -257,33 +256,35 @@ std::string recordingFile(const Part& part) {
     const Json memory = memoryOf(part, catalogue);
     const Json last = lastSeen(part, catalogue);
     const Part& first = ledger.stages.parts.front();
-    const Json process = Json::object({{"id", part.id},
-                                       {"first_id", &part == &first ? Json() : Json(first.id)},
-                                       {"stage", part.destination.stage},
-                                       {"host", hostName()},
-                                       {"pid", getpid()},
-                                       {"python", ledger.settings.python},
-                                       {"root", part.destination.wayToRoot},
-                                       {"state", !part.isOver     ? "running"
-                                                 : part.hasFailed ? "failed"
-                                                                  : "ended"},
-                                       {"start_ns", part.start},
-                                       {"end_ns", part.end},
-                                       {"ns", part.time},
-                                       {"cpu_ns", part.cpuTime},
-                                       {"cores", coreCount()},
-                                       {"sees", kindsSeen()},
-                                       {"last_seen", last},
-                                       {"modules", ownModules()},
-                                       {"functions", Json::list(catalogue.functions, ",\n")},
-                                       {"paths", Json::list(catalogue.paths)},
-                                       {"origins", Json::list(catalogue.origins)},
-                                       {"calls", calls},
-                                       {"methods", methodsOf(part)},
-                                       {"tables", tables},
-                                       {"slice_ns", part.timeline.sliceWidth},
-                                       {"samples", samples},
-                                       {"memory", memory}});
+    const Json process = Json::object(
+        {{"id", part.id},
+         {"first_id", &part == &first ? Json() : Json(first.id)},
+         {"stage", part.destination.stage},
+         {"host", hostName()},
+         {"pid", getpid()},
+         {"python", ledger.settings.python},
+         {"daffodil", ledger.settings.daffodil.empty() ? Json() : Json(ledger.settings.daffodil)},
+         {"root", part.destination.wayToRoot},
+         {"state", !part.isOver     ? "running"
+                   : part.hasFailed ? "failed"
+                                    : "ended"},
+         {"start_ns", part.start},
+         {"end_ns", part.end},
+         {"ns", part.time},
+         {"cpu_ns", part.cpuTime},
+         {"cores", coreCount()},
+         {"sees", kindsSeen()},
+         {"last_seen", last},
+         {"modules", ownModules()},
+         {"functions", Json::list(catalogue.functions, ",\n")},
+         {"paths", Json::list(catalogue.paths)},
+         {"origins", Json::list(catalogue.origins)},
+         {"calls", calls},
+         {"methods", methodsOf(part)},
+         {"tables", tables},
+         {"slice_ns", part.timeline.sliceWidth},
+         {"samples", samples},
+         {"memory", memory}});
     const Json gaps =
         part.gap ? Json::list({Json::object({{"stage", part.destination.stage}, {"cause", part.gap}})})
                  : Json();

@@ -6,8 +6,8 @@
 #include <cstring>
 #include <functional>
 
+#include "base/files.h"
 #include "daffodil_profile.h"
-#include "files.h"
 #include "recording_file.h"
 
 namespace recorder {
@@ -18,7 +18,7 @@ struct Output {
 };
 
 /// Under `stagescope record` this holds the recording's files, or an empty namesake of each, until the
-/// recording ends; see model/record/staging.h.
+/// recording ends; see model/record/stage/staging.h.
 std::string listFolder() {
     return ledger.settings.staging + "/profiles";
 }

@@ -3,7 +3,7 @@
 #include <set>
 #include <utility>
 
-#include "large_blocks.h"
+#include "resident/large_blocks.h"
 
 namespace recorder {
 namespace {

@@ -7,8 +7,8 @@
 #include <atomic>
 #include <csignal>
 
-#include "helper.h"
-#include "system.h"
+#include "base/system.h"
+#include "sampling/helper.h"
 
 namespace recorder::termination {
 namespace {

@@ -53,7 +53,7 @@ def add_pandas(frame: type, array: type, ways_to_files: dict[type, tuple[str, ..
     """Takes the base class of its tables, NumPy's array, and where its readers keep their files. Returns the library's number."""
 
 class Traits(TypedDict, total=False):
-    """native/table_method.h explains them. A place counts among the arguments."""
+    """native/tables/table_method.h explains them. A place counts among the arguments."""
 
     gives: Literal["value", "helper", "iterator", "tables"]
     table_place: int

@@ -112,7 +112,7 @@ def wrap_functions(number: int, pandas: ModuleType) -> None:
 
 
 def correct_reference_counts() -> None:
-    """See native/reference_counts.h."""
+    """See native/tables/reference_counts.h."""
     stand_in = type(sys)("sys")
     vars(stand_in).update(getrefcount=_native.getrefcount, __getattr__=sys.__getattribute__)
     for name in ("generic", "frame", "series"):

@@ -353,6 +353,10 @@ def pieces_of(old: bytes, new: bytes) -> tuple[list[Piece], list[Piece]]:
     return pieces, list(deleted_branches(comparison.deleted, old)) if comparison.deleted else []
 
 
+def module_of(path: str) -> str:
+    return path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
+
+
 class LostNames:
     """What the edits deleted that other code can reach by a dot or an import."""
 
@@ -361,9 +365,12 @@ class LostNames:
         self.methods: set[str] = set()
         for file in files:
             old, new = (ast.parse((file[side] or "").encode("latin-1")) for side in ("old", "new"))
-            module = file["path"].removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
+            module = module_of(file["path"])
             self.of_modules.setdefault(module, set()).update(self._globals(old) - self._globals(new))
-            self.methods |= {name for _, name in self._methods(old) - self._methods(new)}
+            kept = self._methods(new)
+            for owner, name in self._methods(old) - kept:
+                is_renamed = owner not in dict(kept) and any(name == other for _, other in kept)
+                self.methods |= set() if is_renamed else {name}
         self.all = self.methods.union(*self.of_modules.values())
 
     @staticmethod
@@ -384,12 +391,24 @@ class LostNames:
     def _of(self, module: str | None) -> set[str]:
         return self.of_modules.get((module or "").rpartition(".")[2], set())
 
+    def _starred_in(self, tree: ast.Module) -> set[str]:
+        stars = [
+            node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom) and node.names[0].name == "*"
+        ]
+        return {name for node in stars for name in self._of(node.module)} - names_bound_in(tree)
+
+    def pass_on(self, sources: dict[str, bytes]) -> None:
+        """A module that took a name by `import *` has lost it too."""
+        trees = {path: ast.parse(source) for path, source in sources.items() if b"import *" in source}
+        for _ in trees:
+            for path, tree in trees.items():
+                self.of_modules.setdefault(module_of(path), set()).update(self._starred_in(tree))
+
     def uses_in(self, tree: ast.Module) -> Iterator[Node]:
         nodes = list(ast.walk(tree))
         aliases = {node.asname: node.name for node in nodes if isinstance(node, ast.alias) and node.asname}
         imports = [node for node in nodes if isinstance(node, ast.ImportFrom)]
-        starred = {name for node in imports if node.names[0].name == "*" for name in self._of(node.module)}
-        starred -= names_bound_in(tree)
+        starred = self._starred_in(tree)
         yield from (node for node in imports if any(one.name in self._of(node.module) for one in node.names))
         for node in nodes:
             if isinstance(node, ast.Name) and node.id in starred:
@@ -407,6 +426,7 @@ def uses_of_lost_names(files: list[dict[str, str]], unedited: list[str]) -> Iter
     for path in unedited if lost.all else ():
         with suppress(OSError), open(path.encode("latin-1"), "rb") as stream:
             sources[path] = stream.read()
+    lost.pass_on(sources)
     for path, source in sources.items():
         if not any(name.encode() in source for name in lost.all):
             continue

@@ -34,7 +34,9 @@ _PLAIN_FACTORIES = set(map(id, [None, int, float, list, set, dict]))  # of a def
 def where(table: Table, *tests: Test) -> Table:
     """`table.select_where(test)` for each test in turn, for tests that only read cells of their row."""
     daf: Any = table
-    if not _is_ordinary(daf, "select_where") or not _is_square(daf, daf.lol) or not _has_valid_key(daf):
+    is_usual = _is_ordinary(daf, "select_where") and _is_square(daf, daf.lol) and _has_valid_key(daf)
+    # The table between two tests gives a blank column a name.
+    if not is_usual or (len(tests) > 1 and "" in daf.hd):
         for test in tests:
             daf = daf.select_where(test)
         return daf  # type: ignore[no-any-return]
@@ -113,7 +115,10 @@ class Index:
         daf: Any = table
         if not _is_ordinary(daf, "select_where"):
             return daf.select_where(test)  # type: ignore[no-any-return]
-        if self._pays(len(daf.lol)):
+        # To run the test once more would use up an iterator that the loop has made.
+        if self._pays(len(daf.lol)) and not any(
+            hasattr(type(value), "__next__") for value in _captured(test)
+        ):
             place, value = _equality_in(daf, test)
             rows = None if place is None else self._about(daf, place, _Buckets).find(daf, place, value)
             if rows is not None:
@@ -248,6 +253,7 @@ def _left_join(left: Any, right: Any) -> Any:
     if (
         type(left.keyfield) is not str
         or left.keyfield not in left.hd
+        or not _clones_plainly(left)
         or (left.name or "daf1") == (right.name or "daf2")
     ):
         return None
@@ -273,6 +279,8 @@ def _left_join(left: Any, right: Any) -> Any:
 def _one_row_a_group(daf: Any, column: str, summed: list[str]) -> Any:
     """A table with the same sums; the table itself if that would not be certain, or hardly smaller."""
     if column in summed or not {column, *summed} <= daf.hd.keys() or not _is_square(daf, daf.lol):
+        return daf
+    if not _clones_plainly(daf):
         return daf
     key, places = itemgetter(daf.hd[column]), [daf.hd[name] for name in summed]
     kinds = {kind for at in places for kind in set(map(type, map(itemgetter(at), daf.lol)))}
@@ -334,6 +342,11 @@ def _is_ordinary(daf: Any, method: str, fewest_rows: int = 0) -> bool:
     ):
         return False
     return bool(daf.hd) and hasattr(daf, "_klist_rows") and _is_daffodils(getattr(daf, method))
+
+
+def _clones_plainly(daf: Any) -> bool:
+    """`clone_empty` copies `attrs` deeply, which may fail or run the program's code."""
+    return not getattr(daf, "attrs", None) and "" not in daf.hd
 
 
 def _has_valid_key(daf: Any) -> bool:

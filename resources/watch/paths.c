@@ -73,7 +73,7 @@ void noteStatus(int folder, const char* name, mode_t mode, long long modifiedSec
 
 int noteTouch(int result, int folder, const char* name, Earlier earlier) {
     char path[PATH_MAX];
-    if (earlier.size >= 0 && counts(result, folder, name, path)) noteWrite(path, 'a', earlier);
+    if (earlier.size >= 0 && counts(result, folder, name, path)) noteWrite(path, 's', earlier);
     return result;
 }
 

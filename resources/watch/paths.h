@@ -20,7 +20,8 @@ bool absolutePath(int folder, const char* name, char* path);
 /// Most of the files that a Python looks at are these, and none of them counts.
 bool isOfLibrary(const char* name);
 
-/// `how` is t for truncating or making, a for appending, u for updating, and m for moving another file there.
+/// `how` is t for truncating or making, a for appending, u for updating, s for stamping with a time, and m
+/// for moving another file there.
 void noteWrite(const char* path, char how, Earlier earlier);
 
 /// These return `result`, and note nothing if that is a failure.
@@ -28,7 +29,6 @@ int noteNamed(int result, const char* kind, int folder, const char* name);
 int noteRemoval(int result, const char* kind, int folder, const char* name, Earlier earlier);
 int noteMade(int result, int folder, const char* name);
 
-/// To give a file another time counts as appending nothing to it.
 int noteTouch(int result, int folder, const char* name, Earlier earlier);
 
 /// After a call of `stat` that worked. A job may go on to delete a folder for its age.

@@ -69,12 +69,17 @@ def first_lines(packed):
     return gzip.compress(b"".join(gzip.decompress(packed).splitlines(keepends=True)[:40]))
 
 
+def lose_stage_two(run):
+    for file in (*run.glob("*_two_*.md"), *run.glob("two_*.recording.json")):
+        file.unlink()
+
+
 LOSSES = {
     "cut short": lambda run: cut_trace(run, lambda packed: packed[: len(packed) // 2]),
     "no end event": lambda run: cut_trace(run, first_lines),
     "the file is empty": lambda run: cut_trace(run, lambda packed: b""),
     "stage one and is missing": lambda run: largest_trace(run).unlink(),
-    "stage two and is missing": lambda run: next(run.glob("*_two_*.md")).unlink(),
+    "stage two and is missing": lambda run: lose_stage_two(run),
     "left no profile": lambda run: (remove_stage_two(run), record(run, "two", python=["-I"])),
     "command left no profile": lambda run: record(run, "two", "--append", python=["-I"]),
     "is not JSON": lambda run: (run / "stagescope.json").write_text("{"),
@@ -97,7 +102,7 @@ def test_an_incomplete_run_fails_every_gate_and_gets_no_verdict(cause, baseline,
 
 
 def test_a_gap_survives_combining_and_concerns_its_own_stage(baseline, after, tmp_path):
-    next(after.glob("*_two_*.md")).unlink()
+    lose_stage_two(after)
     stagescope("combine", after, "--data", tmp_path / "all.md")
     for run in (after, tmp_path / "all.md"):
         statuses = {row["stage"]: row["status"] for row in rows("show", "stages", run)}
@@ -141,8 +146,8 @@ def test_files_that_were_only_repacked_are_not_missing(baseline, after):
 
 def test_a_file_that_was_moved_into_a_subfolder_is_not_missing_once_that_is_read(baseline, after):
     (after / "node").mkdir()
-    profile = next(after.glob("*_two_*.md"))
-    profile.rename(after / "node" / profile.name)
+    for file in (*after.glob("*_two_*.md"), *after.glob("two_*.recording.json")):
+        file.rename(after / "node" / file.name)
     gate = ["diff", baseline, after, "--fail-over", "calls=10"]
     assert "with --stage" in stagescope(*gate, code=1).stderr
     stagescope(*gate, "--recursive")

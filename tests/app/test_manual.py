@@ -21,7 +21,7 @@ def test_its_commands_run_in_a_copy_of_the_sample(tmp_path, page):
 
 
 def test_no_page_has_commands_that_no_test_runs():
-    tests = "".join(file.read_text() for file in (ROOT / "tests/app").glob("test_*.py"))
+    tests = "".join(file.read_text() for file in (ROOT / "tests/app").rglob("test_*.py"))
     assert [
         page.name
         for page in PAGES

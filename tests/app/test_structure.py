@@ -1,6 +1,7 @@
 """Holds the source tree to the rules of docs/architecture.md."""
 
 import re
+from collections import Counter
 
 import pytest
 from program import ROOT, stagescope
@@ -51,6 +52,29 @@ def test_a_layer_includes_only_what_it_links():
         if layer_of(header) not in linked[layer_of(file.relative_to(ROOT))]
     ]
     assert strays == []
+
+
+def test_what_shows_or_judges_a_run_knows_no_importer_but_that_of_traces():
+    users = ("model/queries", "model/advice", "model/compare", "views", "app/window")
+    included = {
+        header
+        for file in SOURCES
+        if str(file.relative_to(ROOT)).startswith(users)
+        for header in re.findall(r'#include "model/import/(\w+/.*)"', file.read_text())
+    }
+    of_traces = ("call_tables", "events", "figures", "process_tables", "timeline", "traces")
+    assert included == {f"dftracer/{name}.h" for name in of_traces}
+
+
+def test_no_folder_is_a_heap():
+    tops = ("app", "model", "views", "recorder/native", "tests/app", "tests/model", "tests/views")
+    sizes = Counter(
+        str(file.parent.relative_to(ROOT))
+        for top in tops
+        for file in (ROOT / top).rglob("*")
+        if file.suffix in (".cpp", ".h", ".py")
+    )
+    assert sizes and {folder: size for folder, size in sizes.items() if size > 33} == {}
 
 
 def test_every_header_opens_by_saying_what_it_is_for():

@@ -10,7 +10,7 @@
 
 #include <random>
 
-#include "model/import/daffodil/call_tables.h"
+#include "model/run/tally/call_tables.h"
 #include "views/session/session.h"
 #include "views/table/table_panel.h"
 #include "views/widgets/plain_text.h"
@@ -23,14 +23,15 @@ constexpr const char* filterText = "step12";
 
 Table millionSites() {
     Names names;
-    daffodil::Totals totals;
+    tally::Totals totals;
     std::mt19937 dice(1);
     for (int i = 0; i < 1'000'000; ++i) {
         totals.sites.push_back(
             {names.intern("s"), names.intern(fmt::format("pipeline.step{}:{}", i % 100, i)),
              names.intern("append"), static_cast<std::int64_t>(dice() % 100'000), dice() * 1e-9});
     }
-    return daffodil::sitesTable(daffodil::Profile::of(std::move(totals), names, {}));
+    return tally::sitesTable(
+        {&names, {tally::LibraryCalls::of(libraries::daffodil, std::move(totals), names, {})}});
 }
 
 /// The least that a model for the proxy can do: raw values, nothing formatted.

@@ -1,11 +1,11 @@
 #include <cstdlib>
 
 #include "model/base/problem.h"
-#include "model/import/daffodil/creation_tables.h"
-#include "model/import/daffodil/process_tables.h"
 #include "model/import/daffodil/reader.h"
 #include "model/import/daffodil/report.h"
 #include "model/import/daffodil/writer.h"
+#include "model/run/tally/creation_tables.h"
+#include "model/run/tally/process_tables.h"
 #include "model/table/export.h"
 
 using namespace stagescope;

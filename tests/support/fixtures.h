@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "model/import/daffodil/figures.h"
 #include "model/import/dftracer/figures.h"
 #include "model/run/scope.h"
+#include "model/run/tally/table_calls.h"
 
 namespace stagescope::testing {
 

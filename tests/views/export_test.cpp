@@ -53,7 +53,7 @@ TEST_F(Window, ExportsTheCurrentTableAsItIsShown) {
     EXPECT_THAT(folder.read("t.md"), HasSubstr("| `__init__`   |   151 | 350 ms |"));
     trigger("exportCombined");
     answerFileDialog(folder.path / "combined.md");
-    EXPECT_EQ(daffodil::profileOf(scopeOf({folder.path / "combined.md"})).calls(), 1453);
+    EXPECT_EQ(tally::tableCallsOf(scopeOf({folder.path / "combined.md"})).calls(), 1453);
 }
 
 TEST_F(Window, ExportsAPlot) {

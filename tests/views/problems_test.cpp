@@ -1,5 +1,6 @@
 #include <QPushButton>
 
+#include "model/import/daffodil/marks.h"
 #include "model/run/caveats.h"
 #include "tests/support/traces.h"
 #include "tests/views/window_fixture.h"

@@ -31,7 +31,7 @@ QString headingFor(Verdict::Kind verdict) {
 
 bool holdsProof(const Path& folder) try {
     return std::ranges::any_of(readManifest(folder).recordings,
-                               [](const Recording& one) { return one.proof.has_value(); });
+                               [](const StageEntry& one) { return one.proof.has_value(); });
 } catch (const Failure&) {
     return false;
 }

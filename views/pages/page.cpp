@@ -5,8 +5,8 @@
 #include <QSplitter>
 #include <QVBoxLayout>
 
-#include "model/import/recording/figures.h"
 #include "model/queries/views.h"
+#include "model/run/recorded/figures.h"
 
 namespace stagescope {
 

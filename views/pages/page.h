@@ -3,8 +3,8 @@
 
 #include <QWidget>
 
-#include "model/import/daffodil/figures.h"
 #include "model/import/dftracer/traces.h"
+#include "model/run/tally/table_calls.h"
 #include "views/pages/page_list.h"
 #include "views/plot/plot_panel.h"
 #include "views/session/session.h"
@@ -70,11 +70,10 @@ protected:
 
     /// Binds a function of the profile and some arguments.
     template <class Function, class... Arguments>
-    [[nodiscard]] std::function<Table()> ofProfile(Function function, const Arguments&... arguments) const {
-        return withScope([=](const Scope& scope) {
-            return daffodil::asShown(scope, function(daffodil::tableCallsOf(scope), arguments...),
-                                     LibraryColumn::Hidden);
-        });
+    [[nodiscard]] std::function<Table()> ofTableCalls(Function function,
+                                                      const Arguments&... arguments) const {
+        return withScope(
+            [=](const Scope& scope) { return function(tally::tableCallsOf(scope), arguments...); });
     }
 
     [[nodiscard]] std::function<Table()> ofView(std::string_view name) const;

@@ -3,7 +3,7 @@
 #include <QDir>
 
 #include "model/import/find_files.h"
-#include "model/run/manifest.h"
+#include "model/run/manifest/manifest.h"
 
 namespace stagescope {
 namespace {
@@ -26,7 +26,7 @@ bool isFitBaseline(const Path& folder) {
         findRunFiles({folder});
         const auto recordings = readManifest(folder).recordings;
         return std::all_of(recordings.begin(), recordings.end(),
-                           [](const Recording& one) { return one.exitCode == 0; });
+                           [](const StageEntry& one) { return one.exitCode == 0; });
     } catch (const Failure&) {
         return false;
     }

@@ -34,7 +34,7 @@ bool Phrase::has(std::initializer_list<std::string_view> kinds) const {
     });
 }
 
-CallChain::CallChain(Program& program, const CallPath& path, const Code& code) : levels_{code} {
+CallChain::CallChain(Program& program, const LinePath& path, const Code& code) : levels_{code} {
     while (code && size() < path.size()) {
         const Code call = callerOf(program, levels_.back(), path[size()]);
         // In recursion, a name would stand for a different value at each level.

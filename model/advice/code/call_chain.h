@@ -20,7 +20,7 @@ struct Phrase {
 /// level before. The chain ends where such a call cannot be told in the source.
 class CallChain {
 public:
-    CallChain(Program& program, const CallPath& path, const Code& code);
+    CallChain(Program& program, const LinePath& path, const Code& code);
 
     [[nodiscard]] std::size_t size() const { return levels_.size(); }
     [[nodiscard]] const Code& operator[](std::size_t level) const { return levels_[level]; }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "model/import/recording/figures.h"
+#include "model/run/recorded/figures.h"
 
 namespace stagescope::advice {
 namespace {
@@ -78,16 +78,16 @@ Facts Facts::of(const Scope& stage, double elapsed) {
     return facts;
 }
 
-const Site* Facts::find(const CallPath& path, std::string_view method) const {
+const Site* Facts::find(const LinePath& path, std::string_view method) const {
     const auto [first, last] = sitesByPath_.equal_range(path);
     const auto found =
         std::find_if(first, last, [&](const auto& entry) { return entry.second->method == method; });
     return found == last ? nullptr : found->second;
 }
 
-std::vector<const Site*> Facts::sitesBeside(const CallPath& path, int first, int last) const {
+std::vector<const Site*> Facts::sitesBeside(const LinePath& path, int first, int last) const {
     std::vector<const Site*> found;
-    CallPath wanted = path;
+    LinePath wanted = path;
     const Step end{path.front().module, last};
     for (wanted.front().line = first; wanted.front() <= end;) {
         auto entry = sitesByPath_.lower_bound(wanted);

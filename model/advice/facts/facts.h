@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "model/run/tally/library.h"
+
 namespace stagescope {
 struct Scope;
 }
@@ -27,14 +29,15 @@ struct Step {
 };
 
 /// A line and then its callers. A plain profile gives only the line.
-using CallPath = std::vector<Step>;
+using LinePath = std::vector<Step>;
 
 struct Site;
 
 /// The tables that one method made at the end of one call path.
 struct Tables {
-    CallPath path;
-    std::string library, how;
+    LinePath path;
+    const TableLibrary* library = nullptr;
+    std::string how;
     Count tables = 0, rows = 0, mostRows = 0, mostColumns = 0;
     Count processes = 1;
     bool isKeyed = false;  // known only from a plain profile
@@ -67,8 +70,9 @@ struct Site {
         bool noText = false, times = false, extension = false, repeatedKeys = false;
     };
 
-    CallPath path;
-    std::string library, method;
+    LinePath path;
+    const TableLibrary* library = nullptr;
+    std::string method;
     Count calls = 0, raised = 0;
     Count rows = 0, mostRows = 0;  // of the tables that it was called on
     double seconds = 0;
@@ -86,7 +90,7 @@ struct Site {
     std::vector<Period> periods;  // empty if they are not known
     std::optional<Types> types;
 
-    [[nodiscard]] bool isOfPandas() const { return library == "pandas"; }
+    [[nodiscard]] bool isOfPandas() const { return library == &libraries::pandas; }
     [[nodiscard]] bool is(std::initializer_list<std::string_view> methods) const;
 
     // Both are true if the periods are not known.
@@ -108,21 +112,21 @@ struct Facts {
     /// Of a scope with one stage.
     static Facts of(const Scope& stage, double elapsed);
 
-    [[nodiscard]] const Site* find(const CallPath& path, std::string_view method) const;
+    [[nodiscard]] const Site* find(const LinePath& path, std::string_view method) const;
 
     /// Those on lines `first` to `last` of the path's module, and with the same callers.
-    [[nodiscard]] std::vector<const Site*> sitesBeside(const CallPath& path, int first, int last) const;
+    [[nodiscard]] std::vector<const Site*> sitesBeside(const LinePath& path, int first, int last) const;
 
     std::set<std::string> ownModules;  // that ran. No other code is read
     bool isRecorded = false;           // if not, it comes from a plain Daffodil profile
     std::deque<Site> sites;
     std::deque<Tables> tables;
-    std::map<CallPath, std::vector<Work>> work;
-    std::map<CallPath, double> workInCallbacks;  // the own code of lines that table calls ran
+    std::map<LinePath, std::vector<Work>> work;
+    std::map<LinePath, double> workInCallbacks;  // the own code of lines that table calls ran
     double peakBytes = 0;
 
 private:
-    std::multimap<CallPath, const Site*> sitesByPath_;
+    std::multimap<LinePath, const Site*> sitesByPath_;
 };
 
 /// How much longer the stage took because other programs had the cores; 0 if that is a trifle.

@@ -1,14 +1,14 @@
 // The facts of a plain Daffodil profile, which has counts but neither callers nor the table of a call.
 #include "model/advice/facts/facts.h"
-#include "model/import/daffodil/figures.h"
-#include "model/import/daffodil/spelling.h"
+#include "model/run/spelling.h"
+#include "model/run/tally/table_calls.h"
 
 namespace stagescope::advice {
 namespace {
 
 using Place = std::pair<std::string_view, std::string_view>;  // a site and a method
 
-CallPath pathOf(std::string_view site) {
+LinePath pathOf(std::string_view site) {
     const auto [module, line] = parseSite(site);
     return {{std::string(module), line}};
 }
@@ -33,14 +33,14 @@ void inferTablesOfCalls(Facts& facts) {
 }  // namespace
 
 void addProfile(Facts& facts, const Scope& stage, double elapsed) {
-    const daffodil::Profile& profile = daffodil::profileOf(stage);
+    const tally::LibraryCalls profile = tally::tableCallsOf(stage).of(libraries::daffodil);
     const double sideBySide = std::max(1.0, numberOf(quotient(profile.processSeconds(), elapsed)));
     std::map<Place, Site*> sites;
     for (const auto& row : profile.merged->sites) {
         const Place place(profile.name(row.site), profile.name(row.method));
         if (row.calls == 0) continue;
         sites[place] = &facts.sites.emplace_back(Site{.path = pathOf(place.first),
-                                                      .library = std::string(daffodilLibrary),
+                                                      .library = profile.library,
                                                       .method = std::string(place.second),
                                                       .calls = row.calls,
                                                       .seconds = row.seconds,
@@ -50,15 +50,15 @@ void addProfile(Facts& facts, const Scope& stage, double elapsed) {
     for (const auto& row : profile.merged->tables) {
         const Place place(profile.name(row.createdAt), profile.name(row.how));
         Tables& tables = facts.tables.emplace_back(Tables{.path = pathOf(place.first),
-                                                          .library = std::string(daffodilLibrary),
+                                                          .library = profile.library,
                                                           .how = std::string(place.second),
                                                           .tables = row.tables,
                                                           .rows = row.rowsSum,
-                                                          .mostRows = row.maxRows.value,
-                                                          .mostColumns = row.maxCols.value,
+                                                          .mostRows = row.maxRows,
+                                                          .mostColumns = row.maxCols,
                                                           .isKeyed = row.keyed > 0});
         tablesByPlace[place] = &tables;
-        const auto maker = sites.find({place.first, daffodil::methodOfHow(place.second)});
+        const auto maker = sites.find({place.first, makerOf(place.second)});
         if (maker == sites.end()) continue;
         maker->second->made = &tables;
         tables.maker = maker->second;

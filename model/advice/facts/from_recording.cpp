@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "model/advice/facts/facts.h"
-#include "model/import/recording/queueing.h"
 #include "model/queries/stacks/frame_groups.h"
+#include "model/run/recorded/queueing.h"
 
 namespace stagescope::advice {
 namespace {
@@ -42,8 +42,8 @@ private:
 };
 
 /// A call that a library made keeps that library's line as its first step.
-CallPath pathOf(const Costs& costs, Costs::Id id) {
-    CallPath path;
+LinePath pathOf(const Costs& costs, Costs::Id id) {
+    LinePath path;
     const Costs::Frame* inner = nullptr;
     for (; id != Costs::none; id = costs.paths()[id].caller) {
         const Costs::Frame& frame = costs.frameOf(id);
@@ -90,17 +90,14 @@ public:
     }
 
 private:
-    using Key = std::pair<CallPath, std::string>;
+    using Key = std::pair<LinePath, std::string>;
 
     Tables& addTables(const RecordedProcess& process, const RecordedProcess::Origin& origin) {
-        const Key key(pathOf(process.paths, origin.path), origin.how);
+        const Key key(pathOf(process.paths, origin.path), origin.how.label());
         Tables*& tables = tables_[key];
         if (!tables) {
-            const MethodName how = MethodName::parse(origin.how);
-            tables = &facts_.tables.emplace_back(Tables{.path = key.first,
-                                                        .library = std::string(how.library),
-                                                        .how = std::string(how.name),
-                                                        .processes = 0});
+            tables = &facts_.tables.emplace_back(Tables{
+                .path = key.first, .library = origin.how.library, .how = origin.how.name, .processes = 0});
         }
         if (std::exchange(latestProcess_[tables], &process) != &process) ++tables->processes;
         tables->tables += origin.tables;
@@ -112,9 +109,10 @@ private:
 
     void addCalls(const RecordedProcess& process, std::size_t number, const RecordedProcess::Calls& calls,
                   const std::vector<Tables*>& origins) {
-        const Key key(pathOf(process.paths, calls.path), calls.qualifiedMethod());
+        const Key key(pathOf(process.paths, calls.path), calls.method.label());
         Site*& site = sites_[key];
-        if (!site) site = &facts_.sites.emplace_back(Site{key.first, calls.library, calls.method});
+        if (!site)
+            site = &facts_.sites.emplace_back(Site{key.first, calls.method.library, calls.method.name});
         sitesOfMethods_[calls.pathToMethod] = site;
         site->calls += calls.calls;
         site->raised += calls.raised;
@@ -136,13 +134,13 @@ private:
             site->made = origins[*calls.made];
             origins[*calls.made]->maker = site;
         }
-        if (calls.on && calls.method != "__init__") {
+        if (calls.on && calls.method.name != "__init__") {
             addOnce(site->on, origins[*calls.on]);
             // A table that an earlier stage made has no figures of its own here.
             if (Count& mostRows = origins[*calls.on]->mostRows; process.origins[*calls.on].tables == 0)
                 mostRows = std::max(mostRows, calls.mostRows);
             addOnce(origins[*calls.on]->uses, site);
-            origins[*calls.on]->ops[calls.method] += calls.calls;
+            origins[*calls.on]->ops[calls.method.name] += calls.calls;
         }
         for (const std::size_t taken : calls.took) {
             addOnce(site->took, origins[taken]);
@@ -226,7 +224,7 @@ private:
             if (calls.on) used.push_back(*calls.on);
             if (calls.made) used.push_back(*calls.made);
             // A loop over a Daf is one call as it begins, and the end of the loop is not seen.
-            const bool hasEnd = calls.period && calls.method != "__iter__";
+            const bool hasEnd = calls.period && calls.method.name != "__iter__";
             const double last = hasEnd ? calls.period->last : std::numeric_limits<double>::infinity();
             for (const std::size_t origin : used)
                 lastUse[origins[origin]] = std::max(lastUse[origins[origin]], last);
@@ -248,7 +246,7 @@ private:
         sitesOfMethods_;  // of the process that is being added, by the path to the method
     std::map<Site*, SharedTime> timeOfSites_;
     std::map<Key, SharedTime> timeOfWork_;
-    std::map<CallPath, SharedTime> timeInCallbacks_;
+    std::map<LinePath, SharedTime> timeInCallbacks_;
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 namespace stagescope::advice {
 
-bool Stage::hasDaffodil(std::string_view least) const {
+bool Subject::hasDaffodil(std::string_view least) const {
     const auto version = [](std::string_view text) {
         return QVersionNumber::fromString(QString::fromUtf8(text));
     };

@@ -14,7 +14,7 @@ struct Traces;
 namespace stagescope::advice {
 
 /// What a rule is given to look at.
-struct Stage {
+struct Subject {
     const Facts& facts;
     Program& program;
     NewNames& names;
@@ -30,7 +30,7 @@ struct Sighting {
     /// gains are those of docs/performance.md.
     static Sighting of(std::vector<const Site*> sites, double gain, std::string evidence);
 
-    CallPath path;              // to the slow line
+    LinePath path;              // to the slow line
     std::string place;          // for a trace, which has no path: a file or a process
     std::optional<Step> cause;  // the line to change, if that is another
 
@@ -51,14 +51,15 @@ struct Sighting {
 
 struct Rule {
     std::string_view name;
+    const TableLibrary* library = nullptr;  // whose calls it is shown; null for those of any
     std::string_view habit;
     std::string_view cheaper;  // code with blanks such as {table}
     std::string_view equalWhen;
     std::string_view key;  // the setting of optimizations.yaml that applies it, if one does
 
     // One of these is set.
-    std::optional<Sighting> (*atSite)(const Stage&, const Site&) = nullptr;
-    std::vector<Sighting> (*inStage)(const Stage&) = nullptr;
+    std::optional<Sighting> (*atSite)(const Subject&, const Site&) = nullptr;
+    std::vector<Sighting> (*inStage)(const Subject&) = nullptr;
 };
 
 /// A site goes to the first rule that sees something there, so that no saving is counted twice.

@@ -167,24 +167,24 @@ const std::vector<Rule> traceRules = {
      .habit = "Files are read or written in small pieces",
      .cheaper = "open(path, 'wb', buffering=1 << 20)  # and no flush() after each piece",
      .equalWhen = "The pieces follow one another, and nothing has to see each as soon as it is written.",
-     .inStage = [](const Stage& stage) { return smallTransfers(stage.traces); }},
+     .inStage = [](const Subject& stage) { return smallTransfers(stage.traces); }},
     {.name = "reread-file",
      .habit = "A file is read again and again",
      .cheaper = "@functools.cache\ndef contents(path): ...",
      .equalWhen = "Each opening reads the same part, the file does not change meanwhile, and no caller "
                   "changes the result.",
-     .inStage = [](const Stage& stage) { return rereadFiles(stage.traces); }},
+     .inStage = [](const Subject& stage) { return rereadFiles(stage.traces); }},
     {.name = "metadata-heavy",
      .habit = "Most of the I/O time goes on opening, seeking and asking about files",
      .cheaper =
          "for entry in os.scandir(folder): ...  # list once, keep files open, use fewer and larger ones",
      .equalWhen = "The files do not change while the stage runs.",
-     .inStage = [](const Stage& stage) { return metadataHeavy(stage.traces); }},
+     .inStage = [](const Subject& stage) { return metadataHeavy(stage.traces); }},
     {.name = "straggler",
      .habit = "One process spends far longer in I/O than the rest",
      .cheaper = "pool.imap_unordered(work, largest_first, chunksize=1)",
      .equalWhen = "The work can be cut into smaller pieces and done in any order.",
-     .inStage = [](const Stage& stage) { return straggler(stage.traces); }},
+     .inStage = [](const Subject& stage) { return straggler(stage.traces); }},
 };
 
 }  // namespace stagescope::advice

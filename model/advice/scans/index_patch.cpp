@@ -18,7 +18,7 @@ struct Home {
 
 class Patcher {
 public:
-    Patcher(const Stage& stage, const Site& site, const Scan& scan, const CallChain& chain,
+    Patcher(const Subject& stage, const Site& site, const Scan& scan, const CallChain& chain,
             const IndexChoices& choices)
         : stage_(stage), site_(site), scan_(scan), chain_(chain), choices_(choices) {}
 
@@ -233,7 +233,7 @@ private:
         return takingGroup(home, table, Phrase{key->text}, "");
     }
 
-    const Stage& stage_;
+    const Subject& stage_;
     const Site& site_;
     const Scan& scan_;
     const CallChain& chain_;
@@ -242,7 +242,7 @@ private:
 
 /// Only code that can get the scanned Daf, or what the scan found, can change their rows. That holds if no
 /// other table has those rows.
-Code writeToScannedRows(const Stage& stage, const Site& site, const CallChain& chain) {
+Code writeToScannedRows(const Subject& stage, const Site& site, const CallChain& chain) {
     const Tables* scanned = onlyTableOf(site);
     const auto shares = [&](const Site* use) { return use != &site && use->made; };
     if (!scanned || !scanned->how.starts_with("from_") || !scanned->maker ||
@@ -274,7 +274,7 @@ void addCallsOnResults(Sighting& sighting) {
 
 }  // namespace
 
-void addIndexPatch(Sighting& sighting, const Stage& stage, const Scan& scan, const CallChain& chain,
+void addIndexPatch(Sighting& sighting, const Subject& stage, const Scan& scan, const CallChain& chain,
                    const IndexChoices& choices) {
     const Site& site = *sighting.sites.front();
     Patcher patcher(stage, site, scan, chain, choices);

@@ -14,7 +14,7 @@ struct IndexChoices {
 };
 
 /// Gives a sighting of repeated scans its cause and its words, and a patch if one can be made.
-void addIndexPatch(Sighting& sighting, const Stage& stage, const Scan& scan, const CallChain& chain,
+void addIndexPatch(Sighting& sighting, const Subject& stage, const Scan& scan, const CallChain& chain,
                    const IndexChoices& choices);
 
 }  // namespace stagescope::advice

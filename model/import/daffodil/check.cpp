@@ -11,7 +11,7 @@ namespace stagescope::daffodil {
 namespace {
 
 void checkProcesses(Part& part, const FileShape& shape, const Names& names) {
-    const auto infoLine = shape.sectionLines.at(ProcessRow::section);
+    const auto infoLine = shape.sectionLines.at(sectionOf<ProcessRow>);
     if (part.totals.processes.empty())
         throw Failure(part.file, infoLine, "the 'info' table lists no process");
     std::map<std::tuple<NameId, NameId, Count, NameId>, std::set<double>> durations;
@@ -19,23 +19,23 @@ void checkProcesses(Part& part, const FileShape& shape, const Names& names) {
     for (const ProcessRow& process : part.totals.processes) {
         isStage[static_cast<std::size_t>(process.stage)] = true;
         if (shape.hasNamesakesMark) continue;
-        auto& seen = durations[{process.stage, process.host, process.pid.value, process.started}];
+        auto& seen = durations[{process.stage, process.host, process.pid, process.started}];
         part.mayCountTwice = part.mayCountTwice || !seen.empty();
         if (!seen.insert(process.seconds).second) {
             throw Failure(part.file, infoLine,
                           fmt::format("process {} is listed twice, so the file's figures count it twice; "
                                       "combine the original files again",
-                                      process.pid.value));
+                                      process.pid));
         }
     }
-    Totals::sections(
+    forEachSection(
         [&](const auto& rows) {
             for (const auto& row : rows) {
                 if (isStage[static_cast<std::size_t>(row.stage)]) continue;
                 throw Failure(
-                    part.file, shape.sectionLines.at(row.section),
+                    part.file, shape.sectionLines.at(sectionOf<RowOf<decltype(rows)>>),
                     fmt::format("the '{}' table has rows of stage {}, which has no process in 'info'",
-                                row.section, excerpt(names[row.stage])));
+                                sectionOf<RowOf<decltype(rows)>>, excerpt(names[row.stage])));
             }
         },
         part.totals);
@@ -74,7 +74,7 @@ void checkWhole(Part& part, const FileShape& shape, const Names& names) {
         throw Failure(part.file, fmt::format("the sum of column '{}' overflows", column));
     }
     // Only 'sites' can be checked against another table.
-    if (shape.lastSection != SiteRow::section && !shape.lastTableIsClosed) {
+    if (shape.lastSection != sectionOf<SiteRow> && !shape.lastTableIsClosed) {
         throw Failure(part.file, shape.lastLine,
                       fmt::format("no blank line follows the '{}' table, so the file may be cut short",
                                   shape.lastSection));

@@ -31,14 +31,14 @@ public:
         for (const PartPtr& part : parts) {
             if (part->recorderId.empty() || part->totals.processes.size() != 1) continue;
             const ProcessRow& process = part->totals.processes.front();
-            recorded_.emplace(std::pair(process.host, process.pid.value), &process);
+            recorded_.emplace(std::pair(process.host, process.pid), &process);
         }
     }
 
     [[nodiscard]] bool repeatsOne(const Part& part) const {
         if (!part.recorderId.empty() || part.totals.processes.size() != 1) return false;
         const ProcessRow& process = part.totals.processes.front();
-        const auto [first, last] = recorded_.equal_range({process.host, process.pid.value});
+        const auto [first, last] = recorded_.equal_range({process.host, process.pid});
         return std::any_of(first, last, [&](const auto& entry) {
             // A profiler that was never started gives no time, and so no difference.
             const double after = static_cast<double>(startOf(*entry.second).secsTo(startOf(process)));
@@ -59,7 +59,7 @@ private:
 using Identity = std::tuple<NameId, NameId, Count, NameId>;
 
 Identity identityOf(const ProcessRow& process) {
-    return {process.stage, process.host, process.pid.value, process.started};
+    return {process.stage, process.host, process.pid, process.started};
 }
 
 /// Where one process is to be found.
@@ -164,7 +164,7 @@ private:
     static Age age(const Part& part) {
         const ProcessRow& process = part.totals.processes.front();
         return {process.seconds, part.magnitude.calls(),
-                part.file.stem().string().ends_with(fmt::format("_{}", process.pid.value))};
+                part.file.stem().string().ends_with(fmt::format("_{}", process.pid))};
     }
 
     /// Chooses among the combined files that share processes, directly or through others, with this one.

@@ -10,7 +10,7 @@ const Growth::WorkByRow& Growth::workOf(const std::vector<Row>& rows) {
     const auto [section, isNew] = sections_.try_emplace(&rows);
     for (std::size_t i = 0; isNew && i < rows.size(); ++i) {
         const Row& row = rows[i];
-        Work& work = section->second[keyOf(row)];
+        Work& work = section->second[row.key()];
         // A table moves between size bands as it grows, so only the number of tables never falls.
         if constexpr (std::is_same_v<Row, TableRow>) {
             work.count += row.tables;

@@ -1,16 +1,9 @@
 #include "model/import/daffodil/importer.h"
 
-#include <fmt/core.h>
-
 #include <QDateTime>
 
-#include <utility>
-
 #include "model/import/daffodil/choose.h"
-#include "model/import/daffodil/columns.h"
-#include "model/import/daffodil/figures.h"
 #include "model/import/daffodil/forks.h"
-#include "model/import/daffodil/process_tables.h"
 #include "model/import/daffodil/reader.h"
 #include "model/import/daffodil/reading.h"
 #include "model/run/spelling.h"
@@ -26,64 +19,46 @@ bool holdsProfile(const Path& file) {
     return kindOf(readText(file, maxProfileBytes)) == TextKind::Profile;
 }
 
-const std::vector<Metric>& metricsOfProfiles() {
-    const Topic* topic = &topics::tableCalls;
-    static const std::vector<Metric> all = {{.column = columns::calls,
-                                             .topic = topic,
-                                             .noiseFloor = slightCalls,
-                                             .view = "sites",
-                                             .viewColumn = "calls",
-                                             .marginTitle = "Calls"},
-                                            {.column = columns::tables,
-                                             .topic = topic,
-                                             .noiseFloor = 10,
-                                             .view = "tables",
-                                             .viewColumn = "tables"},
-                                            {.column = columns::inDaf,
-                                             .topic = topic,
-                                             .noiseFloor = slightSeconds,
-                                             .view = "sites",
-                                             .viewColumn = "seconds",
-                                             .where = "in Daf",
-                                             .isSteady = true,
-                                             .marginTitle = "In Daf"}};
-    return all;
+std::string processKey(const ProcessRow& process, const Names& names) {
+    return rowKey({names[process.stage], names[process.host], std::to_string(process.pid),
+                   names[process.started], std::to_string(process.namesake)});
 }
 
-void refuseOverflow(const std::vector<PartPtr>& parts) {
-    Magnitude total;
-    for (const PartPtr& part : parts) {
-        if (const auto column = total.add(part->magnitude); !column.empty())
-            throw Failure(part->file,
-                          fmt::format("the sum of column '{}' overflows when this file is added", column));
-    }
+Source sourceOf(const PartPtr& part, const Names& names) {
+    Source source{&libraries::daffodil, {part, &part->totals}, {}, part->magnitude,
+                  part->file,           part->caveats};
+    for (const ProcessRow& process : part->totals.processes)
+        source.processKeys.push_back(processKey(process, names));
+    return source;
 }
 
-void listProcesses(Run& run, const ImportedProfiles& profiles) {
+void listProcesses(Run& run, const std::vector<PartPtr>& parts) {
     const Names& names = run.names;
     std::map<NameId, std::optional<std::int64_t>> starts;  // parsing a local time is slow
-    std::map<std::pair<const Part*, NameId>, std::size_t> groups;
     std::vector<ProcessRow> rows;
-    for (const ProcessEntry& entry : profiles.processes) {
-        const ProcessRow& row = rows.emplace_back(*entry.process);
-        const auto [start, isNew] = starts.try_emplace(row.started);
-        if (isNew) {
-            const QDateTime time = QDateTime::fromString(QString::fromUtf8(names[row.started]), Qt::ISODate);
-            if (time.isValid()) start->second = time.toSecsSinceEpoch();
+    for (const PartPtr& part : parts) {
+        std::map<NameId, std::size_t> firstOfStages;
+        for (const ProcessRow& row : part->totals.processes) {
+            rows.push_back(row);
+            const auto [start, isNew] = starts.try_emplace(row.started);
+            if (isNew) {
+                const QDateTime time =
+                    QDateTime::fromString(QString::fromUtf8(names[row.started]), Qt::ISODate);
+                if (time.isValid()) start->second = time.toSecsSinceEpoch();
+            }
+            const auto [first, isFirst] = firstOfStages.try_emplace(row.stage, run.processes.size());
+            run.processes.push_back({.key = processKey(row, names),
+                                     .id = part->recorderId,
+                                     .stage = std::string(names[row.stage]),
+                                     .host = std::string(names[row.host]),
+                                     .pid = row.pid,
+                                     .namesake = row.namesake,
+                                     .python = std::string(names[row.python]),
+                                     .stated = Process::Life{start->second, row.seconds},
+                                     .topics = {&topics::tableCalls},
+                                     .file = part->file});
+            if (!isFirst) run.processes.back().group = run.processes[first->second].group = first->second;
         }
-        Process& process =
-            run.processes.emplace_back(Process{.key = processKey(row, names),
-                                               .id = entry.part->recorderId,
-                                               .stage = std::string(names[row.stage]),
-                                               .host = std::string(names[row.host]),
-                                               .pid = row.pid.value,
-                                               .namesake = row.namesake,
-                                               .python = std::string(names[row.python]),
-                                               .stated = Process::Life{start->second, row.seconds},
-                                               .topics = {&topics::tableCalls},
-                                               .file = entry.part->file});
-        if (!entry.calls)
-            process.group = groups.try_emplace({entry.part, row.stage}, run.processes.size()).first->second;
     }
     for (const NameId stage : stagesInOrder(rows, names)) run.stages.emplace_back(names[stage]);
 }
@@ -112,7 +87,9 @@ void addCaveats(Run& run, const std::vector<PartPtr>& parts) {
     for (const PartPtr& part : parts) run.caveats.insert(part->caveats.begin(), part->caveats.end());
     for (const NameId stage : stagesWithRepeatedTotals(parts)) {
         // Our own recorder starts each fork afresh, so there any likeness is chance.
-        const auto recorded = [&](const Recording& recording) { return recording.stage == run.names[stage]; };
+        const auto recorded = [&](const StageEntry& recording) {
+            return recording.stage == run.names[stage];
+        };
         const auto hasId = [&](const Process& process) {
             return process.stage == run.names[stage] && !process.id.empty();
         };
@@ -122,14 +99,16 @@ void addCaveats(Run& run, const std::vector<PartPtr>& parts) {
 }
 
 /// A combined file beside its parts is ordinary, so only a file with a process of its own is named.
-void noteOtherProfiles(Run& run, const ImportedProfiles& profiles, const std::vector<Path>& files) {
+void noteOtherProfiles(Run& run, const std::vector<PartPtr>& parts, const std::vector<Path>& files) {
     if (files.empty()) return;
     std::set<std::tuple<std::string_view, std::string_view, std::int64_t, std::string_view>> counting;
     const auto identityOf = [](const ProcessRow& process, const Names& names) {
-        return std::tuple(names[process.stage], names[process.host], process.pid.value,
-                          names[process.started]);
+        return std::tuple(names[process.stage], names[process.host], process.pid, names[process.started]);
     };
-    for (const auto& entry : profiles.processes) counting.insert(identityOf(*entry.process, run.names));
+    for (const PartPtr& part : parts) {
+        for (const ProcessRow& process : part->totals.processes)
+            counting.insert(identityOf(process, run.names));
+    }
     for (const Path& file : files) {
         Names names;
         std::vector<ProcessRow> processes;
@@ -150,44 +129,16 @@ void noteOtherProfiles(Run& run, const ImportedProfiles& profiles, const std::ve
 
 void load(Loading& loading) {
     Run& run = loading.run;
-    const auto profiles = std::make_shared<const ImportedProfiles>(
-        withModulesRenamed(chooseParts(readParts(loading), run.names, run.problems), run));
-    if (profiles->parts.empty()) return;
-    refuseOverflow(profiles->parts);
-    listProcesses(run, *profiles);
-    addCaveats(run, profiles->parts);
-    noteOtherProfiles(run, *profiles, loading.passedOver);
-    run.metrics.insert(run.metrics.end(), metricsOfProfiles().begin(), metricsOfProfiles().end());
-    run.figures.push_back(profiles);
+    const std::vector<PartPtr> parts =
+        withModulesRenamed(chooseParts(readParts(loading), run.names, run.problems), run);
+    if (parts.empty()) return;
+    listProcesses(run, parts);
+    addCaveats(run, parts);
+    noteOtherProfiles(run, parts, loading.passedOver);
+    for (const PartPtr& part : parts) loading.tableCalls.push_back(sourceOf(part, run.names));
 }
 
 }  // namespace
-
-void addOtherCalls(Run& run, std::vector<OtherCalls> others) {
-    if (others.empty()) return;
-    std::vector<PartPtr> parts;
-    if (const ImportedProfiles* profiles = profilesOf(run)) {
-        parts = profiles->parts;
-        run.figures.erase(run.figures.begin());
-    }
-    std::vector<PartPtr> all = parts;
-    for (const OtherCalls& calls : others) all.push_back(calls.part);
-    refuseOverflow(all);
-    run.figures.insert(run.figures.begin(),
-                       std::make_shared<const ImportedProfiles>(parts, std::move(others)));
-
-    std::vector<Metric> metrics = metricsOfProfiles();
-    for (Metric& metric : metrics) {
-        metric.column = withTablesForDaf(metric.column);
-        if (metric.name() == columns::inDaf.name) {
-            metric.where = "in tables";
-            metric.marginTitle = "In tables";
-        }
-    }
-    // They come first, and take the place of any that the run has under the same names.
-    const std::vector<Metric> earlier = std::exchange(run.metrics, metrics);
-    run.addMetrics(earlier);
-}
 
 bool hasProfileName(const Path& file) {
     return file.filename().native().starts_with("daffodil_profile_") && isMarkdown(file);
@@ -197,7 +148,7 @@ const Importer& importer() {
     static const Importer profiles{
         .files = "profiles (daffodil_profile_*.md)",
         .patterns = "*.md *.md.gz",
-        .metrics = metricsOfProfiles(),
+        .metrics = metricsOfCalls(true),
         .hasUsualName = hasProfileName,
         .recognises = [](const Path&) { return true; },  // what no other knows gets this reader's message
         .mayHaveName = isMarkdown,

@@ -7,11 +7,6 @@ namespace stagescope::daffodil {
 
 const Importer& importer();
 
-struct OtherCalls;
-
-/// After every importer has loaded. Throws Failure.
-void addOtherCalls(Run& run, std::vector<OtherCalls> others);
-
 /// daffodil_profile_*.md, gzipped or not.
 bool hasProfileName(const Path& file);
 

@@ -5,23 +5,9 @@
 #include <memory>
 
 #include "model/import/daffodil/marks.h"
-#include "model/import/daffodil/totals.h"
+#include "model/import/daffodil/sections.h"
 
 namespace stagescope::daffodil {
-
-/// Grand totals of the columns that get added up. While these fit, no sum over any of the rows overflows.
-class Magnitude {
-public:
-    /// Both return the name of a column whose sum overflows, or nothing.
-    std::string_view add(const Totals& totals);
-    std::string_view add(const Magnitude& other);
-
-    [[nodiscard]] Count calls() const;
-
-private:
-    std::array<Count, 9> counts_{};
-    double seconds_ = 0;
-};
 
 /// One whole file: usually one process, but several if it is a combined file.
 struct Part {

@@ -46,9 +46,9 @@ public:
         if (shape_.sectionLines.empty()) {
             throw Failure(part_.file, 1, "has no '## info' section, so it is not a Daffodil profile");
         }
-        Totals::sections(
+        forEachSection(
             [&](const auto& rows) {
-                constexpr std::string_view section = RowOf<decltype(rows)>::section;
+                constexpr std::string_view section = sectionOf<RowOf<decltype(rows)>>;
                 if (!shape_.sectionLines.contains(section)) {
                     lines_.fail(
                         fmt::format("the file ends with no '## {}' section; it may be cut short", section));
@@ -64,9 +64,9 @@ private:
     bool readSection() {
         const std::string_view name = sectionNamedBy(lines_.text());
         bool known = false;
-        Totals::sections(
+        forEachSection(
             [&](auto& rows) {
-                if (name != RowOf<decltype(rows)>::section) return;
+                if (name != sectionOf<RowOf<decltype(rows)>>) return;
                 known = true;
                 readSection(rows);
             },
@@ -93,7 +93,7 @@ private:
 
     template <class Row>
     void readSection(std::vector<Row>& rows) {
-        section_ = Row::section;
+        section_ = sectionOf<Row>;
         if (!shape_.sectionLines.emplace(section_, lines_.number()).second) {
             lines_.fail(
                 fmt::format("a second '## {}' section; keep each profile in a file of its own", section_));
@@ -129,7 +129,7 @@ private:
                                         lines_.isComplete() ? "" : "; the file is cut short"));
             }
             auto position = positions.begin();
-            Row::fields(
+            forEachField(
                 [&](std::string_view column, auto& field) { parse(cells[*position++], column, field); },
                 rows.emplace_back());
         }
@@ -142,7 +142,7 @@ private:
         for (const std::string_view cell : lines_.cells()) header.push_back(unformatted(cell));
         std::vector<std::size_t> positions;
         const Row any;
-        Row::fields(
+        forEachField(
             [&](std::string_view column, const auto&) {
                 const auto found = std::count(header.begin(), header.end(), column);
                 if (found != 1) {
@@ -173,10 +173,6 @@ private:
             name = names_.intern(isStage ? text : unformatted(text));
         }
         if (isStage) lastStage_ = {cell, name};
-    }
-
-    void parse(std::string_view cell, std::string_view column, Largest& largest) {
-        parse(cell, column, largest.value);
     }
 
     template <class Number>
@@ -210,7 +206,7 @@ TextKind kindOf(std::string_view text) {
     while (!text.empty()) {
         const std::size_t end = std::min(text.size(), text.find_first_of("\r\n"));
         const std::string_view line = trimmed(text.substr(0, end));
-        if (sectionNamedBy(line) == ProcessRow::section) return TextKind::Profile;
+        if (sectionNamedBy(line) == sectionOf<ProcessRow>) return TextKind::Profile;
         if (hasReportTitle && sectionNamedBy(line) == "Runs") return TextKind::Report;
         if (line == "# I/O" && text.find("\n## I/O calls") != std::string_view::npos) return TextKind::Report;
         hasReportTitle = hasReportTitle || line == "# Daffodil profile";

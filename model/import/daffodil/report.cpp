@@ -39,16 +39,16 @@ class Report {
 public:
     Report(const Names& names, std::size_t top) : names_(names), top_(top) {}
 
-    std::string write(const Profile& profile) && {
+    std::string write(const LibraryCalls& profile) && {
         addRuns(profile.byStage->processes);
         if (profile.stages.size() > 1) add("\n# All stages\n");
         addSections(profile);
         if (profile.stages.size() > 1) {
-            std::vector<Profile> stages = profile.eachStage();
-            const auto nameOf = [&](const Profile& stage) { return names_[stage.stages.front()]; };
+            std::vector<LibraryCalls> stages = profile.eachStage();
+            const auto nameOf = [&](const LibraryCalls& stage) { return names_[stage.stages.front()]; };
             std::sort(stages.begin(), stages.end(),
                       [&](const auto& a, const auto& b) { return nameOf(a) < nameOf(b); });
-            for (const Profile& stage : stages) {
+            for (const LibraryCalls& stage : stages) {
                 add(fmt::format("\n# Stage {}\n", markdown::literal(nameOf(stage))));
                 addSections(stage);
             }
@@ -70,8 +70,8 @@ private:
         Grid grid = {{"Stage", "Host", "Process", "Started", "Seconds", "Python", "daffodil"}};
         for (const ProcessRow& run : std::span(processes).first(std::min(top_, processes.size()))) {
             grid.push_back({markdown::literal(stageLabel(names_[run.stage])), literal(run.host),
-                            to_string(run.pid.value), literal(run.started), spelledAsReal(run.seconds),
-                            literal(run.python), literal(run.daffodil)});
+                            to_string(run.pid), literal(run.started), spelledAsReal(run.seconds),
+                            literal(run.python), literal(run.version)});
         }
         add("## Runs\n");
         addTable(std::move(grid), "<<><><<");
@@ -80,7 +80,7 @@ private:
         }
     }
 
-    void addSections(const Profile& profile) {
+    void addSections(const LibraryCalls& profile) {
         add(fmt::format("Tables: {}. Counted calls: {}.\n", withThousands(profile.tables()),
                         withThousands(profile.calls())));
         addCreationLines(*profile.merged);
@@ -115,8 +115,8 @@ private:
             const double mean = row->tables > 0 ? static_cast<long double>(row->rowsSum) / row->tables : 0;
             grid.push_back({literal(row->createdAt), literal(row->how), to_string(row->tables),
                             std::string(median ? bandNames[*median] : ""),
-                            fmt::format("{:.0f}", std::nearbyint(mean)), to_string(row->maxRows.value),
-                            to_string(row->maxCols.value), to_string(row->keyed),
+                            fmt::format("{:.0f}", std::nearbyint(mean)), to_string(row->maxRows),
+                            to_string(row->maxCols), to_string(row->keyed),
                             mainOperations(ops[{row->createdAt, row->how}])});
         }
         addTable(std::move(grid), "<<>>>>>><");
@@ -152,7 +152,7 @@ private:
             grid.push_back({literal(row->method), to_string(row->calls),
                             spelledAsReal(milliseconds(row->seconds)), mean});
             for (const Count calls : row->rowBands) grid.back().push_back(to_string(calls));
-            grid.back().push_back(to_string(row->maxRows.value));
+            grid.back().push_back(to_string(row->maxRows));
         }
         addTable(std::move(grid), "<" + std::string(bandCount + 4, '>'));
     }
@@ -176,7 +176,7 @@ private:
 
 }  // namespace
 
-std::string reportBody(const Profile& profile, std::size_t top) {
+std::string reportBody(const LibraryCalls& profile, std::size_t top) {
     return Report(*profile.names, top).write(profile);
 }
 

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include "model/base/text.h"
+#include "model/import/daffodil/marks.h"
+#include "model/import/daffodil/sections.h"
+#include "model/run/tally/table_calls.h"
 #include "model/table/markdown.h"
 
 namespace stagescope::daffodil {
@@ -11,7 +14,6 @@ namespace {
 struct Speller {
     const Names& names;
     std::string operator()(NameId name) const { return std::string(names[name]); }
-    std::string operator()(Largest largest) const { return std::to_string(largest.value); }
     std::string operator()(Count count) const { return std::to_string(count); }
     std::string operator()(double seconds) const { return spelledAsReal(seconds); }
 };
@@ -20,11 +22,11 @@ template <class Row>
 std::string tableOf(const std::vector<Row>& rows, const Speller& spell) {
     if (rows.empty()) return "*(no rows)*\n";
     std::vector<std::vector<std::string>> grid(1);
-    Row::fields([&](std::string_view column, const auto&) { grid.back().emplace_back(column); },
-                rows.front());
+    forEachField([&](std::string_view column, const auto&) { grid.back().emplace_back(column); },
+                 rows.front());
     for (const Row& row : rows) {
         auto& cells = grid.emplace_back();
-        Row::fields([&](std::string_view, const auto& field) { cells.push_back(spell(field)); }, row);
+        forEachField([&](std::string_view, const auto& field) { cells.push_back(spell(field)); }, row);
     }
     const std::string alignment(grid.front().size(), '>');
     return markdown::pipeTable(std::move(grid), alignment);
@@ -32,7 +34,8 @@ std::string tableOf(const std::vector<Row>& rows, const Speller& spell) {
 
 }  // namespace
 
-std::string writeProfile(const Profile& profile) {
+std::string writeProfile(const Scope& scope) {
+    const LibraryCalls profile = tableCallsOf(scope).of(libraries::daffodil);
     std::string text;
     // What gave rise to a caveat is not in the combined tables, so the caveat has to travel with them.
     for (const NameId stage : profile.stages) {
@@ -44,9 +47,9 @@ std::string writeProfile(const Profile& profile) {
     if (std::any_of(processes.begin(), processes.end(),
                     [](const ProcessRow& one) { return one.namesake > 0; }))
         text += fmt::format("{}\n\n", namesakesMark);
-    Totals::sections(
+    forEachSection(
         [&](const auto& rows) {
-            text += fmt::format("## {}\n\n\n{}\n\n", RowOf<decltype(rows)>::section,
+            text += fmt::format("## {}\n\n\n{}\n\n", sectionOf<RowOf<decltype(rows)>>,
                                 tableOf(rows, {*profile.names}));
         },
         *profile.byStage);

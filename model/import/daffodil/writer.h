@@ -3,11 +3,11 @@
 
 #include <string>
 
-#include "model/import/daffodil/profile.h"
+#include "model/run/scope.h"
 
 namespace stagescope::daffodil {
 
-/// The profile as a combined file, which Daffodil's load() and our reader both read.
-std::string writeProfile(const Profile& profile);
+/// Daffodil's calls in the scope as a combined file, which Daffodil's load() and our reader both read.
+std::string writeProfile(const Scope& scope);
 
 }  // namespace stagescope::daffodil

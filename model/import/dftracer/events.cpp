@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "model/base/names.h"
-#include "model/import/dftracer/chunk_calls.h"
 #include "model/import/dftracer/nesting.h"
+#include "model/import/dftracer/reading/chunk_calls.h"
 #include "model/table/arrange.h"
 #include "model/trace/raw_text.h"
 

@@ -4,8 +4,8 @@
 
 #include "model/import/dftracer/columns.h"
 #include "model/import/dftracer/figures.h"
-#include "model/import/dftracer/loading.h"
-#include "model/import/dftracer/overlap.h"
+#include "model/import/dftracer/reading/loading.h"
+#include "model/import/dftracer/reading/overlap.h"
 
 namespace stagescope::dftracer {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <QRegularExpression>
 
-#include "model/import/dftracer/assembler.h"
 #include "model/import/dftracer/nesting.h"
-#include "model/import/dftracer/trace_problems.h"
+#include "model/import/dftracer/reading/assembler.h"
+#include "model/import/dftracer/reading/trace_problems.h"
 #include "model/trace/binary.h"
 
 namespace stagescope::dftracer {

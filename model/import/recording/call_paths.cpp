@@ -15,8 +15,7 @@ struct Function {
     bool isDecorators = false;
 };
 
-struct Method {
-    std::string library, name;
+struct TimedMethod : Method {
     double nanoseconds = 1;
 };
 
@@ -25,7 +24,8 @@ std::string_view lastPartOf(std::string_view name) {
 }
 
 bool isOfLibrary(const Function& function, const Method& method) {
-    return function.module.starts_with(method.library + ".") || function.module.ends_with(shortcuts);
+    return function.module.starts_with(std::string(method.library->name) + ".") ||
+           function.module.ends_with(shortcuts);
 }
 
 std::vector<Function> functionsOf(const Json& json, const RecordedProcess& process,
@@ -50,7 +50,7 @@ std::vector<Function> functionsOf(const Json& json, const RecordedProcess& proce
 void forgetFilesOfLibraries(std::vector<Function>& functions, const Json& json) {
     std::set<std::int64_t> sites;
     json["calls"].forEach([&](const Json& calls) {
-        if (nameOf(calls["library"]) == daffodilLibrary) sites.insert(calls["path"].count());
+        if (libraryOf(calls["library"]).hasProfiler) sites.insert(calls["path"].count());
     });
     std::set<std::size_t> callers;
     std::int64_t path = 0;
@@ -63,26 +63,28 @@ void forgetFilesOfLibraries(std::vector<Function>& functions, const Json& json) 
 }
 
 /// By the path that called them, and the name of their code. The costliest comes first.
-using Methods = std::map<std::pair<std::int64_t, std::string>, std::vector<Method>>;
+using Methods = std::map<std::pair<std::int64_t, std::string>, std::vector<TimedMethod>>;
 
 Methods methodsOf(const Json& json) {
     Methods methods;
     json["calls"].forEach([&](const Json& calls) {
-        const Method method{nameOf(calls["library"]), nameOf(calls["method"])};
+        const TimedMethod method{{&libraryOf(calls["library"]), nameOf(calls["method"])}};
         const std::string function =
             calls["function"].isNull() ? std::string(lastPartOf(method.name)) : nameOf(calls["function"]);
         constexpr std::size_t mostAlike = 16;
-        std::vector<Method>& alike = methods[{calls["path"].count(), function}];
+        std::vector<TimedMethod>& alike = methods[{calls["path"].count(), function}];
         auto known = std::ranges::find(alike, method.name, &Method::name);
         if (known == alike.end() && alike.size() == mostAlike) return;
         if (known == alike.end()) known = alike.insert(known, method);
         known->nanoseconds += static_cast<double>(calls["ns"].count());
     });
-    for (auto& [key, alike] : methods) std::ranges::stable_sort(alike, std::greater(), &Method::nanoseconds);
+    for (auto& [key, alike] : methods)
+        std::ranges::stable_sort(alike, std::greater(), &TimedMethod::nanoseconds);
     return methods;
 }
 
-std::span<const Method> methodsCalled(const Methods& methods, const Json& caller, const Function& function) {
+std::span<const TimedMethod> methodsCalled(const Methods& methods, const Json& caller,
+                                           const Function& function) {
     if (caller.isNull()) return {};
     auto found = methods.find({caller.count(), function.name});
     if (found == methods.end())
@@ -91,13 +93,12 @@ std::span<const Method> methodsCalled(const Methods& methods, const Json& caller
     return found->second;
 }
 
-auto sharesOf(std::span<const Method> methods, Costs& costs, Costs::Id caller) {
+auto sharesOf(std::span<const TimedMethod> methods, Costs& costs, Costs::Id caller) {
     double all = 0;
-    for (const Method& method : methods) all += method.nanoseconds;
+    for (const TimedMethod& method : methods) all += method.nanoseconds;
     const auto shares = std::make_shared<std::vector<std::pair<Costs::Id, double>>>();
-    for (const Method& method : methods)
-        shares->emplace_back(costs.pathId(caller, frameOfMethod(costs, method.library, method.name)),
-                             method.nanoseconds / all);
+    for (const TimedMethod& method : methods)
+        shares->emplace_back(costs.pathId(caller, frameOfMethod(costs, method)), method.nanoseconds / all);
     return shares;
 }
 
@@ -107,13 +108,19 @@ std::string nameOf(const Json& value) {
     return asStoredName(value.isNull() ? "" : value.text());
 }
 
-Costs::Id frameOfMethod(Costs& costs, std::string_view library, std::string_view method) {
+const TableLibrary& libraryOf(const Json& name) {
+    const TableLibrary* library = TableLibrary::named(name.text());
+    if (!library) name.refuse("is no table library that this Stagescope knows");
+    return *library;
+}
+
+Costs::Id frameOfMethod(Costs& costs, const Method& method) {
     constexpr auto kind = Costs::FrameKind::TableMethod;
-    if (method.starts_with(shortcuts))
-        return costs.frameId({.module = shortcuts, .function = method, .kind = kind});
-    if (library != daffodilLibrary)
-        return costs.frameId({.module = library, .function = method, .kind = kind});
-    return costs.frameId({.module = "daffodil.daf", .function = "Daf." + std::string(method), .kind = kind});
+    if (method.name.starts_with(shortcuts))
+        return costs.frameId({.module = shortcuts, .function = method.name, .kind = kind});
+    return costs.frameId({.module = method.library->frameModule,
+                          .function = std::string(method.library->framePrefix) + method.name,
+                          .kind = kind});
 }
 
 Costs::Id frameOfCollector(Costs& costs) {
@@ -151,14 +158,13 @@ CallPaths::CallPaths(const Json& json, RecordedProcess& process, const ModuleRen
                                  function.isOwn ? Costs::FrameKind::OwnCode : Costs::FrameKind::Library,
                                  function.firstLine,
                                  function.firstColumn};
-        const std::span<const Method> called = methodsCalled(methods, entry.at(0), function);
+        const std::span<const TimedMethod> called = methodsCalled(methods, entry.at(0), function);
         const Method* method = called.empty() ? nullptr : called.data();
         if (called.size() > 1) path.shares = sharesOf(called, costs, path.id);
         if (function.isOwn) path.shares.reset();
         // The user called the function inside a library's decorator, and knows it by that name.
         const Costs::Id caller = method ? path.id : path.ofCallees;
-        path.id = costs.pathId(
-            caller, method ? frameOfMethod(costs, method->library, method->name) : costs.frameId(frame));
+        path.id = costs.pathId(caller, method ? frameOfMethod(costs, *method) : costs.frameId(frame));
         path.ofCallees = function.isDecorators && !function.isOwn && !method ? caller : path.id;
         if (function.isOwn) path.ownLine = path.id;
         path.isImport = path.isImport || frame.isImportMachinery();

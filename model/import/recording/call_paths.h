@@ -2,8 +2,8 @@
 #pragma once
 
 #include "model/import/recording/json.h"
-#include "model/import/recording/process.h"
-#include "model/run/module_renames.h"
+#include "model/run/manifest/module_renames.h"
+#include "model/run/recorded/process.h"
 
 namespace stagescope::recording {
 
@@ -24,10 +24,9 @@ public:
 
         [[nodiscard]] bool hasOwnCode() const { return ownLine != Costs::none; }
 
-        /// Where a call of this library is listed. Daffodil names the caller itself, even if that is another
-        /// library.
-        [[nodiscard]] Costs::Id siteFor(std::string_view library) const {
-            if (library == daffodilLibrary) return id;
+        /// Where a call of this library is listed.
+        [[nodiscard]] Costs::Id siteFor(const TableLibrary& library) const {
+            if (library.hasProfiler) return id;
             return hasOwnCode() ? ownLine : outside != Costs::none ? outside : id;
         }
 
@@ -46,9 +45,12 @@ private:
 };
 
 /// The one frame that stands for a table method, in samples and in exact counts alike.
-Costs::Id frameOfMethod(Costs& costs, std::string_view library, std::string_view method);
+Costs::Id frameOfMethod(Costs& costs, const Method& method);
 
 Costs::Id frameOfCollector(Costs& costs);
+
+/// Throws Failure for one that is not known.
+const TableLibrary& libraryOf(const Json& name);
 
 /// As it is stored; empty for null.
 std::string nameOf(const Json& value);

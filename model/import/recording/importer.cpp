@@ -5,8 +5,10 @@
 #include <cmath>
 
 #include "model/base/thread_pool.h"
-#include "model/import/recording/figures.h"
-#include "model/import/recording/naming.h"
+#include "model/import/recording/reader.h"
+#include "model/import/recording/tallies.h"
+#include "model/run/recorded/figures.h"
+#include "model/run/recorded/naming.h"
 #include "model/table/units.h"
 
 namespace stagescope::recording {
@@ -113,7 +115,32 @@ void noteState(Run& run, const RecordedProcess& recorded) {
     if (recorded.state == RecordedProcess::State::Failed) run.caveats.emplace(stage, Caveat::Failed);
 }
 
-Listed list(Run& run, KnownProcesses& known, const RecordedProcessPtr& recorded) {
+/// A profile that has a process's calls to Daf counts in place of its recording, as it may be a combined one.
+void addTableCalls(Loading& loading, const Listed& listed, Process& process) {
+    const RecordedProcess& recorded = *listed.process;
+    const bool hasProfile = process.topics.contains(&topics::tableCalls);
+    bool isWhole = true;
+    for (const TableLibrary* library : libraries::all()) {
+        if (library->hasProfiler && hasProfile) continue;
+        std::optional<tally::Source> source = tallyOf(listed, *library, loading.run.names);
+        if (source && library->hasProfiler && !recorded.daffodil) {
+            isWhole = source->totals->sites.empty();
+        } else if (source) {
+            loading.tableCalls.push_back(std::move(*source));
+        }
+    }
+    if (isWhole) process.topics.insert(&topics::tableCalls);
+    // A manifest names the files that are missing. Without one, this is the only sign.
+    if (!isWhole && loading.run.recordings.empty()) {
+        loading.run.problems.push_back({Severity::Warning, recorded.file, 0,
+                                        "has table calls, but the profile that goes with it is missing",
+                                        "They are in the view 'calls' and in no other", true,
+                                        recorded.stage});
+    }
+}
+
+Listed list(Loading& loading, KnownProcesses& known, const RecordedProcessPtr& recorded) {
+    Run& run = loading.run;
     const auto place = known.take(*recorded);
     Process& process =
         place ? run.processes[*place]
@@ -121,15 +148,7 @@ Listed list(Run& run, KnownProcesses& known, const RecordedProcessPtr& recorded)
                                                    .stage = recorded->stage,
                                                    .host = recorded->host,
                                                    .pid = recorded->pid});
-    const bool madeCalls = std::ranges::any_of(recorded->calls, [](const auto& calls) {
-        return calls.calls > 0 && calls.library == daffodilLibrary;
-    });
-    // A manifest names the files that are missing. Without one, this is the only sign.
-    if (madeCalls && !process.topics.contains(&topics::tableCalls) && run.recordings.empty()) {
-        run.problems.push_back({Severity::Warning, recorded->file, 0,
-                                "has table calls, but the profile that goes with it is missing",
-                                "They are in the view 'calls' and in no other", true, recorded->stage});
-    }
+    addTableCalls(loading, {recorded, process.key}, process);
     process.id = recorded->id;
     process.firstId = recorded->firstId;
     process.python = recorded->python;
@@ -140,7 +159,6 @@ Listed list(Run& run, KnownProcesses& known, const RecordedProcessPtr& recorded)
     process.stated = {static_cast<std::int64_t>(start), recorded->seconds, start,
                       pause < leastPause ? 0 : pause};
     process.topics.insert({&topics::stacks, &topics::recordings});
-    if (!madeCalls) process.topics.insert(&topics::tableCalls);  // its recording has all that it made
     for (const Costs::Frame& frame : recorded->paths.frames()) {
         if (!frame.file.empty()) run.sourceFiles.try_emplace(std::string(frame.module), frame.file);
     }
@@ -171,7 +189,7 @@ void noteGaps(Run& run, const std::vector<ReadFile>& files, std::vector<Gap>& ga
 
 void noteHeldMemory(const Run& run, const std::vector<ReadFile>& files, ImportedRecordings& figures) {
     std::set<std::pair<std::string, double>> known;  // by stage and start
-    for (const Recording& recording : run.recordings) {
+    for (const StageEntry& recording : run.recordings) {
         if (!recording.memory || known.emplace(recording.stage, recording.memory->start).second)
             figures.held.emplace(recording.stage, recording.memory);
     }
@@ -192,7 +210,7 @@ void load(Loading& loading) {
     const auto figures = std::make_shared<ImportedRecordings>();
     KnownProcesses known(run);
     for (const RecordedProcessPtr& process : eachOnce(files))
-        figures->processes.push_back(list(run, known, process));
+        figures->processes.push_back(list(loading, known, process));
     noteGaps(run, files, figures->gaps);
     noteHeldMemory(run, files, *figures);
     if (figures->processes.empty()) return;

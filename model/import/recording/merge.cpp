@@ -6,9 +6,10 @@
 #include <QJsonObject>
 
 #include "model/base/text.h"
-#include "model/import/recording/figures.h"
 #include "model/import/recording/importer.h"
 #include "model/import/recording/json.h"
+#include "model/import/recording/reader.h"
+#include "model/run/recorded/figures.h"
 #include "model/run/spelling.h"
 
 namespace stagescope::recording {

@@ -9,7 +9,6 @@
 
 #include "model/base/text.h"
 #include "model/import/recording/call_paths.h"
-#include "model/import/recording/rows_scanned.h"
 #include "model/import/recording/short_calls.h"
 #include "model/run/spelling.h"
 
@@ -36,8 +35,8 @@ RecordedProcess::Bands bandsOf(const Json& list) {
     return bands;
 }
 
-std::string qualifiedName(const Json& name, const Json& library) {
-    return MethodName{nameOf(name), nameOf(library)}.qualified();
+Method methodOf(const Json& name, const Json& library) {
+    return {&libraryOf(library), nameOf(name)};
 }
 
 void refuseAfterEnd(const RecordedProcess& process, const Json& place, double seconds) {
@@ -53,6 +52,7 @@ void readLife(RecordedProcess& process, const Json& json) {
     process.host = nameOf(json["host"]);
     process.pid = json["pid"].count();
     process.python = nameOf(json["python"]);
+    if (!json["daffodil"].isNull()) process.daffodil = nameOf(json["daffodil"]);
     using State = RecordedProcess::State;
     const std::string_view state = json["state"].text();
     process.state = state == "ended" ? State::Ended : state == "failed" ? State::Failed : State::Running;
@@ -73,9 +73,9 @@ void readLife(RecordedProcess& process, const Json& json) {
 
 void readOrigins(RecordedProcess& process, const CallPaths& paths, const Json& json) {
     json["origins"].forEach([&](const Json& origin) {
-        const std::string how =
-            origin.size() > 2 ? qualifiedName(origin.at(1), origin.at(2)) : nameOf(origin.at(1));
-        process.origins.push_back({paths.at(origin.at(0)).siteFor(MethodName::parse(how).library), how});
+        const Method how = origin.size() > 2 ? methodOf(origin.at(1), origin.at(2))
+                                             : Method{&libraries::daffodil, nameOf(origin.at(1))};
+        process.origins.push_back({paths.at(origin.at(0)).siteFor(*how.library), how});
     });
     json["tables"].forEach([&](const Json& tables) {
         RecordedProcess::Origin& origin = process.origins[tables.at(0).index(process.origins.size())];
@@ -87,6 +87,7 @@ void readOrigins(RecordedProcess& process, const CallPaths& paths, const Json& j
         if (tables.size() <= 6) return;
         origin.byRows = bandsOf(tables.at(6));
         origin.byColumns = bandsOf(tables.at(7));
+        if (tables.size() > 8) origin.keyed = amountOf(tables.at(8));
     });
 }
 
@@ -102,9 +103,9 @@ RecordedProcess::TypeSigns typeSignsOf(const Json& names) {
 }
 
 void readCalls(RecordedProcess& process, const CallPaths& paths, const Json& json) {
-    RecordedProcess::Calls calls{.path = paths.at(json["path"]).siteFor(nameOf(json["library"])),
-                                 .library = nameOf(json["library"]),
-                                 .method = asStoredName(json["method"].text()),
+    const Method method{&libraryOf(json["library"]), asStoredName(json["method"].text())};
+    RecordedProcess::Calls calls{.path = paths.at(json["path"]).siteFor(*method.library),
+                                 .method = method,
                                  .read = nameOf(json["read"]),
                                  .wrote = nameOf(json["wrote"]),
                                  .calls = amountOf(json["calls"]),
@@ -113,8 +114,8 @@ void readCalls(RecordedProcess& process, const CallPaths& paths, const Json& jso
                                  .tables = amountOrZero(json["tables"]),
                                  .raised = amountOrZero(json["raised"]),
                                  .seconds = inSeconds(json["ns"].count())};
-    calls.pathToMethod = process.paths.pathId(paths.at(json["path"]).id,
-                                              frameOfMethod(process.paths, calls.library, calls.method));
+    calls.pathToMethod =
+        process.paths.pathId(paths.at(json["path"]).id, frameOfMethod(process.paths, method));
     if (!json["last_ns"].isNull())
         calls.period = {inSeconds(json["first_ns"].count()), inSeconds(json["last_ns"].count())};
     if (calls.period && calls.period->last < calls.period->first)
@@ -127,6 +128,17 @@ void readCalls(RecordedProcess& process, const CallPaths& paths, const Json& jso
     if (!json["made"].isNull()) calls.made = json["made"].index(origins);
     json["took"].forEach([&](const Json& origin) { calls.took.push_back(origin.index(origins)); });
     process.calls.push_back(std::move(calls));
+}
+
+void countRowsScanned(RecordedProcess& process) {
+    std::set<std::size_t> counted;
+    for (RecordedProcess::Calls& calls : process.calls) {
+        if (!calls.method.library->scans(calls.method.name, !calls.took.empty())) continue;
+        calls.rowsScanned = calls.rows;
+        // A reader, or `concat`, is called on no table and goes through the rows that it makes.
+        if (!calls.on && calls.made && counted.insert(*calls.made).second)
+            calls.rowsScanned = process.origins[*calls.made].rows;
+    }
 }
 
 void readSample(RecordedProcess& process, const CallPaths& paths, const Json& json) {
@@ -184,7 +196,7 @@ RecordedProcessPtr readProcess(const Json& json, const Path& file, const ModuleR
     json["calls"].forEach([&](const Json& calls) { readCalls(*process, paths, calls); });
     countRowsScanned(*process);
     json["methods"].forEach([&](const Json& method) {
-        process->rowsAtCalls.emplace_back(qualifiedName(method.at(1), method.at(0)), bandsOf(method.at(2)));
+        process->rowsAtCalls.emplace_back(methodOf(method.at(1), method.at(0)), bandsOf(method.at(2)));
     });
     json["samples"].forEach([&](const Json& sample) { readSample(*process, paths, sample); });
     creditShortCalls(*process);

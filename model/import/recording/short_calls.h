@@ -1,7 +1,7 @@
 // Corrects the samples of lines that make very short table calls.
 #pragma once
 
-#include "model/import/recording/process.h"
+#include "model/run/recorded/process.h"
 
 namespace stagescope::recording {
 

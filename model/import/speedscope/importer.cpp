@@ -67,9 +67,9 @@ ReadFiles readAll(Loading& loading) {
 void load(Loading& loading) {
     Run& run = loading.run;
     const ReadFiles files = readAll(loading);
-    const bool hasOriginals = !run.figures.empty() || std::ranges::any_of(files, [](const auto& file) {
-        return !file.second.content.isOurExport;
-    });
+    const bool hasOriginals =
+        !run.figures.empty() || !loading.tableCalls.empty() ||
+        std::ranges::any_of(files, [](const auto& file) { return !file.second.content.isOurExport; });
     std::map<QByteArray, Path> counted;
     std::map<std::string, int> uses;  // of each file name
     std::map<std::string, bool> isSampled;

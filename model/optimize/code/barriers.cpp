@@ -29,8 +29,8 @@ const Words pureBuiltins = wordsOf(
     "Exception IndexError KeyError LookupError RuntimeError TypeError ValueError ZeroDivisionError");
 
 /// The type of a receiver is not known, so each must be harmless on every kind of plain data that has it.
-/// That is why `strip` is not here: a Daf's edits its cells. tests/app/test_barriers.py calls each on a real
-/// Daf.
+/// That is why `strip` is not here: a Daf's edits its cells. tests/app/fixes/test_barriers.py calls each on a
+/// real Daf.
 const Words readingMethods = wordsOf(
     "col col_to_la columns daf_sum groupby groupsum_daf icol icol_to_la iloc irow irow_la iter_dict join "
     "num_cols num_rows select_by_dict select_cols select_first_row_by_dict select_irows select_krows "
@@ -118,6 +118,9 @@ private:
     void visitCall(const Node& call) {
         const Node& callee = call.child("func");
         const bool isPrint = module_.scopes.callsBuiltin(call, {"print"}) && mayHaveEffects();
+        // The index would keep a local file open for longer, and files would be flushed in another order.
+        if (const Node& file = keywordArgument(call, "file"); isPrint && file.is("Name"))
+            return stopAt(call, "print() writes to a file");
         if (namesDaf(module_, callee) && callee.is("Name") && !hasUnpackedArguments(call) &&
             !keywordArgument(call, "schema")) {
             addInput(callee["id"]);

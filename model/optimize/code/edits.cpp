@@ -14,6 +14,15 @@ const char* firstLineEndOf(const std::string& source) {
     return source[end + 1] == '\n' ? "\r\n" : "\r";
 }
 
+/// A bracket may be all that parts a keyword from what an edit puts next to it, as in `return(a)`.
+void appendApart(std::string& code, const std::string& more) {
+    const auto isOfWord = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c >= 0x80; };
+    if (!code.empty() && !more.empty() && isOfWord(code.back()) && isOfWord(more.front()) &&
+        code != "\xEF\xBB\xBF")
+        code += ' ';
+    code += more;
+}
+
 }  // namespace
 
 std::string applied(const std::string& source, const std::vector<Change>& changes) {
@@ -33,11 +42,12 @@ std::string applied(const std::string& source, const std::vector<Change>& change
     std::string result;
     std::size_t at = 0;
     for (const Edit& edit : edits) {
-        result.append(source, at, edit.begin - at)
-            .append(replaced(replaced(edit.text, "\r\n", "\n"), "\n", lineEnd));
+        appendApart(result, source.substr(at, edit.begin - at));
+        appendApart(result, replaced(replaced(edit.text, "\r\n", "\n"), "\n", lineEnd));
         at = edit.end;
     }
-    return result.append(source, at);
+    appendApart(result, source.substr(at));
+    return result;
 }
 
 Layout::Layout(const Module& module) : module_(module) {

@@ -41,6 +41,9 @@ bool canStandFor(const Module& module, const Node& value, const Node& load) {
         if (outer->isAny({"JoinedStr", "TemplateStr"}) || outer->field == "annotation" ||
             outer->field == "returns" || outer->field == "pattern")
             return false;
+        // Python builds a set of constants in another order, and fills a literal format at other moments.
+        if (outer->is("Set") || (outer->field == "left" && (*outer->parent)["op"] == "Mod" && isText(value)))
+            return false;
     }
     if (load.field == "iter")
         return isLiteral(value) && !isScalarLiteral(value) && !isKeptRolled(module, parent);

@@ -8,44 +8,29 @@ namespace {
 
 using recording::RecordedProcess;
 
-bool startsWithAny(std::string_view method, std::initializer_list<std::string_view> starts) {
-    method.remove_prefix(method.rfind('.') + 1);
-    return std::ranges::any_of(starts, [&](std::string_view start) { return method.starts_with(start); });
-}
-
-bool isOfDaffodil(const RecordedProcess::Calls& call) {
-    return call.library == daffodilLibrary;
+/// "sum" for "groupby.sum".
+std::string_view lastPartOf(const Method& method) {
+    return std::string_view(method.name).substr(method.name.rfind('.') + 1);
 }
 
 bool readsRowsOut(const RecordedProcess::Calls& call) {
     if (!call.on || call.made || !call.wrote.empty()) return false;
-    if (isOfDaffodil(call)) {
-        return call.method != "columns" &&
-               startsWithAny(call.method, {"to_", "iter", "__iter__", "__getitem__", "col", "icol", "irow",
-                                           "select_record", "keys", "sum", "valuecounts", "reduce"});
-    }
+    const TableLibrary& library = *call.method.library;
     // One cell or one sum fills no table, but a loop of them may.
-    const bool givesOneValue =
-        !call.method.ends_with('=') &&
-        startsWithAny(call.method, {"[]", "loc[]", "iloc[]", "at[]", "iat[]", "column", "sum", "mean"});
-    return (givesOneValue && call.calls > 1) ||
-           startsWithAny(call.method, {"to_", "tolist", "iter", "values", "unique"});
+    return library.readingOut.has(lastPartOf(call.method)) ||
+           (call.calls > 1 && library.readingOneValue.has(lastPartOf(call.method)));
 }
 
 }  // namespace
 
 bool mayChangeItsTable(const RecordedProcess::Calls& call) {
-    return isOfDaffodil(call) || call.method.ends_with('=') || call.method == "insert" ||
-           call.method == "update";
+    return call.method.library->othersChange || call.method.library->changing.has(call.method.name);
 }
 
 std::optional<std::size_t> originFilledBy(const RecordedProcess::Calls& call) {
     if (!call.took.empty() || !call.read.empty()) return {};
     if (!call.on) return call.mostRows > 0 ? call.made : std::nullopt;
-    const bool fills = call.method.ends_with("]=") ||
-                       startsWithAny(call.method, {"append", "extend", "record_append", "insert", "assign",
-                                                   "update", "__setitem__"});
-    return fills && !call.made ? call.on : std::nullopt;
+    return call.method.library->filling.has(lastPartOf(call.method)) && !call.made ? call.on : std::nullopt;
 }
 
 RowSources::Context RowSources::contextOf(Costs::Id path) const {
@@ -84,9 +69,9 @@ std::vector<std::size_t> RowSources::of(const RecordedProcess::Calls& call, std:
         if (!hasEarlier) firstLine = std::min(firstLine, reading->first);
         if (reading->first < firstLine) break;
         // Below a call that makes its table, that table is in use rather than being filled.
-        if (reading->first > line && (!call.on || !isOfDaffodil(call))) continue;
-        // An assignment to pandas mostly sets a constant, so only its own line is evidence.
-        if (reading->first < line && call.on && !isOfDaffodil(call)) break;
+        if (reading->first > line && (!call.on || !call.method.library->isFilledRowByRow)) continue;
+        // An assignment mostly sets a constant, so only its own line is evidence.
+        if (reading->first < line && call.on && !call.method.library->isFilledRowByRow) break;
         hasEarlier = reading->first <= line;
         rows[reading->second.origin] += reading->second.rows;
     }

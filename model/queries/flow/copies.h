@@ -1,7 +1,7 @@
 // Infers where a program's own code carries rows from one table to another, which no single call shows.
 #pragma once
 
-#include "model/import/recording/process.h"
+#include "model/run/recorded/process.h"
 
 namespace stagescope {
 

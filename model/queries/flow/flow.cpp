@@ -1,8 +1,8 @@
 #include "model/queries/flow/flow.h"
 
-#include "model/import/recording/figures.h"
-#include "model/import/recording/naming.h"
 #include "model/queries/flow/copies.h"
+#include "model/run/recorded/figures.h"
+#include "model/run/recorded/naming.h"
 
 namespace stagescope {
 namespace {
@@ -86,9 +86,9 @@ private:
 
     void addEdge(const RecordedProcess& process, const RecordedProcess::Calls& call, std::size_t from,
                  std::size_t to, Flow::Evidence evidence) {
-        const std::string method = call.qualifiedMethod();
-        const auto [known, isNew] = edges_.try_emplace({from, to, method, evidence}, flow.edges.size());
-        if (isNew) flow.edges.push_back({from, to, method, siteOf(process, call.path), evidence});
+        const auto [known, isNew] =
+            edges_.try_emplace({from, to, call.method.label(), evidence}, flow.edges.size());
+        if (isNew) flow.edges.push_back({from, to, call.method, siteOf(process, call.path), evidence});
         Flow::Edge& edge = flow.edges[known->second];
         edge.calls = cappedSum(edge.calls, call.calls);
         edge.seconds += call.seconds;

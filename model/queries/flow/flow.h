@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/run/scope.h"
+#include "model/run/tally/library.h"
 
 namespace stagescope {
 
@@ -10,7 +11,8 @@ struct Flow {
     struct Node {
         std::string key;   // for tables, rowKey({site, how, callers})
         std::string name;  // the site, or the file's name
-        std::string how, callers;
+        Method how;
+        std::string callers;
         std::string tellingCaller;  // the caller that sets it apart from a helper's other tables
         std::string stage;          // the first that used it
         bool isFile = false;
@@ -32,7 +34,8 @@ struct Flow {
 
     struct Edge {
         std::size_t from = 0, to = 0;
-        std::string method, site;
+        Method method;
+        std::string site;
         Evidence evidence = Evidence::Recorded;
         std::int64_t calls = 0;
         double seconds = 0;

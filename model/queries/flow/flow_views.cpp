@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include "model/base/text.h"
-#include "model/import/daffodil/figures.h"
 #include "model/queries/keyed_sums.h"
+#include "model/queries/method_sums.h"
 #include "model/run/columns.h"
+#include "model/run/tally/method_table.h"
+#include "model/run/tally/table_calls.h"
 #include "model/table/units.h"
 
 namespace stagescope {
@@ -20,7 +22,7 @@ const Column timeColumn{.name = "seconds",
                         .bar = true};
 
 Table flow(const Scope& scope) {
-    Table table(
+    tally::MethodTable rows(
         {keyColumn("from", "From", "A file, or the line that made a table."),
          keyColumn("to", "To", "The same for where the data went."),
          methodColumn,
@@ -32,9 +34,10 @@ Table flow(const Scope& scope) {
          {"for", "For", Unit::Text, "The callers that tell its tables from others of the same lines."},
          {"site", "Call site", Unit::Text, "A line that made the call."},
          callsColumn,
-         timeColumn});
-    table.sortByDefault("seconds");
-    table.whyEmpty = "No table call carried data from one table or file to another.";
+         timeColumn},
+        tally::isOfDaffodilAlone(*scope.run));
+    rows.table.sortByDefault("seconds");
+    rows.table.whyEmpty = "No table call carried data from one table or file to another.";
     const Flow graph = Flow::of(scope);
     for (const Flow::Edge& edge : graph.edges) {
         const Flow::Node& from = graph.nodes[edge.from];
@@ -44,15 +47,16 @@ Table flow(const Scope& scope) {
         if (to.tellingCaller != from.tellingCaller) callers.push_back(to.tellingCaller);
         std::erase(callers, "");
         const std::string telling = joined(callers, ", ");
-        table.addRow(rowKey({from.key, to.key, edge.method, evidence}),
-                     {from.name, to.name, edge.method, textOrNothing(from.callers), textOrNothing(to.callers),
-                      evidence, textOrNothing(telling), edge.site, edge.calls, edge.seconds});
+        rows.add(
+            rowKey({from.key, to.key, edge.method.label(), evidence}), edge.method.library,
+            {from.name, to.name, edge.method.name, textOrNothing(from.callers), textOrNothing(to.callers),
+             evidence, textOrNothing(telling), edge.site, edge.calls, edge.seconds});
     }
-    return daffodil::asShown(scope, std::move(table));
+    return std::move(rows.table);
 }
 
 Table origins(const Scope& scope) {
-    Table table(
+    tally::MethodTable rows(
         {keyColumn("site", "Created at", "The line that made the tables."),
          keyColumn("how", "How", "The call that made them."),
          keyColumn("callers", "Called from", "The lines of your own code that led there, innermost first."),
@@ -65,18 +69,19 @@ Table origins(const Scope& scope) {
                     "too."}),
          columns::sum("seconds", "Time making", Unit::Seconds, "Time in the calls that made them.", true),
          columns::sum("op_seconds", "Time using", Unit::Seconds, "Time in the calls that were made on them.",
-                      true)});
-    table.sortByDefault("seconds");
-    table.whyEmpty = "No table was seen.";
+                      true)},
+        tally::isOfDaffodilAlone(*scope.run));
+    rows.table.sortByDefault("seconds");
+    rows.table.whyEmpty = "No table was seen.";
     for (const Flow::Node& node : Flow::of(scope).nodes) {
         if (node.isFile) continue;
         const auto ifMade = [&](std::int64_t figure) { return node.tables > 0 ? Cell(figure) : Cell(); };
-        table.addRow(node.key, {node.name, node.how, textOrNothing(node.callers), node.stage, node.tables,
-                                ifMade(node.mostRows), ifMade(node.mostColumns),
-                                node.mostBytes ? Cell(*node.mostBytes) : Cell(), node.secondsMaking,
-                                node.secondsUsing});
+        rows.add(node.key, node.how.library,
+                 {node.name, node.how.name, textOrNothing(node.callers), node.stage, node.tables,
+                  ifMade(node.mostRows), ifMade(node.mostColumns),
+                  node.mostBytes ? Cell(*node.mostBytes) : Cell(), node.secondsMaking, node.secondsUsing});
     }
-    return daffodil::asShown(scope, std::move(table));
+    return std::move(rows.table);
 }
 
 std::string sizeOf(const Flow::Node& node) {
@@ -112,18 +117,14 @@ View originsView() {
 }
 
 Table callsOnFile(const Flow& flow, std::size_t node) {
-    KeyedSums<2> rows;
+    MethodSums rows;
     for (const Flow::Edge& edge : flow.edges) {
-        if ((edge.from != node && edge.to != node) || edge.evidence == Flow::Evidence::Folded) continue;
-        auto& [calls, seconds] = rows[{edge.site, edge.method}];
-        calls += static_cast<double>(edge.calls);
-        seconds += edge.seconds;
+        if ((edge.from == node || edge.to == node) && edge.evidence != Flow::Evidence::Folded)
+            rows.add(edge.site, edge.method, edge.calls, edge.seconds);
     }
-    Table table = rows.build({keyColumn("site", "Call site", "The line that made the call."), methodColumn,
-                              callsColumn, timeColumn});
-    table.linkView = "sites";
-    table.whyEmpty = "The tables that used it are folded away.";
-    return withLibraries(table, LibraryColumn::Hidden);
+    return rows.build({keyColumn("site", "Call site", "The line that made the call."), methodColumn,
+                       callsColumn, timeColumn},
+                      false, "The tables that used it are folded away.");
 }
 
 std::vector<std::string> captionOf(const Flow::Node& node) {
@@ -137,14 +138,14 @@ std::vector<std::string> captionOf(const Flow::Node& node) {
 
 std::vector<std::string> captionOf(const Flow::Edge& edge) {
     if (edge.evidence == Flow::Evidence::Folded) return {};
-    return {shortened(MethodName::parse(edge.method).name, 30),
+    return {shortened(edge.method.name, 30),
             (edge.calls > 1 ? withThousands(edge.calls) + "×, " : "") + formatSeconds(edge.seconds)};
 }
 
 std::string describe(const Flow::Node& node) {
     if (node.isFile) return node.name;
     std::vector<std::string> lines = {
-        fmt::format("{} at {}, in stage {}", node.how, node.name, stageLabel(node.stage))};
+        fmt::format("{} at {}, in stage {}", node.how.label(), node.name, stageLabel(node.stage))};
     if (!node.callers.empty()) lines.push_back("Called from " + node.callers);
     if (node.tables > 0) {
         lines.push_back(fmt::format("{}, with at most {} and {}", counted(node.tables, "table"),
@@ -160,7 +161,7 @@ std::string describe(const Flow::Node& node) {
 
 std::string describe(const Flow::Edge& edge) {
     if (edge.evidence == Flow::Evidence::Folded) return "By way of tables that are folded away";
-    const std::string calls = fmt::format("{} at {}: {} in {}", edge.method, edge.site,
+    const std::string calls = fmt::format("{} at {}: {} in {}", edge.method.label(), edge.site,
                                           counted(edge.calls, "call"), formatSeconds(edge.seconds));
     return edge.evidence == Flow::Evidence::Recorded
                ? calls

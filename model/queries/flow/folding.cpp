@@ -22,7 +22,7 @@ void copyEdges(const Flow& flow, const std::vector<std::size_t>& places, Flow& i
         const std::size_t to = places[edge.to];
         if (from == nowhere || to == nowhere) continue;
         const auto [place, isNew] =
-            known.try_emplace({from, to, edge.method, edge.evidence}, into.edges.size());
+            known.try_emplace({from, to, edge.method.label(), edge.evidence}, into.edges.size());
         if (isNew) into.edges.push_back({from, to, edge.method, edge.site, edge.evidence});
         Flow::Edge& sum = into.edges[place->second];
         sum.calls = std::min(sum.calls, INT64_MAX - edge.calls) + edge.calls;  // stops short of overflow

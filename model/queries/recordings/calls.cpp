@@ -1,11 +1,12 @@
 #include "model/queries/recordings/calls.h"
 
 #include "model/base/text.h"
-#include "model/import/daffodil/figures.h"
-#include "model/import/recording/figures.h"
-#include "model/import/recording/naming.h"
 #include "model/queries/keyed_sums.h"
+#include "model/queries/method_sums.h"
 #include "model/run/columns.h"
+#include "model/run/recorded/figures.h"
+#include "model/run/recorded/naming.h"
+#include "model/run/tally/table_calls.h"
 
 namespace stagescope {
 namespace {
@@ -35,7 +36,7 @@ bool isOrigin(const RecordedProcess& process, std::optional<std::size_t> origin,
               const std::vector<std::string_view>& names) {
     if (!origin || names.size() < 2) return false;
     const RecordedProcess::Origin& found = process.origins[*origin];
-    return found.how == names[1] && siteOf(process, found.path) == names[0] &&
+    return found.how.label() == names[1] && siteOf(process, found.path) == names[0] &&
            (names.size() == 2 || callersOf(process, found.path) == names[2]);
 }
 
@@ -52,10 +53,10 @@ Table calls(const Scope& scope) {
         for (const std::size_t origin : call.took)
             took.push_back(wholePathOf(process, process.origins[origin].path));
         auto& [count, seconds, rowsAtCall, mostRows, tables, raised] =
-            rows[{siteOf(process, call.path), call.method, callersOf(process, call.path),
+            rows[{siteOf(process, call.path), call.method.name, callersOf(process, call.path),
                   call.on ? siteOf(process, process.origins[*call.on].path) : "",
                   call.on ? wholePathOf(process, process.origins[*call.on].path) : "", joined(took, "; "),
-                  call.read, call.wrote, call.library, call.read + call.wrote}];
+                  call.read, call.wrote, std::string(call.method.library->name), call.read + call.wrote}];
         count += static_cast<double>(call.calls);
         seconds += call.seconds;
         rowsAtCall += static_cast<double>(call.rows);
@@ -72,7 +73,7 @@ Table calls(const Scope& scope) {
          keyColumn("took", "Took", "The paths that made the tables among its arguments.", true),
          keyColumn("read", "Read", "The file that it read.", true),
          keyColumn("wrote", "Wrote", "The file that it wrote.", true),
-         keyColumn("library", "Library", "Whose method it is.", !daffodil::hasOtherLibraries(*scope.run)),
+         keyColumn("library", "Library", "Whose method it is.", tally::isOfDaffodilAlone(*scope.run)),
          keyColumn("file", "File", "The file that it read or wrote."),
          callsColumn,
          timeColumn,
@@ -103,7 +104,7 @@ Table callersOfSites(const Scope& scope,
                      const std::function<bool(std::string_view, std::string_view)>& picks) {
     KeyedSums<2> rows;
     forEachCall(scope, [&](const RecordedProcess& process, const RecordedProcess::Calls& call) {
-        if (call.calls > 0 && picks(siteOf(process, call.path), call.qualifiedMethod()))
+        if (call.calls > 0 && picks(siteOf(process, call.path), call.method.label()))
             addCall(rows[{callersOrTop(process, call.path)}], call);
     });
     return rows.build({callersColumn, callsColumn, timeColumn});
@@ -126,16 +127,14 @@ Table callersOfOrigin(const Scope& scope, std::string_view origin) {
 
 Table operationsOnOrigin(const Scope& scope, std::string_view origin) {
     const auto names = keyNames(origin);
-    KeyedSums<2> rows;
+    MethodSums rows;
     forEachCall(scope, [&](const RecordedProcess& process, const RecordedProcess::Calls& call) {
         const auto isWanted = [&](std::optional<std::size_t> one) { return isOrigin(process, one, names); };
         if (call.calls > 0 && (isWanted(call.on) || std::ranges::any_of(call.took, isWanted)))
-            addCall(rows[{siteOf(process, call.path), call.qualifiedMethod()}], call);
+            rows.add(siteOf(process, call.path), call.method, call.calls, call.seconds);
     });
-    Table table = rows.build({siteColumn, methodColumn, callsColumn, timeColumn});
-    table.linkView = "sites";
-    table.whyEmpty = "No call used these tables.";
-    return daffodil::asShown(scope, std::move(table), LibraryColumn::Hidden);
+    return rows.build({siteColumn, methodColumn, callsColumn, timeColumn},
+                      tally::isOfDaffodilAlone(*scope.run), "No call used these tables.");
 }
 
 }  // namespace stagescope

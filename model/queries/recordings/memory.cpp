@@ -1,11 +1,12 @@
 #include "model/queries/recordings/memory.h"
 
-#include "model/import/daffodil/figures.h"
-#include "model/import/recording/figures.h"
-#include "model/import/recording/naming.h"
 #include "model/queries/keyed_sums.h"
 #include "model/queries/stacks/frame_groups.h"
 #include "model/run/columns.h"
+#include "model/run/recorded/figures.h"
+#include "model/run/recorded/naming.h"
+#include "model/run/tally/method_table.h"
+#include "model/run/tally/table_calls.h"
 
 namespace stagescope {
 namespace {
@@ -23,29 +24,40 @@ public:
     using Figures = std::array<double, count>;  // the last is the bytes
 
     void add(const std::vector<std::string>& names, std::string_view function, const std::string& stage,
-             const Figures& figures) {
+             const Figures& figures, const Method& how = {}) {
         Row& row = rows_[names];
+        row.how = how;
         Figures& sums = row.byStage[stage];
         std::ranges::transform(sums, figures, sums.begin(), std::plus());
         row.function = function;
     }
 
-    Table build(std::vector<Column> heading, std::size_t namesInKey) const {
-        KeyedSums<count> sums;
-        for (const auto& [key, row] : rows_) {
-            std::vector<std::string> names = key;
-            const auto largest = std::ranges::max_element(
+    /// Where the rows have a way of making tables, that is their second name.
+    [[nodiscard]] Table build(std::vector<Column> heading, bool isOfDaffodilAlone = true) const {
+        tally::MethodTable built(std::move(heading), isOfDaffodilAlone);
+        for (const auto& [names, row] : rows_) {
+            const auto& [stage, figures] = *std::ranges::max_element(
                 row.byStage, {}, [](const auto& entry) { return entry.second.back(); });
-            names.insert(names.end(), {row.function, largest->first});
-            sums[names] = largest->second;
+            std::vector<Cell> cells;
+            std::string key;
+            for (const std::string& name : names) {
+                key = cells.empty() ? name : rowKey({key, name});
+                cells.push_back(textOrNothing(name));
+            }
+            if (row.how.library) cells[1] = row.how.name;
+            cells.insert(cells.end(), {textOrNothing(row.function), Cell(stage)});
+            for (const double figure : figures) cells.push_back(cellOf(figure, Unit::Count));
+            built.add(key, row.how.library, std::move(cells));
         }
-        return sums.build(std::move(heading), namesInKey);
+        built.table.sortByDefault("bytes");
+        return std::move(built.table);
     }
 
 private:
     struct Row {
         std::map<std::string, Figures> byStage;
         std::string function;
+        Method how;
     };
 
     std::map<std::vector<std::string>, Row> rows_;
@@ -57,9 +69,10 @@ Table memory(const Scope& scope) {
         for (const auto& [origin, tables, rowCount, bytes] : process->aliveAtPeak) {
             const Costs::Id path = process->origins[origin].path;
             rows.add(
-                {siteOf(*process, path), process->origins[origin].how, callersOf(*process, path)},
+                {siteOf(*process, path), process->origins[origin].how.label(), callersOf(*process, path)},
                 functionAround(process->paths.frameOf(path).function), process->stage,
-                {static_cast<double>(tables), static_cast<double>(rowCount), static_cast<double>(bytes)});
+                {static_cast<double>(tables), static_cast<double>(rowCount), static_cast<double>(bytes)},
+                process->origins[origin].how);
         }
     }
     Table table = rows.build(
@@ -71,10 +84,10 @@ Table memory(const Scope& scope) {
          columns::sum("rows", "Rows", Unit::Count, "Their rows then."),
          asSampled(columns::sum("bytes", "Bytes (est.)", Unit::Bytes,
                                 "An estimate. What several tables share counts for the oldest.", true))},
-        3);
+        tally::isOfDaffodilAlone(*scope.run));
     table.linkView = "memory";
     table.whyEmpty = "No table was alive at a stage's peak.";
-    return daffodil::asShown(scope, std::move(table));
+    return table;
 }
 
 Table peak(const Scope& scope) {
@@ -95,8 +108,7 @@ Table peak(const Scope& scope) {
          asSampled(columns::sum("bytes", "Raised (sampled)", Unit::Bytes,
                                 "Memory that was added while the line, or a library that it called, was "
                                 "running, and that seems not to have been given back before the peak.",
-                                true))},
-        1);
+                                true))});
     table.whyEmpty = "No line was seen to raise a stage's peak.";
     return table;
 }

@@ -1,8 +1,8 @@
 #include "model/queries/recordings/time.h"
 
-#include "model/import/recording/timeline.h"
 #include "model/queries/keyed_sums.h"
 #include "model/run/columns.h"
+#include "model/run/recorded/timeline.h"
 
 namespace stagescope {
 namespace {

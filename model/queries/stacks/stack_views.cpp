@@ -1,9 +1,9 @@
 #include "model/queries/stacks/stack_views.h"
 
-#include "model/import/recording/figures.h"
 #include "model/queries/keyed_sums.h"
 #include "model/queries/stacks/frame_groups.h"
 #include "model/run/cost_sums.h"
+#include "model/run/recorded/figures.h"
 
 namespace stagescope {
 namespace {

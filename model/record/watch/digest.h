@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "model/run/manifest.h"
+#include "model/run/manifest/manifest.h"
 
 struct evp_md_ctx_st;
 

@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "model/base/text.h"
-#include "model/run/manifest.h"
+#include "model/run/manifest/manifest.h"
 
 namespace stagescope {
 

@@ -1,7 +1,7 @@
 // Names the files of an execution, and tells which outputs of two executions are one and the same.
 #pragma once
 
-#include "model/run/manifest.h"
+#include "model/run/manifest/manifest.h"
 
 namespace stagescope {
 

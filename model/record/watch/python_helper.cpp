@@ -4,8 +4,8 @@
 #include <QJsonDocument>
 
 #include "model/base/problem.h"
+#include "model/record/processes/supervisor.h"
 #include "model/record/scratch_folder.h"
-#include "model/record/supervisor.h"
 #include "model/run/bundled.h"
 
 namespace stagescope {

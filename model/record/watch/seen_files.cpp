@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "model/base/problem.h"
-#include "model/record/stage_files.h"
+#include "model/record/stage/stage_files.h"
 #include "model/record/watch/digest.h"
 #include "model/record/watch/named_outputs.h"
 #include "model/record/watch/python_helper.h"
@@ -114,7 +114,7 @@ private:
 
         const bool hasChanged =
             touch.mayHaveChanged() &&
-            (!touch.existed || touch.wasReplaced || touch.wasRemoved ||
+            (!touch.existed || touch.wasReplaced || touch.wasRemoved || touch.wasStamped ||
              now.status.st_size != touch.earlierSize || now.modified() != touch.earlierModified ||
              hasCompanion(now.place) || venue_.wasUpdatedAlready(path));
         if (hasChanged && (now.exists() || touch.existed)) addOutput(path, touch, now);
@@ -168,15 +168,15 @@ private:
 
     void addOutput(const Path& path, const Touch& touch, const FileState& now) {
         const Action action = actionOf(touch, now);
-        SeenOutput output{
-            .path = path,
-            .place = now.place,
-            .offset = action == Action::Appended ? touch.earlierSize : 0,
-            .existed = touch.existed,
-            .stage = touch.stage,
-            .changedAt = now.modified(),
-            .permissions = now.status.st_mode & ACCESSPERMS,
-            .isWrittenAfresh = (touch.wasReplaced || !touch.existed) && !touch.hasEarlierContent()};
+        SeenOutput output{.path = path,
+                          .place = now.place,
+                          .offset = action == Action::Appended ? touch.earlierSize : 0,
+                          .existed = touch.existed,
+                          .stage = touch.stage,
+                          .changedAt = now.modified(),
+                          .permissions = now.status.st_mode & ACCESSPERMS,
+                          .hasTimeFromJob = touch.wasStamped || ((touch.wasReplaced || !touch.existed) &&
+                                                                 !touch.hasEarlierContent())};
         const std::string name = names_.nameOf(path);
         try {
             if (S_ISREG(now.status.st_mode)) output.note = Digest::ofFile(now.place, output.offset);
@@ -195,7 +195,11 @@ private:
         output.note.file = name;
         output.note.pattern = patternOfName(name, execution_.span);
         output.note.action = action;
-        if (action == Action::Appended) execution_.footprint.appended[path] = output.offset;
+        if (action == Action::Appended && touch.wasStamped) {
+            execution_.footprint.replaced[path] = {path, output.offset, touch.earlierModified};
+        } else if (action == Action::Appended) {
+            execution_.footprint.appended[path] = output.offset;
+        }
         if (action == Action::Updated) execution_.footprint.updated.insert(path);
         noteWhatWasThere(path, touch, now);
         execution_.footprint.bytesWritten += now.status.st_size;

@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "model/run/manifest.h"
+#include "model/run/manifest/manifest.h"
 
 namespace stagescope {
 namespace {
@@ -82,7 +82,8 @@ private:
             touch.earlierSize = size;
             touch.earlierModified = modified;
         }
-        if (how.starts_with('a')) {
+        touch.wasStamped = touch.wasStamped || how.starts_with('s');
+        if (how.starts_with('a') || how.starts_with('s')) {
             touch.wasAppendedTo = true;
         } else if (how.starts_with('u')) {
             touch.wasOpenedForUpdate = true;
@@ -153,8 +154,8 @@ bool isNobodysData(const Path& file) {
     static const RE2 pattern(
         R"(^/(proc|sys)/|^/dev/(fd/|pts/|[^/]*$)|/stagescope-record-|/\.recording-stagescope-record-)"
         R"(|/(site-packages|dist-packages|__pycache__|\.pytest_cache|\.ipython|\.uv)(/|$)|/lib(64)?/(python|pypy)\d)"
-        R"(|/pyvenv\.cfg$|\.pyc$|/(matplotlib|fontconfig|uv|pip|jupyter|pypoetry)/(fontlist-|.*\.cache-\d|CACHEDIR|runtime/))"
-        R"(|/joblib/.*/(func_code\.py|metadata\.json)$)"
+        R"(|/pyvenv\.cfg$|\.pyc$|/(matplotlib|fontconfig|uv|pip|jupyter|pypoetry)/(.*\.cache-\d|CACHEDIR|runtime/))"
+        R"(|/fontlist-v[\d.]+json|/joblib/.*/(func_code\.py|metadata\.json)$)"
         R"(|/\.(cache|config|local/share)/(matplotlib|fontconfig|uv|pip|jupyter|pypoetry)(/|$))",
         RE2::Latin1);
     return RE2::PartialMatch(file.native(), pattern);

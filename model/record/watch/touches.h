@@ -18,6 +18,7 @@ struct Touch {
     std::int64_t earlierSize = -1, earlierModified = 0;  // if it was opened for writing, or deleted
 
     bool wasAppendedTo = false;
+    bool wasStamped = false;  // given a time, which counts as appending nothing
     bool wasOpenedForUpdate = false;
     bool wasReplaced = false;    // truncated, made, or the target of a move
     bool wasRemoved = false;     // deleted or moved away

@@ -1,7 +1,7 @@
 // Where a command runs: among the real files, or over a rehearsal's private layer.
 #pragma once
 
-#include "model/record/supervisor.h"
+#include "model/record/processes/supervisor.h"
 #include "model/record/watch/notes.h"
 
 namespace stagescope {

@@ -7,7 +7,7 @@
 
 #include "model/base/problem.h"
 #include "model/base/text.h"
-#include "model/record/staging.h"
+#include "model/record/stage/staging.h"
 #include "model/record/watch/digest.h"
 #include "model/record/watch/output_tap.h"
 #include "model/record/watch/printed.h"

@@ -18,7 +18,7 @@ struct SeenOutput {
     std::optional<std::string> stage;
     std::int64_t changedAt = 0;  // in nanoseconds since 1970
     unsigned permissions = 0;
-    bool isWrittenAfresh = false;  // and not changed in place, or moved here
+    bool hasTimeFromJob = false;  // and not from a file that was there before
 };
 
 struct SeenInput {

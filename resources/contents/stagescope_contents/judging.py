@@ -29,8 +29,13 @@ class Rules(NamedTuple):
         if not (FRACTION.fullmatch(old) and FRACTION.fullmatch(new)):
             return False
         first, second = Decimal(old), Decimal(new)
-        if self.tolerance <= DEFAULT_TOLERANCE and WHOLE.fullmatch(old) and WHOLE.fullmatch(new):
-            return first == second  # Ids turn into floats when their column has a gap.
+        if self.tolerance <= DEFAULT_TOLERANCE and "e" not in (old + new).lower():
+            # No rounding turns a price or a code such as 4000.10 into 4000.1. Ids turn into floats when their
+            # column has a gap.
+            if first == second:
+                return old.lstrip("-") == new.lstrip("-")
+            if WHOLE.fullmatch(old) and WHOLE.fullmatch(new):
+                return False
         return abs(first - second) <= Decimal(repr(self.tolerance)) * max(abs(first), abs(second))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from .sources import path_in
 
 IN_QUERY = re.compile(r"""'([^']*)'|"([^"]*)"|[<=>(,\s](-?\d{1,9})\b""")
-MOST_VALUES = 200
+MOST_VALUES = 50
 
 
 def values_in(source: bytes) -> Iterator[tuple[int, Any]]:

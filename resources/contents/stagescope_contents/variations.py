@@ -33,13 +33,18 @@ class Variation(NamedTuple):
             planted.setdefault(kind_of(value), []).append(value)
         return Variation(slice(0, None, 1), planted=planted)
 
+    @property
+    def rows_planted(self) -> int:
+        """Those keep their keys. The first column may be no key, so the rows after them get the texts there."""
+        return len((self.planted or {}).get("text", []))
+
     def kept(self, items: Sequence[Item]) -> Sequence[Item]:
         return items[self.rows]
 
     def other(self, cell: Any, row: int = 0) -> Any:
         if self.planted is not None:
             values = self.planted.get(kind_of(cell), [])
-            return type(cell)(values[row]) if row < len(values) else cell
+            return type(cell)(values[row]) if 0 <= row < len(values) else cell
         if isinstance(cell, bool):
             return cell
         if isinstance(cell, int | float | Decimal):
@@ -54,10 +59,8 @@ class Variation(NamedTuple):
             return f"{int(cell[:4]) - YEARS_BACK:04}{cell[4:]}"
         return f" {cell.swapcase()}x" if isinstance(cell, str) and cell else cell
 
-    def steady_columns(self, row: int, columns: int, first_is_text: bool) -> int:
+    def steady_columns(self, row: int, columns: int) -> int:
         """A row must keep its key to meet the job's own. That is likely to be in its first columns."""
-        if self.planted is not None and first_is_text:
-            return 0
         return (1, max(1, columns - 1), 0)[row % 3] if self.changes_text else 1
 
     def is_gap(self, row: int, place: int, columns: int) -> bool:
@@ -67,7 +70,9 @@ class Variation(NamedTuple):
     def other_row(self, row: int, cells: Sequence[Any]) -> list[Any]:
         if self.makes_gaps:
             return [None if self.is_gap(row, place, len(cells)) else cell for place, cell in enumerate(cells)]
-        steady = self.steady_columns(row, len(cells), bool(cells) and kind_of(cells[0]) == "text")
+        steady = self.steady_columns(row, len(cells))
+        if self.planted and cells and kind_of(cells[0]) == "text":
+            cells = [self.other(cells[0], row - self.rows_planted), *cells[1:]]
         return [*cells[:steady], *(self.other(cell, row) for cell in cells[steady:])]
 
     def of_rows(self, rows: Sequence[Sequence[Any]]) -> list[list[Any]]:

@@ -14,7 +14,7 @@ from .delimited import guess_delimiter
 from .formats import reader_for
 from .named_values import MOST_VALUES
 from .sources import Source, decode
-from .variations import YEARS_BACK, Variation, kind_of
+from .variations import YEARS_BACK, Variation
 
 Run = Callable[..., Any]
 
@@ -97,15 +97,9 @@ def vary_workbook(source: Source, variation: Variation, copy: str) -> None:
 def vary_table(run: Run, table: str, row: str, others: dict[str, str | None], variation: Variation) -> None:
     """`row` is SQL for a row's number, and `others` has SQL for the other value of each column."""
     kept = variation.rows
-    first = run(f"SELECT * FROM {table} LIMIT 1").fetchall()
-    first_is_text = bool(first) and kind_of(first[0][0]) == "text"
     statements = [f"DELETE FROM {table} WHERE {kept.stop == 0} OR {row} % {kept.step} != {kept.start}"]
     for place, (column, other) in enumerate(others.items()):
-        kinds = [
-            str(kind)
-            for kind in range(3)
-            if place >= variation.steady_columns(kind, len(others), first_is_text)
-        ]
+        kinds = [str(kind) for kind in range(3) if place >= variation.steady_columns(kind, len(others))]
         if variation.makes_gaps:
             turn = f"{row} % {len(others) - 1} = {len(others) - 1 - place}"
             statements += [f"UPDATE {table} SET {column} = NULL WHERE {turn}"] if place > 0 else []
@@ -113,6 +107,13 @@ def vary_table(run: Run, table: str, row: str, others: dict[str, str | None], va
             statements.append(
                 f"UPDATE {table} SET {column} = {other} WHERE {row} % 3 IN ({', '.join(kinds)})"
             )
+    first = next(iter(others))
+    for number, text in enumerate((variation.planted or {}).get("text", []), variation.rows_planted):
+        literal = "'" + text.replace("'", "''") + "'"
+        statements.append(
+            f"UPDATE {table} SET {first} = {literal} WHERE lower(typeof({first})) IN ('text', 'varchar') "
+            f"AND {row} = (SELECT {row} FROM {table} ORDER BY 1 LIMIT 1 OFFSET {number})"
+        )
     for statement in statements:
         with suppress(Exception):  # A constraint may forbid it. Each library has its own errors.
             run(statement)

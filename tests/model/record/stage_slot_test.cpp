@@ -1,4 +1,4 @@
-#include "model/record/stage_slot.h"
+#include "model/record/stage/stage_slot.h"
 
 #include <gmock/gmock.h>
 
@@ -17,7 +17,7 @@ protected:
     std::unique_ptr<StageSlot> take(IfPresent ifPresent) {
         return std::make_unique<StageSlot>(
             run.path,
-            Recording{.id = std::string(recorderMark) + std::to_string(++recordings), .stage = "load"},
+            StageEntry{.id = std::string(recorderMark) + std::to_string(++recordings), .stage = "load"},
             ifPresent, remarks);
     }
 

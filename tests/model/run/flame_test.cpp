@@ -55,10 +55,10 @@ TEST(Flow, OfThousandsOfSitesFoldsToTheCostlyOnesAndStaysJoined) {
     for (std::size_t i = 0; i < tables; ++i) {
         chain.nodes.push_back(
             {.key = "job:" + std::to_string(i), .secondsMaking = i % 1000 == 500 ? 9.0 : 0.001});
-        if (i > 0) chain.edges.push_back({i - 1, i, "copy"});
+        if (i > 0) chain.edges.push_back({i - 1, i, {nullptr, "copy"}});
     }
     for (int part = 0; part < 300; ++part) {
-        chain.edges.push_back({chain.nodes.size(), 0, "from_csv"});
+        chain.edges.push_back({chain.nodes.size(), 0, {nullptr, "from_csv"}});
         chain.nodes.push_back(
             {.key = "part" + std::to_string(part), .name = "part" + std::to_string(part), .isFile = true});
     }

@@ -23,11 +23,11 @@ protected:
     }
 
     Path combined(const std::string& name, const std::vector<Path>& files) {
-        return folder.write(name, daffodil::writeProfile(daffodil::profileOf(scopeOf(files))));
+        return folder.write(name, daffodil::writeProfile(scopeOf(files)));
     }
 
     static std::int64_t calls(const std::vector<Path>& paths) {
-        return daffodil::profileOf(scopeOf(paths)).calls();
+        return tally::tableCallsOf(scopeOf(paths)).calls();
     }
 
     TemporaryFolder folder;
@@ -62,7 +62,7 @@ TEST_F(Load, ADamagedFileAddsNothingAndIsInTheNotes) {
     const std::string text = ProfileText{"extra", 99, {{"a:1", "append", 7}}}.text();
     folder.write("daffodil_profile_cut.md", text.substr(0, text.size() - 8));
     const Scope scope = scopeOf({folder.path});
-    EXPECT_EQ(daffodil::profileOf(scope).calls(), 1453);
+    EXPECT_EQ(tally::tableCallsOf(scope).calls(), 1453);
     EXPECT_THAT(scope.run->stages, ::testing::ElementsAre("read", "count"));
     EXPECT_THAT(reportFile(scope, {}), HasSubstr("# Notes\n\n- daffodil_profile_cut.md:"));
 }

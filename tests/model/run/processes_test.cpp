@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "model/base/text.h"
+#include "model/import/daffodil/marks.h"
 #include "model/import/daffodil/writer.h"
 #include "model/queries/overview.h"
 #include "model/queries/run_views.h"
@@ -24,8 +25,7 @@ protected:
     }
 
     Path combined(const std::vector<Path>& parts) {
-        return folder.write(fmt::format("{}.md", ++files),
-                            daffodil::writeProfile(daffodil::profileOf(scopeOf(parts))));
+        return folder.write(fmt::format("{}.md", ++files), daffodil::writeProfile(scopeOf(parts)));
     }
 
     static std::string counts(const std::vector<Path>& paths) {
@@ -80,7 +80,7 @@ TEST_F(Processes, NamesakesSurviveCombiningAndUnticking) {
     EXPECT_EQ(counts({combined({workers[0], workers[1]}), combined({workers[2], workers[3]})}), "4 | 400");
 
     const Table rows = findView("processes").build(scopeOf(workers));
-    EXPECT_EQ(daffodil::profileOf(scopeOf(workers, {.unticked = {std::string(rows.key(0))}})).calls(), 300);
+    EXPECT_EQ(tally::tableCallsOf(scopeOf(workers, {.unticked = {std::string(rows.key(0))}})).calls(), 300);
 }
 
 TEST_F(Processes, NamesakesInAFileThatDaffodilCombinedAreReadWithAWarning) {

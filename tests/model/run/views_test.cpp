@@ -49,12 +49,11 @@ TEST_F(Views, SelectingReadsNoFileAgain) {
     std::filesystem::remove_all(folder.path);
     const Table processes = findView("processes").build(scope);
     const Selection selection{"count", withTicks(*scope.run, {}, {std::string(processes.key(0))}, false)};
-    EXPECT_EQ(daffodil::profileOf(Scope::of(scope.run, selection)).calls(), 150);
+    EXPECT_EQ(tally::tableCallsOf(Scope::of(scope.run, selection)).calls(), 150);
 }
 
 TEST_F(Views, ACombinedFileKnowsTimeInDafOnlyForAStageOfOneProcess) {
-    const Scope combined =
-        scopeOf({folder.write("c.md", daffodil::writeProfile(daffodil::profileOf(scope)))});
+    const Scope combined = scopeOf({folder.write("c.md", daffodil::writeProfile(scope))});
     const Table processes = findView("processes").build(combined);
     EXPECT_THAT(linesOf(processes, {"pid", "daf_seconds"}), ElementsAre("11 | –", "10 | 1.8 s", "12 | –"));
     EXPECT_EQ(withTicks(*combined.run, {}, {std::string(processes.key(0))}, false).size(), 2);

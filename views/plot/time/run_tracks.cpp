@@ -4,8 +4,8 @@
 
 #include "model/import/dftracer/figures.h"
 #include "model/import/dftracer/timeline.h"
-#include "model/import/recording/timeline.h"
 #include "model/queries/schedule.h"
+#include "model/run/recorded/timeline.h"
 #include "model/table/units.h"
 #include "views/widgets/plain_text.h"
 #include "views/widgets/theme.h"

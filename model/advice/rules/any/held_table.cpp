@@ -28,14 +28,14 @@ Code lastUseOf(const Code& name) {
 
 /// Whether a Daf that is still in use has its rows.
 bool sharesRowsWithLiveTable(const Tables& tables) {
-    return tables.library != "pandas" && std::ranges::any_of(tables.uses, [](const Site* use) {
+    return tables.library == &libraries::daffodil && std::ranges::any_of(tables.uses, [](const Site* use) {
                return use->is({"select_where", "select_by_dict", "select_irows", "__getitem__", "groupby",
                                "split_where", "copy"}) &&
                       use->made && use->made->bytesAtPeak > 0 && 2 * use->made->rows > use->rows;
            });
 }
 
-std::optional<Sighting> ofTables(const Stage& stage, const Tables& tables) {
+std::optional<Sighting> ofTables(const Subject& stage, const Tables& tables) {
     constexpr double fewestBytes = 5 << 20;
     constexpr double fewestSeconds = 0.1;
     if (tables.bytesAtPeak < std::max(fewestBytes, stage.facts.peakBytes / 10) ||
@@ -74,7 +74,7 @@ std::optional<Sighting> ofTables(const Stage& stage, const Tables& tables) {
     return sighting;
 }
 
-std::vector<Sighting> find(const Stage& stage) {
+std::vector<Sighting> find(const Subject& stage) {
     std::vector<Sighting> sightings;
     for (const Tables& tables : stage.facts.tables) {
         if (std::optional<Sighting> sighting = ofTables(stage, tables))

@@ -16,7 +16,7 @@ bool givesList(const Code& code) {
 }
 
 /// The list must have no use but to be searched, and to be appended to.
-std::optional<Patch> patchFor(const Stage& stage, const Code& list) {
+std::optional<Patch> patchFor(const Subject& stage, const Code& list) {
     const Uses uses = usesOf(stage.program, list);
     if (!uses || list->parent->is("Compare") || isInFormattedString(*list)) return {};
     Patch patch{.equalWhen = "The values can be hashed, as text, numbers and tuples can and lists cannot."};
@@ -55,7 +55,7 @@ std::optional<Patch> patchFor(const Stage& stage, const Code& list) {
 }
 
 /// The most rows of the table that the list was taken from.
-std::optional<Count> lengthOf(const Stage& stage, const Code& list) {
+std::optional<Count> lengthOf(const Subject& stage, const Code& list) {
     const Step step = stage.program.stepOf(list);
     std::optional<Count> length;
     for (const Site& site : stage.facts.sites) {
@@ -65,7 +65,7 @@ std::optional<Count> lengthOf(const Stage& stage, const Code& list) {
     return length;
 }
 
-std::optional<Sighting> atLine(const Stage& stage, const CallPath& path, double seconds) {
+std::optional<Sighting> atLine(const Subject& stage, const LinePath& path, double seconds) {
     constexpr Count shortestList = 30;
     for (const Code& test : stage.program.allAt(path.front(), isMembershipTest)) {
         const CallChain chain(stage.program, path, test);
@@ -92,8 +92,8 @@ std::optional<Sighting> atLine(const Stage& stage, const CallPath& path, double 
     return {};
 }
 
-std::vector<Sighting> find(const Stage& stage) {
-    std::map<CallPath, double> ownSeconds = stage.facts.workInCallbacks;
+std::vector<Sighting> find(const Subject& stage) {
+    std::map<LinePath, double> ownSeconds = stage.facts.workInCallbacks;
     for (const auto& [path, all] : stage.facts.work) {
         for (const Work& work : all) ownSeconds[path] += work.what.empty() ? work.elapsed : 0;
     }

@@ -47,7 +47,7 @@ std::optional<std::size_t> levelOfArguments(const CallChain& chain) {
                : std::nullopt;
 }
 
-std::optional<Patch> patchFor(const Stage& stage, const Site& site, const CallChain& chain,
+std::optional<Patch> patchFor(const Subject& stage, const Site& site, const CallChain& chain,
                               const Columns& columns) {
     // Without its last column of text, a row would have its numbers converted to one type.
     if (columns.goesByRows && !columns.usesText) return {};
@@ -77,7 +77,7 @@ std::optional<Patch> patchFor(const Stage& stage, const Site& site, const CallCh
 }
 
 /// For a table whose every call was select_cols, which needs no source to tell.
-std::optional<Sighting> ofSelection(const Stage& stage, const Site& site) {
+std::optional<Sighting> ofSelection(const Subject& stage, const Site& site) {
     if (site.method != "select_cols" || !site.made) return {};
     for (const Tables* tables : site.on) {
         const Site* read = tables->maker;
@@ -115,7 +115,7 @@ std::string narrowReadUpToColumns(const Site& site, const Code& call) {
     return read + (site.method == "read_parquet" ? "columns=" : "usecols=");
 }
 
-std::optional<Sighting> ofRead(const Stage& stage, const Site& site) {
+std::optional<Sighting> ofRead(const Subject& stage, const Site& site) {
     if (!stage.facts.isRecorded || !site.made ||
         !site.is({"from_csv", "read_csv", "read_parquet", "read_excel", "to_pandas_df"}))
         return {};
@@ -160,7 +160,7 @@ extern const Rule unusedColumns = {
     .cheaper = "{read}{columns}){remark}",
     .equalWhen = "No other column is used, and the key column is among those kept.",
     .key = "enable_input_columns_filtering: true",
-    .atSite = [](const Stage& stage, const Site& site) {
+    .atSite = [](const Subject& stage, const Site& site) {
         const std::optional<Sighting> read = ofRead(stage, site);
         return read ? read : ofSelection(stage, site);
     }};

@@ -5,8 +5,8 @@ namespace stagescope::advice {
 namespace {
 
 /// Whether a call at this level has no other effect than to give the table.
-bool onlyMakesTable(const Stage& stage, const Site& site, const CallChain& chain, std::size_t level) {
-    const CallPath path(site.path.begin() + static_cast<std::ptrdiff_t>(level), site.path.end());
+bool onlyMakesTable(const Subject& stage, const Site& site, const CallChain& chain, std::size_t level) {
+    const LinePath path(site.path.begin() + static_cast<std::ptrdiff_t>(level), site.path.end());
     const Nodes body = level > 0 ? bodyOf(functionAround(*chain[level - 1])) : Nodes();
     if (level > 0 && (body.size() != 1 || !onlyMakesTable(stage, site, chain, level - 1))) return false;
     return !anyIn(*chain[level], [&](const Node& node) {
@@ -19,7 +19,7 @@ bool onlyMakesTable(const Stage& stage, const Site& site, const CallChain& chain
     });
 }
 
-std::optional<Sighting> find(const Stage& stage, const Site& site) {
+std::optional<Sighting> find(const Subject& stage, const Site& site) {
     const Tables* made = site.made;
     if (!stage.facts.isRecorded || !made || made->maker != &site || made->rows == 0 || !made->uses.empty() ||
         !made->takers.empty() || site.is({"apply", "iterrows", "pop", "reduce"}))

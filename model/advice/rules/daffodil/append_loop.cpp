@@ -87,7 +87,7 @@ Keys keysOf(Program& program, const Code& dict, int depth = 0) {
 }
 
 /// Whether the source shows that each row is whole and in order. The fast form checks little of that.
-bool rowsFit(const Stage& stage, const Code& row, const Tables& tables) {
+bool rowsFit(const Subject& stage, const Code& row, const Tables& tables) {
     const auto isStarred = [](const Node* item) { return item->isAny({"Starred", "Dict"}); };
     if (row->is("List"))
         return std::ssize(row->children) == tables.mostColumns &&
@@ -106,7 +106,7 @@ bool rowsFit(const Stage& stage, const Code& row, const Tables& tables) {
                               [](const Node* name) { return isText(*name) ? (*name)["value"] : ""; });
 }
 
-std::optional<Sighting> find(const Stage& stage, const Site& site) {
+std::optional<Sighting> find(const Subject& stage, const Site& site) {
     constexpr Count fewestEach = 100;
     const auto isFilled = [&](const Tables* tables) {
         return !tables->isKeyed && site.calls >= fewestEach * tables->tables;
@@ -137,6 +137,7 @@ std::optional<Sighting> find(const Stage& stage, const Site& site) {
 
 extern const Rule appendLoop = {
     .name = "append-loop",
+    .library = &libraries::daffodil,
     .habit = "Each of many appends checks its row",
     .cheaper = "{table}.append({row}, fast=True)",
     .equalWhen =

@@ -25,7 +25,7 @@ const Site* appendBeside(const Site& lookup, const Tables& tables) {
     return best;
 }
 
-void addPatch(Sighting& sighting, const Stage& stage, const Site& append, const Code& call) {
+void addPatch(Sighting& sighting, const Subject& stage, const Site& append, const Code& call) {
     const CallChain chain(stage.program, append.path, call);
     const Code row = call.child("args");
     const Code table = call.receiver();
@@ -49,10 +49,10 @@ void addPatch(Sighting& sighting, const Stage& stage, const Site& append, const 
     patch.add(*call.module, {row->end, row->end, "))"});
 }
 
-std::optional<Sighting> find(const Stage& stage, const Site& site) {
+std::optional<Sighting> find(const Subject& stage, const Site& site) {
     constexpr double slowLookup = 10e-6;  // one that rebuilds no index takes about 2 µs
-    if (site.isOfPandas() || !site.is({"select_record", "select_krows", "keys", "__contains__"}) ||
-        site.calls < fewestCalls || site.seconds < slowLookup * site.calls)
+    if (!site.is({"select_record", "select_krows", "keys", "__contains__"}) || site.calls < fewestCalls ||
+        site.seconds < slowLookup * site.calls)
         return {};
     for (const Tables* tables : site.on) {
         const Site* append =
@@ -77,6 +77,7 @@ std::optional<Sighting> find(const Stage& stage, const Site& site) {
 
 extern const Rule appendThenLookup = {
     .name = "append-then-lookup",
+    .library = &libraries::daffodil,
     .habit = "Appends and key lookups take turns",
     .cheaper =
         "{table}.record_append(record)  # keeps the index\n"

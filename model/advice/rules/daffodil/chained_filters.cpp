@@ -4,7 +4,7 @@
 namespace stagescope::advice {
 namespace {
 
-std::optional<Sighting> find(const Stage& stage, const Site& site) {
+std::optional<Sighting> find(const Subject& stage, const Site& site) {
     const Tables* made = site.made;
     if (site.method != "select_where" || !made || !made->areOnlyUsedBy({"select_where"}) ||
         !made->takers.empty() || made->callsOf("select_where") != made->tables)
@@ -27,6 +27,7 @@ std::optional<Sighting> find(const Stage& stage, const Site& site) {
 
 extern const Rule chainedFilters = {
     .name = "chained-filters",
+    .library = &libraries::daffodil,
     .habit = "A filter's result is only filtered again",
     .cheaper = "{table}.select_where(lambda row: first_test(row) and second_test(row))",
     .equalWhen = "The tests have no effects, and nothing else uses the table between them.",

@@ -15,7 +15,7 @@ bool isDeep(const Node& call) {
 
 /// Nothing in the source may write to a row, of whatever table, as rows are shared in many ways. Nor may the
 /// copy go where it cannot be followed, or have an attribute set.
-bool sourceOnlyReads(const Stage& stage, const Site& site, const Code& call) {
+bool sourceOnlyReads(const Subject& stage, const Site& site, const Code& call) {
     const CallChain chain(stage.program, site.path, call);
     const Uses uses = usesOf(stage.program, call, &chain);
     return uses && !stage.program.all().empty() && !writeToRows(stage.program) &&
@@ -26,8 +26,8 @@ bool sourceOnlyReads(const Stage& stage, const Site& site, const Code& call) {
            });
 }
 
-std::optional<Sighting> find(const Stage& stage, const Site& site) {
-    if (site.isOfPandas() || site.method != "copy" || !site.made || site.on.empty()) return {};
+std::optional<Sighting> find(const Subject& stage, const Site& site) {
+    if (site.method != "copy" || !site.made || site.on.empty()) return {};
     // A plain profile has every call on a table among its ops, but not always at a site.
     const auto hasSite = [&](const Tables& tables) {
         return std::ranges::all_of(tables.ops, [&](const auto& op) {
@@ -67,6 +67,7 @@ std::optional<Sighting> find(const Stage& stage, const Site& site) {
 }  // namespace
 
 extern const Rule deepCopy = {.name = "deep-copy",
+                              .library = &libraries::daffodil,
                               .habit = "A deep copy is made of a table that does not change",
                               .cheaper = "{table}  # itself, and no copy",
                               .equalWhen = equalWhen,

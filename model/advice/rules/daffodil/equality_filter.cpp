@@ -33,7 +33,7 @@ std::optional<std::vector<std::string>> itemsOf(const Code& lambda) {
     return items;
 }
 
-std::optional<Sighting> find(const Stage& stage, const Site& site) {
+std::optional<Sighting> find(const Subject& stage, const Site& site) {
     // Most of a scan of a tiny table goes on making the result, which select_by_dict must do too.
     constexpr double leastSecondsEach = 50e-6;
     if (site.method != "select_where" || site.seconds < leastSecondsEach * site.calls) return {};
@@ -63,6 +63,7 @@ std::optional<Sighting> find(const Stage& stage, const Site& site) {
 
 extern const Rule equalityFilter = {
     .name = "equality-filter",
+    .library = &libraries::daffodil,
     .habit = "A filter calls a function to test for equality",
     .cheaper = "{table}.select_by_dict({selector})",
     .equalWhen = "The table has the columns, and no cell of the result is changed in place.",

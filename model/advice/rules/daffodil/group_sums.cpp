@@ -3,7 +3,7 @@
 namespace stagescope::advice {
 namespace {
 
-std::optional<Sighting> find(const Stage& stage, const Site& site) {
+std::optional<Sighting> find(const Subject& stage, const Site& site) {
     if (!site.is({"groupsum_daf", "multi_groupsum"}) || !site.made) return {};
     for (const Tables* tables : site.on) {
         const Count sums = site.method == "groupsum_daf" ? tables->callsOf(site.method) : site.made->tables;
@@ -29,6 +29,7 @@ std::optional<Sighting> find(const Stage& stage, const Site& site) {
 
 extern const Rule groupSums = {
     .name = "group-sums",
+    .library = &libraries::daffodil,
     .habit = "One table is added up several times, by different keys",
     .cheaper =
         "fine = {table}.groupby_cols_reduce(all_keys, Daf.sum_da, reduce_cols={sums})  # once\n"

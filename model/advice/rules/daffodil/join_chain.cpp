@@ -4,8 +4,8 @@ namespace stagescope::advice {
 namespace {
 
 /// The join that is the only use of what this one made.
-const Site* nextJoin(const Stage& stage, const Site& site) {
-    if (site.isOfPandas() || site.method != "join" || !site.made || !site.made->areOnlyUsedBy({"join"}) ||
+const Site* nextJoin(const Subject& stage, const Site& site) {
+    if (site.method != "join" || !site.made || !site.made->areOnlyUsedBy({"join"}) ||
         site.made->callsOf("join") != site.calls)
         return nullptr;
     const Site* next = nullptr;
@@ -17,7 +17,7 @@ const Site* nextJoin(const Stage& stage, const Site& site) {
     return next;
 }
 
-std::optional<Sighting> find(const Stage& stage, const Site& site) {
+std::optional<Sighting> find(const Subject& stage, const Site& site) {
     if (!nextJoin(stage, site)) return {};
     for (const Tables* tables : site.on) {
         if (tables->maker && nextJoin(stage, *tables->maker) == &site) return {};
@@ -46,6 +46,7 @@ std::optional<Sighting> find(const Stage& stage, const Site& site) {
 
 extern const Rule joinChain = {
     .name = "join-chain",
+    .library = &libraries::daffodil,
     .habit = "A join's result is only joined again",
     .cheaper =
         "lookup = dict(zip({other}.col({other}.keyfield), {other}.col(column)))\n"

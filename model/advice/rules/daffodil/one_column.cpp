@@ -6,7 +6,7 @@ namespace stagescope::advice {
 namespace {
 
 /// A Daf with no columns has an empty to_lod(), but col_to_la raises an error.
-Patch patchFor(const Stage& stage, const Site& site) {
+Patch patchFor(const Subject& stage, const Site& site) {
     const auto hasColumns = [](const Tables* tables) {
         return tables->how != "Daf()" || tables->rows >= tables->tables * tables->mostRows;
     };
@@ -18,7 +18,7 @@ Patch patchFor(const Stage& stage, const Site& site) {
                              : "The run does not show whether each table had columns."};
 }
 
-std::optional<Sighting> ofSlice(const Stage& stage, const Site& site) {
+std::optional<Sighting> ofSlice(const Subject& stage, const Site& site) {
     if (!site.made || site.made->mostColumns != 1 || site.made->mostRows < 2 ||
         !site.made->areOnlyUsedBy({"to_list"}))
         return {};
@@ -48,7 +48,7 @@ std::optional<Sighting> ofSlice(const Stage& stage, const Site& site) {
 }
 
 /// Of `for row in table.to_lod()`, where the loop's own code reads every cell.
-void addLoopPatch(Sighting& sighting, const Stage& stage, const Code& call,
+void addLoopPatch(Sighting& sighting, const Subject& stage, const Code& call,
                   const std::map<std::string, std::vector<Code>>& cells) {
     const Site& site = *sighting.sites.front();
     const Code target = call.parent().child("target");
@@ -84,7 +84,7 @@ void addLoopPatch(Sighting& sighting, const Stage& stage, const Code& call,
     sighting.patch = std::move(patch);
 }
 
-std::optional<Sighting> ofRows(const Stage& stage, const Site& site) {
+std::optional<Sighting> ofRows(const Subject& stage, const Site& site) {
     constexpr std::size_t mostColumns = 2;
     const Code call = stage.program.callOf(site);
     const CallChain chain(stage.program, site.path, call);
@@ -121,10 +121,11 @@ std::optional<Sighting> ofRows(const Stage& stage, const Site& site) {
 
 extern const Rule oneColumn = {
     .name = "one-column",
+    .library = &libraries::daffodil,
     .habit = "Rows or a table are made to get at a column or two",
     .cheaper = "{table}.col_to_la({column})  # and zip() for two",
     .equalWhen = "No other column is used, and the table has the column even if it has no rows.",
-    .atSite = [](const Stage& stage, const Site& site) {
+    .atSite = [](const Subject& stage, const Site& site) {
         if (site.method == "__getitem__") return ofSlice(stage, site);
         return site.method == "to_lod" ? ofRows(stage, site) : std::nullopt;
     }};

@@ -16,9 +16,9 @@ bool groupingPays(const Site& site, double scansOfEach) {
     return 2 * grouping < scansOfEach * site.seconds / site.calls;
 }
 
-std::optional<Sighting> repeatedScans(const Stage& stage, const Site& site, bool findsOneRow) {
+std::optional<Sighting> repeatedScans(const Subject& stage, const Site& site, bool findsOneRow) {
     constexpr double fewestScans = 3;
-    if (site.isOfPandas() || !site.is({"select_where", "select_by_dict"}) || !site.made || site.on.empty() ||
+    if (!site.is({"select_where", "select_by_dict"}) || !site.made || site.on.empty() ||
         (site.made->mostRows <= 1) != findsOneRow)
         return {};
     const Tables& scanned = **std::ranges::min_element(site.on, {}, &Tables::tables);
@@ -60,6 +60,7 @@ std::optional<Sighting> repeatedScans(const Stage& stage, const Site& site, bool
 
 extern const Rule keyLookup = {
     .name = "key-lookup",
+    .library = &libraries::daffodil,
     .habit = "A table is scanned for one key at a time",
     .cheaper =
         "records = {record[{column}]: record for record in {table}}  # once\nrecord = records.get({value})",
@@ -67,15 +68,16 @@ extern const Rule keyLookup = {
         "The keys are unique, and the dict is kept up to date if the table changes. The result is a "
         "dict, and None if no row has the key.",
     .key = "bundle_entity_vars: true",
-    .atSite = [](const Stage& stage, const Site& site) { return repeatedScans(stage, site, true); }};
+    .atSite = [](const Subject& stage, const Site& site) { return repeatedScans(stage, site, true); }};
 
 extern const Rule groupOnce = {
     .name = "group-once",
+    .library = &libraries::daffodil,
     .habit = "A table is scanned once for each value of a column",
     .cheaper =
         "groups = {table}.groupby({column})  # once\nrows = groups.get({value}, {table}.clone_empty())",
     .equalWhen = "The table does not change meanwhile, and any further test is made on the group.",
     .key = "bundle_entity_vars: true",
-    .atSite = [](const Stage& stage, const Site& site) { return repeatedScans(stage, site, false); }};
+    .atSite = [](const Subject& stage, const Site& site) { return repeatedScans(stage, site, false); }};
 
 }  // namespace stagescope::advice

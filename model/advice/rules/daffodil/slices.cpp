@@ -8,7 +8,7 @@ namespace {
 using Wrapping = std::optional<std::pair<std::string, std::string>>;
 
 /// Of the site and those that unwrapped its tables, each of which held one `part`.
-Sighting withUnwrapping(const Stage& stage, const Site& site, double gain, std::string_view part) {
+Sighting withUnwrapping(const Subject& stage, const Site& site, double gain, std::string_view part) {
     std::vector<const Site*> sites{&site};
     for (const auto& [method, calls] : site.made->ops) {
         if (const Site* unwrapping = stage.facts.find(site.path, method)) sites.push_back(unwrapping);
@@ -20,7 +20,7 @@ Sighting withUnwrapping(const Stage& stage, const Site& site, double gain, std::
 }
 
 /// Such as `table[i].to_dict()`, with no arguments.
-std::vector<Code> unwrappingsAt(const Stage& stage, const Site& site,
+std::vector<Code> unwrappingsAt(const Subject& stage, const Site& site,
                                 std::initializer_list<std::string_view> methods) {
     return stage.program.allAt(site.path.front(), [&](const Node& node) {
         const Node& slice = receiverOf(node);
@@ -54,7 +54,7 @@ bool isPosition(const CallChain& chain, const Node& index) {
 }
 
 /// `around` gives the text before and after the row's position, or nothing if the call cannot be patched.
-void addPatch(Sighting& sighting, const Stage& stage, const std::vector<Code>& calls,
+void addPatch(Sighting& sighting, const Subject& stage, const std::vector<Code>& calls,
               const std::function<Wrapping(const Code&, const CallChain&)>& around) {
     Patch patch{.equalWhen = "The row is named by its position, and not by its key.",
                 .isBorneOut = true,
@@ -74,7 +74,7 @@ void addPatch(Sighting& sighting, const Stage& stage, const std::vector<Code>& c
     if (!patch.changes.empty()) sighting.patch = std::move(patch);
 }
 
-std::optional<Sighting> findCells(const Stage& stage, const Site& site) {
+std::optional<Sighting> findCells(const Subject& stage, const Site& site) {
     if (site.method != "__getitem__" || !site.made || site.made->mostRows > 1 || site.made->mostColumns > 1 ||
         !site.made->areOnlyUsedBy({"to_value"}))
         return {};
@@ -98,7 +98,7 @@ std::optional<Sighting> findCells(const Stage& stage, const Site& site) {
     return sighting;
 }
 
-std::optional<Sighting> findRows(const Stage& stage, const Site& site) {
+std::optional<Sighting> findRows(const Subject& stage, const Site& site) {
     constexpr Count fewestSlices = 100;
     if (site.method != "__getitem__" || !site.made || site.made->mostRows != 1 || site.calls < fewestSlices ||
         !site.made->areOnlyUsedBy({"to_dict", "to_list"}))
@@ -124,6 +124,7 @@ std::optional<Sighting> findRows(const Stage& stage, const Site& site) {
 }  // namespace
 
 extern const Rule cellAccess = {.name = "cell-access",
+                                .library = &libraries::daffodil,
                                 .habit = "A table is made to get at one cell",
                                 .cheaper = "{table}.irow_la({i})[{table}.hd[{column}]]",
                                 .equalWhen = "The row is named by its position, and the column by its name.",
@@ -131,6 +132,7 @@ extern const Rule cellAccess = {.name = "cell-access",
 
 extern const Rule rowSlice = {
     .name = "row-slice",
+    .library = &libraries::daffodil,
     .habit = "A table is made to get at one row",
     .cheaper = "{table}.irow({i})  # as a dict\n{table}.irow_la({i})  # as a list",
     .equalWhen = "The row is named by its position from the start, and not by its key.",

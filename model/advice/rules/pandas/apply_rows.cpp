@@ -44,7 +44,8 @@ bool becomesColumn(const Code& call, const Code& table) {
            isText(target->child("slice"));
 }
 
-std::optional<Patch> patchFor(const Stage& stage, const Site& site, const Code& call, const Code& function) {
+std::optional<Patch> patchFor(const Subject& stage, const Site& site, const Code& call,
+                              const Code& function) {
     const Code table = call.receiver();
     const Code row = function.child("args").child("args");
     const auto reads = row ? readsOfRow(stage.program, row) : std::nullopt;
@@ -74,8 +75,8 @@ std::optional<Patch> patchFor(const Stage& stage, const Site& site, const Code& 
     return patch;
 }
 
-std::optional<Sighting> find(const Stage& stage, const Site& site) {
-    if (!site.isOfPandas() || site.method != "apply") return {};
+std::optional<Sighting> find(const Subject& stage, const Site& site) {
+    if (site.method != "apply") return {};
     const Code call = stage.program.onlyAt(site.path.front(), isApplyOnRows);
     if (!call) return {};
     // The time of the function itself stays. Making a Series and reading it takes about this long.
@@ -100,6 +101,7 @@ std::optional<Sighting> find(const Stage& stage, const Site& site) {
 
 extern const Rule applyRows = {
     .name = "apply-rows",
+    .library = &libraries::pandas,
     .habit = "apply(axis=1) makes a Series for each row",
     .cheaper =
         "[{function}(row) for row in {table}.to_dict('records')]  # or, faster still, operators on whole "

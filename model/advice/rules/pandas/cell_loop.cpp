@@ -58,7 +58,7 @@ bool writesOneCell(const Access& access) {
 
 class Patcher {
 public:
-    Patcher(const Stage& stage, const Code& loop, const std::vector<const Site*>& sites, bool runsOnce)
+    Patcher(const Subject& stage, const Code& loop, const std::vector<const Site*>& sites, bool runsOnce)
         : stage_(stage), loop_(loop), sites_(sites), accesses_(accessesIn(loop)), runsOnce_(runsOnce) {}
 
     std::optional<Patch> patch() && {
@@ -143,7 +143,7 @@ private:
                               table.text(), localName(table, "cells"), localName(table, "column")));
     }
 
-    const Stage& stage_;
+    const Subject& stage_;
     Code loop_;
     const std::vector<const Site*>& sites_;
     std::vector<Access> accesses_;
@@ -157,7 +157,7 @@ private:
 };
 
 /// In the words of the slowest line of `code`.
-std::string cheaperFor(const Stage& stage, const Site& slowest, const Code& code) {
+std::string cheaperFor(const Subject& stage, const Site& slowest, const Code& code) {
     std::string table = "table";
     for (const Access& access : code ? accessesIn(code) : std::vector<Access>()) {
         if (stage.program.stepOf(access.code) != slowest.path.front()) continue;
@@ -173,7 +173,7 @@ std::string cheaperFor(const Stage& stage, const Site& slowest, const Code& code
     return fmt::format("{0}[result] = [work(a, b) for a, b in zip({0}[first], {0}[second])]", table);
 }
 
-std::optional<Sighting> find(const Stage& stage, const Site& site) {
+std::optional<Sighting> find(const Subject& stage, const Site& site) {
     if (!isAccess(site)) return {};
     const std::vector<Code> there =
         stage.program.allAt(site.path.front(), [](const Node& node) { return node.is("Subscript"); });
@@ -217,6 +217,7 @@ std::optional<Sighting> find(const Stage& stage, const Site& site) {
 
 extern const Rule cellLoop = {
     .name = "cell-loop",
+    .library = &libraries::pandas,
     .habit = "A loop reads or writes a table one cell at a time",
     .cheaper = "{instead}",
     .equalWhen = "The loop goes through the rows in order, and reads nothing that it wrote.",

@@ -5,7 +5,7 @@ namespace stagescope::advice {
 namespace {
 
 /// Of `whole = pd.concat([whole, part], ...)`, in a loop that has no other use for `whole`.
-std::optional<Patch> patchFor(const Stage& stage, const Code& call) {
+std::optional<Patch> patchFor(const Subject& stage, const Code& call) {
     const Code statement = call.parent();
     const Code whole = statement.child("targets");
     const Nodes items = call->child("args").children;
@@ -52,9 +52,9 @@ std::optional<Patch> patchFor(const Stage& stage, const Code& call) {
     return patch;
 }
 
-std::optional<Sighting> find(const Stage& stage, const Site& site) {
+std::optional<Sighting> find(const Subject& stage, const Site& site) {
     constexpr Count fewestCalls = 10;
-    if (!site.isOfPandas() || site.method != "concat" || site.calls < fewestCalls || !site.made ||
+    if (site.method != "concat" || site.calls < fewestCalls || !site.made ||
         std::ranges::count(site.took, site.made) == 0)
         return {};
     Sighting sighting =
@@ -81,6 +81,7 @@ std::optional<Sighting> find(const Stage& stage, const Site& site) {
 
 extern const Rule concatLoop = {
     .name = "concat-loop",
+    .library = &libraries::pandas,
     .habit = "A table is copied each time that it grows",
     .cheaper = "parts.append(part)  # in the loop\n{table} = pd.concat(parts)  # after it",
     .equalWhen =

@@ -19,9 +19,9 @@ bool isFromItsColumn(const Scan& scan, const CallChain& chain) {
            });
 }
 
-std::optional<Sighting> find(const Stage& stage, const Site& site) {
+std::optional<Sighting> find(const Subject& stage, const Site& site) {
     constexpr Count fewestScans = 8;
-    if (!site.isOfPandas() || !site.is({"[]", "loc[]", "query"}) || !site.made) return {};
+    if (!site.is({"[]", "loc[]", "query"}) || !site.made) return {};
     const Site* test = site.method == "query" ? &site : stage.facts.find(site.path, "==");
     if (!test || (test != &site && site.took.empty()) || test->calls < fewestScans) return {};
     const Tables* scanned = nullptr;
@@ -68,6 +68,7 @@ std::optional<Sighting> find(const Stage& stage, const Site& site) {
 
 extern const Rule filterPerKey = {
     .name = "filter-per-key",
+    .library = &libraries::pandas,
     .habit = "A table is filtered once for each value of a column",
     .cheaper = "rows = {table}.groupby({column}).indices  # once\n{table}.iloc[rows.get({value}, [])]",
     .equalWhen =

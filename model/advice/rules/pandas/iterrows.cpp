@@ -18,7 +18,7 @@ bool useTuples(Patch& patch, const RowReads& reads, const Code& row) {
     return reads.gets.empty();
 }
 
-std::optional<Patch> patchFor(const Stage& stage, const Site& site, const Code& call) {
+std::optional<Patch> patchFor(const Subject& stage, const Site& site, const Code& call) {
     const Code target = call.parent().child("target");
     const Code table = call.receiver();
     if (call->field != "iter" || !target->is("Tuple") || target->children.size() != 2 ||
@@ -55,7 +55,7 @@ std::optional<Patch> patchFor(const Stage& stage, const Site& site, const Code& 
     return patch;
 }
 
-std::optional<Sighting> find(const Stage& stage, const Site& site) {
+std::optional<Sighting> find(const Subject& stage, const Site& site) {
     if (site.method != "iterrows" || !site.made) return {};
     const std::vector<const Site*> sites = withCallsOnRows(site);
     Sighting sighting =
@@ -74,6 +74,7 @@ std::optional<Sighting> find(const Stage& stage, const Site& site) {
 
 extern const Rule iterrows = {
     .name = "iterrows",
+    .library = &libraries::pandas,
     .habit = "A Series is made for each row of a loop",
     .cheaper = "for row in {table}.itertuples():\n    ...  # row.a for row['a'], and row.Index for the label",
     .equalWhen =

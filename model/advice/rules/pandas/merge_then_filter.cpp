@@ -16,9 +16,8 @@ std::optional<Count> rowsKeptBy(const Site& filter) {
     return rows;
 }
 
-std::optional<Sighting> find(const Stage& stage, const Site& site) {
-    if (!site.isOfPandas() || !site.is({"merge", "join"}) || !site.made || !site.made->takers.empty())
-        return {};
+std::optional<Sighting> find(const Subject& stage, const Site& site) {
+    if (!site.is({"merge", "join"}) || !site.made || !site.made->takers.empty()) return {};
     Count given = 0;
     for (const auto* inputs : {&site.on, &site.took}) {
         for (const Tables* tables : *inputs) given = std::max(given, tables->mostRows);
@@ -50,6 +49,7 @@ std::optional<Sighting> find(const Stage& stage, const Site& site) {
 
 extern const Rule mergeThenFilter = {
     .name = "merge-then-filter",
+    .library = &libraries::pandas,
     .habit = "A merge multiplies rows, and a filter drops most of them",
     .cheaper =
         "{table}[test].merge(other, on=key)  # if the test is of one side\n"

@@ -38,10 +38,10 @@ std::string maskOf(const std::string& query, const Code& table) {
     return parts.size() == 1 ? parts.front() : "(" + joined(parts, ") & (") + ")";
 }
 
-std::optional<Sighting> find(const Stage& stage, const Site& site) {
+std::optional<Sighting> find(const Subject& stage, const Site& site) {
     constexpr Count fewestCalls = 20;
     constexpr double secondsToParse = 0.7e-3;
-    if (!site.isOfPandas() || site.method != "query" || site.calls < fewestCalls) return {};
+    if (site.method != "query" || site.calls < fewestCalls) return {};
     const double share =
         std::min(0.8, numberOf(quotient(secondsToParse * static_cast<double>(site.calls), site.seconds)));
     Sighting sighting = Sighting::of(
@@ -68,6 +68,7 @@ std::optional<Sighting> find(const Stage& stage, const Site& site) {
 }  // namespace
 
 extern const Rule queryLoop = {.name = "query-loop",
+                               .library = &libraries::pandas,
                                .habit = "A query is parsed again and again",
                                .cheaper = "{table}[{table}[column] > value]  # the same test, as a mask",
                                .equalWhen = "The mask makes the same test as the query.",

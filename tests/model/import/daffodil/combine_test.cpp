@@ -50,9 +50,9 @@ TEST(Combine, WritingThenReadingGivesTheSameTables) {
         std::mt19937 dice(seed);
         const TemporaryFolder folder;
         const auto files = writeRandomRun(folder, dice);
-        const std::string written = daffodil::writeProfile(daffodil::profileOf(scopeOf(files)));
+        const std::string written = daffodil::writeProfile(scopeOf(files));
         const Path combined = folder.write("combined.md", written);
-        RC_ASSERT(daffodil::writeProfile(daffodil::profileOf(scopeOf({combined}))) == written);
+        RC_ASSERT(daffodil::writeProfile(scopeOf({combined})) == written);
         RC_ASSERT(linesOf(findView("sites").build(scopeOf({combined}))) ==
                   linesOf(findView("sites").build(scopeOf(files))));
     }));
@@ -68,8 +68,8 @@ TEST(Combine, AnyOrderAndGroupingOfFilesGivesTheSameCounts) {
         std::vector<Path> regrouped = {files.front()};  // also inside one of the combined files
         for (auto& [node, group] : nodes) {
             std::shuffle(group.begin(), group.end(), dice);
-            regrouped.push_back(folder.write(std::to_string(node) + ".md",
-                                             daffodil::writeProfile(daffodil::profileOf(scopeOf(group)))));
+            regrouped.push_back(
+                folder.write(std::to_string(node) + ".md", daffodil::writeProfile(scopeOf(group))));
         }
         std::shuffle(regrouped.begin(), regrouped.end(), dice);
         RC_ASSERT(countsOf(regrouped) == countsOf(files));

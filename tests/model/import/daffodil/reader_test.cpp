@@ -30,9 +30,8 @@ std::string clean() {
 std::string figuresOf(std::string_view bytes) {
     const TemporaryFolder folder;
     std::string figures;
-    const std::string failure = failureOf([&] {
-        figures = daffodil::writeProfile(daffodil::profileOf(scopeOf({folder.write("p.md", bytes)})));
-    });
+    const std::string failure =
+        failureOf([&] { figures = daffodil::writeProfile(scopeOf({folder.write("p.md", bytes)})); });
     return failure.empty() ? figures : "refused: " + replaced(failure, folder.path.string() + "/", "");
 }
 

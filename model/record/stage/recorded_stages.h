@@ -1,0 +1,36 @@
+// Sorts the files that a command left into the stages that its processes named.
+#pragma once
+
+#include "model/record/stage/staging.h"
+#include "model/run/interval.h"
+#include "model/run/manifest/manifest.h"
+
+namespace stagescope {
+
+struct RecordedStage {
+    std::string name;
+    std::vector<Path> profiles;  // with the recorder's own files
+    std::vector<Path> traces;
+    std::map<std::string, RecordedSource> sources;
+    bool hasFailed = false;         // by the word of one of its processes
+    std::vector<std::string> gaps;  // why some of it could not be recorded
+    std::vector<Interval> lives;    // of its processes
+    std::vector<OutputNote> outputs;
+    Watched watched;
+    std::map<std::int64_t, std::string>
+        unfinished;  // the processes that left only a snapshot, and where each was
+    std::optional<HeldMemory> memory;
+    std::optional<bool> wasKilledForMemory;
+
+    [[nodiscard]] bool hasFigures() const { return !profiles.empty() || !traces.empty(); }
+};
+
+/// Two files of one name, or one that was edited meanwhile, cannot be vouched for.
+std::optional<std::string> textThatRan(const std::set<Path>& files, std::filesystem::file_time_type started);
+
+/// The first is `commandStage`, even if it has no files. It gets whatever names no stage. The rest are as
+/// they began. Sources that were edited after `started` get no fingerprint.
+std::vector<RecordedStage> sortIntoStages(const Staging::Contents& contents, const std::string& commandStage,
+                                          const Path& runFolder, std::filesystem::file_time_type started);
+
+}  // namespace stagescope

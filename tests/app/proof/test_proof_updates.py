@@ -1,0 +1,354 @@
+"""Edits to jobs whose own recording has already cleaned, merged or deleted what they work on."""
+
+import os
+import re
+import shlex
+import time
+
+import pytest
+from program import python, write
+from proving import DIFFERS, NOT_PROVEN, PROVEN, proof
+from recording import recorded
+
+CAUGHT = (NOT_PROVEN, DIFFERS)
+
+
+def check(folder, source, *wrong_edits):
+    recorded(folder, source)
+    proof(folder, "pass\n" + source)
+    for old, new in wrong_edits:
+        assert old in source
+        proof(folder, source.replace(old, new), code=CAUGHT)
+
+
+@pytest.mark.parametrize(
+    ("ending", "kind"),
+    [("csv", "csv"), ("parquet", "parquet"), ("feather", "feather"), ("xlsx", "excel"), ("pkl", "pickle")],
+)
+def test_a_merge_of_text_and_a_purge_by_date(tmp_path, ending, kind):
+    save = f".reset_index(drop=True).to_{kind}('m.{ending}'{', index=False' * (kind in ('csv', 'excel'))})\n"
+    start = "import pandas as pd\nframe = lambda *rows: pd.DataFrame(rows, columns=['id', 'day', 'name'])\n"
+    python("-c", start + "frame((1, '2024-05-01', 'old'), (9, '2020-01-01', 'x'))" + save, cwd=tmp_path)
+    source = start + (
+        f"both = pd.concat([pd.read_{kind}('m.{ending}'), frame((1, '2024-05-01', 'new'))])\n"
+        "both = both.drop_duplicates('id', keep='last')\n"
+        f"pd.concat([both, frame((2, '2024-06-01', 'b'))]).drop_duplicates('id').query('day > \"2024\"'){save}"
+    )
+    check(tmp_path, source, ("'last'", "'first'"))
+
+
+@pytest.mark.parametrize("module", ["json", "pickle"])
+def test_a_merge_of_text_into_a_dictionary(tmp_path, module):
+    mode = "b" * (module == "pickle")
+    save = f"{module}.dump(state, open('s.{module}', 'w{mode}'))\n"
+    python("-c", f"import {module}\nstate = dict(a='old')\n" + save, cwd=tmp_path)
+    source = (
+        f"import {module}\nstate = {module}.load(open('s.{module}', 'r{mode}'))\nstate['a'] = 'new'\n" + save
+    )
+    check(tmp_path, source, ("state['a'] = 'new'", "state.setdefault('a', 'new')"))
+
+
+def test_the_steps_of_a_loader_that_have_nothing_left_to_do(tmp_path):
+    start = "import sqlite3\nrun = sqlite3.connect('w.db', isolation_level=None).execute\n"
+    python(
+        "-c",
+        start + "run('create table t(id primary key, day, name)')\n"
+        "run(\"insert into t values (0, '2024-01-02', ' Ann'), (1, '2020-01-01', 'x')\")",
+        cwd=tmp_path,
+    )
+    purge = "run(\"delete from t where day < '2024'\")\n"
+    trim = "run('update t set name = trim(name)')\n"
+    index = "run('create index if not exists by_day on t(day)')\n"
+    source = (
+        start
+        + purge
+        + trim
+        + index
+        + (
+            "[last] = run('select coalesce(max(id), 0) from t').fetchone()\n"
+            "for id, name in [(2, 'B'), (3, 'c'), (4, 'd')]:\n"
+            "    if id > last: run(\"insert into t values (?, '2024-03-01', ?)\", (id, name))\n"
+        )
+    )
+    check(tmp_path, source, (purge, ""), (trim, ""), (index, ""), ("(id, name))", "(id, name.lower()))"))
+
+
+def test_a_file_that_cannot_be_varied_proves_nothing(tmp_path):
+    (tmp_path / "s.bin").write_bytes(b"\0old")
+    source = "import os\nhead = open('s.bin', 'rb').read(1) if os.path.exists('s.bin') else b''\n"
+    recorded(tmp_path, source + "open('s.bin', 'wb').write(head + b'new')")
+    assert "put back an earlier copy" in proof(tmp_path, code=NOT_PROVEN)
+
+
+def test_a_deleted_file_comes_back_as_old_and_as_large_as_it_was(tmp_path):
+    os.utime(write(tmp_path / "old/a.bak", "x" * 50), (0, time.time() - 10 * 86400))
+    write(tmp_path / "old/b.bak", "short")
+    source = (
+        "import glob, os, time\nfor file in glob.glob('old/*'):\n"
+        "    if time.time() - os.path.getmtime(file) > 7 * 86400 or os.path.getsize(file) < 10: os.remove(file)\n"
+        "print('done')\n"
+    )
+    check(tmp_path, source, ("7 *", "70 *"), ("< 10", "== 0"))
+
+
+def test_parts_that_are_listed_as_done_and_then_read_are_made_again(tmp_path):
+    source = (
+        "import os\nRATE = 2\nfor name in {'1', '2'} - set(os.listdir('parts')):\n"
+        "    print(int(name) * RATE, file=open('parts/' + name, 'w'))\n"
+        "print(sum(int(open('parts/' + name).read()) for name in os.listdir('parts')))\n"
+    )
+    (tmp_path / "parts").mkdir()
+    python("-c", source, cwd=tmp_path)
+    check(tmp_path, source, ("= 2", "= 3"))
+
+
+def test_a_result_may_be_left_alone_if_it_is_right_but_not_because_it_is_there(tmp_path):
+    source = "import os\ntext = 'result'\nif True: open('out.txt', 'w').write(text)\n"
+    recorded(tmp_path, source)
+    proof(
+        tmp_path,
+        source.replace("True", "not os.path.exists('out.txt') or open('out.txt').read() != text"),
+        "--accept-unrun",
+        "job.py",
+    )
+    proof(tmp_path, source.replace("True", "not os.path.exists('out.txt')"), code=CAUGHT)
+
+
+@pytest.mark.parametrize(
+    "place", ["%(filename)s:%(lineno)d", "%(asctime)s %(module)s[%(lineno)3d]", "%(lineno)-4d"]
+)
+def test_the_numbers_of_lines_that_an_edit_moved_are_set_aside(tmp_path, place):
+    source = (
+        f"#!/usr/bin/python3\nimport logging\nlogging.basicConfig(format='{place} %(message)s')\n"
+        "try: 1 / 0\nexcept Exception: logging.exception('job.py:%d', 5)\n"
+    )
+    recorded(tmp_path, source)
+    assert "line numbers in" in proof(tmp_path, "pass\n" + source)
+    proof(tmp_path, "pass\n" + source.replace(", 5)", ", 6)"), code=DIFFERS)
+
+
+def test_a_backfill_is_tried_although_another_step_changes_the_database(tmp_path):
+    start = "import sqlite3\nrun = sqlite3.connect('w.db', isolation_level=None).execute\n"
+    python(
+        "-c",
+        start + "run('create table t as select 1 id, 10 net, null tax'); run('create table n(n)')",
+        cwd=tmp_path,
+    )
+    source = start + "run('update t set tax = net * 0.2 where tax is null')\n"
+    check(
+        tmp_path, source + "run('delete from n'); run('insert into n select count(*) from t')", ("0.2", "0.3")
+    )
+
+
+def test_an_edit_that_fails_on_a_blanked_result_is_told_why(tmp_path):
+    write(tmp_path / "out.json", "[0]")
+    recorded(tmp_path, "import json\njson.dump([1], open('out.json', 'w'))")
+    assert "fills with zeros" in proof(tmp_path, "import json\njson.load(open('out.json'))", code=NOT_PROVEN)
+
+
+LOOP = "out = []\nfor text in ['1', '2']:\n{}print(out)\n"
+APPEND = "    out.append(int(text))\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            "    if text: out.append(int(text))\n    else: out.append(0)\n",
+            "    if text: out.append(int(text))\n",
+        ),
+        ("    try: out.append(int(text))\n    except ValueError: out.append(0)\n", APPEND),
+        ("    if not text.strip(): continue\n    out.append(int(text[:]))\n", APPEND),
+        ("    if not text: continue\n    out.append(int(text[:]))\n", APPEND),
+    ],
+)
+def test_a_branch_that_is_lost_in_an_edit_must_have_run(tmp_path, old, new):
+    recorded(tmp_path, LOOP.format(old))
+    assert "did not run" in proof(tmp_path, LOOP.format(new), code=NOT_PROVEN)
+
+
+def test_a_guard_may_move_into_a_comprehension(tmp_path):
+    recorded(tmp_path, LOOP.format("    if not text.strip(): continue\n" + APPEND))
+    proof(tmp_path, "print([int(text) for text in ['1', '2'] if text.strip()])")
+
+
+def test_the_pattern_that_is_offered_for_a_varying_line_survives_its_move(tmp_path):
+    source = "import logging, os\nlogging.basicConfig(format='at:%(lineno)d %(message)s')\n"
+    source += "logging.error('total %d in job %d', 150, os.getpid())\nprint('done')\n"
+    recorded(tmp_path, source)
+    offered = re.search("give (--ignore .*)", proof(tmp_path, "pass\n" + source, code=NOT_PROVEN))[1]
+    proof(tmp_path, "pass\n" + source, *shlex.split(offered))
+    assert "total 143" in proof(tmp_path, source.replace("150", "143"), code=NOT_PROVEN)
+
+
+def test_a_table_without_rowids_is_varied_too(tmp_path):
+    source = (
+        "import sqlite3\nrun = sqlite3.connect('w.db', isolation_level=None).execute\n"
+        "run('create table if not exists t(k primary key, v) without rowid')\n"
+        "for key in 'abc': run('insert or replace into t values (?, 5)', [key])\n"
+    )
+    python("-c", source.replace("5", "1"), cwd=tmp_path)
+    check(tmp_path, source, ("or replace", "or ignore"))
+
+
+def test_a_job_that_never_ends_on_made_up_data_is_stopped(tmp_path):
+    write(tmp_path / "s.json", '{"n": 4}')
+    recorded(
+        tmp_path,
+        "import json, time\nn = json.load(open('s.json'))['n']\nwhile n == 5: time.sleep(1)\njson.dump({'n': n + 2}, open('s.json', 'w'))",
+    )
+    write(tmp_path / "s.json", '{"n": 4}')
+    assert "with other text" in proof(tmp_path)
+
+
+@pytest.mark.parametrize("last", ["print('done')", "open('e/result', 'w').write('1')"])
+def test_removed_folders_are_back_in_a_rehearsal(tmp_path, last):
+    for name in "ab":
+        (tmp_path / "e" / name).mkdir(parents=True)
+    source = f"import glob, os\nfor folder in glob.glob('e/?'): os.rmdir(folder)\n{last}\n"
+    recorded(tmp_path, source)
+    proof(tmp_path, source.replace("e/?", "e/a"), code=DIFFERS)
+    proof(tmp_path, source.replace("e/?", "e/[ab]"))
+    assert not (tmp_path / "e/a").exists()
+
+
+def test_a_tree_of_results_that_is_cleared_first_is_proven(tmp_path):
+    write(tmp_path / "out/stale/old.txt", "x")
+    check(
+        tmp_path,
+        "import os, shutil\nshutil.rmtree('out'); os.mkdir('out')\nopen('out/new', 'w').write('1')\n",
+        ("'1'", "'2'"),
+    )
+
+
+@pytest.mark.parametrize("module", ["sqlite3", "duckdb"])
+def test_the_rows_with_a_status_that_the_recording_deleted(tmp_path, module):
+    start = f"import {module}\ndb = {module}.connect('w.db')\n"
+    rows = "(1, 'open', 5), (2, 'void', 6), (3, 'open', -999), (4, 'paid', 7)"
+    made = f"db.execute('create table t(id int, status text, n int)'); db.execute({'insert into t values ' + rows!r})"
+    python("-c", f"{start}{made}; db.commit()", cwd=tmp_path)
+    source = start + (
+        "db.execute(\"delete from t where status = 'void'\")\n"
+        "db.execute('update t set n = 0 where n = -999')\n"
+        "db.execute(\"insert into t values (9, 'new', 1)\"); db.commit()\n"
+    )
+    check(tmp_path, source, ("'void'", "'voided'"), ("-999", "-99"))
+
+
+@pytest.mark.parametrize("kind", ["csv", "parquet", "json"])
+def test_the_marks_that_the_recording_cleaned_out_of_a_table(tmp_path, kind):
+    save = f".to_{kind}('m.{kind}', {'orient=' + repr('records') if kind == 'json' else 'index=False'})\n"
+    start = "import pandas as pd\n"
+    python("-c", f"{start}pd.DataFrame(dict(id=[1, 2, 3], town=['a', 'unknown', 'c'])){save}", cwd=tmp_path)
+    source = f"{start}pd.read_{kind}('m.{kind}').replace('unknown', 'x').assign(seen=1){save}"
+    check(tmp_path, source, ("'unknown'", "'Unknown'"))
+
+
+def test_a_time_that_the_job_gives_to_a_file_counts(tmp_path):
+    os.utime(write(tmp_path / "in.txt", "x"), (0, 10**9))
+    source = "import os, shutil, time\nshutil.copy2('in.txt', 'out.txt')\n"
+    source += "open('aged', 'w').close(); os.utime('aged', (0, time.time() - 3600))\n"
+    check(tmp_path, source, ("copy2", "copy"))
+
+
+HELPERS = (
+    "def rare(): pass\nclass A:\n    def close(self): pass\nclass B:\n    size = 1\n    def close(s): pass\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("start", "use", "code"),
+    [
+        ("import helpers as h", "h.rare()", NOT_PROVEN),
+        ("import helpers", "from helpers import rare", NOT_PROVEN),
+        ("from helpers import *", "rare()", NOT_PROVEN),
+        ("import helpers", "helpers.B().close()", NOT_PROVEN),
+        ("import everything", "everything.rare()", NOT_PROVEN),
+        ("import helpers", "sys.rare()", PROVEN),
+    ],
+)
+def test_a_deleted_function_that_another_file_still_names(tmp_path, start, use, code):
+    write(tmp_path / "helpers.py", HELPERS)
+    write(tmp_path / "everything.py", "from helpers import *\n")
+    recorded(tmp_path, f"import sys; {start}\nif len(sys.argv) > 1:\n    {use}\nprint('done')\n")
+    write(tmp_path / "helpers.py", "".join(HELPERS.splitlines(True)[1:-1]))
+    assert ("job.py:3" in proof(tmp_path, code=code)) == (code == NOT_PROVEN)
+
+
+@pytest.mark.parametrize(
+    "removal",
+    [
+        "if 30 * os.path.islink(entry) == 30: os.remove(entry)",
+        "if 30 * os.path.isdir(entry) == 30: os.rename(entry, 'done')",
+    ],
+)
+def test_a_removal_that_the_old_source_does_not_repeat_proves_nothing(tmp_path, removal):
+    (tmp_path / "old/a").mkdir(parents=True)
+    (tmp_path / "old/b").symlink_to("nowhere")
+    source = f"import glob, os\nfor entry in glob.glob('old/*'):\n    {removal}\nprint('done')\n"
+    recorded(tmp_path, source)
+    assert "put it back" in proof(tmp_path, source.replace("30 *", "300 *"), code=NOT_PROVEN)
+
+
+def test_folders_that_were_removed_for_their_age_come_back_as_old(tmp_path):
+    for days in (1, 40, 90):
+        os.utime(write(tmp_path / f"old/{days}/deep/data", "x").parents[1], (0, time.time() - days * 86400))
+    source = "import glob, os, shutil, time\nfor entry in glob.glob('old/*'):\n"
+    source += (
+        "    if time.time() - os.path.getmtime(entry) > 30 * 86400: shutil.rmtree(entry)\nprint('done')\n"
+    )
+    check(tmp_path, source, ("30 *", "60 *"))
+
+
+@pytest.mark.parametrize("touch", ["pathlib.Path('_SUCCESS').touch()", "os.system('touch _SUCCESS')"])
+def test_a_marker_that_is_only_touched_is_an_output(tmp_path, touch):
+    os.utime(write(tmp_path / "_SUCCESS", ""), (0, 10**9))
+    check(tmp_path, f"import os, pathlib\n{touch}\nprint('done')\n", (touch, ""))
+
+
+def test_values_are_tried_in_a_job_that_refuses_others(tmp_path):
+    start = "import sqlite3\nrun = sqlite3.connect('w.db', isolation_level=None).execute\n"
+    made = "run('create table t(status, code)'); run(\"insert into t values ('void', 1), ('a', 50), ('b', 2), ('a', 3)\")"
+    python("-c", start + made, cwd=tmp_path)
+    source = start + (
+        "run(\"delete from t where status = 'void'\")\nrun('delete from t where code in (40, 50)')\n"
+        "for (status,) in run('select status from t').fetchall(): {'a': 1, 'b': 2}[status]\n"
+        "run(\"insert into t values ('a', 1)\")\n"
+    )
+    check(tmp_path, source, ("'void'", "'voided'"), ("50)", "55)"))
+
+
+@pytest.mark.parametrize("then", ["os.remove('door')", "pass"])
+def test_a_socket_that_the_job_makes_is_no_output(tmp_path, then):
+    source = f"import os, socket\nsocket.socket(socket.AF_UNIX).bind('door'); {then}\nprint(1)\n"
+    check(tmp_path, source, ("print(1)", "print(2)"))
+
+
+def test_the_methods_of_a_renamed_class_are_not_lost(tmp_path):
+    source = "import sys\nclass Rep:\n    def write(self): print(1)\nRep().write()\nif not sys.argv: sys.stderr.write('')\n"
+    recorded(tmp_path, source)
+    proof(tmp_path, source.replace("Rep", "Report"))
+
+
+def test_a_row_that_is_given_a_value_keeps_its_key(tmp_path):
+    write(tmp_path / "m.csv", "sku,status,price\n" + "".join(f"{sku},open,1\n" for sku in "abcdef"))
+    source = """import csv
+rows = list(csv.reader(open('m.csv')))
+for row in rows[1:]:
+    if row[0] in 'abcdef' and row[1] != 'locked': row[2] += '0'
+csv.writer(open('m.csv', 'w')).writerows(rows)
+"""
+    check(tmp_path, source, ("'locked'", "'lock'"))
+
+
+@pytest.mark.parametrize(
+    ("stamp", "other"), [("1_600_000_000", "1_500_000_000"), ("time.time() + 3600", "time.time() - 86400")]
+)
+def test_the_time_that_a_job_stamps_on_a_file_that_was_there(tmp_path, stamp, other):
+    os.utime(write(tmp_path / "marker", "x"), (0, 10**9))
+    source = f"import os, time\nprint(os.path.getmtime('marker'))\nos.utime('marker', (0, {stamp}))\n"
+    check(tmp_path, source, (stamp, other))
+
+
+def test_zeros_at_the_end_of_a_number_count(tmp_path):
+    check(tmp_path, "open('out.csv', 'w').write('account,n\\n%s,1\\n' % '4000.10')\n", ("4000.10", "4000.1"))
