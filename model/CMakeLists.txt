@@ -60,13 +60,14 @@ pkg_check_modules(archive REQUIRED IMPORTED_TARGET libarchive)
 add_layer(import ${importers} PkgConfig::archive ZLIB::ZLIB)
 
 pkg_check_modules(git2 REQUIRED IMPORTED_TARGET libgit2)
-add_layer(source stagescope_run PkgConfig::git2 PkgConfig::archive)
-add_layer(queries stagescope_dftracer stagescope_source)
+add_layer(python stagescope_run)
+add_layer(source stagescope_python PkgConfig::git2 PkgConfig::archive)
+add_layer(queries stagescope_import stagescope_source)
 find_package(OpenSSL REQUIRED)
 add_layer(record stagescope_daffodil stagescope_recording stagescope_source ZLIB::ZLIB OpenSSL::Crypto)
 target_link_libraries(stagescope_record PRIVATE ${re2_LINK_LIBRARIES})  # its flags would spoil the precompiled headers
 add_layer(proof stagescope_record)
-add_layer(compare stagescope_queries stagescope_proof stagescope_import)
+add_layer(compare stagescope_queries stagescope_proof)
 
 find_package(yaml-cpp REQUIRED)
 add_layer(optimize stagescope_source yaml-cpp)
@@ -75,12 +76,12 @@ add_layer(report stagescope_compare stagescope_advice)
 
 # Most of the time of compiling a file goes on these headers.
 target_precompile_headers(stagescope_table PRIVATE ${standard_headers} <QString>)
-foreach(layer document run ${importer_names} import source queries compare record proof optimize advice report)
+foreach(layer document run ${importer_names} import python source queries compare record proof optimize advice report)
   target_precompile_headers(stagescope_${layer} REUSE_FROM stagescope_table)
 endforeach()
 
 # Not the queries and the rules of advice, whose files use the same private names, nor the tuned code of traces.
-foreach(layer table document run daffodil recording speedscope import source compare record proof optimize report)
+foreach(layer table document run daffodil recording speedscope import python source compare record proof optimize report)
   compile_in_batches(stagescope_${layer})
 endforeach()
 

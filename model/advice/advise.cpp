@@ -7,10 +7,10 @@
 #include "model/advice/safe_rewrites.h"
 #include "model/advice/shared_lines.h"
 #include "model/import/dftracer/figures.h"
+#include "model/python/syntax.h"
 #include "model/run/elapsed.h"
 #include "model/run/recorded/naming.h"
 #include "model/run/tally/table_calls.h"
-#include "model/source/syntax.h"
 
 namespace stagescope::advice {
 namespace {

@@ -1,6 +1,6 @@
 #include "model/advice/patching.h"
 
-#include "model/optimize/code/imports.h"
+#include "model/python/imports.h"
 #include "model/source/interpreter.h"
 #include "model/source/lines.h"
 
@@ -20,27 +20,27 @@ bool clash(const Edit& one, const Edit& other) {
 
 std::string Patching::diff(const Path& base) const {
     std::string text;
-    for (const FileChange& file : files)
+    for (const optimize::FileChange& file : files)
         text += unifiedDiff(std::filesystem::proximate(file.path, base), *file.before, file.after);
     return text;
 }
 
 void Patching::write() const {
-    for (const FileChange& file : files) {
+    for (const optimize::FileChange& file : files) {
         const auto problemIn = [&](const std::string& text) {
             return python::parseAll({{file.path, text}}, python::interpreterFor(file.path)).front().problem;
         };
         if (const auto problem = problemIn(file.after); problem && !problemIn(*file.before))
             throw Failure(file.path, problem->line, "was not patched, as the result " + problem->cause);
     }
-    writeFiles(files);
+    optimize::writeFiles(files);
 }
 
 void Patching::undo() const {
-    std::vector<FileChange> back;
+    std::vector<optimize::FileChange> back;
     back.reserve(files.size());
-    for (const FileChange& file : files) back.push_back({file.path, file.after, *file.before});
-    writeFiles(back);
+    for (const optimize::FileChange& file : files) back.push_back({file.path, file.after, *file.before});
+    optimize::writeFiles(back);
 }
 
 Findings pick(const Advice& advice, const std::vector<std::string>& ids, bool withSmall) {
@@ -96,7 +96,7 @@ Patching patching(const Advice& advice, const Findings& findings) {
 std::string diffOf(const Advice& advice, const Finding& finding) {
     if (!finding.patch) return {};
     std::string text;
-    for (const FileChange& file : patching(advice, {&finding}).files)
+    for (const optimize::FileChange& file : patching(advice, {&finding}).files)
         text += unifiedDiff(file.path.lexically_relative(importRoot(file.path)), *file.before, file.after);
     return text;
 }

@@ -9,7 +9,7 @@ namespace stagescope::advice {
 using Findings = std::vector<const Finding*>;
 
 struct Patching {
-    std::vector<FileChange> files;
+    std::vector<optimize::FileChange> files;
     Findings applied;
     Findings leftOut;  // each edits code that one with a larger saving edits too
 

@@ -27,7 +27,7 @@ bool mayBeEdited(const SourceFile& source) {
 void markSafeRewrites(Advice& advice, const RunPtr& run, Sources& sources) {
     std::multimap<std::pair<Path, int>, Finding*> candidates;
     std::set<Path> files;
-    Request request;
+    optimize::Request request;
     for (Finding& finding : advice.findings) {
         if (finding.patch || finding.key.empty()) continue;
         for (const std::string& site : {finding.site, finding.cause}) {
@@ -44,7 +44,7 @@ void markSafeRewrites(Advice& advice, const RunPtr& run, Sources& sources) {
     request.paths.assign(files.begin(), files.end());
     try {
         Progress progress;
-        for (const Remark& remark : rewrite(request, progress).remarks) {
+        for (const optimize::Remark& remark : optimize::rewrite(request, progress).remarks) {
             const auto [first, last] = candidates.equal_range({remark.file, remark.line});
             for (auto entry = first; entry != last && remark.applied; ++entry) {
                 if (std::ranges::count(keysOf(*entry->second), remark.key) > 0)
@@ -57,7 +57,7 @@ void markSafeRewrites(Advice& advice, const RunPtr& run, Sources& sources) {
     }
 }
 
-void enableSettingsOf(const Advice& advice, Settings& settings) {
+void enableSettingsOf(const Advice& advice, optimize::Settings& settings) {
     for (const Finding& finding : advice.findings) {
         if (finding.isSmall) continue;
         for (const std::string_view key : keysOf(finding)) settings.enable(key);

@@ -11,7 +11,7 @@ namespace stagescope::advice {
 void markSafeRewrites(Advice& advice, const RunPtr& run, Sources& sources);
 
 /// Turns on the settings that the findings name, apart from the small ones.
-void enableSettingsOf(const Advice& advice, Settings& settings);
+void enableSettingsOf(const Advice& advice, optimize::Settings& settings);
 
 /// The user's files that the run has calls in, and that can be trusted to be what ran.
 std::vector<Path> filesThatRan(const Scope& scope, Sources& sources);

@@ -20,7 +20,7 @@ SiteMatches matchLines(const RunDiff& diff, const LineMatching& lines) {
 
 const SiteMatch* matchOf(const SiteMatches& matches, const LineMatching& lines, std::string_view key) {
     const auto names = keyNames(key);
-    const std::string_view name = lines.nameThere ? lines.nameThere(names[1]) : names[1];
+    const std::string name = lines.nameThere ? lines.nameThere(names[1]) : std::string(names[1]);
     const std::string wanted = rowKey({names[0], name});
     const auto match = matches.lower_bound(wanted);
     const bool found =

@@ -1,10 +1,12 @@
 // Chooses from a run the functions that are worth rewriting.
 #pragma once
 
-#include "model/optimize/code/module.h"
+#include "model/python/module.h"
 #include "model/source/sources.h"
 
 namespace stagescope::optimize {
+
+using namespace python;
 
 /// The functions that take at least 1 % of their stage's time in Daf, and in any other that ran, the calls of
 /// one that reads a table.

@@ -3,14 +3,12 @@
 
 #include <optional>
 
+#include "model/python/source_lines.h"
 #include "model/run/manifest/manifest.h"
 
 namespace stagescope {
 
 inline constexpr std::uintmax_t maxSourceBytes = 16U << 20U;
-
-/// Split as Python numbers them: at LF, CRLF or CR, with no byte order mark.
-std::vector<std::string_view> sourceLines(std::string_view text);
 
 /// The space around a line is not part of its hash, so a line that was only indented still matches.
 Fingerprint fingerprintOf(std::string_view text);

@@ -3,9 +3,9 @@
 
 #include <mutex>
 
+#include "model/python/syntax.h"
 #include "model/run/scope.h"
 #include "model/source/lines.h"
-#include "model/source/syntax.h"
 
 namespace stagescope {
 

@@ -69,9 +69,8 @@ def first_lines(packed):
     return gzip.compress(b"".join(gzip.decompress(packed).splitlines(keepends=True)[:40]))
 
 
-def lose_stage_two(run):
-    for file in (*run.glob("*_two_*.md"), *run.glob("two_*.recording.json")):
-        file.unlink()
+def lose_recording_of_two(run):
+    next(run.glob("two_*.recording.json")).unlink()
 
 
 LOSSES = {
@@ -79,7 +78,7 @@ LOSSES = {
     "no end event": lambda run: cut_trace(run, first_lines),
     "the file is empty": lambda run: cut_trace(run, lambda packed: b""),
     "stage one and is missing": lambda run: largest_trace(run).unlink(),
-    "stage two and is missing": lambda run: lose_stage_two(run),
+    "stage two and is missing": lose_recording_of_two,
     "left no profile": lambda run: (remove_stage_two(run), record(run, "two", python=["-I"])),
     "command left no profile": lambda run: record(run, "two", "--append", python=["-I"]),
     "is not JSON": lambda run: (run / "stagescope.json").write_text("{"),
@@ -102,7 +101,7 @@ def test_an_incomplete_run_fails_every_gate_and_gets_no_verdict(cause, baseline,
 
 
 def test_a_gap_survives_combining_and_concerns_its_own_stage(baseline, after, tmp_path):
-    lose_stage_two(after)
+    lose_recording_of_two(after)
     stagescope("combine", after, "--data", tmp_path / "all.md")
     for run in (after, tmp_path / "all.md"):
         statuses = {row["stage"]: row["status"] for row in rows("show", "stages", run)}

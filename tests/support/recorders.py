@@ -46,13 +46,17 @@ def held(folder, appends, *options, code=0):
     assert recorder.returncode == code
 
 
+def for_strace():
+    """The environment without the leak check, which is a tracer too."""
+    return {**os.environ, "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"}
+
+
 def under_strace(folder, options, *arguments):
     """Runs the program in the folder. Its children are not traced, so only it meets the injected faults."""
-    sanitizer = os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"  # the leak check is a tracer too
     return subprocess.run(
         ["strace", "-o", "strace.log", *options, PROGRAM, *map(str, arguments)],
         cwd=folder,
-        env={**os.environ, "TMPDIR": str(folder), "ASAN_OPTIONS": sanitizer},
+        env={**for_strace(), "TMPDIR": str(folder)},
         capture_output=True,
         text=True,
     )

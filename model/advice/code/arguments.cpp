@@ -17,7 +17,7 @@ const Node& defaultOf(const Node& parameter) {
     const Node& signature = *parameter.parent;
     const bool byKeyword = parameter.field == "kwonlyargs";
     const Nodes parameters = byKeyword ? signature.list("kwonlyargs") : positionalOf(*signature.parent);
-    const Nodes defaults = signature.list(byKeyword ? "kw_defaults" : "defaults");
+    const Nodes defaults = signature.list(byKeyword ? Field("kw_defaults") : Field("defaults"));
     const std::size_t fromEnd = parameters.end() - std::ranges::find(parameters, &parameter);
     if (fromEnd == 0 || fromEnd > defaults.size()) return noNode();
     const Node& value = *defaults[defaults.size() - fromEnd];

@@ -1,7 +1,7 @@
 #include "model/advice/code/call_chain.h"
 
 #include "model/advice/code/arguments.h"
-#include "model/optimize/code/imports.h"
+#include "model/python/imports.h"
 
 namespace stagescope::advice {
 namespace {
@@ -28,7 +28,7 @@ bool isHiddenAt(const Code& place, const std::string& name) {
 
 }  // namespace
 
-bool Phrase::has(std::initializer_list<std::string_view> kinds) const {
+bool Phrase::has(std::initializer_list<NodeKind> kinds) const {
     return std::ranges::any_of(parts, [&](const Code& part) {
         return anyIn(*part, [&](const Node& node) { return node.isAny(kinds); });
     });

@@ -13,7 +13,7 @@ struct Phrase {
     bool isAtom = true;       // it needs no brackets before a dot
 
     [[nodiscard]] std::string atom() const { return isAtom ? text : "(" + text + ")"; }
-    [[nodiscard]] bool has(std::initializer_list<std::string_view> kinds) const;
+    [[nodiscard]] bool has(std::initializer_list<NodeKind> kinds) const;
 };
 
 /// Level 0 is some code on a path's first line. Each further level is the call that ran the function of the

@@ -145,7 +145,7 @@ private:
         if (isAmong(method, "col col_to_la select_cols")) return addNames(call.child("args"));
         if (isAmong(method, "to_lod iter_dict")) return addRowsOf(call);
         if (method == "select_where")
-            return addRow(use.at(rowParameterOf(call->child("args")))) && addTable(call, false);
+            return addRow(use.at(optimize::rowParameterOf(call->child("args")))) && addTable(call, false);
         const Node& place = use->parent->child("slice");
         return use->field == "value" && place.is("Tuple") && !place.children.empty() &&
                (*use->parent)["ctx"] == "Load" && addNames(use.at(*place.children.back()));
@@ -259,7 +259,7 @@ bool isApplyOnRows(const Node& call) {
 Code rowFunctionOf(Program& program, const Code& call) {
     if (!isApplyOnRows(*call) || argumentCount(*call) != 2) return {};
     const Code given = call.at(argumentOf(*call, 0, "func"));
-    if (given->is("Lambda")) return rowParameterOf(*given) ? given : Code();
+    if (given->is("Lambda")) return optimize::rowParameterOf(*given) ? given : Code();
     const Code function = program.functionNamedBy(given);
     return function && isPlainFunction(*function) && !function->parent->is("ClassDef") ? function : Code();
 }

@@ -1,14 +1,9 @@
 #include "model/advice/code/loops.h"
 
-#include "model/optimize/code/edits.h"
+#include "model/python/edits.h"
 
 namespace stagescope::advice {
 namespace {
-
-bool repeats(const Node& loop, const Node& node) {
-    if (isLoop(loop)) return !loop.child("iter").contains(node);
-    return isComprehension(loop) && !loop.child("generators").child("iter").contains(node);
-}
 
 /// In `for ...: if table: table.select(...)` the table may be None, and cannot be used before the loop.
 bool isGuarded(const Code& code, const Node& statement, const Phrase& phrase) {
@@ -34,15 +29,6 @@ const Node& loopOfTarget(const Node& target) {
 }
 
 }  // namespace
-
-Nodes loopsAround(const Node& node) {
-    Nodes loops;
-    for (const Node* outer = node.parent;
-         outer && !outer->isFunction() && !outer->isAny({"Lambda", "ClassDef"}); outer = outer->parent) {
-        if (repeats(*outer, node)) loops.push_back(outer);
-    }
-    return loops;
-}
 
 bool staysTheSameIn(const Phrase& phrase, const Node& loop) {
     if (phrase.has({"Call", "NamedExpr", "Await"})) return false;

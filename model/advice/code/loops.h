@@ -5,9 +5,6 @@
 
 namespace stagescope::advice {
 
-/// The loops and comprehensions that repeat the node within its function, innermost first.
-Nodes loopsAround(const Node& node);
-
 /// Whether it gives the same object each time round, as far as the loop's own code shows.
 bool staysTheSameIn(const Phrase& phrase, const Node& loop);
 

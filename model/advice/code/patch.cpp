@@ -1,33 +1,9 @@
 #include "model/advice/code/patch.h"
 
 #include "model/base/text.h"
+#include "model/python/names.h"
 
 namespace stagescope::advice {
-namespace {
-
-/// Python's keywords, and the built-in names that columns often have.
-bool isReserved(std::string_view word) {
-    static const auto reserved = split(
-        "and as assert async await break class continue def del elif else except finally for from global if "
-        "import in is lambda nonlocal not or pass raise return try while with yield "
-        "bytes dict format id list max min range set sum type zip",
-        ' ');
-    return std::ranges::count(reserved, word) > 0;
-}
-
-bool isUsedIn(const Node& code, const std::string& name) {
-    return anyIn(code, [&](const Node& node) {
-        return node["id"] == name || node["name"] == name || node["asname"] == name ||
-               (node.is("arg") && node["arg"] == name);
-    });
-}
-
-std::string numbered(std::string_view wish, int number) {
-    if (number > 1) return std::string(wish) + "_" + std::to_string(number);
-    return std::string(wish) + (isReserved(wish) ? "_" : "");
-}
-
-}  // namespace
 
 void Patch::replace(const Code& code, std::string text) {
     add(*code.module, replacing(*code, std::move(text)));
@@ -65,19 +41,15 @@ std::string NewNames::nameFor(const Code& statement, std::string_view wish, cons
         return anyIn(statement.module->syntax->module(),
                      [&](const Node& node) { return node["attr"] == name; });
     };
-    for (int number = 1;; ++number) {
-        std::string name = numbered(wish, number);
-        if (isUsedIn(statement.module->syntax->module(), name) ||
-            (name.find("_by_") != std::string::npos && isAttribute(name)))
-            continue;
-        if (given_.try_emplace({statement.module->file, name}, meaning).first->second == meaning) return name;
-    }
+    const std::set<std::string> used = namesIn(statement.module->syntax->module());
+    return freeName(wish, [&](const std::string& name) {
+        return used.contains(name) || (name.find("_by_") != std::string::npos && isAttribute(name)) ||
+               given_.try_emplace({statement.module->file, name}, meaning).first->second != meaning;
+    });
 }
 
 std::string localName(const Code& scope, std::string_view wish) {
-    int number = 1;
-    while (isUsedIn(*scope, numbered(wish, number))) ++number;
-    return numbered(wish, number);
+    return freeName(wish, [used = namesIn(*scope)](const std::string& name) { return used.contains(name); });
 }
 
 std::string wordFor(const Node& expression, std::string_view otherwise) {
@@ -95,7 +67,7 @@ std::string wordFor(const Node& expression, std::string_view otherwise) {
 }
 
 std::string literal(const Module& module, const std::string& text) {
-    return optimize::quoted(text, usualQuote(module));
+    return python::quoted(text, usualQuote(module));
 }
 
 std::string literals(const Module& module, const std::set<std::string>& texts, std::string_view brackets) {

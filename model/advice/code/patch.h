@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/advice/code/program.h"
-#include "model/optimize/code/edits.h"
+#include "model/python/edits.h"
 
 namespace stagescope::advice {
 

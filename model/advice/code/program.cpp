@@ -1,7 +1,7 @@
 #include "model/advice/code/program.h"
 
 #include "model/base/text.h"
-#include "model/optimize/code/imports.h"
+#include "model/python/imports.h"
 #include "model/source/interpreter.h"
 #include "model/source/sources.h"
 
@@ -11,7 +11,7 @@ namespace {
 /// Python reports a call on the line of its method's name, or on an earlier one, depending on its version.
 bool isReportedOn(const Node& node, int line) {
     if (!node.isAny({"Call", "Subscript", "Attribute", "Compare"})) return false;
-    const Node& head = node.child(node.is("Call") ? "func" : "value");
+    const Node& head = node.child(node.is("Call") ? Field("func") : Field("value"));
     return node.line <= line && line <= (node.isAny({"Call", "Subscript"}) ? head : node).endLine;
 }
 
@@ -194,7 +194,7 @@ const Node& functionAround(const Node& node) {
 }
 
 const std::string& lastNameOf(const Node& expression) {
-    return expression[expression.is("Name") ? "id" : "attr"];
+    return expression[expression.is("Name") ? Attribute("id") : Attribute("attr")];
 }
 
 std::size_t startOfLastName(const Node& expression) {
@@ -217,7 +217,8 @@ bool isReadIndirectly(const Code& name) {
 std::string nameOfImport(const Module& module, std::string_view library) {
     for (const Node* statement : module.syntax->module().children) {
         for (const Node* alias : statement->is("Import") ? statement->children : Nodes()) {
-            if ((*alias)["name"] == library) return (*alias)[(*alias)["asname"].empty() ? "name" : "asname"];
+            if ((*alias)["name"] == library)
+                return (*alias)[(*alias)["asname"].empty() ? Attribute("name") : Attribute("asname")];
         }
     }
     return {};

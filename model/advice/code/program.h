@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/advice/facts/facts.h"
-#include "model/optimize/code/module.h"
+#include "model/python/module.h"
 
 namespace stagescope {
 class Sources;
@@ -11,8 +11,7 @@ struct SourceFile;
 
 namespace stagescope::advice {
 
-// Rules read and edit code with the tools of `optimize`.
-using namespace optimize;
+using namespace python;
 
 /// A node and the module that it is in. It is false if it stands for nothing.
 struct Code {
@@ -25,7 +24,7 @@ struct Code {
     bool operator==(const Code&) const = default;
 
     [[nodiscard]] Code at(const Node& other) const { return {module, &other}; }
-    [[nodiscard]] Code child(std::string_view field) const { return at(node->child(field)); }
+    [[nodiscard]] Code child(python::Field field) const { return at(node->child(field)); }
     [[nodiscard]] Code parent() const { return at(node->parent ? *node->parent : noNode()); }
     [[nodiscard]] Code receiver() const { return at(receiverOf(*node)); }
     [[nodiscard]] std::string text() const { return module->text(*node); }

@@ -46,13 +46,13 @@ private:
         const Code parent = value.parent();
         if (parent->isAny({"Expr", "Delete"})) return true;
         if (parent->isAny({"Assign", "AnnAssign"}) && value->field == "value") {
-            return std::ranges::all_of(parent->list(parent->is("Assign") ? "targets" : "target"),
-                                       [&](const Node* target) {
-                                           if (target->isAny({"Name", "Attribute"}))
-                                               return followTarget(value.at(*target));
-                                           uses_.push_back(value);
-                                           return true;
-                                       });
+            return std::ranges::all_of(
+                parent->list(parent->is("Assign") ? Field("targets") : Field("target")),
+                [&](const Node* target) {
+                    if (target->isAny({"Name", "Attribute"})) return followTarget(value.at(*target));
+                    uses_.push_back(value);
+                    return true;
+                });
         }
         if (parent->is("NamedExpr")) return followTarget(parent.child("target")) && follow(parent);
         if (parent->is("IfExp") && value->field != "test") return follow(parent);

@@ -92,7 +92,7 @@ std::optional<Phrase> Operand::spelledAt(const CallChain& chain, std::size_t wan
 }
 
 std::string Operand::word(const CallChain& chain, std::string_view otherwise) const {
-    if (!node) return wordFor(Node{.kind = "Name", .attributes = {{"id", text}}}, otherwise);
+    if (!node) return wordFor(Node{.kind = "Name", .attributes = {{Attribute("id"), text}}}, otherwise);
     const Code origin = chain.originOf(*node, level).first;
     return isText(*origin) ? wordFor(*origin, otherwise) : std::string(otherwise);
 }
@@ -106,7 +106,7 @@ std::optional<Scan> scanOfDaf(const Code& call) {
         scan.testsMore = test->list("keys").size() > 1;
         return scan;
     }
-    const auto equality = equalityOf(*call.module, *test);
+    const auto equality = optimize::equalityOf(*call.module, *test);
     if (!equality) return {};
     const Node* column = outsideOf(test, *equality->column);
     const Node* value = outsideOf(test, *equality->value);

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "model/base/text.h"
-#include "model/optimize/code/imports.h"
 #include "model/optimize/code/ownership.h"
+#include "model/python/imports.h"
 
 namespace stagescope::optimize {
 namespace {
@@ -19,10 +19,14 @@ Words wordsOf(std::string_view text) {
 }
 
 /// Kinds of node that do nothing but evaluate their parts.
-const Words plainNodes = wordsOf(
-    "Assign AnnAssign Assert Break Continue ExceptHandler Expr For If Pass Raise Return Try While "
-    "BinOp BoolOp Compare Constant Dict DictComp FormattedValue GeneratorExp IfExp JoinedStr Lambda List "
-    "ListComp Set SetComp Slice Starred Tuple UnaryOp NoneType arg arguments comprehension keyword");
+const std::set<NodeKind> plainNodes = {"Assign",         "AnnAssign",     "Assert",   "Break",     "Continue",
+                                       "ExceptHandler",  "Expr",          "For",      "If",        "Pass",
+                                       "Raise",          "Return",        "Try",      "While",     "BinOp",
+                                       "BoolOp",         "Compare",       "Constant", "Dict",      "DictComp",
+                                       "FormattedValue", "GeneratorExp",  "IfExp",    "JoinedStr", "Lambda",
+                                       "List",           "ListComp",      "Set",      "SetComp",   "Slice",
+                                       "Starred",        "Tuple",         "UnaryOp",  "NoneType",  "arg",
+                                       "arguments",      "comprehension", "keyword"};
 const Words pureBuiltins = wordsOf(
     "abs all any bool chr dict divmod enumerate filter float format frozenset int isinstance len list map "
     "max min ord pow range repr reversed round set sorted str sum tuple zip "

@@ -4,9 +4,11 @@
 // runs.
 #pragma once
 
-#include "model/optimize/code/module.h"
+#include "model/python/module.h"
 
 namespace stagescope::optimize {
+
+using namespace python;
 
 struct Review {
     std::string barrier;  // such as "at line 12, save() is not known to be harmless"; empty if there is none

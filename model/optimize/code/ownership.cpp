@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/optimize/code/imports.h"
+#include "model/python/imports.h"
 
 namespace stagescope::optimize {
 namespace {

@@ -1,11 +1,13 @@
 // Finds the containers that a loop may change without touching any table.
 #pragma once
 
-#include "model/optimize/code/module.h"
+#include "model/python/module.h"
 
 // A loop *owns* a container that was made on the spot and that nothing else got hold of before the loop
 // ended. Such a container cannot be a row of a table, so the loop may change it.
 namespace stagescope::optimize {
+
+using namespace python;
 
 /// Of a variable, or of an item of a dict whose items are all owned too: `groups[key]`,
 /// `groups.setdefault(key, [])`.

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "model/base/progress.h"
-#include "model/optimize/code/module.h"
+#include "model/python/module.h"
 
 namespace stagescope::optimize {
+
+using namespace python;
 
 /// The files that the user named, parsed. No other file is read.
 class Project {

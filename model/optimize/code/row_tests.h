@@ -1,9 +1,11 @@
 // How code uses a row, such as the parameter of a lambda that is given to select_where.
 #pragma once
 
-#include "model/optimize/code/module.h"
+#include "model/python/module.h"
 
 namespace stagescope::optimize {
+
+using namespace python;
 
 /// The first parameter of a lambda that can be called with a row alone; otherwise a node of no kind.
 const Node& rowParameterOf(const Node& lambda);

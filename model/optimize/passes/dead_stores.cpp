@@ -10,15 +10,9 @@ bool storesLiteral(const Node* binding) {
     return &assignedName(*binding->parent) == binding && isLiteral(binding->parent->child("value"));
 }
 
-bool isInLoop(const Node& node, const Node& scope) {
-    const Node* outer = node.parent;
-    while (outer != &scope && !isLoop(*outer)) outer = outer->parent;
-    return outer != &scope;
-}
-
 /// `x = None` may be there to close or free what x held.
 bool mayReleaseSomething(const Variable& variable, const Node& store) {
-    const bool repeats = isInLoop(store, *variable.scope);
+    const bool repeats = !loopsAround(store).empty();
     return std::any_of(variable.bindings.begin(), variable.bindings.end(), [&](const Node* other) {
         return !storesLiteral(other) && (repeats || other->begin < store.begin);
     });
@@ -61,7 +55,7 @@ bool mayReadFromFrame(const Module& module, const Node& node, const std::string&
 }
 
 bool isNeverRead(const Module& module, const Variable& variable, const Node& store) {
-    const bool repeats = isInLoop(store, *variable.scope);
+    const bool repeats = !loopsAround(store).empty();
     const auto readsIt = [&](const Node& node) {
         return (repeats || node.begin > store.begin) && mayReadFromFrame(module, node, variable.name);
     };

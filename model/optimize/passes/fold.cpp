@@ -96,9 +96,9 @@ bool canBeDropped(const Module& module, const Nodes& dead) {
 }
 
 Change foldedStatement(const Module& module, const Layout& layout, const Node& branch, bool truth) {
-    const Nodes kept = branch.list(truth ? "body" : "orelse");
+    const Nodes kept = branch.list(truth ? Field("body") : Field("orelse"));
     if ((!layout.isElif(branch) && !layout.standsAlone(branch)) ||
-        !canBeDropped(module, branch.list(truth ? "orelse" : "body")))
+        !canBeDropped(module, branch.list(truth ? Field("orelse") : Field("body"))))
         return {};
     const std::string indent = layout.indentOf(branch);
     if (kept.empty())
@@ -114,7 +114,7 @@ Change foldedStatement(const Module& module, const Layout& layout, const Node& b
 }
 
 Change foldedExpression(const Module& module, const Node& choice, bool truth) {
-    const Node& kept = choice.child(truth ? "body" : "orelse");
+    const Node& kept = choice.child(truth ? Field("body") : Field("orelse"));
     if (isInFormattedString(choice)) return {};
     const auto binds = [](const Node& node) {
         return node.isAny({"NamedExpr", "Yield", "YieldFrom", "Await"});

@@ -1,11 +1,13 @@
 // The passes that simplify generated code, such as folding constants and unrolling loops.
 #pragma once
 
-#include "model/optimize/code/edits.h"
+#include "model/python/edits.h"
 
 // Each pass gives changes that are right on their own. They are made, the source is parsed again, and the
 // passes are repeated until none has a change.
 namespace stagescope::optimize {
+
+using namespace python;
 
 /// Which code a pass may touch: a statement, or for a variable, its binding and each read.
 using Wanted = std::function<bool(const Node&)>;

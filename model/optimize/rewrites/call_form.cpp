@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "model/base/text.h"
-#include "model/optimize/code/imports.h"
+#include "model/python/imports.h"
 
 namespace stagescope::optimize {
 namespace {

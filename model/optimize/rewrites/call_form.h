@@ -2,9 +2,11 @@
 // same.
 #pragma once
 
-#include "model/optimize/code/edits.h"
+#include "model/python/edits.h"
 
 namespace stagescope::optimize {
+
+using namespace python;
 
 /// Why the call should keep its form; empty if it need not.
 std::string whyNotAsFunction(const Module& module, const Node& call);

@@ -15,10 +15,7 @@ bool hasCompanion(const Module& module, const Node& call) {
     const std::string table = module.text(receiverOf(call));
     const std::string& result = assignedName(statement)["id"];
     if (isFilter(receiverOf(call)) || isFilter(callOn(call))) return true;
-    for (const Node* outer = &statement; result == table && outer && !outer->isFunction();
-         outer = outer->parent) {
-        if (isLoop(*outer)) return true;
-    }
+    if (result == table && !loopsAround(statement).empty()) return true;
     const Nodes block = blockOf(statement);
     const auto place = std::ranges::find(block, &statement);
     return std::any_of(place == block.begin() ? place : place - 1,

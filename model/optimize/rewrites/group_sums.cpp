@@ -2,18 +2,6 @@
 #include "model/optimize/rewrites/rewrite.h"
 
 namespace stagescope::optimize {
-namespace {
-
-/// The loops around a call within its function, innermost first.
-Nodes loopsAround(const Node& call) {
-    Nodes loops;
-    for (const Node* outer = call.parent; outer && !outer->isFunction(); outer = outer->parent) {
-        if (isLoop(*outer) || isComprehension(*outer)) loops.push_back(outer);
-    }
-    return loops;
-}
-
-}  // namespace
 
 void planGroupSums(const Workbench& bench) {
     const Module& module = bench.module;

@@ -4,25 +4,25 @@
 
 #include "model/base/text.h"
 #include "model/optimize/code/barriers.h"
-#include "model/optimize/code/imports.h"
 #include "model/optimize/code/row_tests.h"
 #include "model/optimize/rewrites/rewrite.h"
+#include "model/python/imports.h"
+#include "model/python/names.h"
 
 namespace stagescope::optimize {
 namespace {
 
-/// The loops that repeat a node, outermost first: statements, and a comprehension that runs once with its
-/// statement.
-Nodes loopsAround(const Module& module, const Node& node) {
+/// The loops before which an index for the node could be made, outermost first: statements, and a
+/// comprehension that runs once with its statement.
+Nodes loopsToIndex(const Module& module, const Node& node) {
     const Node& statement = statementOf(node);
     const Node* comprehension = nullptr;
-    Nodes loops;
-    for (const Node *inner = &node, *outer = node.parent; outer && !outer->isFunction();
-         inner = outer, outer = outer->parent) {
+    for (const Node* outer = &node; outer != &statement; outer = outer->parent) {
         if (isComprehension(*outer) && outer->contains(scopeOf(node))) comprehension = outer;
-        if (isLoop(*outer) && inner->field != "iter" && inner->field != "orelse")
-            loops.insert(loops.begin(), outer);
     }
+    Nodes loops = loopsAround(node);
+    std::erase_if(loops, [](const Node* loop) { return isComprehension(*loop); });
+    std::ranges::reverse(loops);
     if (comprehension && comprehension->is("GeneratorExp")) comprehension = comprehension->parent;
     if (comprehension && statement.isAny({"Assign", "AnnAssign", "AugAssign", "Return", "Expr"}))
         loops.push_back(comprehension);
@@ -49,7 +49,7 @@ public:
             const std::string why = whyNotAnEquality(*call);
             if (!why.empty()) {
                 plan_.leave(module_, *call, why);
-            } else if (!loopsAround(module_, *call).empty()) {
+            } else if (!loopsToIndex(module_, *call).empty()) {
                 planRepeatedScan(*call);
             } else if (scans[subjectOf(*call)] > 1 || looksUpAnArgument(*call) ||
                        isComprehension(scopeOf(*call))) {
@@ -60,7 +60,7 @@ public:
         }
         for (const char* method : {"select_by_dict", "select_first_row_by_dict"}) {
             for (const Node* call : bench_.callsOf(method)) {
-                if (!loopsAround(module_, *call).empty())
+                if (!loopsToIndex(module_, *call).empty())
                     plan_.leave(module_, *call,
                                 "only select_where has a shortcut; a keyfield or one groupby would spare "
                                 "these scans");
@@ -74,7 +74,7 @@ public:
             const bool listsKeys = methodOf(callOn(table)) == "keys" && callOn(table).field == "comparators";
             const bool isUncertain = !isKeyLookupIn(table) && isTestedForMembers(table) && mayBeATable(table);
             if (!listsKeys && !isUncertain && !isKeyLookupIn(table)) continue;
-            const Nodes loops = loopsAround(module_, table);
+            const Nodes loops = loopsToIndex(module_, table);
             if (loops.empty() || !appendsTo(module_.scopes.of(table), *loops.front()) ||
                 !plan_.offers(module_, table))
                 continue;
@@ -185,7 +185,7 @@ private:
         if (scope.is("ClassDef") || module_.scopes.isIntrospective(scope))
             return {"", "a new variable here could be seen by other code"};
         std::string barrier;
-        for (const Node* loop : loopsAround(module_, place)) {
+        for (const Node* loop : loopsToIndex(module_, place)) {
             const Node& statement = statementOf(*loop);
             if (!reviews_.contains(loop)) reviews_[loop] = reviewLoop(module_, *loop, tablesIn(*loop));
             if (module_.scopes.of(table).isBoundIn(*loop)) {
@@ -214,14 +214,13 @@ private:
     /// `import *`.
     [[nodiscard]] std::string unusedName(const Node& loop) const {
         const std::string stem = scopeOf(statementOf(loop)).is("Module") ? "_daf_index" : "daf_index";
-        for (int number = 1;; ++number) {
-            std::string name = number == 1 ? stem : stem + std::to_string(number);
+        return freeName(stem, [&](const std::string& name) {
             const bool isLive = std::ranges::any_of(indexes_, [&](const auto& other) {
                 return other.second == name &&
                        (statementOf(*other.first).contains(loop) || statementOf(loop).contains(*other.first));
             });
-            if (!isLive && module_.syntax->source.find(name) == std::string::npos) return name;
-        }
+            return isLive || module_.syntax->source.find(name) != std::string::npos;
+        });
     }
 
     const Workbench& bench_;

@@ -4,9 +4,9 @@
 #include <fmt/core.h>
 
 #include "model/base/text.h"
-#include "model/optimize/code/imports.h"
 #include "model/optimize/passes/passes.h"
 #include "model/optimize/rewrites/rewrite.h"
+#include "model/python/imports.h"
 
 namespace stagescope::optimize {
 namespace {

@@ -8,7 +8,7 @@
 #include <fstream>
 
 #include "model/base/text.h"
-#include "model/optimize/code/imports.h"
+#include "model/python/imports.h"
 #include "model/run/bundled.h"
 #include "model/source/lines.h"
 

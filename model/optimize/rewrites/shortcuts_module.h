@@ -1,10 +1,12 @@
 // Where daf_shortcuts.py goes in the user's tree, and how each module imports it.
 #pragma once
 
-#include "model/optimize/code/edits.h"
 #include "model/optimize/code/project.h"
+#include "model/python/edits.h"
 
 namespace stagescope::optimize {
+
+using namespace python;
 
 inline const std::string shortcutsName = "daf_shortcuts";
 

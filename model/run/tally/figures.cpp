@@ -172,9 +172,10 @@ void addToRun(std::vector<Source> sources, Run& run) {
 
 const TableCalls& tableCallsOf(const Scope& scope) {
     static const Names noNames;
-    static const TableCalls none{.names = &noNames};
-    const auto* figures = scope.find<SelectedCalls>();
-    return figures ? figures->calls : none;
+    static const TableCalls noneOfDaffodil{.names = &noNames};
+    static const TableCalls noneOfAny{.names = &noNames, .isOfDaffodilAlone = false};
+    if (const auto* figures = scope.find<SelectedCalls>()) return figures->calls;
+    return isOfDaffodilAlone(*scope.run) ? noneOfDaffodil : noneOfAny;
 }
 
 bool hasCallsOf(const TableLibrary& library, const Run& run) {

@@ -6,19 +6,24 @@
 
 #include "ledger.h"
 #include "resident/resident_pages.h"
+#include "resident/side_heap.h"
 #include "stacks/stack_reader.h"
 
 namespace recorder::largeBlocks {
 namespace {
 
+SideHeap& heap = *new SideHeap;  // under the lock
+
+/// A copy of one is in the usual heap.
 struct Block {
     std::int64_t size = 0;
     pid_t thread = 0;
     Nanoseconds askedAt = 0;
-    std::vector<RawFrame> stack{};                         // until the sampler has turned it into `owner`
-    Owner owner{};                                         // of what becomes resident next
-    std::vector<std::pair<Owner, std::int64_t>> pieces{};  // as each line that enlarges it adds one
-    std::int64_t resident = 0;                             // the sum of the pieces
+    std::pmr::vector<RawFrame> stack{heap.get()};  // until the sampler has turned it into `owner`
+    Owner owner{};                                 // of what becomes resident next
+    std::pmr::vector<std::pair<Owner, std::int64_t>> pieces{
+        heap.get()};            // as each line that enlarges it adds one
+    std::int64_t resident = 0;  // the sum of the pieces
     Nanoseconds grewAt = 0, dueAt = 0;
 };
 
@@ -30,8 +35,9 @@ struct Freed {
 
 struct State {
     std::mutex lock;  // no other is taken while it is held
-    std::unordered_map<Address, Block> blocks;
-    std::set<std::pair<Nanoseconds, Address>> unfinished;  // not yet resident to their ends, by `dueAt`
+    std::pmr::unordered_map<Address, Block> blocks{heap.get()};
+    std::pmr::set<std::pair<Nanoseconds, Address>> unfinished{
+        heap.get()};  // not yet resident to their ends, by `dueAt`
     ByOwner held;
     std::vector<Freed> freed;  // measured ones, since the last measurement
 };
@@ -113,7 +119,7 @@ std::vector<Look> dueLooks() {
 
 /// Null for the part if the block is no stage's, or its code is gone.
 Owner ownerOf(const Block& block, StackReader& stacks) {
-    const std::optional<Id> path = stacks.pathOf(block.stack);
+    const std::optional<Id> path = stacks.pathOf({block.stack.begin(), block.stack.end()});
     const std::lock_guard lock(ledger.lock);
     const Part* part = ledger.stages.partOf(block.thread);
     return path && part && block.askedAt >= part->clockAtStart ? Owner(part, *path) : Owner();
@@ -134,7 +140,8 @@ std::int64_t enter(const Look& look) {
     const auto found = state.blocks.find(look.address);
     if (found == state.blocks.end() || found->second.askedAt != look.block.askedAt) return 0;
     Block& block = found->second;
-    block.stack = {};
+    block.stack.clear();
+    block.stack.shrink_to_fit();
     block.owner = look.block.owner;
     const std::int64_t growth = block.owner.first ? look.resident - block.resident : 0;
     const Nanoseconds clock = now();
@@ -200,7 +207,7 @@ Freeing::~Freeing() {
 }
 
 Measurement measure(StackReader& stacks) {
-    constexpr std::size_t mostFreed = 1024;
+    constexpr std::size_t mostFreed = 4096;
     ResidentPages pages;
     std::vector<Look> looks = dueLooks();
     findOwners(looks, stacks);
@@ -248,7 +255,9 @@ void unlockInParent() {
 }
 
 void forgetInChild() {
-    new (&state) State;  // to free the parent's would copy its pages
+    // To free the parent's would copy its pages.
+    new (&heap) SideHeap;
+    new (&state) State;
     total = beingFreed = 0;
     anyWasFreed = false;
     for (auto& count : blocksByHash) {

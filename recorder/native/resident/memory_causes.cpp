@@ -40,7 +40,9 @@ Id MemoryCauses::pathThatTookMemory(const SampledThread& thread) {
 
 void MemoryCauses::measure(StackReader& stacks) {
     const std::int64_t before = resident_;
+    const largeBlocks::ByOwner unused = blocksFitResident_ ? largeBlocks::ByOwner() : blocks_.leftBehind;
     blocks_ = largeBlocks::measure(stacks);
+    for (const auto& [owner, bytes] : unused) blocks_.leftBehind[owner] += bytes;
     latestResidentBytes = resident_ = residentBytes();
     blocksFitResident_ = !largeBlocks::isOutdated();
     if (blocks_.anyWasFreed) blockFreedAt_ = now();
@@ -72,11 +74,11 @@ void MemoryCauses::weigh(const std::vector<const SampledThread*>& threads) {
     if (!causes.empty()) causes_ = std::move(causes);
 }
 
-void MemoryCauses::addLeftBehind(Part& part, std::int64_t rest) const {
+void MemoryCauses::addLeftBehind(Part& part, std::int64_t rest, pid_t thread) const {
     for (const auto& [owner, bytes] : blocks_.leftBehind) {
         const std::int64_t level = std::min(rest, part.rises.resident() + bytes);
         if (level <= part.rises.resident()) continue;  // a new block lies there
-        owner.first == &part ? part.rises.moveTo(level, owner.second, 0) : part.rises.resumeAt(level);
+        owner.first == &part ? part.rises.moveTo(level, owner.second, thread) : part.rises.resumeAt(level);
     }
 }
 
@@ -88,7 +90,7 @@ void MemoryCauses::addTo(Part& part, const std::vector<const SampledThread*>& th
     for (const auto& [thread, bytes] : blocks_.grownBy) growth += bytes;
     part.rises.takeBack(std::min(growth, part.rises.resident() - rest));
     part.rises.setFalling(rest < part.rises.resident());
-    addLeftBehind(part, rest);
+    addLeftBehind(part, rest, busiest ? busiest->id() : 0);
     // A fall hides what was taken meanwhile, and one thread's may itself be hidden by what others took.
     const double taken = blocks_.grownBy.empty()
                              ? static_cast<double>(newFaults_) * bytesRisen_ / std::max(1.0, faultsThen_)

@@ -23,7 +23,7 @@ private:
     Id pathThatTookMemory(const SampledThread& thread);
     void planCloseLook(const Part& part, Nanoseconds clock);
     void weigh(const std::vector<const SampledThread*>& threads);
-    void addLeftBehind(Part& part, std::int64_t rest) const;
+    void addLeftBehind(Part& part, std::int64_t rest, pid_t thread) const;
     void addTo(Part& part, const std::vector<const SampledThread*>& threads, std::int64_t rest) const;
     void notePeak(Part& part, Nanoseconds clock) const;
 

@@ -23,6 +23,7 @@ void Rises::moveTo(std::int64_t resident, Id path, pid_t thread) {
     lastRise_ += rise;
     takers_[path].thread = thread;
     takers_[path].inRound += rise;
+    takers_[path].idleRounds = 0;
     const auto known = std::find_if(standing_.rbegin(), standing_.rend(),
                                     [&](const auto& entry) { return entry.first == path; });
     const std::int64_t before = known == standing_.rend() ? 0 : known->second;
@@ -65,7 +66,7 @@ pid_t Rises::threadThatGaveBack(std::int64_t bytes) {
     std::map<pid_t, std::int64_t> taken;
     for (const auto& [path, standing] : standing_) {
         const Taker& taker = takers_[path];
-        if (taker.earlierRounds > 0) taken[taker.thread] += taker.inRound;
+        if (taker.isInLoop()) taken[taker.thread] += taker.inRound;
     }
     // A fall that is smaller than usual was partly hidden by the next rise.
     if (hasTemporary() &&
@@ -93,7 +94,7 @@ std::int64_t Rises::undoTemporary(std::int64_t bytes) {
     std::vector<ByPath::value_type*> likeliestFirst;
     for (auto entry = standing_.rbegin(); thread != 0 && entry != standing_.rend(); ++entry) {
         const Taker& taker = takers_[entry->first];
-        if (taker.thread == thread && taker.earlierRounds > 0) likeliestFirst.push_back(&*entry);
+        if (taker.thread == thread && taker.isInLoop()) likeliestFirst.push_back(&*entry);
     }
     std::stable_sort(likeliestFirst.begin(), likeliestFirst.end(), [&](const auto* one, const auto* other) {
         return std::min(unlike, distance(takers_[one->first].inRound, bytes)) <
@@ -106,6 +107,7 @@ std::int64_t Rises::undoTemporary(std::int64_t bytes) {
     }
     for (const auto& [path, standing] : standing_) {
         Taker& taker = takers_[path];
+        taker.idleRounds = taker.inRound > 0 ? 0 : taker.idleRounds + 1;
         if (std::exchange(taker.inRound, 0) > 0) ++taker.earlierRounds;
     }
     standing_.erase(std::remove_if(standing_.begin(), standing_.end(),
@@ -117,7 +119,8 @@ std::int64_t Rises::undoTemporary(std::int64_t bytes) {
 void Rises::undo(std::int64_t bytes) {
     constexpr std::int64_t leastTemporary = 1 << 20;  // the kernel's count wavers by less
     if (bytes >= leastTemporary) bytes = undoTemporary(bytes);
-    if (bytes >= leastTemporary) bringLastWhatIsLike(bytes);
+    // In a loop, some of the many earlier rises are always alike by chance.
+    if (bytes >= leastTemporary && !hasTemporary()) bringLastWhatIsLike(bytes);
     undoLatest(bytes);
 }
 

@@ -42,6 +42,9 @@ private:
         pid_t thread = 0;
         std::int64_t inRound = 0;
         int earlierRounds = 0;
+        int idleRounds = 0;  // since it last took any
+
+        [[nodiscard]] bool isInLoop() const { return earlierRounds > 0 && idleRounds < 8; }
     };
 
     void bringLastWhatIsLike(std::int64_t bytes);

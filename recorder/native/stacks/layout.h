@@ -64,8 +64,8 @@ Address callerOf(Reader& memory, Address frame) {
 }
 
 /// Innermost first.
-template <class Reader>
-void readStack(Reader& memory, Address frame, std::vector<RawFrame>& stack) {
+template <class Reader, class Frames>
+void readStack(Reader& memory, Address frame, Frames& stack) {
     constexpr Address tagBits = 3;  // of a reference, from 3.14 on
     const FrameLayout& places = layout.frame;
     for (stack.clear(); frame && stack.size() < deepestStack; frame = callerOf(memory, frame)) {

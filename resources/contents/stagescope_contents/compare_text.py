@@ -178,7 +178,10 @@ def compare_text(rules: Rules, old: Timed, again: Timed, new: Timed, leaping: Ti
         gap = Gap(rules, old, new, False, line_numbers)
 
     varying = {line for line, _ in noise.differing}
-    if len(old[0].lines) != len(again[0].lines):
+    # Where no line is steady, as in random bytes, neither is their number.
+    if len(old[0].lines) != len(again[0].lines) or (
+        varying and varying >= set(old[0].lines) and not noise.globs(noise.differing)
+    ):
         varying.add(None)
     if steady := [pair for pair in gap.differing if pair[0] not in varying]:
         finding = gap.finding("changed", steady)

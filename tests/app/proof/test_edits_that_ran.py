@@ -12,7 +12,10 @@ from program import ROOT, python, write
 
 def answer_for(*files):
     program = f"import sys; sys.path[0] = {str(ROOT / 'resources/contents')!r}; import stagescope_edits"
-    request = {"files": [{"path": str(path), "old": old, "new": new} for path, old, new in files]}
+    request = {
+        "unedited": [],
+        "files": [{"path": str(path), "old": old, "new": new} for path, old, new in files],
+    }
     return json.loads(python("-B", "-c", program + "; stagescope_edits.main()", input=json.dumps(request)))
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from program import PROGRAM, rows, stagescope, write
 from proving import DIFFERS, NOT_PROVEN, SALES, files_in, proof
+from recorders import for_strace
 from recording import recorded
 
 START = """\
@@ -192,10 +193,8 @@ def test_it_needs_no_privilege():
 def test_where_the_kernel_cannot_enforce_it_nothing_runs_again_unless_in_place(tmp_path):
     def without_landlock(*arguments):
         refusing = ["strace", "-f", "-o", "/dev/null", "-e", "inject=landlock_create_ruleset:error=ENOSYS"]
-        # The leak check is a tracer too.
-        env = {**os.environ, "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"}
         command = [*refusing, PROGRAM, *arguments]
-        return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+        return subprocess.run(command, cwd=tmp_path, env=for_strace(), capture_output=True, text=True)
 
     write(tmp_path / "job.py", "open('log', 'a').write('x')")
     result = without_landlock("record", "--dir", "run", "--repeat", "2", "--", sys.executable, "job.py")

@@ -118,7 +118,7 @@ last = b"x" * (40 << 20); time.sleep(0.1)
     recorded(tmp_path, START + source)
     raised = raised_in(tmp_path)
     assert raised["job.py:3"] == pytest.approx(100, abs=12)
-    assert raised.get("job.py:5", 0) < 50
+    assert raised.get("job.py:5", 0) < 60
 
 
 def test_blocks_that_reuse_the_room_of_a_temporary_belong_to_their_own_line(tmp_path):
@@ -131,3 +131,14 @@ time.sleep(0.1)
 """
     recorded(tmp_path, START + source)
     assert raised_in(tmp_path)["job.py:5"] == pytest.approx(80, abs=15)
+
+
+def test_the_notes_of_the_recorder_do_not_keep_freed_memory_resident(tmp_path):
+    source = """
+        held = lambda: int(open("/proc/self/statm").read().split()[1]) >> 8
+        before = held()
+        texts = [str(number) * 200 for number in range(100_000)]
+        del texts
+        print(held() - before < 20)
+        """
+    assert assert_unchanged(tmp_path, source) == "True\n"

@@ -6,7 +6,7 @@ namespace {
 
 /// The items of a dict that makes the same test; none if the lambda tests anything else.
 std::optional<std::vector<std::string>> itemsOf(const Code& lambda) {
-    const Node& parameter = rowParameterOf(*lambda);
+    const Node& parameter = optimize::rowParameterOf(*lambda);
     if (!parameter || lambda->child("args").child("defaults")) return {};
     Code test = lambda.child("body");
     if (callsBuiltin(test, {"bool"})) test = test.child("args");

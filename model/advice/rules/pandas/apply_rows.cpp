@@ -19,7 +19,7 @@ std::optional<Wrapping> overColumns(Patch& patch, const Code& lambda, const Code
         if (!lambda->contains(*cell) || (cell->is("Subscript") && !isText(named)) ||
             isInFormattedString(*cell))
             return {};
-        const std::string& column = named[cell->is("Subscript") ? "value" : "attr"];
+        const std::string& column = named[cell->is("Subscript") ? Attribute("value") : Attribute("attr")];
         const std::size_t place = std::ranges::find(columns, column) - columns.begin();
         if (place == columns.size()) {
             columns.push_back(column);

@@ -1,9 +1,9 @@
 // Changes to the text of a source file, which leave the rest of it as it was.
 #pragma once
 
-#include "model/optimize/code/module.h"
+#include "model/python/module.h"
 
-namespace stagescope::optimize {
+namespace stagescope::python {
 
 /// Replaces bytes of a source. Its text has "\n" for line ends, whatever the file has.
 struct Edit {
@@ -72,4 +72,4 @@ std::string quoted(const std::string& text, char quote);
 /// The quote that the module uses most.
 char usualQuote(const Module& module);
 
-}  // namespace stagescope::optimize
+}  // namespace stagescope::python

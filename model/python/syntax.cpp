@@ -1,4 +1,4 @@
-#include "model/source/syntax.h"
+#include "model/python/syntax.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -58,15 +58,17 @@ SyntaxPtr treeOf(const QJsonObject& answer, std::string source) {
     }
     for (const auto& entry : answer["nodes"].toArray()) {
         const QJsonArray fields = entry.toArray();
-        Node& node = syntax->nodes.emplace_back(Node{.kind = fields[2].toString().toStdString(),
-                                                     .field = fields[1].toString().toStdString(),
-                                                     .begin = static_cast<std::size_t>(fields[3].toInteger()),
-                                                     .end = static_cast<std::size_t>(fields[4].toInteger()),
-                                                     .line = fields[5].toInt(),
-                                                     .endLine = fields[6].toInt()});
+        Node& node =
+            syntax->nodes.emplace_back(Node{.kind = NodeKind::named(fields[2].toString().toStdString()),
+                                            .field = Field::named(fields[1].toString().toStdString()),
+                                            .begin = static_cast<std::size_t>(fields[3].toInteger()),
+                                            .end = static_cast<std::size_t>(fields[4].toInteger()),
+                                            .line = fields[5].toInt(),
+                                            .endLine = fields[6].toInt()});
         const QJsonObject attributes = fields[7].toObject();
         for (auto attribute = attributes.begin(); attribute != attributes.end(); ++attribute) {
-            node.attributes[attribute.key().toStdString()] = attribute->toString().toStdString();
+            node.attributes[Attribute::named(attribute.key().toStdString())] =
+                attribute->toString().toStdString();
         }
         if (const int parent = fields[0].toInt(); parent >= 0) {
             node.parent = &syntax->nodes.at(parent);
@@ -91,24 +93,24 @@ KeptParsers::~KeptParsers() {
     parsers.clear();
 }
 
-bool Node::isAny(std::initializer_list<std::string_view> kinds) const {
+bool Node::isAny(std::initializer_list<NodeKind> kinds) const {
     return std::find(kinds.begin(), kinds.end(), kind) != kinds.end();
 }
 
-const std::string& Node::operator[](std::string_view attribute) const {
+const std::string& Node::operator[](Attribute attribute) const {
     static const std::string none;
     const auto found = attributes.find(attribute);
     return found == attributes.end() ? none : found->second;
 }
 
-const Node& Node::child(std::string_view name) const {
+const Node& Node::child(Field name) const {
     static const Node none;
     const auto found =
         std::find_if(children.begin(), children.end(), [&](const Node* node) { return node->field == name; });
     return found == children.end() ? none : **found;
 }
 
-std::vector<const Node*> Node::list(std::string_view name) const {
+std::vector<const Node*> Node::list(Field name) const {
     std::vector<const Node*> nodes = children;
     std::erase_if(nodes, [&](const Node* node) { return node->field != name; });
     return nodes;

@@ -1,9 +1,9 @@
-#include "model/optimize/code/nodes.h"
+#include "model/python/nodes.h"
 
 #include <algorithm>
 #include <utility>
 
-namespace stagescope::optimize {
+namespace stagescope::python {
 namespace {
 
 bool opensScopeFor(const Node& parent, const Node& child, const Node* grandchild) {
@@ -61,7 +61,7 @@ const Node& nextStatement(const Node& statement) {
 const Node& assignedName(const Node& statement) {
     const bool single = statement.is("Assign") ? statement.list("targets").size() == 1
                                                : statement.is("AnnAssign") && statement.child("value");
-    const Node& target = statement.child(statement.is("Assign") ? "targets" : "target");
+    const Node& target = statement.child(statement.is("Assign") ? Field("targets") : Field("target"));
     return single && target.is("Name") ? target : noNode();
 }
 
@@ -126,6 +126,18 @@ bool mayCatchErrorsOf(const Node& statement) {
     return false;
 }
 
+Nodes loopsAround(const Node& node) {
+    Nodes loops;
+    for (const Node *inner = &node, *outer = node.parent;
+         outer && !outer->isFunction() && !outer->isAny({"Lambda", "ClassDef"});
+         inner = std::exchange(outer, outer->parent)) {
+        if (isLoop(*outer) && inner->field != "iter" && inner->field != "orelse") loops.push_back(outer);
+        if (isComprehension(*outer) && !outer->child("generators").child("iter").contains(node))
+            loops.push_back(outer);
+    }
+    return loops;
+}
+
 Nodes bodyOf(const Node& function) {
     Nodes body = function.list("body");
     if (body.size() > 1 && body.front()->is("Expr") && isText(body.front()->child("value")))
@@ -133,4 +145,4 @@ Nodes bodyOf(const Node& function) {
     return body;
 }
 
-}  // namespace stagescope::optimize
+}  // namespace stagescope::python

@@ -1,11 +1,12 @@
-#include "model/optimize/code/edits.h"
+#include "model/python/edits.h"
 
 #include <algorithm>
 
 #include "model/base/text.h"
-#include "model/source/lines.h"
+#include "model/python/names.h"
+#include "model/python/source_lines.h"
 
-namespace stagescope::optimize {
+namespace stagescope::python {
 namespace {
 
 const char* firstLineEndOf(const std::string& source) {
@@ -16,10 +17,10 @@ const char* firstLineEndOf(const std::string& source) {
 
 /// A bracket may be all that parts a keyword from what an edit puts next to it, as in `return(a)`.
 void appendApart(std::string& code, const std::string& more) {
-    const auto isOfWord = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c >= 0x80; };
-    if (!code.empty() && !more.empty() && isOfWord(code.back()) && isOfWord(more.front()) &&
-        code != "\xEF\xBB\xBF")
-        code += ' ';
+    constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+    const std::string_view last = std::string_view(code).substr(code.find_last_not_of(letters) + 1);
+    const std::string_view first = std::string_view(more).substr(0, more.find_first_not_of(letters));
+    if (!last.empty() && !first.empty() && (isKeyword(last) || isKeyword(first))) code += ' ';
     code += more;
 }
 
@@ -145,4 +146,4 @@ char usualQuote(const Module& module) {
     return singles > 0 ? '\'' : '"';
 }
 
-}  // namespace stagescope::optimize
+}  // namespace stagescope::python

@@ -1,10 +1,10 @@
-#include "model/optimize/code/scopes.h"
+#include "model/python/scopes.h"
 
 #include <algorithm>
 
 #include "model/base/text.h"
 
-namespace stagescope::optimize {
+namespace stagescope::python {
 namespace {
 
 /// The name that the node binds, if any, and the scope that it binds it in.
@@ -35,7 +35,7 @@ bool introspects(const Node& node) {
 
 /// Whether the variable has a value whenever control goes on past the statement.
 bool surelyBinds(const Node& statement, const Variable& variable) {
-    const auto blockBinds = [&](const Node& owner, std::string_view field) {
+    const auto blockBinds = [&](const Node& owner, Field field) {
         const Nodes block = owner.list(field);
         return std::any_of(block.begin(), block.end(), [&](const Node* one) {
             return one->isAny({"Raise", "Return"}) || surelyBinds(*one, variable);
@@ -89,7 +89,7 @@ bool Variable::isReadAtOnce(const Node& load) const {
     return reader == scope;
 }
 
-Scopes::Scopes(const python::Syntax& syntax) : module_(syntax.module()) {
+Scopes::Scopes(const Syntax& syntax) : module_(syntax.module()) {
     std::size_t lastStarImport = 0;
     for (const Node& node : syntax.nodes) {
         if (node.isAny({"Global", "Nonlocal"})) {
@@ -193,4 +193,4 @@ bool isBoundBefore(const Variable& variable, const Node& statement) {
     });
 }
 
-}  // namespace stagescope::optimize
+}  // namespace stagescope::python

@@ -3,9 +3,9 @@
 
 #include <set>
 
-#include "model/optimize/code/nodes.h"
+#include "model/python/nodes.h"
 
-namespace stagescope::optimize {
+namespace stagescope::python {
 
 struct Variable {
     std::string name;
@@ -26,7 +26,7 @@ struct Variable {
 /// Python's rules for which variable a name means.
 class Scopes {
 public:
-    explicit Scopes(const python::Syntax& syntax);
+    explicit Scopes(const Syntax& syntax);
 
     /// Of a Name, or of what binds one. A builtin is a variable of the module that has no bindings.
     [[nodiscard]] const Variable& of(const Node& name) const { return *variableOf_.at(&name); }
@@ -45,7 +45,7 @@ private:
 
     const Node& module_;
     std::map<std::pair<const Node*, std::string>, Variable> variables_;
-    std::map<std::pair<const Node*, std::string>, std::string> declarations_;  // "Global" or "Nonlocal"
+    std::map<std::pair<const Node*, std::string>, NodeKind> declarations_;  // Global or Nonlocal
     std::set<std::pair<const Node*, std::string>> bound_;
     std::map<const Node*, const Variable*> variableOf_;
     std::set<const Node*> introspective_;
@@ -59,4 +59,4 @@ bool runsAtOnce(const Scopes& scopes, const Node& node, const Node& outer);
 /// Whether the variable is sure to have a value when the statement starts.
 bool isBoundBefore(const Variable& variable, const Node& statement);
 
-}  // namespace stagescope::optimize
+}  // namespace stagescope::python

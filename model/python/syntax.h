@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "model/base/problem.h"
+#include "model/python/terms.h"
 #include "model/table/files.h"
 
 namespace stagescope::python {
@@ -15,25 +16,25 @@ namespace stagescope::python {
 /// A node of Python's `ast`, with that module's names for kinds and fields. A gap in a list, such as the key
 /// of `**other` in a dict, is a node of kind NoneType.
 struct Node {
-    std::string kind;
-    std::string field;  // which of its parent's fields holds it
+    NodeKind kind;
+    Field field;  // which of its parent's fields holds it
     const Node* parent = nullptr;
     std::vector<const Node*> children;
-    std::map<std::string, std::string, std::less<>> attributes;  // names, operators and constants
-    std::size_t begin = 0, end = 0;  // bytes of the source; both 0 if it has no place
+    std::map<Attribute, std::string> attributes;  // names, operators and constants
+    std::size_t begin = 0, end = 0;               // bytes of the source; both 0 if it has no place
     int line = 0, endLine = 0;
 
-    [[nodiscard]] bool is(std::string_view wanted) const { return kind == wanted; }
-    [[nodiscard]] bool isAny(std::initializer_list<std::string_view> kinds) const;
+    [[nodiscard]] bool is(NodeKind wanted) const { return kind == wanted; }
+    [[nodiscard]] bool isAny(std::initializer_list<NodeKind> kinds) const;
     [[nodiscard]] bool isFunction() const { return isAny({"FunctionDef", "AsyncFunctionDef"}); }
 
     /// Empty if it has no such attribute.
-    [[nodiscard]] const std::string& operator[](std::string_view attribute) const;
+    [[nodiscard]] const std::string& operator[](Attribute attribute) const;
 
     /// A node of no kind if the field is empty, so that lookups can be chained.
-    [[nodiscard]] const Node& child(std::string_view name) const;
-    [[nodiscard]] std::vector<const Node*> list(std::string_view name) const;
-    explicit operator bool() const { return !kind.empty(); }
+    [[nodiscard]] const Node& child(Field name) const;
+    [[nodiscard]] std::vector<const Node*> list(Field name) const;
+    explicit operator bool() const { return kind != NodeKind(); }
 
     /// Itself and all below it, parents first.
     [[nodiscard]] std::vector<const Node*> all() const;

@@ -4,11 +4,10 @@
 #include <algorithm>
 #include <functional>
 
-#include "model/source/syntax.h"
+#include "model/python/syntax.h"
 
-namespace stagescope::optimize {
+namespace stagescope::python {
 
-using python::Node;
 using Nodes = std::vector<const Node*>;
 
 /// A node of no kind, which is false.
@@ -27,6 +26,9 @@ bool isInFormattedString(const Node& node);
 
 /// Whether code of the same function could go on after the statement has failed.
 bool mayCatchErrorsOf(const Node& statement);
+
+/// The loops and comprehensions that repeat the node within its function, innermost first.
+Nodes loopsAround(const Node& node);
 
 /// Its statements, without a docstring.
 Nodes bodyOf(const Node& function);
@@ -61,4 +63,4 @@ bool hasUnpackedArguments(const Node& call);
 /// The call that this expression is the receiver of; a node of no kind if it is not one.
 const Node& callOn(const Node& receiver);
 
-}  // namespace stagescope::optimize
+}  // namespace stagescope::python

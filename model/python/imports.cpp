@@ -1,8 +1,8 @@
-#include "model/optimize/code/imports.h"
+#include "model/python/imports.h"
 
 #include "model/base/text.h"
 
-namespace stagescope::optimize {
+namespace stagescope::python {
 namespace {
 
 bool isFile(const Path& path) {
@@ -72,4 +72,4 @@ Path fileOfImport(const Path& importer, std::string_view dotted) {
     return {};
 }
 
-}  // namespace stagescope::optimize
+}  // namespace stagescope::python

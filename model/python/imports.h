@@ -1,9 +1,9 @@
 // What imported names stand for. sys.path is not known here, so nothing may be right only if these are.
 #pragma once
 
-#include "model/optimize/code/module.h"
+#include "model/python/module.h"
 
-namespace stagescope::optimize {
+namespace stagescope::python {
 
 /// What the statement imports from, with the dots of a relative import; for `import`, its first name.
 std::string originOf(const Node& statement);
@@ -21,4 +21,4 @@ Path fileOfImport(const Path& importer, std::string_view dotted);
 /// The folder above the file's outermost package, or the file's own folder if it is in none.
 Path importRoot(const Path& file);
 
-}  // namespace stagescope::optimize
+}  // namespace stagescope::python
