@@ -182,7 +182,9 @@ private:
     void compareWithUpdatesUndone(const Take& usual) {
         UpdatedFiles updated(usual, start_, request_.leniency.ignored);
         const auto compareWith = [&](std::string_view variation, const std::string& when) {
-            Start start = updated.varied(variation, oldTexts_);
+            std::optional<Start> varied = updated.varied(variation, oldTexts_);
+            if (!varied) return false;
+            Start& start = *varied;
             // On made-up data a job may never end.
             start.mostSeconds = 10 + 20 * (usual.span().end - usual.span().begin);
             say_(fmt::format("Rehearsing the old source {}.", when));
@@ -196,10 +198,9 @@ private:
         for (const char* half : {"even rows", "odd rows"})
             compareWith(half, "with half the rows taken out of the files that it updates");
         compareWith("other text", "with other text in the files that it updates");
-        if (!oldTexts_.empty()) {
-            for (const char* values : {"values of edited lines", "values of other lines"})
-                compareWith(values, "with the values that its code names in the files that it updates");
-        }
+        for (const char* values :
+             {"values of edited lines", "values in the first column", "values of other lines"})
+            compareWith(values, "with the values that its code names in the files that it updates");
         compareWith("gaps", "with gaps in the files that it updates");
         if (!compareWith({}, "without the files that it updates"))
             compareWith("no rows", "with no rows in the files that it updates");

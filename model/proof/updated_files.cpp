@@ -39,7 +39,8 @@ void UpdatedFiles::noteStart(const std::vector<Path>& places) {
         files_[i].digestAtStart = asOutputs.outputs[i].note.digest();
 }
 
-Start UpdatedFiles::varied(std::string_view variation, const std::map<Path, std::string>& oldTexts) {
+std::optional<Start> UpdatedFiles::varied(std::string_view variation,
+                                          const std::map<Path, std::string>& oldTexts) {
     const Path folder = copies_.emplace().path();
     std::vector<Path> places;
     QJsonArray request;
@@ -55,8 +56,10 @@ Start UpdatedFiles::varied(std::string_view variation, const std::map<Path, std:
         edits << QJsonObject{{"path", bytesInJson(file)}, {"old", bytesInJson(text)}};
     const QJsonObject job{
         {"job", "vary"}, {"variation", QString::fromUtf8(variation)}, {"files", request}, {"edits", edits}};
-    const QJsonArray made =
-        variation.empty() ? QJsonArray() : askPython(python_, "stagescope_contents", job)["made"].toArray();
+    const QJsonObject answer =
+        variation.empty() ? QJsonObject() : askPython(python_, "stagescope_contents", job);
+    if (answer["is_pointless"].toBool()) return {};
+    const QJsonArray made = answer["made"].toArray();
     Start start = start_;
     for (std::size_t i = 0; i < files_.size(); ++i) {
         const Path& path = files_[i].output.path;

@@ -8,7 +8,7 @@ namespace stagescope {
 
 class UpdatedFiles {
 public:
-    static constexpr int mostTrials = 8;
+    static constexpr int mostTrials = 9;
 
     /// `usual` is the old source's take from `start`.
     UpdatedFiles(const Take& usual, const Start& start, const Ignored& ignored);
@@ -16,8 +16,9 @@ public:
     [[nodiscard]] bool empty() const { return files_.empty(); }
 
     /// A start in which each has one of the variations of variations.py. One that cannot be varied is hidden,
-    /// and with no variation all are. `oldTexts` has the edited source files.
-    Start varied(std::string_view variation, const std::map<Path, std::string>& oldTexts);
+    /// and with no variation all are. `oldTexts` has the edited source files. None if the variation has
+    /// nothing to put in.
+    std::optional<Start> varied(std::string_view variation, const std::map<Path, std::string>& oldTexts);
 
     /// Takes the old source's take from the latest of those.
     void add(const Take& take);

@@ -19,6 +19,12 @@ Id Ledger::originId(Id path, Id method, const TableLibrary& library) {
     return originIds_[key] = origins.size() - 1;
 }
 
+Id Ledger::belowClient(pid_t thread, Id path) {
+    const auto given = linesThatGaveTasks.find(thread);
+    const Id client = given == linesThatGaveTasks.end() ? lineThatWaits : given->second;
+    return client == none ? path : tree.grafted(path, client);
+}
+
 Id Ledger::originSetId(std::vector<Id> set) {
     if (const auto known = originSetIds_.find(set); known != originSetIds_.end()) return known->second;
     if (originSets.size() >= mostOriginSets) return none;

@@ -59,6 +59,14 @@ struct Ledger {
     std::vector<std::vector<Id>> originSets;
     std::vector<DataFile> files;
 
+    // A thread that runs none of the user's code works for the line that gave it its task, or else for the
+    // one at which the main thread waits for it.
+    std::map<pid_t, Id> linesThatGaveTasks;
+    Id lineThatWaits = none;
+
+    /// The path of such a thread, below the line that it works for.
+    Id belowClient(pid_t thread, Id path);
+
     Id originId(Id path, Id method, const TableLibrary& library);
     Id originSetId(std::vector<Id> set);
     Id fileId(const DataFile& file);

@@ -163,6 +163,8 @@ void beginForkedChild() {
     std::optional<Destination> destination;
     if (partThatForked) destination = partThatForked->destination;
     ledger.stages = {};
+    ledger.linesThatGaveTasks.clear();
+    ledger.lineThatWaits = none;
     ledger.settings.isCommand = false;
     ledger.settings.isWorker = true;
     if (destination) beginWith(*destination, 0);

@@ -89,6 +89,23 @@ PyObject* giveTurn(PyObject* arguments) {
     Py_RETURN_NONE;
 }
 
+PyObject* ownLine(PyObject* /*arguments*/) {
+    const termination::Postponed postponed;
+    const Id line = ownStack::ownLine();
+    return line == none ? Py_NewRef(Py_None) : PyLong_FromUnsignedLong(line);
+}
+
+PyObject* workForLine(PyObject* arguments) {
+    PyObject* line = nullptr;
+    if (!PyArg_ParseTuple(arguments, "O", &line)) return nullptr;
+    const Id path = line == Py_None ? none : PyLong_AsUnsignedLong(line);
+    changeLedger([&] {
+        ledger.linesThatGaveTasks.erase(thisThread());
+        if (path < ledger.tree.paths.size()) ledger.linesThatGaveTasks[thisThread()] = path;
+    });
+    Py_RETURN_NONE;
+}
+
 PyObject* isLibraryFile(PyObject* arguments) {
     PyObject* file = nullptr;
     if (!PyArg_ParseTuple(arguments, "U", &file)) return nullptr;
@@ -302,6 +319,8 @@ std::array functions = {exported<setUp>("set_up"),
                         exported<enterBlock>("enter_block"),
                         exported<findSigns>("find_signs"),
                         exported<giveTurn>("give_turn"),
+                        exported<ownLine>("own_line"),
+                        exported<workForLine>("work_for_line"),
                         exported<isLibraryFile>("is_library_file"),
                         exported<hookAfterWait>("hook_after_wait"),
                         exported<doing<awaits::beginNativeLoop>>("begin_native_loop"),

@@ -85,19 +85,21 @@ def is_in_task() -> bool:
 
 
 def adapt_threads(module: ModuleType) -> None:
-    """A thread of a pool works for the task that gave it the work, as `to_thread` does."""
-    variable, item = block_of_task, module._WorkItem
+    """A thread of a pool works for the line and the task that gave it the work, as `to_thread` does."""
+    item = module._WorkItem
 
-    def note_block(_result: None, work: object, *_: object) -> None:
-        if variable and (block := variable.get(None)):
-            vars(work)["_stagescope_block"] = block
+    def note_client(_result: None, work: object, *_: object) -> None:
+        vars(work)["_stagescope_client"] = _native.own_line(), block_of_task and block_of_task.get(None)
 
-    def begin(work: object, *_: object) -> None:
-        _native.give_turn(open_number(vars(work).get("_stagescope_block")))
+    def work_for(line: int | None = None, block: TaskBlock | None = None) -> None:
+        _native.work_for_line(line)
+        if block_of_task:
+            _native.give_turn(open_number(block))
 
-    if variable:
-        item.__init__ = _native.with_hooks(item.__init__, None, note_block)
-        item.run = _native.with_hooks(item.run, begin, lambda *_: _native.give_turn(0))
+    item.__init__ = _native.with_hooks(item.__init__, None, note_client)
+    item.run = _native.with_hooks(
+        item.run, lambda work, *_: work_for(*vars(work).get("_stagescope_client", ())), lambda *_: work_for()
+    )
 
 
 def take_turn_back(*_: object) -> None:
@@ -116,8 +118,6 @@ def follow_turns() -> ContextVar[TaskBlock | None]:
         # An eager task takes its first turn while it is being made.
         loop = sys.modules["asyncio.base_events"].BaseEventLoop
         loop.create_task = _native.with_hooks(loop.create_task, None, take_turn_back)
-        if threads := sys.modules.get("concurrent.futures.thread"):
-            adapt_threads(threads)
     assert block_of_task
     return block_of_task
 

@@ -21,6 +21,10 @@ def enter_block(destination: tuple[str, bytes, str], around_task: int = ..., /) 
     """A task gives the number of its own block around this one, or 0."""
 
 def is_library_file(file: str, /) -> bool: ...
+def own_line() -> int | None:
+    """Stands for the user's innermost line on this thread, with its callers."""
+
+def work_for_line(line: int | None, /) -> None: ...
 def give_turn(block: int, /) -> None: ...
 def hook_after_wait(list_tasks: Callable[[Any], list[Any]], is_native_loop: bool, /) -> Callable[..., None]:
     """For a method of a loop that is called when it has woken, and before any task moves on."""

@@ -23,9 +23,7 @@ class LostNames:
             old, new = (ast.parse((file[side] or "").encode("latin-1")) for side in ("old", "new"))
             module = module_of(file["path"])
             self.of_modules.setdefault(module, set()).update(self._globals(old) - self._globals(new))
-            before, after = self._methods(old), self._methods(new)
-            # One that has appeared in another class has moved there, as when its class is renamed.
-            self.methods |= {name for _, name in before - after} - {name for _, name in after - before}
+            self.methods |= self._lost_methods(old, new)
         self.all = self.methods.union(*self.of_modules.values())
 
     @staticmethod
@@ -43,6 +41,19 @@ class LostNames:
             if isinstance(node, DEFINITIONS)
         }
 
+    def _lost_methods(self, old: ast.Module, new: ast.Module) -> set[str]:
+        """One is not lost if it has moved to a base of its class, or if its class has been renamed."""
+        before, after = self._methods(old), self._methods(new)
+        classes = {node.name: node for node in ast.walk(new) if isinstance(node, ast.ClassDef)}
+        lost = set()
+        for owner, name in before - after:
+            heirs = {heir for heir, gained in after - before if gained == name}
+            if owner in classes:
+                heirs &= {ast.unparse(base) for base in classes[owner].bases}
+            if not heirs:
+                lost.add(name)
+        return lost
+
     def _of(self, module: str | None) -> set[str]:
         return self.of_modules.get((module or "").rpartition(".")[2], set())
 
@@ -55,9 +66,14 @@ class LostNames:
     def pass_on(self, sources: dict[str, bytes]) -> None:
         """A module that took a name by `import *` has lost it too."""
         trees = {path: ast.parse(source) for path, source in sources.items() if b"import *" in source}
-        for _ in trees:
+        gained = True
+        while gained:
+            gained = False
             for path, tree in trees.items():
-                self.of_modules.setdefault(module_of(path), set()).update(self._starred_in(tree))
+                lost = self.of_modules.setdefault(module_of(path), set())
+                starred = self._starred_in(tree)
+                gained |= not starred <= lost
+                lost |= starred
 
     def uses_in(self, tree: ast.Module) -> Iterator[Node]:
         nodes = list(ast.walk(tree))

@@ -119,10 +119,11 @@ std::vector<Look> dueLooks() {
 
 /// Null for the part if the block is no stage's, or its code is gone.
 Owner ownerOf(const Block& block, StackReader& stacks) {
-    const std::optional<Id> path = stacks.pathOf({block.stack.begin(), block.stack.end()});
+    const std::optional<ReadStack> read = stacks.pathOf({block.stack.begin(), block.stack.end()});
     const std::lock_guard lock(ledger.lock);
     const Part* part = ledger.stages.partOf(block.thread);
-    return path && part && block.askedAt >= part->clockAtStart ? Owner(part, *path) : Owner();
+    if (!read || !part || block.askedAt < part->clockAtStart) return {};
+    return {part, read->ownLine == none ? ledger.belowClient(block.thread, read->path) : read->path};
 }
 
 void findOwners(std::vector<Look>& looks, StackReader& stacks) {

@@ -36,7 +36,8 @@ void Sampler::look(Address state, SampledThread& thread) {
     if (!thread.clock.stoodStill()) {
         const bool isBookkeeping =
             bookkeeper.load(std::memory_order_relaxed) == memory_.at(state + layout.threadHandle);
-        thread.stack = stacks_.read(state, thread.stack.outermostCode).value_or(thread.stack);
+        const std::optional<ReadStack> read = stacks_.read(state, thread.stack.outermostCode);
+        thread.stack = read.value_or(thread.stack);
         const ThreadState seen = stateOf(thread.id()).value_or(ThreadState{2 * thread.clock.used() > span_});
         thread.activity = isBookkeeping                                ? Activity::Recording
                           : !seen.isRunnable                           ? Activity::Waiting
@@ -46,6 +47,11 @@ void Sampler::look(Address state, SampledThread& thread) {
         thread.holdsGlobalLock = signs::holdsGlobalLock(memory_, state);
         thread.movedAt = clock_;
         thread.waitsForThread = !seen.isRunnable && waitsForAnotherThread(thread.id());
+        const bool isAtWork = seen.isRunnable || !thread.stack.endsInStandardLibrary;
+        if (read && read->path != none && read->ownLine == none && isAtWork && thread.id() != getpid()) {
+            const std::lock_guard lock(ledger.lock);
+            thread.stack.path = ledger.belowClient(thread.id(), read->path);
+        }
     }
     thread.queued = thread.activity == Activity::Waiting ? 0 : thread.clock.takeQueued(span_, wasWaiting);
 }
@@ -137,6 +143,10 @@ void Sampler::enter(const std::vector<const SampledThread*>& threads) {
     const std::lock_guard lock(ledger.lock);
     announcements::catchUp();
     for (const SampledThread* thread : threads) {
+        if (thread->id() == getpid()) {
+            const bool waits = thread->waitsForThread && thread->stack.endsInStandardLibrary;
+            ledger.lineThatWaits = waits ? thread->stack.ownLine : none;
+        }
         if (Part* part = ledger.stages.partOf(thread->id())) addTime(*part, *thread, clock_, span_);
     }
     memoryCauses_.enter(threads, clock_);

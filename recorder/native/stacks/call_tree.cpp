@@ -28,6 +28,12 @@ Id CallTree::below(Id caller, Id function, int line) {
     return pathIds_[key] = paths.size() - 1;
 }
 
+Id CallTree::grafted(Id path, Id caller) {
+    if (path == none) return caller;
+    const CallPath step = paths[path];
+    return below(grafted(step.caller, caller), step.function, step.line);
+}
+
 const std::string& CallTree::fileOf(const Function& function) const {
     const auto other = trueFiles.find(function.file);
     return other == trueFiles.end() ? function.file : other->second;

@@ -34,6 +34,7 @@ public:
 
     Id functionId(const Function& function);
     Id below(Id caller, Id function, int line);
+    Id grafted(Id path, Id caller);
     Id withoutCallers(Id path) { return below(elided, paths[path].function, paths[path].line); }
 
     [[nodiscard]] const std::string& fileOf(const Function& function) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/file_names.h"
+#include "ledger.h"
 
 namespace recorder {
 namespace {
@@ -164,6 +165,8 @@ const Code* CodeReader::read(Address code) {
     memory_.forgetPages();
     if (!isAlive(code) || identityOf(code) != identity) return nullptr;
     found.isInternal = found.file == "<shim>";  // 3.12
+    found.isOwn = !found.isInternal && found.file != "<stagescope_recorder>" &&
+                  !isOfLibrary(found.file, ledger.settings.standardLibrary);
     return &known_.emplace(identity, std::move(found)).first->second;
 }
 

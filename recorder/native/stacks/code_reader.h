@@ -15,6 +15,7 @@ struct Code {
     int firstLine = 0;
     bool isInternal = false;  // the interpreter's own glue, which no traceback shows
     bool isDecorators = false;
+    bool isOwn = false;  // it is not of a library
     int firstColumn = 0;
     std::vector<std::pair<int, int>> lines;  // where each run of instructions ends, and its line
     mutable Id function = none;              // in the call tree, once it is there

@@ -12,6 +12,7 @@ struct Step {
     RawFrame frame;
     Id path;
     bool isProfilers;
+    bool hasOwnCode = false;
 };
 
 struct State {
@@ -54,13 +55,13 @@ void learnModule(const Code& code) {
 
 Step stepTo(const RawFrame& frame, const Step& caller) {
     const Code* code = codeAt(frame.code);
-    if (!code) return {frame, caller.path, caller.isProfilers};
+    if (!code) return {frame, caller.path, caller.isProfilers, caller.hasOwnCode};
     const bool isProfilers = code->file == state.profilerFile;
     const bool isWrapper = isProfilers && code->name.find("wrapped") != std::string::npos;
-    if (isWrapper) return {frame, caller.path, caller.isProfilers};
+    if (isWrapper) return {frame, caller.path, caller.isProfilers, caller.hasOwnCode};
     const std::lock_guard lock(ledger.lock);
     return {frame, ledger.tree.below(caller.path, code->functionIn(ledger.tree), code->lineAt(frame)),
-            isProfilers};
+            isProfilers, caller.hasOwnCode || code->isOwn};
 }
 
 }  // namespace
@@ -100,7 +101,20 @@ Id pathTo(Address innermost, const TableMethod& method) {
         return above && !method.library->isOwnFile(above->file) ? steps.rbegin()[1].path : none;
     }
     if (code && !code->knowsModule) learnModule(*code);
-    return steps.back().path;
+    if (steps.back().hasOwnCode) return steps.back().path;
+    const std::lock_guard lock(ledger.lock);
+    const bool wasGivenTask = ledger.linesThatGaveTasks.count(thisThread()) > 0;
+    return wasGivenTask ? ledger.belowClient(thisThread(), steps.back().path) : steps.back().path;
+}
+
+Id ownLine() {
+    forgetCodesIfFull();
+    readStack(state.memory, innermost(), state.stack);
+    const auto isOwn = [](const RawFrame& frame) { return codeAt(frame.code) && codeAt(frame.code)->isOwn; };
+    state.stack.erase(state.stack.begin(), std::find_if(state.stack.begin(), state.stack.end(), isOwn));
+    Step step{{}, none, false};
+    for (auto frame = state.stack.rbegin(); frame != state.stack.rend(); ++frame) step = stepTo(*frame, step);
+    return step.path;
 }
 
 void setProfilerFile(const std::string& file) {

@@ -40,18 +40,20 @@ Address StackReader::outermostCodeOfStack() const {
     return stack_.empty() ? 0 : stack_.back().code;
 }
 
-Id StackReader::pathOfFrames(bool knowsLine) {
+ReadStack StackReader::pathOfFrames(bool knowsLine) {
     const std::lock_guard lock(ledger.lock);
     Id path = stack_.size() == deepestStack ? CallTree::elided : none;
+    Id ownLine = none;
     for (std::size_t i = stack_.size(); i-- > 0;) {
         const Code& code = *codes_[i];
         const int line = i > 0 || knowsLine ? code.lineAt(stack_[i]) : 0;
         if (!code.isInternal) path = ledger.tree.below(path, code.functionIn(ledger.tree), line);
+        if (code.isOwn) ownLine = path;
     }
-    return path;
+    return {path, ownLine};
 }
 
-std::optional<Id> StackReader::pathOf(const std::vector<RawFrame>& stack) {
+std::optional<ReadStack> StackReader::pathOf(const std::vector<RawFrame>& stack) {
     memory_.forgetPages();
     stack_ = stack;
     return readCodes() ? std::optional(pathOfFrames(true)) : std::nullopt;
@@ -74,9 +76,13 @@ std::optional<ReadStack> StackReader::read(Address thread, Address outermostCode
     const bool knowsLine = !signs::runsMachineCode(memory_, thread, stack_.front().code) &&
                            (!mayBeCopied || !signs::runsMachineCode(memory_, thread, stack_[1].code));
     const std::string& file = codes_.front()->file;
-    return ReadStack{pathOfFrames(knowsLine), outermostCodeOfStack(),
+    const ReadStack found = pathOfFrames(knowsLine);
+    return ReadStack{found.path,
+                     found.ownLine,
+                     outermostCodeOfStack(),
                      isOfLibrary(file, ledger.settings.standardLibrary),
-                     isOfStandardLibrary(file, ledger.settings.standardLibrary), isInEventLoop()};
+                     isOfStandardLibrary(file, ledger.settings.standardLibrary),
+                     isInEventLoop()};
 }
 
 }  // namespace recorder

@@ -7,6 +7,7 @@ namespace recorder {
 
 struct ReadStack {
     Id path = none;
+    Id ownLine = none;  // the part of it that ends in the user's innermost line
     Address outermostCode = 0;
     bool endsInLibrary = false, endsInStandardLibrary = false;
     bool isInEventLoop = false;  // where that waits for all its tasks
@@ -20,14 +21,14 @@ public:
     std::optional<ReadStack> read(Address thread, Address outermostCode);
 
     /// Of frames that were copied earlier. None if some of their code is gone.
-    std::optional<Id> pathOf(const std::vector<RawFrame>& stack);
+    std::optional<ReadStack> pathOf(const std::vector<RawFrame>& stack);
 
 private:
     bool readFrames(Address thread, Address outermostCode);
     bool readCodes();
     [[nodiscard]] Address outermostCodeOfStack() const;
     [[nodiscard]] bool isInEventLoop() const;
-    Id pathOfFrames(bool knowsLine);
+    ReadStack pathOfFrames(bool knowsLine);
 
     ChangingMemory& memory_;
     CodeReader reader_{memory_};

@@ -24,9 +24,15 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         from .varied_copies import make_copy
 
         files, name = request["files"], request["variation"]
-        variation = VARIATIONS.get(name) or Variation.planting(
-            named_values(request["edits"], name == "values of edited lines")
-        )
+        if name in VARIATIONS:
+            variation = VARIATIONS[name]
+        else:
+            values = named_values(request["edits"], of_edited_lines=name != "values of other lines")
+            if not values:
+                return {"is_pointless": True}
+            variation = (
+                Variation.planting_first if name == "values in the first column" else Variation.planting
+            )(values)
         return {
             "made": [
                 make_copy(file_source(one["name"], one), variation, path_in(one["copy"])) for one in files

@@ -173,6 +173,10 @@ def compare_text(rules: Rules, old: Timed, again: Timed, new: Timed, leaping: Ti
         reordered = Gap(rules, old, again, False, line_numbers)
         if len(reordered.differing) < len(noise.differing):
             noise, order_varies = reordered, True
+    if leaping and not noise.differing:
+        # A rate beside a duration may have been the same twice by chance.
+        leap = Gap(rules, old, leaping, True, line_numbers)
+        noise.differing = [pair for pair in leap.differing if pair[1] and holds_duration([pair[0] or ""])]
     gap = Gap(rules, old, new, True, line_numbers)
     if gap.differing and (rules.any_order or order_varies):
         gap = Gap(rules, old, new, False, line_numbers)
@@ -191,7 +195,10 @@ def compare_text(rules: Rules, old: Timed, again: Timed, new: Timed, leaping: Ti
         if may_be_order and not Gap(rules, old, new, in_order=False).differing:
             return finding._replace(detail="only the order of lines", only_order=True)
         return finding._replace(
-            needs_leaping=all(any(step for _, step in whole_number_steps(*pair)) for pair in steady[:20])
+            needs_leaping=all(
+                any(step for _, step in whole_number_steps(*pair)) or holds_duration([pair[0] or ""])
+                for pair in steady[:20]
+            )
         )
 
     follow_clock = noise.durations | (

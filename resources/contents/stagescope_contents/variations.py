@@ -24,7 +24,8 @@ class Variation(NamedTuple):
     rows: slice  # that are kept
     changes_text: bool = False  # and dates, or else numbers
     makes_gaps: bool = False  # instead, which a job may have filled in
-    planted: dict[str | None, list[Any]] | None = None  # by kind, a value for each of the first rows instead
+    planted: dict[str | None, list[Any]] | None = None  # by kind, a value for each of the first rows
+    first_cells: Sequence[str] = ()  # for the first rows, if their first column holds text
 
     @staticmethod
     def planting(values: list[Any]) -> "Variation":
@@ -33,10 +34,12 @@ class Variation(NamedTuple):
             planted.setdefault(kind_of(value), []).append(value)
         return Variation(slice(0, None, 1), planted=planted)
 
-    @property
-    def rows_planted(self) -> int:
-        """Those keep their keys. The first column may be no key, so the rows after them get the texts there."""
-        return len((self.planted or {}).get("text", []))
+    @staticmethod
+    def planting_first(values: list[Any]) -> "Variation":
+        """Rows otherwise keep their first cells, which are likely to be keys."""
+        return Variation(
+            slice(0, None, 1), first_cells=[value for value in values if kind_of(value) == "text"]
+        )
 
     def kept(self, items: Sequence[Item]) -> Sequence[Item]:
         return items[self.rows]
@@ -44,7 +47,8 @@ class Variation(NamedTuple):
     def other(self, cell: Any, row: int = 0) -> Any:
         if self.planted is not None:
             values = self.planted.get(kind_of(cell), [])
-            return type(cell)(values[row]) if 0 <= row < len(values) else cell
+            if row < len(values):
+                return type(cell)(values[row])
         if isinstance(cell, bool):
             return cell
         if isinstance(cell, int | float | Decimal):
@@ -71,8 +75,8 @@ class Variation(NamedTuple):
         if self.makes_gaps:
             return [None if self.is_gap(row, place, len(cells)) else cell for place, cell in enumerate(cells)]
         steady = self.steady_columns(row, len(cells))
-        if self.planted and cells and kind_of(cells[0]) == "text":
-            cells = [self.other(cells[0], row - self.rows_planted), *cells[1:]]
+        if row < len(self.first_cells) and cells and kind_of(cells[0]) == "text":
+            cells = [self.first_cells[row], *cells[1:]]
         return [*cells[:steady], *(self.other(cell, row) for cell in cells[steady:])]
 
     def of_rows(self, rows: Sequence[Sequence[Any]]) -> list[list[Any]]:

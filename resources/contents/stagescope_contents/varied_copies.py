@@ -108,7 +108,7 @@ def vary_table(run: Run, table: str, row: str, others: dict[str, str | None], va
                 f"UPDATE {table} SET {column} = {other} WHERE {row} % 3 IN ({', '.join(kinds)})"
             )
     first = next(iter(others))
-    for number, text in enumerate((variation.planted or {}).get("text", []), variation.rows_planted):
+    for number, text in enumerate(variation.first_cells):
         literal = "'" + text.replace("'", "''") + "'"
         statements.append(
             f"UPDATE {table} SET {first} = {literal} WHERE lower(typeof({first})) IN ('text', 'varchar') "
@@ -156,16 +156,13 @@ def vary_duckdb(source: Source, variation: Variation, copy: str) -> None:
     import duckdb
 
     def other(first_rows: list[int], column: str, kind: str, is_number: bool) -> str | None:
-        if variation.planted is not None:
-            values = variation.planted.get(
-                "number" if is_number else "text" if kind == "VARCHAR" else "date", []
-            )
+        values = (variation.planted or {}).get(
+            "number" if is_number else "text" if kind == "VARCHAR" else "date"
+        )
+        if values:
             texts = ", ".join("'" + str(value).replace("'", "''") + "'" for value in values)
-            return (
-                f"coalesce(TRY_CAST([{texts}][list_position({first_rows}, rowid)] AS {kind}), {column})"
-                if values
-                else None
-            )
+            planted = f"TRY_CAST([{texts}][list_position({first_rows}, rowid)] AS {kind})"
+            return f"coalesce({planted}, {column}{' + 1' * is_number})"
         if not variation.changes_text:
             return f"{column} + 1" if is_number else None
         if kind.startswith(("DATE", "TIMESTAMP")):

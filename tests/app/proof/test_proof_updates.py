@@ -330,12 +330,16 @@ def test_the_methods_of_a_renamed_class_are_not_lost(tmp_path):
     proof(tmp_path, source.replace("Rep", "Report"))
 
 
-def test_a_row_that_is_given_a_value_keeps_its_key(tmp_path):
-    write(tmp_path / "m.csv", "sku,status,price\n" + "".join(f"{sku},open,1\n" for sku in "abcdef"))
-    source = """import csv
+@pytest.mark.parametrize("status", [0, 1])
+def test_a_status_that_spares_a_row_from_an_update(tmp_path, status):
+    order = slice(None, None, 1 if status else -1)
+    lines = [[*["sku", "status"][order], "price"], *([*[sku, "open"][order], "1"] for sku in "ab")]
+    write(tmp_path / "m.csv", "".join(",".join(line) + "\n" for line in lines))
+    source = f"""import csv
 rows = list(csv.reader(open('m.csv')))
-for row in rows[1:]:
-    if row[0] in 'abcdef' and row[1] != 'locked': row[2] += '0'
+for row in (row for row in rows[1:] if row[{1 - status}] in 'ab'):
+    if row[{status}] != 'locked':
+        row[2] = '7'
 csv.writer(open('m.csv', 'w')).writerows(rows)
 """
     check(tmp_path, source, ("'locked'", "'lock'"))
@@ -352,3 +356,13 @@ def test_the_time_that_a_job_stamps_on_a_file_that_was_there(tmp_path, stamp, ot
 
 def test_zeros_at_the_end_of_a_number_count(tmp_path):
     check(tmp_path, "open('out.csv', 'w').write('account,n\\n%s,1\\n' % '4000.10')\n", ("4000.10", "4000.1"))
+
+
+def test_a_method_that_moves_to_an_unrelated_class_is_lost(tmp_path):
+    method = "    def label(self): pass\n"
+    classes = "class Order:\n    size = 1\n{}class Printer:\n    size = 2\n{}"
+    use = "import sys\nif not sys.argv: Order().label()\nprint(1)\n"
+    recorded(tmp_path, classes.format(method, "") + use)
+    assert "job.py:7" in proof(
+        tmp_path, classes.format("", method) + "Printer().label(); " + use, code=NOT_PROVEN
+    )

@@ -169,3 +169,10 @@ def test_a_stored_proof_keeps_its_verdict_and_inputs():
     said = stagescope("diff", "before", "after", "--same-outputs", cwd=stored, code=DIFFERS).stdout
     assert re.search(r"Differs: out.json \(.*by up to 0.1\)", said)
     assert rows("show", "inputs", stored / "after") == [{"stage": "s", "file": "in.txt", "bytes": 2}]
+
+
+def test_a_printed_rate_that_is_the_same_twice_is_not_called_a_difference(tmp_path):
+    source = "import time\nstart = time.time()\ntime.sleep(1.2)\ntook = time.time() - start + 0.3\n"
+    source += "print(f'done in {took:.2f}s ({int(4.4 / took)} rows/s)')\n"
+    recorded(tmp_path, source)
+    assert "--ignore" in proof(tmp_path, source.replace("1.2", "0"), code=NOT_PROVEN)

@@ -142,3 +142,9 @@ def test_the_notes_of_the_recorder_do_not_keep_freed_memory_resident(tmp_path):
         print(held() - before < 20)
         """
     assert assert_unchanged(tmp_path, source) == "True\n"
+
+
+def test_the_results_of_a_pool_belong_to_the_line_that_waits_for_them(tmp_path):
+    source = "import multiprocessing\nwith multiprocessing.Pool(2) as pool:\n    kept = pool.map(np.ones, [2 << 20] * 12, 1)\n"
+    recorded(tmp_path, START + source)
+    assert raised_in(tmp_path)["job.py:4"] > 150

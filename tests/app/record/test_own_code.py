@@ -4,7 +4,7 @@ import sys
 
 import pytest
 from program import rows, stagescope, write
-from recording import all_text_of, recorded
+from recording import all_text_of, recorded, view
 
 
 @pytest.mark.parametrize(
@@ -31,3 +31,10 @@ def test_advice_reads_the_users_modules_with_one_python(tmp_path, saving):
     advice = stagescope("advise", "run", cwd=tmp_path, env={"STAGESCOPE_PYTHON": str(counting)}).stdout
     assert "apply-rows" in advice
     assert (tmp_path / "starts").read_text() == "\n"
+
+
+def test_a_table_call_that_is_handed_to_a_thread_is_listed_at_the_line_that_did_so(tmp_path):
+    (tmp_path / "in.csv").write_text("a\n1\n")
+    source = "import pandas as pd\nfrom concurrent.futures import ThreadPoolExecutor\n"
+    recorded(tmp_path, source + "list(ThreadPoolExecutor(2).map(pd.read_csv, ['in.csv'] * 3))\n")
+    assert view(tmp_path, "sites", "site")["job.py:3"]["calls"] == 3

@@ -391,3 +391,18 @@ def test_what_a_signals_handler_raises_while_tasks_are_listed_reaches_the_progra
         {loop}.run(main())
         """
     recorded(tmp_path, source, code=7)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "with ThreadPoolExecutor(2) as pool: list(pool.map(zlib.compress, [data] * 4))",
+        "with multiprocessing.pool.ThreadPool(2) as pool: pool.map(zlib.compress, [data] * 4)",
+        "async def main(): await asyncio.to_thread(zlib.compress, data * 4)\nasyncio.run(main())",
+    ],
+)
+def test_a_librarys_function_on_a_thread_works_for_the_line_that_asked(tmp_path, line):
+    source = "import asyncio, multiprocessing.pool, os, time, zlib; from concurrent.futures import ThreadPoolExecutor\n"
+    source += f"data = os.urandom(8 << 20); start = time.process_time()\n{line}\nprint(time.process_time() - start)\n"
+    used = float(recorded(tmp_path, source).stdout)
+    assert lines_of(tmp_path)["job.py:3"]["self_working_seconds"] == near(used)
