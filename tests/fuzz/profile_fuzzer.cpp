@@ -13,9 +13,14 @@ using namespace stagescope::daffodil;
 
 namespace {
 
-Profile profileOf(std::string_view text, Names& names) {
-    const PartPtr part = std::make_shared<const Part>(readProfile(text, "fuzz.md", names));
-    return Profile::of(combineByStage({&part, 1}, [](const Part&, NameId) { return true; }), names, {});
+Scope scopeOf(std::string_view text) {
+    const auto run = std::make_shared<Run>();
+    const PartPtr part = std::make_shared<const Part>(readProfile(text, "fuzz.md", run->names));
+    Source source{&libraries::daffodil, {part, &part->totals}, {}, part->magnitude};
+    for (std::size_t i = 0; i < part->totals.processes.size(); ++i)
+        source.processKeys.push_back(std::to_string(i));
+    addToRun({source}, *run);
+    return Scope::of(run);
 }
 
 }  // namespace
@@ -24,17 +29,17 @@ Profile profileOf(std::string_view text, Names& names) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const std::string_view text(reinterpret_cast<const char*>(data), size);
     kindOf(text);
-    Names names;
-    Profile profile;
+    Scope scope;
     try {
-        profile = profileOf(text, names);
+        scope = scopeOf(text);
     } catch (const Failure&) {
         return 0;
     }
-    reportBody(profile, 30);
+    const TableCalls& calls = tableCallsOf(scope);
+    reportBody(calls.of(libraries::daffodil), 30);
     for (const auto build : {stagesTable, methodsTable, sitesTable, creationLinesTable, sizesTable}) {
-        exportTable(build(profile), Format::Markdown);
+        exportTable(build(calls), Format::Markdown);
     }
-    if (profileOf(writeProfile(profile), names).calls() != profile.calls()) std::abort();
+    if (tableCallsOf(scopeOf(writeProfile(scope))).calls() != calls.calls()) std::abort();
     return 0;
 }
