@@ -55,6 +55,7 @@ Edits::Edits(const std::map<Path, std::string>& oldTexts, const std::vector<Kept
             pieces->notes_.push_back(
                 {nameOf(piece.toObject()["path"]), piece.toObject()["line"].toInteger()});
     }
+    mayShowSetOrder = answer["may_show_set_order"].toBool();
     for (const auto& path : answer["unreadable"].toArray()) written.notes_.push_back({nameOf(path), 1});
 }
 

@@ -30,6 +30,7 @@ public:
     };
 
     Pieces written, deleted;
+    bool mayShowSetOrder = false;  // in a way that the old source does not
 
     /// `accepted` are files, or places such as job.py:7, that need not have run.
     [[nodiscard]] std::vector<EditNote> notes(const std::vector<std::string>& accepted) const;

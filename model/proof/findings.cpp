@@ -55,6 +55,10 @@ bool Findings::changesNothing(const OutputComparison& output) const {
     });
 }
 
+bool Findings::allPass() const {
+    return std::ranges::all_of(rows_, passes);
+}
+
 bool Findings::anyDiffers() const {
     return std::ranges::any_of(rows_, &OutputComparison::differs);
 }

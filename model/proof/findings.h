@@ -21,6 +21,7 @@ public:
     /// Whether only one source writes it, and with what the old one wrote from the first start.
     [[nodiscard]] bool changesNothing(const OutputComparison& output) const;
 
+    [[nodiscard]] bool allPass() const;
     [[nodiscard]] bool anyDiffers() const;
     [[nodiscard]] const std::vector<OutputComparison>& rows() const { return rows_; }
 

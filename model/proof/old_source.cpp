@@ -94,7 +94,7 @@ OldSource::OldSource(Rehearser& rehearser, Start start, const Say& say, const En
     : rehearser_(rehearser),
       start_(std::move(start)),
       say_(say),
-      first_(rehearser.run(start_.withOwnHashSeed(), settings)) {}
+      first_(rehearser.run(start_.withNewHashSeed(), settings)) {}
 
 const Take& OldSource::again() {
     if (!second_) {

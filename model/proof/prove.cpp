@@ -22,6 +22,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// With the usual one, these leave a set of two texts one chance in a thousand to keep its order throughout.
+constexpr std::size_t furtherHashSeeds = 9;
+
 /// An attempt that left no figures is no run.
 bool holdsRun(const Path& folder) {
     return fs::exists(folder) && std::ranges::any_of(entriesOf(folder), isRunFile);
@@ -94,6 +97,7 @@ public:
             edits_->deleted.add(rehearser_.run(start_.with(oldTexts_), edits_->deleted.settings(), false));
         }
         if (!findings_.anyDiffers() && !edits_->written.allRan()) compareEdited(old, start_, {});
+        if (edits_->mayShowSetOrder) compareWithOtherHashSeeds(old);
         if (!findings_.anyDiffers() && dependsOnHiddenFiles) compareSecondExecutions();
         repeat([&](const Take& take) {
             findings_.addDoubts(old.comparedWith(take, request_.leniency), "in a repeat");
@@ -198,13 +202,27 @@ private:
         for (const char* half : {"even rows", "odd rows"})
             compareWith(half, "with half the rows taken out of the files that it updates");
         compareWith("other text", "with other text in the files that it updates");
-        for (const char* values :
-             {"values of edited lines", "values in the first column", "values of other lines"})
+        for (const char* values : {"values of edited lines", "values of edited lines, in the first column",
+                                   "values of other lines", "values of other lines, in the first column"})
             compareWith(values, "with the values that its code names in the files that it updates");
         compareWith("gaps", "with gaps in the files that it updates");
         if (!compareWith({}, "without the files that it updates"))
             compareWith("no rows", "with no rows in the files that it updates");
         findings_.addRows(updated.neverChanged());
+    }
+
+    void compareWithOtherHashSeeds(OldSource& old) {
+        for (std::size_t tried = 0; tried < furtherHashSeeds && findings_.allPass(); ++tried) {
+            say_(fmt::format("Rehearsing the new source with sets in another order, {} of {}.", tried + 1,
+                             furtherHashSeeds));
+            const Start start = start_.withNewHashSeed();
+            const Take edited = rehearser_.run(start);
+            Findings ofSeed({});
+            if (edited.failure.empty()) ofSeed.add(old.comparedWith(edited, request_.leniency));
+            // The old source may follow that order too.
+            if (!edited.failure.empty() || !ofSeed.allPass())
+                compareFrom(start, "with sets in another order", Trial::OfSameOutputs);
+        }
     }
 
     /// To append and to replace are alike while there is no file yet, and so are a cache that is kept right
@@ -274,9 +292,9 @@ private:
 ExecutionCount executionsOf(const ProofRequest& request, const std::vector<KeptCommand>& commands) {
     const std::size_t repeats = repeatsOf(request, commands);
     if (request.permissions.isInPlace) return {1 + repeats, 2 + repeats};
-    constexpr std::size_t starts = 4 + UpdatedFiles::mostTrials;
+    constexpr std::size_t starts = 4 + UpdatedFiles::mostTrials + furtherHashSeeds;
     constexpr std::size_t takesOfEach = 4;  // three of the old source, and the new
-    return {2 + repeats, 2 + starts * takesOfEach + SkippedWork::mostTrials + repeats};
+    return {2 + repeats, 2 + starts * takesOfEach + SkippedWork::mostTrials + furtherHashSeeds + repeats};
 }
 
 ProofNotes prove(const ProofRequest& request, const Run& baseline, const Say& say) {

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <random>
 #include <ranges>
 
 #include "model/base/problem.h"
@@ -59,9 +60,9 @@ Start Start::asToday() const {
     return today;
 }
 
-Start Start::withOwnHashSeed() const {
+Start Start::withNewHashSeed() const {
     Start start = *this;
-    start.hasOwnHashSeed = true;
+    start.hashSeed = std::random_device()();
     return start;
 }
 

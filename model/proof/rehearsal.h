@@ -22,8 +22,8 @@ struct Start {
     std::set<Path> updated;   // by the recording
     std::set<Path> unlisted;  // our own folders
     std::int64_t bytesToWrite = 0;
-    std::optional<double> mostSeconds;  // for each command, which is then killed
-    bool hasOwnHashSeed = false;        // and not that of the commands
+    std::optional<double> mostSeconds;      // for each command, which is then killed
+    std::optional<std::uint32_t> hashSeed;  // in place of the commands'
 
     /// Today's files, less what the commands wrote without reading it.
     static Start afresh(const std::vector<KeptCommand>& commands);
@@ -34,7 +34,7 @@ struct Start {
     /// With these source files in place of today's.
     [[nodiscard]] Start with(const std::map<Path, std::string>& texts) const;
 
-    [[nodiscard]] Start withOwnHashSeed() const;
+    [[nodiscard]] Start withNewHashSeed() const;
 };
 
 class Rehearsal : private SelfClearingFolder, public Venue {

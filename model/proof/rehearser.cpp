@@ -112,7 +112,7 @@ Take Rehearser::run(const Start& start, const Environment& settings, bool digest
     for (const KeptCommand& command : commands_) {
         const Surroundings surroundings(command.workingFolder, command.variables.values);
         RecordRequest request = command.request;
-        if (start.hasOwnHashSeed) request.hashSeed.clear();
+        if (start.hashSeed) request.hashSeed = std::to_string(*start.hashSeed);
         Environment environment = hookEnvironment(request, folder() / "recorder", folder());
         environment.insert(settings.begin(), settings.end());
         take.timings.push_back(take.venue->newFolder() / "timings");

@@ -8,7 +8,7 @@ namespace stagescope {
 
 class UpdatedFiles {
 public:
-    static constexpr int mostTrials = 9;
+    static constexpr int mostTrials = 10;
 
     /// `usual` is the old source's take from `start`.
     UpdatedFiles(const Take& usual, const Start& start, const Ignored& ignored);

@@ -1,7 +1,7 @@
 """Lists the pieces of code that an edit changed, each of which must run for a proof. Runs in the user's Python.
 
-Reads {"files": [{"path", "old", "new"}], "unedited": [paths]} and prints {"pieces": [...], "deleted": [...], "unreadable": [paths]},
-with bytes spelled as Latin-1. The deleted pieces are those that must run in the old source. A piece is the smallest unit that can be skipped by itself. It has these members:
+Reads {"files": [{"path", "old", "new"}], "unedited": [paths]} and prints {"pieces": [...], "deleted": [...], "unreadable": [paths],
+"may_show_set_order"}, with bytes spelled as Latin-1. The deleted pieces are those that must run in the old source. A piece is the smallest unit that can be skipped by itself. It has these members:
 
     path, line      where it is, for the user
     span            its first line and column, and its last; it ran if an instruction from there did
@@ -353,12 +353,22 @@ def pieces_of(old: bytes, new: bytes) -> tuple[list[Piece], list[Piece]]:
     return pieces, list(deleted_branches(comparison.deleted, old)) if comparison.deleted else []
 
 
+def read_all(paths: list[str]) -> dict[str, bytes]:
+    sources = {}
+    for path in paths:
+        with suppress(OSError), open(path.encode("latin-1"), "rb") as stream:
+            sources[path] = stream.read()
+    return sources
+
+
 def main() -> None:
-    from stagescope_lost_names import uses_of_lost_names  # which builds on this module
+    # These build on this module.
+    from stagescope_lost_names import uses_of_lost_names
+    from stagescope_set_orders import may_show_order
 
     warnings.simplefilter("ignore")
     sys.setrecursionlimit(10_000)  # each elif is a level deeper
-    answer: dict[str, list[object]] = {"pieces": [], "deleted": [], "unreadable": []}
+    answer: dict[str, Any] = {"pieces": [], "deleted": [], "unreadable": []}
     request = json.load(sys.stdin.buffer)
     for file in request["files"]:
         old, new = ((file[side] or "").encode("latin-1") for side in ("old", "new"))
@@ -368,5 +378,7 @@ def main() -> None:
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             answer["unreadable"].append(file["path"])
     with suppress(SyntaxError):  # a file that has one was named as unreadable, or could not have run
-        answer["pieces"] += uses_of_lost_names(request["files"], request["unedited"])
+        unedited = read_all(request["unedited"])
+        answer["pieces"] += uses_of_lost_names(request["files"], unedited)
+        answer["may_show_set_order"] = may_show_order(request["files"], unedited.values())
     json.dump(answer, sys.stdout)

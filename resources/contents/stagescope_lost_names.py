@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
-from contextlib import suppress
 
 from stagescope_edits import DEFINITIONS, Instructions, Node, Piece, names_bound_in, span_of
 
@@ -90,13 +89,10 @@ class LostNames:
                     yield node
 
 
-def uses_of_lost_names(files: list[dict[str, str]], unedited: list[str]) -> Iterator[Piece]:
+def uses_of_lost_names(files: list[dict[str, str]], unedited: dict[str, bytes]) -> Iterator[Piece]:
     """Code in any file that still names a deleted function, class or constant has changed too."""
     lost = LostNames(files)
-    sources = {file["path"]: file["new"].encode("latin-1") for file in files}
-    for path in unedited if lost.all else ():
-        with suppress(OSError), open(path.encode("latin-1"), "rb") as stream:
-            sources[path] = stream.read()
+    sources = {file["path"]: file["new"].encode("latin-1") for file in files} | unedited
     lost.pass_on(sources)
     for path, source in sources.items():
         if not any(name.encode() in source for name in lost.all):

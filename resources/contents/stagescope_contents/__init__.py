@@ -27,12 +27,10 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         if name in VARIATIONS:
             variation = VARIATIONS[name]
         else:
-            values = named_values(request["edits"], of_edited_lines=name != "values of other lines")
+            values = named_values(request["edits"], of_edited_lines="edited lines" in name)
             if not values:
                 return {"is_pointless": True}
-            variation = (
-                Variation.planting_first if name == "values in the first column" else Variation.planting
-            )(values)
+            variation = (Variation.planting_first if "first column" in name else Variation.planting)(values)
         return {
             "made": [
                 make_copy(file_source(one["name"], one), variation, path_in(one["copy"])) for one in files

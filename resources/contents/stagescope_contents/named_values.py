@@ -9,6 +9,7 @@ from typing import Any
 from .sources import path_in
 
 IN_QUERY = re.compile(r"""'([^']*)'|"([^"]*)"|[<=>(,\s](-?\d{1,9})\b""")
+PLAIN_CELL = re.compile(r'[^,"\t\r\n]{0,59}')  # Others need quotes, which a job may not expect.
 MOST_VALUES = 50
 
 
@@ -40,5 +41,9 @@ def named_values(edits: list[dict[str, str]], of_edited_lines: bool) -> list[Any
                     if (is_edited and source is old) == of_edited_lines:
                         ranked.append((value in other_values, not is_edited, value))
     values = (value for *_, value in sorted(ranked, key=lambda entry: entry[:2]))
-    fitting = (value for value in values if (len(value) < 60 if type(value) is str else abs(value) < 2**31))
+    fitting = (
+        value
+        for value in values
+        if (PLAIN_CELL.fullmatch(value) if type(value) is str else abs(value) < 2**31)
+    )
     return list(dict.fromkeys(fitting))[:MOST_VALUES]

@@ -366,3 +366,13 @@ def test_a_method_that_moves_to_an_unrelated_class_is_lost(tmp_path):
     assert "job.py:7" in proof(
         tmp_path, classes.format("", method) + "Printer().label(); " + use, code=NOT_PROVEN
     )
+
+
+def test_a_constant_of_another_line_is_tried_in_a_first_column(tmp_path):
+    write(tmp_path / "m.csv", "status,price\n" + "open,1\n" * 8)
+    source = """LOCKED = 'locked'
+rows = [line.split(',') for line in open('m.csv').read().split()]
+prices = [price if status in (LOCKED, rows[0][0]) else '7' for status, price in rows]
+open('m.csv', 'w').writelines(f'{row[0]},{price}\\n' for row, price in zip(rows, prices))
+"""
+    check(tmp_path, source, ("(LOCKED, rows[0][0])", "(rows[0][0],)"))
