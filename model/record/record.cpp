@@ -141,16 +141,18 @@ private:
     /// A process that left only a snapshot, and is no longer there, was killed.
     void noteMemoryAndKills(RecordedStage& stage) {
         stage.memory = memory_.heldBy(stage.name);
-        for (const auto& [process, lastSeen] : stage.unfinished) {
+        for (const auto& [process, snapshot] : stage.unfinished) {
             if (!memory_.hasEnded(static_cast<pid_t>(process))) continue;
             const std::optional<bool> wasForMemory = memory_.wasKilledForMemory(static_cast<pid_t>(process));
+            if (const std::optional<double> end = memory_.lastSeenAlive(static_cast<pid_t>(process)))
+                stage.killedAt[snapshot.id] = *end;
             stage.hasFailed = stage.hasFailed || ending_.exitCode != 0;
             stage.wasKilledForMemory = std::max(stage.wasKilledForMemory, wasForMemory);
             const bool isWorthSaying = wasForMemory.value_or(false) || process == ending_.process;
-            if (isWorthSaying && !lastSeen.empty())
+            if (isWorthSaying && !snapshot.lastSeen.empty())
                 remarks_.push_back(fmt::format("A process of stage {} {}. Last seen: {}.",
                                                stageLabel(stage.name), killedInWords(wasForMemory),
-                                               lastSeen));
+                                               snapshot.lastSeen));
         }
     }
 

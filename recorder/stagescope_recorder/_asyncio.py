@@ -4,33 +4,15 @@ from __future__ import annotations
 
 import sys
 
-from stagescope_recorder import _native
+from stagescope_recorder import _native, _turns
 from stagescope_recorder._tasks import LAYOUT_ERRORS, frames_of, has_own_code, listing_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from contextvars import ContextVar
     from types import FrameType, ModuleType
     from typing import Any
 
     from stagescope_recorder._tasks import Listing
-
-
-class TaskBlock:
-    """A `stage` block that a task opened. The tasks that it starts inherit it, and may outlive it."""
-
-    def __init__(self, around: TaskBlock | None) -> None:
-        self.around = around
-        self.number = 0  # while it is not open
-
-
-block_of_task: ContextVar[TaskBlock | None] | None = None
-
-
-def open_number(block: TaskBlock | None) -> int:
-    while block and not block.number:
-        block = block.around
-    return block.number if block else 0
 
 
 def waits_for_others(task: Any, innermost: FrameType) -> bool:
@@ -47,9 +29,9 @@ def waits_for_others(task: Any, innermost: FrameType) -> bool:
 
 def block_of(task: Any) -> int:
     """Before Python 3.12, only the call that is to wake a task has its context."""
-    for callback, context in (block_of_task and getattr(task._fut_waiter, "_callbacks", None)) or ():
+    for callback, context in (_turns.block_of_task and getattr(task._fut_waiter, "_callbacks", None)) or ():
         if getattr(callback, "__self__", None) is task:
-            return open_number(context.get(block_of_task))
+            return _turns.number_in(context)
     return 0
 
 
@@ -79,59 +61,19 @@ def adapt_uvloop(module: ModuleType) -> None:
         loop.call_soon = _native.with_hooks(loop.call_soon, _native.hook_after_wait(list_tasks, True), None)
 
 
-def is_in_task() -> bool:
-    events = sys.modules.get("asyncio.events")
-    return bool(events and events._get_running_loop())
-
-
 def adapt_threads(module: ModuleType) -> None:
     """A thread of a pool works for the line and the task that gave it the work, as `to_thread` does."""
     item = module._WorkItem
 
     def note_client(_result: None, work: object, *_: object) -> None:
-        vars(work)["_stagescope_client"] = _native.own_line(), block_of_task and block_of_task.get(None)
+        vars(work)["_stagescope_client"] = _native.own_line(), _turns.current_block()
 
-    def work_for(line: int | None = None, block: TaskBlock | None = None) -> None:
+    def work_for(line: int | None = None, block: _turns.TaskBlock | None = None) -> None:
         _native.work_for_line(line)
-        if block_of_task:
-            _native.give_turn(open_number(block))
+        if _turns.block_of_task:
+            _native.give_turn(_turns.open_number(block))
 
     item.__init__ = _native.with_hooks(item.__init__, None, note_client)
     item.run = _native.with_hooks(
         item.run, lambda work, *_: work_for(*vars(work).get("_stagescope_client", ())), lambda *_: work_for()
     )
-
-
-def take_turn_back(*_: object) -> None:
-    if is_in_task():
-        _native.give_turn(open_number(follow_turns().get(None)))
-
-
-def follow_turns() -> ContextVar[TaskBlock | None]:
-    global block_of_task
-    if not block_of_task:
-        block_of_task = variable = sys.modules["contextvars"].ContextVar("stagescope_recorder.block")
-        handle = sys.modules["asyncio.events"].Handle
-        handle._run = _native.with_hooks(
-            handle._run, lambda turn: _native.give_turn(open_number(turn._context.get(variable))), None
-        )
-        # An eager task takes its first turn while it is being made.
-        loop = sys.modules["asyncio.base_events"].BaseEventLoop
-        loop.create_task = _native.with_hooks(loop.create_task, None, take_turn_back)
-    assert block_of_task
-    return block_of_task
-
-
-def enter_block(destination: tuple[str, bytes, str]) -> TaskBlock:
-    variable = follow_turns()
-    block = TaskBlock(variable.get(None))
-    block.number = _native.enter_block(destination, open_number(block.around))
-    variable.set(block)
-    return block
-
-
-def step_out_of(block: TaskBlock) -> None:
-    block.number = 0
-    if follow_turns().get(None) is block:
-        follow_turns().set(block.around)
-        _native.give_turn(open_number(block.around))

@@ -18,7 +18,8 @@ def _runner() -> tuple[int, int]:
     """The thread, and any task that it is running."""
     asyncio = sys.modules.get("asyncio")
     is_in_loop = asyncio and hasattr(asyncio, "current_task") and asyncio._get_running_loop()
-    return _thread.get_ident(), id(asyncio.current_task()) if asyncio and is_in_loop else 0
+    of_trio = getattr(getattr(sys.modules.get("trio._core._run"), "GLOBAL_RUN_CONTEXT", None), "task", None)
+    return _thread.get_ident(), id(asyncio.current_task() if asyncio and is_in_loop else of_trio)
 
 
 class _Block:
@@ -90,11 +91,11 @@ def _enter_timed(owner: stage, name: str) -> None:
 
 
 def _enter(owner: stage, name: str, folder: str) -> None:
-    from stagescope_recorder import _asyncio, _native
+    from stagescope_recorder import _native, _turns
 
     def leave(has_failed: bool) -> None:
         if of_task:
-            _asyncio.step_out_of(of_task)
+            _turns.step_out_of(of_task)
         _native.leave_block(number, has_failed)
 
     variables = {_settings.STAGE: "=" + name}
@@ -103,7 +104,7 @@ def _enter(owner: stage, name: str, folder: str) -> None:
     _open(_Block(owner, variables, leave))
     _announce_stage()
     where = _process.destination(name, folder)
-    of_task = _asyncio.enter_block(where) if _asyncio.is_in_task() else None
+    of_task = _turns.enter_block(where) if _turns.is_in_task() else None
     number = of_task.number if of_task else _native.enter_block(where)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from stagescope_recorder import _native
+from stagescope_recorder import _native, _turns
 from stagescope_recorder._tasks import LAYOUT_ERRORS, listing_of
 
 TYPE_CHECKING = False
@@ -28,7 +28,7 @@ def list_tasks(_manager: object) -> Listing:
         return listing_of(
             core.GLOBAL_RUN_CONTEXT.runner.tasks,
             lambda task: task.coro,
-            lambda _task, frames: (0, any(map(waits_for_others, frames))),
+            lambda task, frames: (_turns.number_in(task.context), any(map(waits_for_others, frames))),
             core.unrolled_run.__code__,
         )
     except LAYOUT_ERRORS:

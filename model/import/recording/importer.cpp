@@ -31,10 +31,14 @@ struct ReadFile {
 struct Memo {
     std::map<Path, ReadFile> files;
     ModuleRenames renames;
+    Deaths deaths;
 };
 
 std::vector<ReadFile> readAll(Loading& loading) {
     const ModuleRenames& renames = loading.run.moduleRenames;
+    Deaths deaths;
+    for (const StageEntry& entry : loading.run.recordings)
+        deaths.insert(entry.killedAt.begin(), entry.killedAt.end());
     const Memo* earlier = std::any_cast<Memo>(&loading.memo);
     std::vector<ReadFile> files(loading.files.size());
     loading.progress.expect(files.size());
@@ -42,17 +46,18 @@ std::vector<ReadFile> readAll(Loading& loading) {
         const Path& path = loading.files[i];
         files[i].stamp = FileStamp::of(path);
         try {
-            const bool isKnown = earlier && earlier->renames == renames && earlier->files.contains(path) &&
+            const bool isKnown = earlier && earlier->renames == renames && earlier->deaths == deaths &&
+                                 earlier->files.contains(path) &&
                                  earlier->files.at(path).stamp == files[i].stamp;
-            files[i] =
-                isKnown ? earlier->files.at(path)
-                        : ReadFile{files[i].stamp, readContent(readText(path, maxFileBytes), path, renames)};
+            files[i] = isKnown ? earlier->files.at(path)
+                               : ReadFile{files[i].stamp,
+                                          readContent(readText(path, maxFileBytes), path, renames, deaths)};
         } catch (const Failure& failure) {
             files[i].problem = failure.problem();
         }
         loading.progress.advance(1);
     });
-    Memo memo{.renames = renames};
+    Memo memo{.renames = renames, .deaths = deaths};
     for (std::size_t i = 0; i < files.size(); ++i) memo.files[loading.files[i]] = files[i];
     loading.memo = std::move(memo);
     return files;

@@ -184,7 +184,18 @@ void readMemory(RecordedProcess& process, const CallPaths& paths, const Json& js
     });
 }
 
-RecordedProcessPtr readProcess(const Json& json, const Path& file, const ModuleRenames& renames) {
+/// A process that was killed lived on after its last snapshot.
+void lengthenToDeath(RecordedProcess& process, const Deaths& deaths) {
+    constexpr double year = 365 * 24 * 3600;  // more is damage
+    if (process.state != RecordedProcess::State::Running || !deaths.contains(process.id)) return;
+    const double more = deaths.at(process.id) - inSeconds(process.life.end);
+    if (more <= 0 || more > year) return;
+    process.seconds += more;
+    process.life.end += static_cast<std::int64_t>(more * 1e9);
+}
+
+RecordedProcessPtr readProcess(const Json& json, const Path& file, const ModuleRenames& renames,
+                               const Deaths& deaths) {
     const auto process = std::make_shared<RecordedProcess>();
     process->file = file;
     readLife(*process, json);
@@ -205,12 +216,14 @@ RecordedProcessPtr readProcess(const Json& json, const Path& file, const ModuleR
     readMemory(*process, paths, json["memory"]);
     if (const Json last = json["last_seen"]; !last.isNull())
         process->lastSeen = {paths.at(last["path"]).id, amountOrZero(last["bytes"])};
+    lengthenToDeath(*process, deaths);
     return process;
 }
 
 }  // namespace
 
-Content readContent(const std::string& json, const Path& file, const ModuleRenames& renames) {
+Content readContent(const std::string& json, const Path& file, const ModuleRenames& renames,
+                    const Deaths& deaths) {
     simdjson::dom::parser parser;
     const Json top = Json::parse(parser, json, file);
     if (top["format"].isNull() || top["format"].text() != formatName)
@@ -230,8 +243,9 @@ Content readContent(const std::string& json, const Path& file, const ModuleRenam
         if (!memory) entry.refuse("is not a valid account of memory");
         content.held.emplace_back(nameOf(entry["stage"]), *memory);
     });
-    top["processes"].forEach(
-        [&](const Json& process) { content.processes.push_back(readProcess(process, file, renames)); });
+    top["processes"].forEach([&](const Json& process) {
+        content.processes.push_back(readProcess(process, file, renames, deaths));
+    });
     return content;
 }
 

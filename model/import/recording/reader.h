@@ -1,7 +1,7 @@
 // Reads the files of our own recorder, which docs/formats.md describes.
 #pragma once
 
-#include "model/run/manifest/held_memory.h"
+#include "model/run/manifest/manifest.h"
 #include "model/run/manifest/module_renames.h"
 #include "model/run/recorded/figures.h"
 
@@ -18,7 +18,11 @@ struct Content {
         held;  // by stage; a combined file takes it from the manifest
 };
 
+/// When each process that was killed was last seen alive, by its id.
+using Deaths = decltype(StageEntry::killedAt);
+
 /// Throws Failure with the place and the cause.
-Content readContent(const std::string& json, const Path& file, const ModuleRenames& renames = {});
+Content readContent(const std::string& json, const Path& file, const ModuleRenames& renames = {},
+                    const Deaths& deaths = {});
 
 }  // namespace stagescope::recording

@@ -85,7 +85,9 @@ void MemoryWatch::noteKills(const std::map<pid_t, Watched>& present) {
     const std::optional<double> kills = KernelFigures("/proc/vmstat")["oom_kill "];
     if (std::exchange(kills_, kills) < kills) lastKill_ = secondsOn(CLOCK_REALTIME);
     for (const auto& entry : processes_) {
-        if (isGone(entry) && lastLook_ < lastKill_ + longestDeath) killed_.insert(entry.first);
+        if (!isGone(entry)) continue;
+        lastSeenAlive_[entry.first] = lastLook_;
+        if (lastLook_ < lastKill_ + longestDeath) killed_.insert(entry.first);
     }
 }
 
@@ -120,6 +122,10 @@ std::chrono::nanoseconds MemoryWatch::look() {
 
 std::optional<HeldMemory> MemoryWatch::heldBy(const std::string& stage) const {
     return knowsShares_ && held_.contains(stage) ? std::optional(held_.at(stage)) : std::nullopt;
+}
+
+std::optional<double> MemoryWatch::lastSeenAlive(pid_t process) const {
+    return lastSeenAlive_.contains(process) ? std::optional(lastSeenAlive_.at(process)) : std::nullopt;
 }
 
 std::optional<bool> MemoryWatch::wasKilledForMemory(pid_t process) const {

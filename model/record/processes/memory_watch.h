@@ -21,6 +21,9 @@ public:
 
     [[nodiscard]] bool hasEnded(pid_t process) const { return !processes_.contains(process); }
 
+    /// Of one that has ended, in seconds since 1970.
+    [[nodiscard]] std::optional<double> lastSeenAlive(pid_t process) const;
+
     /// Whether it ended just as the kernel killed a process for lack of memory. None if that cannot be told.
     [[nodiscard]] std::optional<bool> wasKilledForMemory(pid_t process) const;
 
@@ -45,6 +48,7 @@ private:
     bool knowsShares_ = true;
     std::optional<double> kills_;
     std::set<pid_t> killed_;
+    std::map<pid_t, double> lastSeenAlive_;
 };
 
 }  // namespace stagescope

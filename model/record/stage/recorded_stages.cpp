@@ -58,7 +58,7 @@ public:
             home = &stage(process->stage);
             home->hasFailed = home->hasFailed || process->state == recording::RecordedProcess::State::Failed;
             if (process->state == recording::RecordedProcess::State::Running)
-                home->unfinished[process->pid] = recording::lastSeenInWords(*process);
+                home->unfinished[process->pid] = {process->id, recording::lastSeenInWords(*process)};
             home->lives.push_back(process->life);
             // One trace covers all the stages of a process, and goes to the one that it began in.
             auto& first = firstStages_.try_emplace(process->pid, process->life.begin, home).first->second;

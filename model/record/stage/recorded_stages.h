@@ -7,6 +7,11 @@
 
 namespace stagescope {
 
+/// A process that left only a snapshot.
+struct Unfinished {
+    std::string id, lastSeen;
+};
+
 struct RecordedStage {
     std::string name;
     std::vector<Path> profiles;  // with the recorder's own files
@@ -17,10 +22,10 @@ struct RecordedStage {
     std::vector<Interval> lives;    // of its processes
     std::vector<OutputNote> outputs;
     Watched watched;
-    std::map<std::int64_t, std::string>
-        unfinished;  // the processes that left only a snapshot, and where each was
+    std::map<std::int64_t, Unfinished> unfinished;  // by pid
     std::optional<HeldMemory> memory;
     std::optional<bool> wasKilledForMemory;
+    std::map<std::string, double> killedAt;
 
     [[nodiscard]] bool hasFigures() const { return !profiles.empty() || !traces.empty(); }
 };

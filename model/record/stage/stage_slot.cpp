@@ -198,7 +198,8 @@ std::vector<StageEntry> StageSlot::entriesFor(const std::vector<RecordedStage>& 
                          .outputs = stage.outputs,
                          .watched = stage.watched,
                          .memory = stage.memory,
-                         .wasKilledForMemory = stage.wasKilledForMemory};
+                         .wasKilledForMemory = stage.wasKilledForMemory,
+                         .killedAt = stage.killedAt};
         entry.profiles.emplace();
         for (const Path& file : stage.profiles)
             entry.profiles->push_back(stagesProfiles() ? newNames.at(file) : file.filename().string());

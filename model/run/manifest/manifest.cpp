@@ -122,6 +122,9 @@ StageEntry parseRecording(const QJsonObject& entry) {
     recording.memory = parseHeldMemory(entry["memory"]);
     if (entry["killed_for_memory"].isBool())
         recording.wasKilledForMemory = entry["killed_for_memory"].toBool();
+    const QJsonObject kills = entry["killed_at"].toObject();
+    for (const QString& process : kills.keys())
+        recording.killedAt[process.toStdString()] = kills[process].toDouble();
     recording.repeats = parseRepeats(entry["repeats"]);
     recording.repeatsOfCommand = parseRepeats(entry["command_repeats"]);
     return recording;
@@ -146,6 +149,9 @@ QJsonObject describeRecording(const StageEntry& recording) {
     if (recording.proof) entry["proof"] = describe(*recording.proof);
     if (recording.memory) entry["memory"] = describe(*recording.memory);
     if (recording.wasKilledForMemory) entry["killed_for_memory"] = *recording.wasKilledForMemory;
+    QJsonObject kills;
+    for (const auto& [process, time] : recording.killedAt) kills[QString::fromStdString(process)] = time;
+    if (!kills.empty()) entry["killed_at"] = kills;
     if (!recording.repeats.empty()) entry["repeats"] = describeRepeats(recording.repeats);
     if (!recording.repeatsOfCommand.empty())
         entry["command_repeats"] = describeRepeats(recording.repeatsOfCommand);

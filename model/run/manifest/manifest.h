@@ -44,6 +44,7 @@ struct StageEntry {
     std::vector<Repeat> repeatsOfCommand;  // with all its stages; none once one of those was replaced
     std::optional<HeldMemory> memory;
     std::optional<bool> wasKilledForMemory;  // if one of its processes was killed, and the kernel tells
+    std::map<std::string, double> killedAt;  // in seconds since 1970, by the id of a process
 
     /// "exit code 3" or "signal 9".
     [[nodiscard]] std::string ending() const;

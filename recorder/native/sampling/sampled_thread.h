@@ -17,13 +17,14 @@ struct SampledThread {
     ReadStack stack;
     Activity activity = Activity::Waiting;
     bool holdsGlobalLock = false;
-    Nanoseconds movedAt = 0;
+    Nanoseconds movedAt = 0, waitedAt = 0;
     bool waitsForThread = false;  // or for the global lock
     std::int64_t faultsSoFar = 0;
 
     // Since the sample before.
     bool isHelped = false;  // it waits for a library's own threads, which work for it
     Nanoseconds queued = 0;
+    Nanoseconds waited = 0;        // although it is ready to run now
     Nanoseconds parallelWork = 0;  // of those threads, beyond what one core does
     std::int64_t faults = 0;       // each took a page of memory
 };

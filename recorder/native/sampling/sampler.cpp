@@ -16,7 +16,8 @@ void addTime(Part& part, const SampledThread& thread, Nanoseconds clock, Nanosec
         part.timeline.addSample({thread.stack.path, activity, thread.id() == getpid()},
                                 clock - part.clockAtStart, span, time);
     };
-    add(thread.isHelped ? Activity::Working : thread.activity, span - thread.queued);
+    add(thread.isHelped ? Activity::Working : thread.activity, span - thread.queued - thread.waited);
+    add(Activity::Waiting, thread.waited);
     add(Activity::Queued, thread.queued);
     add(Activity::ParallelWork, thread.parallelWork);
     if (thread.stack.isInEventLoop && thread.activity == Activity::Waiting)
@@ -53,7 +54,14 @@ void Sampler::look(Address state, SampledThread& thread) {
             thread.stack.path = ledger.belowClient(thread.id(), read->path);
         }
     }
-    thread.queued = thread.activity == Activity::Waiting ? 0 : thread.clock.takeQueued(span_, wasWaiting);
+    thread.queued = thread.waited = 0;
+    if (thread.activity == Activity::Waiting) {
+        thread.waitedAt = clock_;
+        return;
+    }
+    thread.queued = thread.clock.takeQueued(span_, wasWaiting);
+    const bool waitsAtTimes = clock_ - thread.waitedAt < second / 10;
+    (waitsAtTimes ? thread.waited : thread.queued) += thread.clock.takeExcess(span_ - thread.queued);
 }
 
 /// A wait in the standard library is for a Python thread, whose own samples have that work. One in the user's
@@ -131,6 +139,7 @@ void Sampler::sampleExit() {
     main.clock.advance();
     const bool isWorking = stateOf(main.id()).value_or(ThreadState{true}).isRunnable;
     main.activity = isWorking ? Activity::Working : Activity::Waiting;
+    main.waited = 0;
     main.queued = isWorking ? main.clock.takeQueued(span_, false) : 0;
     {
         const std::lock_guard lock(ledger.lock);

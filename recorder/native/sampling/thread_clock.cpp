@@ -4,12 +4,18 @@
 #include <utility>
 
 namespace recorder {
+namespace {
+
+constexpr Nanoseconds mostDebt = 12 * millisecond;  // some systems count processor time in ticks of 10 ms
+
+}  // namespace
 
 ThreadClock::ThreadClock(pid_t thread) : thread_(thread), accountedFor_(queuedTimeOf(thread)) {}
 
 void ThreadClock::advance() {
     const Nanoseconds before = std::exchange(cpuTime_, cpuTimeOfThread(thread_));
     used_ = before == 0 ? 0 : std::max<Nanoseconds>(0, cpuTime_ - before);
+    unclaimed_ += before == 0 ? std::min(cpuTime_, mostDebt) : used_;
     stoodStill_ = before > 0 && cpuTime_ == before;
 }
 
@@ -29,6 +35,13 @@ Nanoseconds ThreadClock::takeQueued(Nanoseconds span, bool wasWaiting) {
     const Nanoseconds queued = std::min(owed, span);
     accountedFor_ = total - owed + queued;
     return queued;
+}
+
+Nanoseconds ThreadClock::takeExcess(Nanoseconds work) {
+    if (cpuTime_ == 0) return 0;
+    const Nanoseconds borneOut = std::clamp<Nanoseconds>(unclaimed_ + mostDebt, 0, work);
+    unclaimed_ -= borneOut;
+    return work - borneOut;
 }
 
 }  // namespace recorder

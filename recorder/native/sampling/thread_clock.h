@@ -19,9 +19,14 @@ public:
     /// For a thread that is ready to run now: how much of the last `span` it was queued.
     Nanoseconds takeQueued(Nanoseconds span, bool wasWaiting);
 
+    /// How much of `work` its processor time cannot bear out. On a busy machine, samples fall too often on
+    /// the moments in which threads hand over the global lock.
+    Nanoseconds takeExcess(Nanoseconds work);
+
 private:
     pid_t thread_;
     Nanoseconds cpuTime_ = 0, used_ = 0;
+    Nanoseconds unclaimed_ = 0;  // processor time that no sample has counted as work
     bool stoodStill_ = false;
     std::optional<Nanoseconds> accountedFor_;  // of all its queued time; none if the kernel does not tell
 };

@@ -138,6 +138,14 @@ def test_a_killed_job_is_one_stage_that_says_where_it_was(tmp_path):
     assert "was killed by the kernel for lack" in stagescope("show", "stages", "run", cwd=tmp_path).stderr
 
 
+def test_a_killed_job_lasts_until_it_was_killed(tmp_path):
+    source = "import os, time\ntime.sleep(1.15)\nprint(time.time(), flush=True)\nos.kill(os.getpid(), 9)\n"
+    killed_at = float(recorded(tmp_path, source, code=-signal.SIGKILL).stdout)
+    ((end, process),) = view(tmp_path, "processes", "end").items()
+    assert end == pytest.approx(killed_at, abs=0.3)
+    assert process["seconds"] == pytest.approx(end - process["start"], abs=0.01)
+
+
 def test_a_killed_worker_is_named_although_its_parent_goes_on(tmp_path):
     recorded(tmp_path, KILLED + "multiprocessing.get_context('fork').Process(target=work).start()")
     shown = stagescope("show", "stages", "run", cwd=tmp_path)

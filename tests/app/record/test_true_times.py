@@ -229,6 +229,18 @@ def test_time_that_went_to_other_programs_is_shown_and_is_in_no_verdict_or_findi
     assert all(" ms:" in line for line in advice.splitlines() if "job.py:4" in line or "job.py:7" in line)
 
 
+def test_threads_that_compete_for_the_global_lock_work_no_more_than_they_did(tmp_path):
+    source = """import time, concurrent.futures as futures
+def count(limit):
+    for _ in range(limit): pass
+    return time.thread_time()
+with futures.ThreadPoolExecutor(2) as pool: print(sum(pool.map(count, [20_000_000, 10_000_000])))
+"""
+    with one_core(rivals=2):
+        used = float(recorded(tmp_path, source).stdout)
+    assert lines_of(tmp_path)["job.py:3"]["working_seconds"] == pytest.approx(used, rel=0.1, abs=0.05)
+
+
 def test_a_line_that_really_grew_is_still_slower_on_a_busy_machine(tmp_path):
     recorded(tmp_path, f"{SPIN}spin(0.1)\n")
     (tmp_path / "run").rename(tmp_path / "quiet")
@@ -337,6 +349,29 @@ def test_the_wait_of_an_await_belongs_to_its_line_in_other_loops(tmp_path, endin
     assert_unchanged(tmp_path, f"{source}{ending}\n")
     lines = lines_of(tmp_path)
     assert [lines[f"job.py:{line}"]["self_waiting_seconds"] for line in (2, 3)] == [near(0.6), near(0.3)]
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "async def main(): await asyncio.gather(crunch(), idle())\nuvloop.run(main())",
+        "async def main():\n    async with trio.open_nursery() as group: group.start_soon(crunch); group.start_soon(idle)\n"
+        "sleep = trio.sleep; trio.run(main)",
+    ],
+)
+def test_tasks_keep_their_stages_in_other_loops(tmp_path, ending):
+    source = f"""{SPIN}import asyncio, trio, uvloop; sleep = asyncio.sleep
+from stagescope_recorder import stage
+async def crunch():
+    with stage("crunch"):
+        for _ in range(4): await sleep(0.05); spin(0.1)
+async def idle():
+    with stage("idle"): await sleep(2)
+{ending}
+"""
+    recorded(tmp_path, source)
+    assert lines_of(tmp_path, "--stage", "crunch")["job.py:9"]["working_seconds"] == near(0.4)
+    assert "job.py:9" not in lines_of(tmp_path, "--stage", "idle")
 
 
 @pytest.mark.parametrize("padding", [0, 90, 300])  # Python has three ways to store a column
