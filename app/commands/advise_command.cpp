@@ -14,7 +14,7 @@ struct Options {
     InputOptions input;
     std::optional<std::string> stage;
     std::vector<Path> sources;
-    bool all = false;
+    bool all = false, reasons = false;
     std::vector<std::string> toPrint, toApply;
     PrintOptions print;
 };
@@ -92,10 +92,10 @@ void patch(const advice::Advice& advice, const Options& options) {
                            finding.cause.empty() ? finding.site : finding.cause);
     };
     for (const advice::Finding* finding : patching.applied) {
-        complain(fmt::format(
-            "{} {}. Equal when: {} {} {}", writes ? "Applied" : "Patch", nameOf(*finding),
-            finding->patch->equalWhen,
-            finding->patch->isBorneOut ? "Borne out:" : "Check that yourself:", finding->patch->check));
+        complain(
+            fmt::format("{} {}. Equal when: {} {} {}", writes ? "Applied" : "Patch", nameOf(*finding),
+                        finding->fix.equalWhen,
+                        finding->fix.isBorneOut ? "Borne out:" : "Check that yourself:", finding->fix.check));
     }
     for (const advice::Finding* finding : patching.leftOut)
         complain(fmt::format(
@@ -112,6 +112,8 @@ int run(const Options& options) {
     } else {
         patch(advice, options);
     }
+    if (options.reasons)
+        std::ranges::for_each(advice::reasonsIn(advice), [](const std::string& one) { complain(one); });
     return Done;
 }
 
@@ -122,6 +124,8 @@ Command adviseCommand() {
     const Arguments own = {{"--stage", "STAGE", &options->stage, "Only this stage"},
                            sourceArgument(options->sources),
                            {"--all", "", &options->all, "Take in the findings that would save little"},
+                           {"--reasons", "", &options->reasons,
+                            "Say why rules gave no finding or no patch at the lines that they looked at"},
                            {.name = "--patch",
                             .valueName = "ID...",
                             .target = &options->toPrint,

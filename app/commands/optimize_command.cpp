@@ -47,7 +47,7 @@ void report(const optimize::Result& result, bool listReasons) {
     std::map<std::string, std::int64_t> leftByKey;
     std::set<std::pair<Path, int>> placesLeft;
     for (const optimize::Remark& remark : result.remarks) {
-        if (remark.applied || remark.key.empty() || listReasons) {
+        if (remark.fix.isSafe() || remark.key.empty() || listReasons) {
             complain(remark.sentence(here));
         } else {
             ++leftByKey[remark.key];

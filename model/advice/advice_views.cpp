@@ -32,12 +32,13 @@ Table emptyTable() {
          detail("habit", "Habit"),
          detail("callers", "Called from"),
          detail("cheaper", "Cheaper"),
-         detail("patch", "Patch"),
+         detail("patch", "Fix"),
          detail("equal_when", "Equal when"),
          detail("borne_out", "Borne out"),
          detail("needs", "Needs"),
          detail("key", "Setting"),
-         detail("note", "Note")});
+         detail("note", "Note"),
+         detail("reason", "No patch")});
     table.sortByDefault("seconds");
     table.linkView = "advice";
     return table;
@@ -47,9 +48,19 @@ bool isListed(const Finding& finding, Listed listed) {
     return listed == Listed::All || !finding.isSmall;
 }
 
-std::string_view nameOf(Fix fix) {
-    if (fix == Fix::Patch) return "patch";
-    return fix == Fix::Rewrite ? "rewrite" : "none";
+std::string_view nameOf(const Fix& fix) {
+    if (fix.isPatch()) return "patch";
+    return fix.isSafe() ? "rewrite" : "none";
+}
+
+/// As lines of optimizations.yaml.
+std::string settingsOf(const Finding& finding) {
+    std::vector<std::string> lines;
+    for (const optimize::Setting setting : finding.settings) {
+        const optimize::Settings::Switch& named = optimize::Settings::switchOf(setting);
+        lines.push_back(fmt::format("{}: {}", named.key, named.on));
+    }
+    return joined(lines, "\n");
 }
 
 std::string headingOf(std::string_view habit, const Cell& saving, const Cell& bytes) {
@@ -70,17 +81,45 @@ Table adviceTable(const Advice& advice, Listed listed) {
     for (const Finding& finding : advice.findings) {
         if (!isListed(finding, listed)) continue;
         const Rule& rule = *finding.rule;
-        const std::optional<Patch>& patch = finding.patch;
-        const std::string check = patch ? (patch->isBorneOut ? "Yes. " : "Not known. ") + patch->check : "";
-        table.addRow(finding.id,
-                     {rule.name, finding.site, ifAny(finding.cause), finding.stage,
-                      cellOf(finding.saving, Unit::Seconds), finding.spent, nameOf(finding.fix),
-                      finding.evidence, finding.id, cellOf(finding.bytes, Unit::Bytes), rule.habit,
-                      ifAny(finding.callers), ifAny(finding.cheaper), ifAny(diffOf(advice, finding)),
-                      ifAny(patch ? patch->equalWhen : rule.equalWhen), ifAny(check), ifAny(finding.needs),
-                      ifAny(finding.key), ifAny(finding.note)});
+        const Fix& fix = finding.fix;
+        const std::string check = fix.isPatch() ? (fix.isBorneOut ? "Yes. " : "Not known. ") + fix.check : "";
+        table.addRow(finding.id, {rule.name,
+                                  finding.site,
+                                  ifAny(finding.cause),
+                                  finding.stage,
+                                  cellOf(finding.saving, Unit::Seconds),
+                                  finding.spent,
+                                  nameOf(finding.fix),
+                                  finding.evidence,
+                                  finding.id,
+                                  cellOf(finding.bytes, Unit::Bytes),
+                                  rule.habit,
+                                  ifAny(finding.callers),
+                                  ifAny(finding.cheaper),
+                                  ifAny(diffOf(advice, finding)),
+                                  ifAny(fix.isPatch() ? fix.equalWhen : rule.equalWhen),
+                                  ifAny(check),
+                                  ifAny(finding.needs),
+                                  ifAny(settingsOf(finding)),
+                                  ifAny(finding.note),
+                                  ifAny(fix.reason)});
     }
     return table;
+}
+
+std::vector<std::string> reasonsIn(const Advice& advice) {
+    std::set<std::tuple<std::string, std::string_view, std::string>> all;
+    for (const NearMiss& miss : advice.nearMisses)
+        all.emplace(miss.site, miss.rule->name, "no finding, as " + miss.reason);
+    for (const Finding& finding : advice.findings) {
+        if (!finding.fix.reason.empty())
+            all.emplace(finding.site, finding.rule->name, "no patch, as " + finding.fix.reason);
+    }
+    std::vector<std::string> sentences;
+    sentences.reserve(all.size());
+    for (const auto& [site, rule, reason] : all)
+        sentences.push_back(fmt::format("{}: {}: {}.", site, rule, reason));
+    return sentences;
 }
 
 std::string coverageOf(const Advice& advice, Listed listed) {
@@ -122,6 +161,8 @@ Explanation explanationOf(const Table& advice, RowIndex row) {
         add("cheaper", Kind::Python);
     }
     for (const char* column : {"equal_when", "borne_out", "needs"}) add(column);
+    if (text("fix") == "none" && !text("reason").empty())
+        explanation.items.push_back({"Patch", "There is none, as " + text("reason") + "."});
     if (text("fix") == "rewrite") add("key", Kind::Setting);
     return explanation;
 }

@@ -12,6 +12,9 @@ enum class Listed { Worthwhile, All };
 /// A row for each finding, keyed by its id.
 Table adviceTable(const Advice& advice, Listed listed = Listed::Worthwhile);
 
+/// A sentence for each place at which a rule declined to give a finding or a patch.
+std::vector<std::string> reasonsIn(const Advice& advice);
+
 /// What share of the run the listed findings cover, and how many were left out. Empty if there are none at
 /// all.
 std::string coverageOf(const Advice& advice, Listed listed = Listed::Worthwhile);

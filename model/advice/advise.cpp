@@ -3,10 +3,12 @@
 #include <QCryptographicHash>
 #include <QVersionNumber>
 
+#include <utility>
+
 #include "model/advice/hot_lines.h"
 #include "model/advice/safe_rewrites.h"
 #include "model/advice/shared_lines.h"
-#include "model/import/dftracer/figures.h"
+#include "model/io/figures.h"
 #include "model/python/syntax.h"
 #include "model/run/elapsed.h"
 #include "model/run/recorded/naming.h"
@@ -70,31 +72,30 @@ std::string idOf(const Finding& finding, std::string_view method) {
 
 class StageAdviser {
 public:
-    StageAdviser(const Scope& scope, double elapsed, Sources& sources, Modules& modules, NewNames& names,
+    StageAdviser(const Scope& scope, double elapsed, Sources& sources, Advice& advice, NewNames& names,
                  SharedLines& shared)
         : name_(*scope.selection.stage),
           elapsed_(elapsed),
           sources_(sources),
           shared_(shared),
           facts_(Facts::of(scope, elapsed)),
-          program_(facts_, sources, modules),
-          stage_{facts_, program_, names, dftracer::tracesOf(scope),
-                 oldestDaffodil(tally::tableCallsOf(scope).of(libraries::daffodil))} {}
+          source_(facts_, sources, advice.modules),
+          program_(source_),
+          stage_{facts_,
+                 source_,
+                 program_,
+                 names,
+                 io::tracesOf(scope),
+                 oldestDaffodil(tally::tableCallsOf(scope).of(libraries::daffodil)),
+                 passedOver_},
+          nearMisses_(advice.nearMisses) {}
 
     std::vector<Finding> findings() && {
         for (const Rule* rule : rules()) {
             Progress::stopIfCancelled();
-            if (rule->inStage) {
-                for (Sighting& sighting : rule->inStage(stage_)) add(*rule, std::move(sighting));
-                continue;
-            }
-            for (const Site& site : facts_.sites) {
-                if (site.calls == 0 || (rule->library && site.library != rule->library) ||
-                    taken_.sites.contains(&site))
-                    continue;
-                if (std::optional<Sighting> sighting = rule->atSite(stage_, site))
-                    add(*rule, std::move(*sighting));
-            }
+            apply(*rule);
+            for (auto& [step, reason] : std::exchange(passedOver_, {}))
+                nearMisses_.push_back({rule, step.site(), std::move(reason)});
         }
         for (Sighting& sighting : hotLines(facts_, taken_, elapsed_)) add(hotLine, std::move(sighting));
         shared_.addSites(facts_, taken_.sites);
@@ -103,6 +104,19 @@ public:
     }
 
 private:
+    void apply(const Rule& rule) {
+        if (rule.inStage) {
+            for (Sighting& sighting : rule.inStage(stage_)) add(rule, std::move(sighting));
+            return;
+        }
+        for (const Site& site : facts_.sites) {
+            if (site.calls == 0 || (rule.library && site.library != rule.library) ||
+                taken_.sites.contains(&site))
+                continue;
+            if (std::optional<Sighting> sighting = rule.atSite(stage_, site)) add(rule, std::move(*sighting));
+        }
+    }
+
     void add(const Rule& rule, Sighting sighting) {
         for (const Site* site : sighting.sites) {
             if (!taken_.sites.contains(site) || sighting.spent <= 0) continue;
@@ -122,8 +136,7 @@ private:
                     .evidence = sighting.evidence,
                     .cheaper = filledIn(rule.cheaper, sighting.words),
                     .note = noteOnEdits(sources_, sighting.path),
-                    .fix = sighting.patch ? Fix::Patch : Fix::None,
-                    .patch = std::move(sighting.patch)});
+                    .fix = std::move(sighting.fix)});
         std::vector<std::string> callers;
         for (std::size_t level = 1; level < sighting.path.size(); ++level)
             callers.push_back(sighting.path[level].site());
@@ -131,11 +144,11 @@ private:
         finding.id = idOf(finding, sighting.sites.empty() ? "" : sighting.sites.front()->method);
         for (const Site* site : sighting.sites) taken_.sites.try_emplace(site, finding.id);
         // The other patches rest on the source alone.
-        if (finding.patch && !sighting.sites.empty() && !sighting.countsOwnCode)
+        if (finding.fix.isPatch() && !sighting.sites.empty() && !sighting.countsOwnCode)
             shared_.addPatch(finding.id, *(sighting.patched ? sighting.patched : sighting.sites.front()),
                              sighting.cause);
         if (sighting.sites.empty() || sighting.sites.front()->library == &libraries::daffodil)
-            finding.key = rule.key;
+            finding.settings = rule.settings;
         if (!facts_.isRecorded && !sighting.inferred.empty())
             finding.evidence += fmt::format(
                 " A plain profile does not say {}; that is inferred from the counts.", sighting.inferred);
@@ -166,8 +179,11 @@ private:
     Sources& sources_;
     SharedLines& shared_;
     Facts facts_;
+    StageSource source_;
     Program program_;
+    std::vector<std::pair<Step, std::string>> passedOver_;
     Subject stage_;
+    std::vector<NearMiss>& nearMisses_;
     Taken taken_;
     std::vector<Finding> findings_;
 };
@@ -198,7 +214,7 @@ Advice adviceFor(const Scope& scope, Sources& sources) {
         advice.lostToOthers += lost;
         addTo(advice.elapsed, seconds);
         const SourcesPtr code = sources.ofStage(stage.selection.stage);
-        std::ranges::move(StageAdviser(stage, seconds, *code, advice.modules, names, shared).findings(),
+        std::ranges::move(StageAdviser(stage, seconds, *code, advice, names, shared).findings(),
                           std::back_inserter(advice.findings));
     }
     std::ranges::stable_sort(advice.findings, std::greater(),

@@ -5,8 +5,6 @@
 
 namespace stagescope::advice {
 
-enum class Fix { None, Rewrite, Patch };
-
 /// It points to no facts, and so outlives them.
 struct Finding {
     std::string id;  // the same whenever the same run is looked at
@@ -19,13 +17,19 @@ struct Finding {
     bool isSmall = false;
 
     std::string evidence, cheaper, needs, note;
-    std::string_view key;  // the rule's, unless the finding is of pandas
-    Fix fix = Fix::None;
-    std::optional<Patch> patch;
+    std::vector<optimize::Setting> settings;  // the rule's, unless the finding is of pandas
+    Fix fix;
+};
+
+/// A line at which a rule saw no habit after all.
+struct NearMiss {
+    const Rule* rule = nullptr;
+    std::string site, reason;
 };
 
 struct Advice {
     std::vector<Finding> findings;  // the largest saving first
+    std::vector<NearMiss> nearMisses;
     Modules modules;                // as the patches expect them
     std::optional<double> elapsed;  // of the stages, added up, without `lostToOthers`
     double lostToOthers = 0;        // seconds in which other programs had the cores

@@ -46,19 +46,20 @@ void Patching::undo() const {
 Findings pick(const Advice& advice, const std::vector<std::string>& ids, bool withSmall) {
     for (const std::string& id : ids) {
         const Finding* finding = advice.find(id);
-        if (id == "all" || (finding && finding->patch)) continue;
+        if (id == "all" || (finding && finding->fix.isPatch())) continue;
         if (!finding)
             throw UsageError(fmt::format("No finding has the id {}. 'stagescope advise' gives each one's id.",
                                          excerpt(id)));
-        const std::string why = finding->fix == Fix::Rewrite
-                                    ? "It is a safe rewrite, which 'stagescope optimize' makes."
-                                    : finding->note;
-        throw UsageError(fmt::format("Finding {} has no patch.{}{}", id, why.empty() ? "" : " ", why));
+        const std::string why =
+            finding->fix.isSafe() ? "'stagescope optimize' has a safe rewrite for it" : finding->fix.reason;
+        throw UsageError(std::string(trimmed(fmt::format("Finding {} has no patch{}{}. {}", id,
+                                                         why.empty() ? "" : ", as ", why, finding->note))));
     }
     Findings picked;
     for (const Finding& finding : advice.findings) {
         const bool isOfAll = std::ranges::count(ids, "all") > 0 && (withSmall || !finding.isSmall);
-        if (finding.patch && (isOfAll || std::ranges::count(ids, finding.id) > 0)) picked.push_back(&finding);
+        if (finding.fix.isPatch() && (isOfAll || std::ranges::count(ids, finding.id) > 0))
+            picked.push_back(&finding);
     }
     return picked;
 }
@@ -73,12 +74,12 @@ Patching patching(const Advice& advice, const Findings& findings) {
                                            [&](const Edit& other) { return clash(edit, other); });
             });
         };
-        if (std::ranges::any_of(finding->patch->changes, clashes)) {
+        if (std::ranges::any_of(finding->fix.changes, clashes)) {
             result.leftOut.push_back(finding);
             continue;
         }
         result.applied.push_back(finding);
-        for (const auto& [file, change] : finding->patch->changes) {
+        for (const auto& [file, change] : finding->fix.changes) {
             for (const Edit& edit : change) {
                 if (std::ranges::count(made[file], edit) == 0) made[file].push_back(edit);
             }
@@ -94,7 +95,7 @@ Patching patching(const Advice& advice, const Findings& findings) {
 }
 
 std::string diffOf(const Advice& advice, const Finding& finding) {
-    if (!finding.patch) return {};
+    if (!finding.fix.isPatch()) return {};
     std::string text;
     for (const optimize::FileChange& file : patching(advice, {&finding}).files)
         text += unifiedDiff(file.path.lexically_relative(importRoot(file.path)), *file.before, file.after);

@@ -5,15 +5,6 @@
 namespace stagescope::advice {
 namespace {
 
-/// Its key is lines of optimizations.yaml.
-std::vector<std::string_view> keysOf(const Finding& finding) {
-    std::vector<std::string_view> keys;
-    for (const std::string_view line : split(finding.key, '\n')) {
-        if (!line.empty()) keys.push_back(line.substr(0, line.find(':')));
-    }
-    return keys;
-}
-
 bool mayBeEdited(const SourceFile& source) {
     const auto isOfPackages = [](const Path& part) {
         return part == "site-packages" || part == "dist-packages";
@@ -29,14 +20,14 @@ void markSafeRewrites(Advice& advice, const RunPtr& run, Sources& sources) {
     std::set<Path> files;
     optimize::Request request;
     for (Finding& finding : advice.findings) {
-        if (finding.patch || finding.key.empty()) continue;
+        if (finding.fix.isPatch() || finding.settings.empty()) continue;
         for (const std::string& site : {finding.site, finding.cause}) {
             const auto [module, line] = parseSite(site);
             const SourceFilePtr source = line > 0 ? sources.ofStage(finding.stage)->find(module) : nullptr;
             if (!source || !mayBeEdited(*source) || !source->lineNow(line)) continue;
             candidates.emplace(std::pair(source->file, *source->lineNow(line)), &finding);
             files.insert(source->file);
-            for (const std::string_view key : keysOf(finding)) request.settings.enable(key);
+            for (const optimize::Setting setting : finding.settings) request.settings.*setting = true;
         }
     }
     if (files.empty()) return;
@@ -46,9 +37,15 @@ void markSafeRewrites(Advice& advice, const RunPtr& run, Sources& sources) {
         Progress progress;
         for (const optimize::Remark& remark : optimize::rewrite(request, progress).remarks) {
             const auto [first, last] = candidates.equal_range({remark.file, remark.line});
-            for (auto entry = first; entry != last && remark.applied; ++entry) {
-                if (std::ranges::count(keysOf(*entry->second), remark.key) > 0)
-                    entry->second->fix = Fix::Rewrite;
+            const auto isOfRemark = [&](optimize::Setting setting) {
+                return optimize::Settings::switchOf(setting).key == remark.key;
+            };
+            for (auto entry = first; entry != last; ++entry) {
+                Fix& fix = entry->second->fix;
+                if (fix.isSafe() || std::ranges::none_of(entry->second->settings, isOfRemark)) continue;
+                const std::string ofRule = fix.reason;
+                fix = remark.fix;
+                if (!ofRule.empty()) fix.reason = ofRule;
             }
         }
     } catch (const Failure& failure) {
@@ -60,7 +57,7 @@ void markSafeRewrites(Advice& advice, const RunPtr& run, Sources& sources) {
 void enableSettingsOf(const Advice& advice, optimize::Settings& settings) {
     for (const Finding& finding : advice.findings) {
         if (finding.isSmall) continue;
-        for (const std::string_view key : keysOf(finding)) settings.enable(key);
+        for (const optimize::Setting setting : finding.settings) settings.*setting = true;
     }
 }
 

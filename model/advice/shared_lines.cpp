@@ -19,7 +19,7 @@ void SharedLines::addPatch(const std::string& id, const Site& site, const std::o
 void SharedLines::withdrawUnsuitedPatches(std::vector<Finding>& findings) const {
     std::map<std::string, std::map<Path, Change>> changes;
     for (const Finding& finding : findings) {
-        if (finding.patch) changes[finding.id] = finding.patch->changes;
+        changes[finding.id] = finding.fix.changes;
     }
     for (Finding& finding : findings) {
         if (!editedBy_.contains(finding.id)) continue;
@@ -29,11 +29,9 @@ void SharedLines::withdrawUnsuitedPatches(std::vector<Finding>& findings) const 
             const auto& [otherMethod, path] = entry->first;
             if (otherMethod != method || std::ranges::mismatch(edited, path).in1 != edited.end()) break;
             if (changes[entry->second] == changes[finding.id]) continue;
-            finding.patch.reset();
-            finding.fix = Fix::None;
-            finding.note = fmt::format(
-                "It has no patch, as {} runs the same code, and the same change is not known to suit that.",
-                path.size() > edited.size() ? path[edited.size()].site() : "another stage");
+            finding.fix = Fix::declined(
+                fmt::format("{} runs the same code, and the same change is not known to suit that",
+                            path.size() > edited.size() ? path[edited.size()].site() : "another stage"));
             break;
         }
     }

@@ -61,6 +61,7 @@ std::string Result::diff(const Path& base) const {
 }
 
 Result rewrite(const Request& request, Progress& progress) {
+    const KeptParsers parsers;
     const Project project(request.paths, request.profile ? pythonVersionOf(*request.profile) : "", progress);
     Result result;
     for (const Problem& problem : project.passedOver())
@@ -77,7 +78,7 @@ Result rewrite(const Request& request, Progress& progress) {
 
     Plan plan(project, veto);
     for (const Rewrite& rewrite : rewrites) {
-        plan.setKey(rewrite.key);
+        plan.setKey(Settings::switchOf(rewrite.enabled).key);
         for (const ModulePtr& module : project.modules()) {
             progress.advance(0);
             if (request.settings.*rewrite.enabled && module->file.stem() != shortcutsName)

@@ -119,6 +119,10 @@ const std::vector<Settings::Switch> Settings::switches = {
     {"bundle_entity_vars_strategy", &Settings::aggressive, "normal", "aggressive",
      "Sums by different keys too"}};
 
+const Settings::Switch& Settings::switchOf(Setting setting) {
+    return *std::ranges::find(switches, setting, &Switch::setting);
+}
+
 void Settings::enable(std::string_view key) {
     const auto named = [&](const Switch& one) { return key == "all" || key == one.key; };
     if (std::none_of(switches.begin(), switches.end(), named))

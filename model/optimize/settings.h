@@ -28,7 +28,10 @@ struct Settings {
         std::string_view effect;
     };
     static const std::vector<Switch> switches;
+    static const Switch& switchOf(bool Settings::* setting);
 };
+
+using Setting = bool Settings::*;
 
 /// From the optimizations.yaml in these folders' trees or above them, up to the repository's root; the
 /// defaults if there is none. Throws Failure, naming the place, for an unknown key or value or a second such

@@ -55,7 +55,8 @@ Edits::Edits(const std::map<Path, std::string>& oldTexts, const std::vector<Kept
             pieces->notes_.push_back(
                 {nameOf(piece.toObject()["path"]), piece.toObject()["line"].toInteger()});
     }
-    mayShowSetOrder = answer["may_show_set_order"].toBool();
+    if (answer["risk_of_set_order"] == "remote") riskOfSetOrder = Risk::Remote;
+    if (answer["risk_of_set_order"] == "direct") riskOfSetOrder = Risk::Direct;
     for (const auto& path : answer["unreadable"].toArray()) written.notes_.push_back({nameOf(path), 1});
 }
 

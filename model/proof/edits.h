@@ -19,6 +19,8 @@ public:
     public:
         [[nodiscard]] bool allRan() const { return std::ranges::all_of(notes_, &EditNote::ran); }
 
+        [[nodiscard]] auto countRan() const { return std::ranges::count_if(notes_, &EditNote::ran); }
+
         /// With these variables a take notes which pieces run.
         [[nodiscard]] Environment settings() const;
         void add(const Take& take);
@@ -30,7 +32,10 @@ public:
     };
 
     Pieces written, deleted;
-    bool mayShowSetOrder = false;  // in a way that the old source does not
+
+    /// That the edits make an output follow the order of a set. See stagescope_set_orders.py.
+    enum class Risk { None, Remote, Direct };
+    Risk riskOfSetOrder = Risk::None;
 
     /// `accepted` are files, or places such as job.py:7, that need not have run.
     [[nodiscard]] std::vector<EditNote> notes(const std::vector<std::string>& accepted) const;

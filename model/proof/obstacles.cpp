@@ -36,7 +36,7 @@ void addFirm(const KeptCommand& command, const std::set<Path>& made, const Permi
     if (!consumed.empty())
         sentences.push_back(
             fmt::format("{} consumed its inputs, so it cannot be started afresh: it read and then moved, "
-                        "deleted or emptied {}.",
+                        "deleted or emptied {}. To run it again, put back what it read.",
                         subject, listed(consumed, 3)));
     const std::vector<std::string>& writes = command.footprint.connections.serverWrites;
     if (!writes.empty() && !permissions.isInPlace)

@@ -24,6 +24,8 @@ namespace fs = std::filesystem;
 
 /// With the usual one, these leave a set of two texts one chance in a thousand to keep its order throughout.
 constexpr std::size_t furtherHashSeeds = 9;
+constexpr std::size_t mostStartsWithSeeds = 3;
+constexpr std::chrono::seconds timeForRemoteRisk{20};
 
 /// An attempt that left no figures is no run.
 bool holdsRun(const Path& folder) {
@@ -97,7 +99,7 @@ public:
             edits_->deleted.add(rehearser_.run(start_.with(oldTexts_), edits_->deleted.settings(), false));
         }
         if (!findings_.anyDiffers() && !edits_->written.allRan()) compareEdited(old, start_, {});
-        if (edits_->mayShowSetOrder) compareWithOtherHashSeeds(old);
+        compareWithOtherHashSeeds(old, start_, Trial::OfSameOutputs);
         if (!findings_.anyDiffers() && dependsOnHiddenFiles) compareSecondExecutions();
         repeat([&](const Take& take) {
             findings_.addDoubts(old.comparedWith(take, request_.leniency), "in a repeat");
@@ -146,6 +148,7 @@ private:
                 fmt::format("the new source failed {}", when.empty() ? "in its second rehearsal" : when));
             return say_("It " + edited.failure + ".");
         }
+        const auto ranBefore = edits_->written.countRan();
         edits_->written.add(edited);
         std::vector<ComparedOutput> outputs = old.comparedWith(edited, request_.leniency);
         for (ComparedOutput& output : outputs) {
@@ -154,6 +157,8 @@ private:
         }
         if (trial == Trial::OverResults) setAsideWhatIsAlreadyRight(outputs);
         trial == Trial::OfMoreOutputs ? findings_.add(outputs, when) : findings_.addDoubts(outputs, when);
+        const bool ranMore = trial == Trial::OfMoreOutputs || edits_->written.countRan() > ranBefore;
+        if (ranMore && !when.empty() && !start.hashSeed) compareWithOtherHashSeeds(old, start, trial);
     }
 
     /// A cache that knows of the edit is filled again, and a result that is right may be left as it is.
@@ -185,7 +190,8 @@ private:
 
     void compareWithUpdatesUndone(const Take& usual) {
         UpdatedFiles updated(usual, start_, request_.leniency.ignored);
-        const auto compareWith = [&](std::string_view variation, const std::string& when) {
+        const auto compareWith = [&](std::string_view variation, const std::string& when,
+                                     bool onlyIfUndone = false) {
             std::optional<Start> varied = updated.varied(variation, oldTexts_);
             if (!varied) return false;
             Start& start = *varied;
@@ -194,6 +200,7 @@ private:
             say_(fmt::format("Rehearsing the old source {}.", when));
             OldSource old(rehearser_, start.with(oldTexts_), say_);
             if (!old.take().failure.empty()) return false;
+            if (onlyIfUndone && !updated.endAsUsual(old.take())) return false;
             updated.add(old.take());
             compareEdited(old, start, when, Trial::OnMadeUpData);
             return true;
@@ -206,22 +213,31 @@ private:
                                    "values of other lines", "values of other lines, in the first column"})
             compareWith(values, "with the values that its code names in the files that it updates");
         compareWith("gaps", "with gaps in the files that it updates");
+        // Other jobs may rightly rely on rows that are distinct and in order.
+        compareWith("rows twice", "with each row twice in the files that it updates", true);
+        compareWith("rows backwards", "with the rows in another order in the files that it updates", true);
         if (!compareWith({}, "without the files that it updates"))
             compareWith("no rows", "with no rows in the files that it updates");
         findings_.addRows(updated.neverChanged());
     }
 
-    void compareWithOtherHashSeeds(OldSource& old) {
+    void compareWithOtherHashSeeds(OldSource& old, const Start& usual, Trial trial) {
+        if (edits_->riskOfSetOrder == Edits::Risk::None) return;
+        // The usual start always has its turn.
+        if (&usual != &start_ && ++otherStartsWithSeeds_ >= mostStartsWithSeeds) return;
+        const auto deadline = std::chrono::steady_clock::now() + timeForRemoteRisk;
         for (std::size_t tried = 0; tried < furtherHashSeeds && findings_.allPass(); ++tried) {
+            if (edits_->riskOfSetOrder == Edits::Risk::Remote && std::chrono::steady_clock::now() > deadline)
+                return;
             say_(fmt::format("Rehearsing the new source with sets in another order, {} of {}.", tried + 1,
                              furtherHashSeeds));
-            const Start start = start_.withNewHashSeed();
+            const Start start = usual.withNewHashSeed();
             const Take edited = rehearser_.run(start);
             Findings ofSeed({});
             if (edited.failure.empty()) ofSeed.add(old.comparedWith(edited, request_.leniency));
             // The old source may follow that order too.
             if (!edited.failure.empty() || !ofSeed.allPass())
-                compareFrom(start, "with sets in another order", Trial::OfSameOutputs);
+                compareFrom(start, "with sets in another order", trial);
         }
     }
 
@@ -284,6 +300,7 @@ private:
     std::optional<Edits> edits_;
     Findings findings_;
     std::vector<std::string> gaps_;
+    std::size_t otherStartsWithSeeds_ = 0;
     std::set<Path> leftAlone_;  // the recording's results that only the old source writes again
 };
 
@@ -292,9 +309,10 @@ private:
 ExecutionCount executionsOf(const ProofRequest& request, const std::vector<KeptCommand>& commands) {
     const std::size_t repeats = repeatsOf(request, commands);
     if (request.permissions.isInPlace) return {1 + repeats, 2 + repeats};
-    constexpr std::size_t starts = 4 + UpdatedFiles::mostTrials + furtherHashSeeds;
+    constexpr std::size_t seeds = mostStartsWithSeeds * furtherHashSeeds;
+    constexpr std::size_t starts = 4 + UpdatedFiles::mostTrials + seeds;
     constexpr std::size_t takesOfEach = 4;  // three of the old source, and the new
-    return {2 + repeats, 2 + starts * takesOfEach + SkippedWork::mostTrials + furtherHashSeeds + repeats};
+    return {2 + repeats, 2 + starts * takesOfEach + seeds + SkippedWork::mostTrials + repeats};
 }
 
 ProofNotes prove(const ProofRequest& request, const Run& baseline, const Say& say) {

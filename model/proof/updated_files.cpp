@@ -87,6 +87,15 @@ void UpdatedFiles::add(const Take& take) {
     }
 }
 
+bool UpdatedFiles::endAsUsual(const Take& take) const {
+    return std::ranges::any_of(take.outputs(), [&](const SeenOutput& output) {
+        return std::ranges::any_of(files_, [&](const File& file) {
+            return file.output.path == output.path && !file.isHidden &&
+                   file.output.note.digest() == output.note.digest();
+        });
+    });
+}
+
 std::vector<OutputComparison> UpdatedFiles::neverChanged() const {
     std::vector<OutputComparison> rows;
     for (const File& file : files_) {

@@ -8,7 +8,7 @@ namespace stagescope {
 
 class UpdatedFiles {
 public:
-    static constexpr int mostTrials = 10;
+    static constexpr int mostTrials = 12;
 
     /// `usual` is the old source's take from `start`.
     UpdatedFiles(const Take& usual, const Start& start, const Ignored& ignored);
@@ -22,6 +22,9 @@ public:
 
     /// Takes the old source's take from the latest of those.
     void add(const Take& take);
+
+    /// Whether the take leaves one of them as the usual one does, and so has undone the variation.
+    [[nodiscard]] bool endAsUsual(const Take& take) const;
 
     /// Those that the old source left as it found them, from every start.
     [[nodiscard]] std::vector<OutputComparison> neverChanged() const;

@@ -47,6 +47,16 @@ std::string importedName(const Module& module, const Node& expression) {
     return names.size() == 1 ? *names.begin() : "";
 }
 
+std::string nameOfImport(const Module& module, std::string_view library) {
+    for (const Node* statement : module.syntax->module().children) {
+        for (const Node* alias : statement->is("Import") ? statement->children : Nodes()) {
+            if ((*alias)["name"] == library)
+                return (*alias)[(*alias)["asname"].empty() ? Attribute("name") : Attribute("asname")];
+        }
+    }
+    return {};
+}
+
 bool namesDaf(const Module& module, const Node& expression) {
     return importedName(module, expression) == "daffodil.daf.Daf";
 }

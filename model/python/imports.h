@@ -12,6 +12,9 @@ std::string originOf(const Node& statement);
 /// relative import starts with its dots. Empty unless the name is bound by one import and nothing else.
 std::string importedName(const Module& module, const Node& expression);
 
+/// The module's name for a library, such as "pd"; empty unless it is imported at the top level.
+std::string nameOfImport(const Module& module, std::string_view library);
+
 /// Whether the expression is Daffodil's class.
 bool namesDaf(const Module& module, const Node& expression);
 

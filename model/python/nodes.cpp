@@ -145,4 +145,24 @@ Nodes bodyOf(const Node& function) {
     return body;
 }
 
+const Node& onlyReturnOf(const Node& function) {
+    const Nodes body = bodyOf(function);
+    return body.size() == 1 && body.front()->is("Return") ? body.front()->child("value") : noNode();
+}
+
+const Node& functionAround(const Node& node) {
+    for (const Node* outer = node.parent; outer; outer = outer->parent) {
+        if (outer->isFunction()) return *outer;
+    }
+    return noNode();
+}
+
+const std::string& lastNameOf(const Node& expression) {
+    return expression[expression.is("Name") ? Attribute("id") : Attribute("attr")];
+}
+
+std::size_t startOfLastName(const Node& expression) {
+    return expression.end - lastNameOf(expression).size();
+}
+
 }  // namespace stagescope::python

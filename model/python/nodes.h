@@ -33,6 +33,18 @@ Nodes loopsAround(const Node& node);
 /// Its statements, without a docstring.
 Nodes bodyOf(const Node& function);
 
+/// What the function returns, if that is all that it does; otherwise a node of no kind.
+const Node& onlyReturnOf(const Node& function);
+
+/// The `def` around the node; a node of no kind outside any.
+const Node& functionAround(const Node& node);
+
+/// The last name in `a.b.name`, or the name itself.
+const std::string& lastNameOf(const Node& expression);
+
+/// The place of that name in the source.
+std::size_t startOfLastName(const Node& expression);
+
 /// The scope in which the node is evaluated.
 const Node& scopeOf(const Node& node);
 

@@ -48,9 +48,10 @@ Answers askPython(const std::vector<Source>& sources, const std::string& interpr
             "cannot be parsed; Python said: " + complaint.mid(complaint.lastIndexOf('\n') + 1).toStdString()};
 }
 
-SyntaxPtr treeOf(const QJsonObject& answer, std::string source) {
+SyntaxPtr treeOf(const QJsonObject& answer, std::string source, const std::string& interpreter) {
     auto syntax = std::make_shared<Syntax>();
     syntax->source = std::move(source);
+    syntax->interpreter = interpreter;
     syntax->isUtf8 = answer["utf8"].toBool();
     syntax->decoded = answer["decoded"].toString().toStdString();
     for (const auto& comment : answer["comments"].toArray()) {
@@ -149,12 +150,12 @@ std::vector<Parsed> parseAll(std::vector<Source> sources, const std::string& int
     // A version manager's python3.12 can be on the PATH and yet refuse to run.
     if (answers.lines.isEmpty() && !sources.empty() && interpreter != "python3" &&
         !std::getenv("STAGESCOPE_PYTHON"))
-        answers = askPython(sources, "python3");
+        return parseAll(std::move(sources), "python3");
     std::vector<Parsed> results;
     for (Source& source : sources) {
         const QJsonObject answer = QJsonDocument::fromJson(answers.lines.value(std::ssize(results))).object();
         if (answer.contains("nodes")) {
-            results.push_back({treeOf(answer, std::move(source.text))});
+            results.push_back({treeOf(answer, std::move(source.text), interpreter)});
         } else if (answer.contains("error")) {
             const QString cause = QString("is not valid Python %1: %2")
                                       .arg(answer["version"].toString(), answer["error"].toString());

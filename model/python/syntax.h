@@ -43,6 +43,7 @@ struct Node {
 
 struct Syntax {
     std::string source;
+    std::string interpreter;  // that parsed it
     std::deque<Node> nodes;
     std::map<int, std::string> comments;  // by line
     bool isUtf8 = true;                   // if not, only the nodes' lines are right

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "model/base/text.h"
-#include "model/import/dftracer/call_tables.h"
-#include "model/import/dftracer/figures.h"
+#include "model/io/call_tables.h"
+#include "model/io/figures.h"
 #include "model/queries/run_views.h"
 #include "model/queries/views.h"
 #include "model/run/columns.h"
@@ -34,7 +34,7 @@ struct Choice {
 };
 
 const Topic* const calls = &topics::tableCalls;
-const Topic* const io = &topics::io;
+const Topic* const traced = &topics::io;
 const Topic* const stacks = &topics::stacks;
 
 const Topic* const recorded = &topics::recordings;
@@ -52,10 +52,10 @@ bool hasOtherPeakInAll(const Table& table, RowIndex row) {
 }
 
 const std::vector<Choice> headlineChoices = {
-    {.column = "elapsed_seconds", .page = "timeline", .needs = io},
-    {.column = "elapsed_seconds", .page = "timeline", .needs = recorded, .givesWayTo = io},
+    {.column = "elapsed_seconds", .page = "timeline", .needs = traced},
+    {.column = "elapsed_seconds", .page = "timeline", .needs = recorded, .givesWayTo = traced},
     {.column = "elapsed_seconds", .page = "processes"},
-    {.column = "seconds", .page = "processes", .givesWayTo = io, .isRepeatedByForks = true},
+    {.column = "seconds", .page = "processes", .givesWayTo = traced, .isRepeatedByForks = true},
     {.column = "cpu_seconds", .page = "flame", .needs = recorded},
     {.column = "queued_seconds", .page = "timeline", .needs = recorded, .isNews = wasQueued},
     {.column = "peak_bytes", .page = "memory", .needs = recorded},
@@ -64,19 +64,19 @@ const std::vector<Choice> headlineChoices = {
     {.column = "stack_bytes", .page = "functions", .needs = stacks},
     {.column = "samples", .page = "functions", .needs = stacks},
     {.column = "daf_seconds", .page = "methods", .needs = calls, .isRepeatedByForks = true},
-    {.column = "import_seconds", .page = "libraries", .needs = recorded, .givesWayTo = io},
-    {.column = "daf_share", .page = "processes", .givesWayTo = io, .isOnlyForProfiles = true},
+    {.column = "import_seconds", .page = "libraries", .needs = recorded, .givesWayTo = traced},
+    {.column = "daf_share", .page = "processes", .givesWayTo = traced, .isOnlyForProfiles = true},
     {.column = "calls", .page = "sites", .needs = calls, .isRepeatedByForks = true},
-    {.column = "tables", .page = "tables", .needs = calls, .givesWayTo = io, .isRepeatedByForks = true},
-    {.column = "io_seconds", .page = "io-calls", .needs = io},
-    {.column = "stages", .page = "compare", .givesWayTo = io},
+    {.column = "tables", .page = "tables", .needs = calls, .givesWayTo = traced, .isRepeatedByForks = true},
+    {.column = "io_seconds", .page = "io-calls", .needs = traced},
+    {.column = "stages", .page = "compare", .givesWayTo = traced},
     {.column = "processes", .page = "processes"},
-    {.column = "hosts", .page = "processes", .needs = io, .givesWayTo = recorded},
-    {.column = "files", .page = "io-files", .needs = io, .givesWayTo = recorded},
-    {.column = "bytes_read", .page = "io-sizes", .needs = io},
-    {.column = "bytes_written", .page = "io-sizes", .needs = io},
-    {.column = "bandwidth", .page = "timeline", .needs = io, .givesWayTo = recorded},
-    {.column = "metadata_share", .page = "io-calls", .needs = io, .givesWayTo = recorded}};
+    {.column = "hosts", .page = "processes", .needs = traced, .givesWayTo = recorded},
+    {.column = "files", .page = "io-files", .needs = traced, .givesWayTo = recorded},
+    {.column = "bytes_read", .page = "io-sizes", .needs = traced},
+    {.column = "bytes_written", .page = "io-sizes", .needs = traced},
+    {.column = "bandwidth", .page = "timeline", .needs = traced, .givesWayTo = recorded},
+    {.column = "metadata_share", .page = "io-calls", .needs = traced, .givesWayTo = recorded}};
 
 const std::vector<Choice> stageChoices = {
     {"elapsed_seconds"},
@@ -93,8 +93,8 @@ const std::vector<Choice> stageChoices = {
     {"io_seconds"},
     {.column = "bytes_read", .givesWayTo = recorded},
     {.column = "bytes_written", .givesWayTo = recorded},
-    {.column = "daf_share", .givesWayTo = io, .isOnlyForProfiles = true},
-    {.column = "calls", .givesWayTo = io, .isOnlyForProfiles = true}};
+    {.column = "daf_share", .givesWayTo = traced, .isOnlyForProfiles = true},
+    {.column = "calls", .givesWayTo = traced, .isOnlyForProfiles = true}};
 
 std::vector<Metric> partsOfProcessTime(const Run& run) {
     std::vector<Metric> parts = run.metrics;
@@ -121,7 +121,7 @@ Table librariesByWork(const Scope& scope) {
 }
 
 Table usersFiles(const Scope& scope) {
-    return dftracer::usersFilesTable(dftracer::tracesOf(scope));
+    return io::usersFilesTable(io::tracesOf(scope));
 }
 
 /// A sum leaves out the stages in which it was not measured.
@@ -143,7 +143,7 @@ std::vector<Headline> headlinesOf(const Scope& scope) {
         const Column& column = totals.columns()[totals.column(choice.column)];
         const Cell& cell = totals.at(0, choice.column);
         // Samples alone never say how long a process ran.
-        if (isAbsent(cell) && !choice.needs && !scope.run->has(*calls) && !scope.run->has(*io)) continue;
+        if (isAbsent(cell) && !choice.needs && !scope.run->has(*calls) && !scope.run->has(*traced)) continue;
         headlines.push_back(
             {column,
              std::string(isAbsent(cell) ? "" : boundOf(scope, choice, column)) + formatCell(cell, column),
@@ -231,17 +231,17 @@ const std::vector<TopList>& topLists() {
          "Top functions",
          "functions",
          {"function", "self_seconds", "self_bytes", "self_samples"},
-         {calls, io, recorded}},
+         {calls, traced, recorded}},
         {"topMethods", "Top methods", "methods", {"method", "calls", "seconds"}, {recorded}},
         {"topSites", "Top call sites", "sites", {"site", "method", "seconds"}},
         {"topLibraries",
          "Libraries (sampled)",
          "libraries",
          {"library", "import_seconds", "working_seconds"},
-         {io},
+         {traced},
          recorded,
          librariesByWork},
-        {"topTables", "Top creation lines", "tables", {"created_at", "how", "seconds"}, {io, stacks}},
+        {"topTables", "Top creation lines", "tables", {"created_at", "how", "seconds"}, {traced, stacks}},
         {"topIoCalls", "Top traced calls", "io-calls", {"name", "calls", "self_seconds", "bytes"}, {calls}},
         {"topFiles", "Top files", "io-files", {"file", "seconds", "bytes"}, {}, nullptr, usersFiles}};
     return lists;
@@ -287,9 +287,9 @@ std::string summaryLine(const Scope& scope) {
             counted(isWhole ? countProcesses(scope) : countProcesses(Scope::of(scope.run)), "process")};
     if (const tally::TableCalls& made = tally::tableCallsOf(scope); !made.stages.empty())
         parts.push_back((scope.has(Caveat::UpperBound) ? "at most " : "") + counted(made.calls(), "call"));
-    const dftracer::Traces& traces = dftracer::tracesOf(scope);
+    const io::Traces& traces = io::tracesOf(scope);
     std::int64_t traced = 0;
-    traces.forEachHistogram([&](const dftracer::StagedTrace&, const dftracer::Histograms& histograms) {
+    traces.forEachHistogram([&](const io::StagedTrace&, const io::Histograms& histograms) {
         for (const std::int64_t inBand : histograms.durations) traced += inBand;
     });
     if (!traces.slices.empty()) parts.push_back(counted(traced, "traced call"));

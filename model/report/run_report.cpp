@@ -6,8 +6,8 @@
 #include "model/compare/stages.h"
 #include "model/document/render.h"
 #include "model/import/daffodil/report.h"
-#include "model/import/dftracer/figures.h"
-#include "model/import/dftracer/process_tables.h"
+#include "model/io/figures.h"
+#include "model/io/process_tables.h"
 #include "model/report/top_rows.h"
 #include "model/run/tally/table_calls.h"
 #include "model/table/units.h"
@@ -47,7 +47,7 @@ void addViews(Document& document, const Scope& scope, const Topic& topic, std::s
 }
 
 void addIo(Document& document, const Scope& scope, std::size_t top) {
-    const dftracer::Traces& traces = dftracer::tracesOf(scope);
+    const io::Traces& traces = io::tracesOf(scope);
     document.addHeading(1, "I/O");
     document.addTable(
         withColumns(totalsTable(traces), {"elapsed_seconds", "processes", "hosts", "files", "bytes_read",

@@ -58,22 +58,19 @@ def adapt_uvloop(module: ModuleType) -> None:
     """The first thing that Python sees of its waking is a future that schedules its task."""
     if loop := vars(module).get("Loop"):
         loop.run_forever = _native.with_hooks(loop.run_forever, _native.begin_native_loop, None)
+        loop.run_forever = _native.with_hooks(loop.run_forever, _turns.prepare_uvloop, None)
         loop.call_soon = _native.with_hooks(loop.call_soon, _native.hook_after_wait(list_tasks, True), None)
 
 
 def adapt_threads(module: ModuleType) -> None:
-    """A thread of a pool works for the line and the task that gave it the work, as `to_thread` does."""
     item = module._WorkItem
 
     def note_client(_result: None, work: object, *_: object) -> None:
         vars(work)["_stagescope_client"] = _native.own_line(), _turns.current_block()
 
-    def work_for(line: int | None = None, block: _turns.TaskBlock | None = None) -> None:
-        _native.work_for_line(line)
-        if _turns.block_of_task:
-            _native.give_turn(_turns.open_number(block))
-
     item.__init__ = _native.with_hooks(item.__init__, None, note_client)
     item.run = _native.with_hooks(
-        item.run, lambda work, *_: work_for(*vars(work).get("_stagescope_client", ())), lambda *_: work_for()
+        item.run,
+        lambda work, *_: _turns.work_for(*vars(work).get("_stagescope_client", ())),
+        lambda *_: _turns.work_for(),
     )

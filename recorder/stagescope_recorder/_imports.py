@@ -35,6 +35,7 @@ ADAPTERS: dict[str, Callable[[ModuleType], None]] = {
     "asyncio.selector_events": _asyncio.adapt,
     "uvloop": _asyncio.adapt_uvloop,
     "trio._core._io_epoll": _trio.adapt,
+    "trio._core._thread_cache": _trio.adapt_threads,
     "._multiarray_umath": lambda module: _native.watch_numpy(vars(module).get("_ARRAY_API")),
     "concurrent.futures.thread": _asyncio.adapt_threads,
     "multiprocessing.process": _pools.adapt,

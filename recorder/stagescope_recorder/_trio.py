@@ -40,3 +40,19 @@ def adapt(module: ModuleType) -> None:
     if manager and hasattr(manager, "process_events"):
         hook = _native.hook_after_wait(list_tasks, False)
         manager.process_events = _native.with_hooks(manager.process_events, hook, None)
+
+
+def adapt_threads(module: ModuleType) -> None:
+    cache, worker = vars(module).get("ThreadCache"), vars(module).get("WorkerThread")
+    if not cache or not worker or not hasattr(worker, "_handle_job"):
+        return
+    clients: dict[int, tuple[int | None, _turns.TaskBlock | None]] = {}  # by the id of a job's function
+
+    def note_client(_cache: object, function: object = None, *_: object) -> None:
+        clients[id(function)] = _native.own_line(), _turns.current_block()
+
+    def begin_job(thread: object) -> None:
+        _turns.work_for(*clients.pop(id(getattr(thread, "_job", [None])[0]), ()))
+
+    cache.start_thread_soon = _native.with_hooks(cache.start_thread_soon, note_client, None)
+    worker._handle_job = _native.with_hooks(worker._handle_job, begin_job, lambda *_: _turns.work_for())

@@ -21,7 +21,7 @@ class TaskBlock:
         self.number = 0  # while it is not open
 
 
-block_of_task: ContextVar[TaskBlock | None] | None = None  # until a task opens one
+block_of_task: ContextVar[TaskBlock | None] | None = None  # until turns are followed
 _followed: set[Callable[[], None]] = set()
 
 
@@ -103,16 +103,33 @@ def is_in_task() -> bool:
     return _follower() is not None
 
 
-def enter_block(destination: tuple[str, bytes, str]) -> TaskBlock:
+def _follow(follower: Callable[[], None] | None) -> ContextVar[TaskBlock | None]:
     global block_of_task
     block_of_task = block_of_task or sys.modules["contextvars"].ContextVar("stagescope_recorder.block")
-    follow = _follower()
-    if follow and (follow not in _followed or follow is _follow_trio):
-        _followed.add(follow)
-        follow()
+    if follower and (follower not in _followed or follower is _follow_trio):
+        _followed.add(follower)
+        follower()
+    return block_of_task
+
+
+def prepare_uvloop(*_: object) -> None:
+    """Once a block opens it is too late for the callbacks that are in line already."""
+    if "stage" in vars(sys.modules["stagescope_recorder"]):
+        _follow(_follow_uvloop)
+
+
+def work_for(line: int | None = None, block: TaskBlock | None = None) -> None:
+    """A thread of a pool works for the line and the task that gave it the work."""
+    _native.work_for_line(line)
+    if block_of_task:
+        _native.give_turn(open_number(block))
+
+
+def enter_block(destination: tuple[str, bytes, str]) -> TaskBlock:
+    variable = _follow(_follower())
     block = TaskBlock(current_block())
     block.number = _native.enter_block(destination, open_number(block.around))
-    block_of_task.set(block)
+    variable.set(block)
     return block
 
 

@@ -1,7 +1,7 @@
 """Lists the pieces of code that an edit changed, each of which must run for a proof. Runs in the user's Python.
 
 Reads {"files": [{"path", "old", "new"}], "unedited": [paths]} and prints {"pieces": [...], "deleted": [...], "unreadable": [paths],
-"may_show_set_order"}, with bytes spelled as Latin-1. The deleted pieces are those that must run in the old source. A piece is the smallest unit that can be skipped by itself. It has these members:
+"risk_of_set_order"}, with bytes spelled as Latin-1. The deleted pieces are those that must run in the old source. A piece is the smallest unit that can be skipped by itself. It has these members:
 
     path, line      where it is, for the user
     span            its first line and column, and its last; it ran if an instruction from there did
@@ -364,7 +364,7 @@ def read_all(paths: list[str]) -> dict[str, bytes]:
 def main() -> None:
     # These build on this module.
     from stagescope_lost_names import uses_of_lost_names
-    from stagescope_set_orders import may_show_order
+    from stagescope_set_orders import risk_of_order
 
     warnings.simplefilter("ignore")
     sys.setrecursionlimit(10_000)  # each elif is a level deeper
@@ -380,5 +380,5 @@ def main() -> None:
     with suppress(SyntaxError):  # a file that has one was named as unreadable, or could not have run
         unedited = read_all(request["unedited"])
         answer["pieces"] += uses_of_lost_names(request["files"], unedited)
-        answer["may_show_set_order"] = may_show_order(request["files"], unedited.values())
+        answer["risk_of_set_order"] = risk_of_order(request["files"], unedited.values())
     json.dump(answer, sys.stdout)

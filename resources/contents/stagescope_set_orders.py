@@ -6,7 +6,7 @@ import ast
 from collections import Counter
 from collections.abc import Iterable
 
-from stagescope_edits import Node
+from stagescope_edits import FUNCTIONS, Node
 
 SET_OPERATORS = (ast.Sub, ast.BitAnd, ast.BitOr, ast.BitXor)
 BLIND_FUNCTIONS = {"len", "sorted", "bool", "isin", "isinstance", "issubset", "issuperset", "isdisjoint"}
@@ -32,7 +32,7 @@ class Sets:
         nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
         self._parents = {child: node for node in nodes for child in ast.iter_child_nodes(node)}
         self.sorts = sum(isinstance(node, ast.Call) and "sort" in last_name_of(node) for node in nodes)
-        self.escapes: Counter[str] = Counter()  # the uses that can see an order
+        self.escapes: Counter[tuple[type, str, str]] = Counter()  # the uses that can see an order
 
         reads: dict[str, list[Node]] = {}
         for node in nodes:
@@ -46,7 +46,12 @@ class Sets:
             if getattr(user, "value", None) is value and all(map(last_name_of, targets)):
                 waiting += [read for target in targets for read in reads.pop(last_name_of(target), ())]
             elif not self._is_blind(user, value):
-                self.escapes[ast.dump(value if isinstance(user, ast.For) else user)] += 1
+                self.escapes[type(user), last_name_of(user), ast.dump(value)] += 1
+                if isinstance(user, ast.Return):
+                    waiting += reads.pop(self._function_around(user), ())
+
+    def _function_around(self, node: Node) -> str:
+        return str(node.name) if isinstance(node, FUNCTIONS) else self._function_around(self._parents[node])
 
     def _whole_value(self, node: Node) -> Node:
         """`set(a) - b` for the name `set`."""
@@ -64,9 +69,12 @@ class Sets:
         return is_tested or isinstance(user, (ast.Compare, ast.UnaryOp))
 
 
-def may_show_order(files: list[dict[str, str]], unedited: Iterable[bytes]) -> bool:
-    others = [source for source in unedited if b"set" in source or b"{" in source]
+def risk_of_order(files: list[dict[str, str]], unedited: Iterable[bytes]) -> str:
+    """It is "direct" if the edit itself shows an order, and "remote" if a set may reach it from other code."""
+    others = list(unedited)
     old, new = (
         Sets([*((file[side] or "").encode("latin-1") for file in files), *others]) for side in ("old", "new")
     )
-    return bool(new.escapes) and (bool(new.escapes - old.escapes) or new.sorts < old.sorts)
+    if not new.escapes:
+        return "none"
+    return "direct" if new.escapes - old.escapes or new.sorts < old.sorts else "remote"

@@ -170,6 +170,7 @@ def test_no_command_writes_its_result_over_source(tmp_path, command):
     [
         "_run (runpy.py:8);<module> (job.py:9);clean (steps/tidy.py:2);apply (pandas/core/frame.py:70) 5",
         "runpy.py:_run:8;job.py:<module>:9;tidy.py:clean:2;frame.py:DataFrame.apply:70 5",
+        "<module> (certifi/core.py:16) 1\n<module> (job.py:9);clean (steps/tidy.py:2);apply (pandas/core/frame.py:70) 5",
     ],
 )
 def test_short_paths_are_told_apart_by_what_lies_with_the_script(tmp_path, stack):
@@ -177,5 +178,9 @@ def test_short_paths_are_told_apart_by_what_lies_with_the_script(tmp_path, stack
     assert "script is not found" in stagescope("show", "lines", stacks, cwd=tmp_path).stderr
     for file in ("job.py", "steps/tidy.py", "env/pyvenv.cfg", "env/pandas/core/frame.py"):
         write(tmp_path / file, "")
-    found = {row["function"]: row["self_samples"] for row in rows("show", "lines", stacks)}
+    found = {
+        row["function"]: row["self_samples"]
+        for row in rows("show", "lines", stacks)
+        if "certifi" not in row["site"]
+    }
     assert found == {"clean": 5, "<module>": 0}

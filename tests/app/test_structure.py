@@ -33,7 +33,7 @@ def linked_layers():
         name: re.findall(r"stagescope_(\w+)", links)
         for name, links in re.findall(r"add_layer\((\w+) (.*)\)", cmake)
     }
-    direct |= {name: ["run"] for name in IMPORTERS}
+    direct |= {name: ["run"] for name in IMPORTERS} | {"dftracer": ["io"]}
     direct |= {"views": list(direct), "app": ["views"]}
 
     def reach(layer):
@@ -54,7 +54,7 @@ def test_a_layer_includes_only_what_it_links():
     assert strays == []
 
 
-def test_what_shows_or_judges_a_run_knows_no_importer_but_that_of_traces():
+def test_what_shows_or_judges_a_run_knows_no_importer():
     users = ("model/queries", "model/advice", "model/compare", "views", "app/window")
     included = {
         header
@@ -62,8 +62,7 @@ def test_what_shows_or_judges_a_run_knows_no_importer_but_that_of_traces():
         if str(file.relative_to(ROOT)).startswith(users)
         for header in re.findall(r'#include "model/import/(\w+/.*)"', file.read_text())
     }
-    of_traces = ("call_tables", "events", "figures", "process_tables", "timeline", "traces")
-    assert included == {f"dftracer/{name}.h" for name in of_traces}
+    assert included == set()
 
 
 def test_no_folder_is_a_heap():

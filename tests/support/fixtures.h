@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/import/dftracer/figures.h"
+#include "model/io/figures.h"
 #include "model/run/scope.h"
 #include "model/run/tally/table_calls.h"
 

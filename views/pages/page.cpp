@@ -71,7 +71,7 @@ TablePanel* Page::makeLinkTable(const QString& name, const QString& title) {
     return table;
 }
 
-QPushButton* Page::makeEventsButton(const std::function<dftracer::Focus(const std::string&)>& focusOf) {
+QPushButton* Page::makeEventsButton(const std::function<io::Focus(const std::string&)>& focusOf) {
     auto* button = new QPushButton("Show events");
     button->setObjectName("showEvents");
     button->setToolTip("The raw events behind the selected row (Ctrl+D)");

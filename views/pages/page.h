@@ -3,7 +3,7 @@
 
 #include <QWidget>
 
-#include "model/import/dftracer/traces.h"
+#include "model/io/traces.h"
 #include "model/run/tally/table_calls.h"
 #include "views/pages/page_list.h"
 #include "views/plot/plot_panel.h"
@@ -54,7 +54,7 @@ protected:
     /// A table whose rows lead to other pages.
     TablePanel* makeLinkTable(const QString& name, const QString& title);
     /// A button that leads from the main table's current row to its events.
-    QPushButton* makeEventsButton(const std::function<dftracer::Focus(const std::string& key)>& focusOf);
+    QPushButton* makeEventsButton(const std::function<io::Focus(const std::string& key)>& focusOf);
     PlotPanel* makePlot(const QString& name, const QString& title, const PlotStyle& style);
 
     /// Marks the panes that describe the main table's current row.

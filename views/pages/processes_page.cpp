@@ -24,8 +24,7 @@ ProcessesPage::ProcessesPage(Session& session, const PageKind& kind)
         connect(button, &QPushButton::clicked, this, [this, ticked] { tickShown(ticked); });
         mainTable()->addControl(button);
     }
-    QPushButton* events =
-        makeEventsButton([](const std::string& key) { return dftracer::Focus{.process = key}; });
+    QPushButton* events = makeEventsButton([](const std::string& key) { return io::Focus{.process = key}; });
     mainTable()->addControl(events);
     connect(&session, &Session::scopeChanged, this, [events, &session] {
         events->setVisible(session.scope() && session.scope()->run->has(topics::io));

@@ -1,6 +1,6 @@
 #include "views/table/events_model.h"
 
-#include "model/import/dftracer/figures.h"
+#include "model/io/figures.h"
 #include "model/table/units.h"
 #include "views/table/table_model.h"
 #include "views/widgets/plain_text.h"
@@ -15,7 +15,7 @@ constexpr std::size_t mostRows = 50'000'000;  // Qt adds up row heights in an in
 
 }  // namespace
 
-void EventsModel::setEvents(ScopePtr scope, std::vector<dftracer::EventPlace> places) {
+void EventsModel::setEvents(ScopePtr scope, std::vector<io::EventPlace> places) {
     beginResetModel();
     job_.cancel();
     scope_ = std::move(scope);
@@ -26,9 +26,7 @@ void EventsModel::setEvents(ScopePtr scope, std::vector<dftracer::EventPlace> pl
 }
 
 std::function<Table()> EventsModel::fieldsOf(int row) const {
-    return [scope = scope_, place = places_[row]] {
-        return dftracer::eventFields(dftracer::tracesOf(*scope), place);
-    };
+    return [scope = scope_, place = places_[row]] { return io::eventFields(io::tracesOf(*scope), place); };
 }
 
 std::function<Table()> EventsModel::wholeTable() const {
@@ -42,7 +40,7 @@ std::function<Table()> EventsModel::wholeTable() const {
         };
     }
     return [scope = scope_, places = places_] {
-        return dftracer::eventsTable(dftracer::tracesOf(*scope), places, scope->run->clockedSpan.begin);
+        return io::eventsTable(io::tracesOf(*scope), places, scope->run->clockedSpan.begin);
     };
 }
 
@@ -84,7 +82,7 @@ void EventsModel::fetch() {
     const int end = std::min(first + pageRows, rowCount());
     job_.start(
         [scope = scope_, places = std::vector(places_.begin() + first, places_.begin() + end)](Progress&) {
-            return dftracer::eventsTable(dftracer::tracesOf(*scope), places, scope->run->clockedSpan.begin);
+            return io::eventsTable(io::tracesOf(*scope), places, scope->run->clockedSpan.begin);
         },
         [=, this](Table table) {
             if (pages_.size() >= pagesKept) pages_.clear();

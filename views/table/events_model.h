@@ -3,7 +3,7 @@
 
 #include <QAbstractTableModel>
 
-#include "model/import/dftracer/events.h"
+#include "model/io/events.h"
 #include "model/run/scope.h"
 #include "views/session/job.h"
 
@@ -16,7 +16,7 @@ class EventsModel : public QAbstractTableModel {
 public:
     using QAbstractTableModel::QAbstractTableModel;
 
-    void setEvents(ScopePtr scope, std::vector<dftracer::EventPlace> places);
+    void setEvents(ScopePtr scope, std::vector<io::EventPlace> places);
     [[nodiscard]] std::function<Table()> fieldsOf(int row) const;
 
     /// Reads all the events, or throws Failure if they are too many; null if there are none.
@@ -33,9 +33,9 @@ signals:
 private:
     void fetch();
 
-    const Table shape_ = dftracer::eventsTable({}, {}, 0);
+    const Table shape_ = io::eventsTable({}, {}, 0);
     ScopePtr scope_;
-    std::vector<dftracer::EventPlace> places_;
+    std::vector<io::EventPlace> places_;
     std::map<int, Table> pages_;
     mutable std::vector<int> wanted_;  // the most recent last
     Job job_;

@@ -11,6 +11,20 @@ bool Subject::hasDaffodil(std::string_view least) const {
     return version(daffodil).isNull() || version(daffodil) >= version(least);
 }
 
+std::nullopt_t Subject::passOver(const LinePath& path, std::string reason) const {
+    nearMisses.emplace_back(path.front(), std::move(reason));
+    return std::nullopt;
+}
+
+Sighting Sighting::withoutPatch(std::string reason) {
+    fix = Fix::declined(std::move(reason));
+    return std::move(*this);
+}
+
+void Sighting::takeWordsOf(const Match& match) {
+    for (const auto& [hole, code] : match.holes) words[hole] = code.text();
+}
+
 Sighting Sighting::of(std::vector<const Site*> sites, double gain, std::string evidence) {
     Sighting sighting{.path = sites.front()->path, .evidence = std::move(evidence)};
     for (const Site* site : sites) sighting.spent += site->elapsed;

@@ -3,25 +3,38 @@
 
 #include <fmt/core.h>
 
-#include "model/advice/code/patch.h"
+#include "model/advice/stage_source.h"
 #include "model/base/text.h"
+#include "model/optimize/settings.h"
+#include "model/python/fix.h"
+#include "model/python/pattern.h"
+#include "model/python/program.h"
 #include "model/table/units.h"
 
-namespace stagescope::dftracer {
+namespace stagescope::io {
 struct Traces;
 }
 
 namespace stagescope::advice {
 
+// Reasons for which many rules have no patch.
+inline constexpr const char* notInSource = "the call cannot be told in the source";
+inline constexpr const char* awkwardLayout = "the code is laid out in a way that the patch does not handle";
+
 /// What a rule is given to look at.
 struct Subject {
     const Facts& facts;
+    const StageSource& source;
     Program& program;
     NewNames& names;
-    const dftracer::Traces& traces;
+    const io::Traces& traces;
     std::string daffodil;  // the oldest version that it ran; empty if none is known
+    std::vector<std::pair<Step, std::string>>& nearMisses;
 
     [[nodiscard]] bool hasDaffodil(std::string_view least) const;
+
+    /// For a line that looks like the rule's habit, and is not. `reason` is a clause.
+    [[nodiscard]] std::nullopt_t passOver(const LinePath& path, std::string reason) const;
 };
 
 /// What a rule saw in one place. Times are elapsed ones.
@@ -45,8 +58,14 @@ struct Sighting {
 
     std::map<std::string, std::string> words;  // the user's own, for the blanks in Rule::cheaper
     std::string_view leastDaffodil;            // the oldest version that has the cheaper form
-    std::optional<Patch> patch;
+    Fix fix;
     const Site* patched = nullptr;  // whose facts the patch rests on, if that is not the first of `sites`
+
+    /// Moves it.
+    Sighting withoutPatch(std::string reason);
+
+    /// Fills the blanks that have the names of its holes.
+    void takeWordsOf(const Match& match);
 };
 
 struct Rule {
@@ -55,7 +74,7 @@ struct Rule {
     std::string_view habit;
     std::string_view cheaper;  // code with blanks such as {table}
     std::string_view equalWhen;
-    std::string_view key;  // the setting of optimizations.yaml that applies it, if one does
+    std::vector<optimize::Setting> settings;  // with which `optimize` may have a safe fix
 
     // One of these is set.
     std::optional<Sighting> (*atSite)(const Subject&, const Site&) = nullptr;
@@ -64,9 +83,6 @@ struct Rule {
 
 /// A site goes to the first rule that sees something there, so that no saving is counted twice.
 const std::vector<const Rule*>& rules();
-
-/// Those for I/O traces, which come last.
-extern const std::vector<Rule> traceRules;
 
 /// What is saved of `seconds` by code that is `gain` times as fast.
 inline double savedBy(double gain, double seconds) {

@@ -1,10 +1,10 @@
 #include "model/advice/scans/index_patch.h"
 
-#include "model/advice/code/arguments.h"
-#include "model/advice/code/loops.h"
-#include "model/advice/code/uses.h"
 #include "model/advice/facts/changes.h"
 #include "model/advice/scans/outcome.h"
+#include "model/python/flow/arguments.h"
+#include "model/python/flow/loops.h"
+#include "model/python/tables/rows.h"
 
 namespace stagescope::advice {
 namespace {
@@ -40,11 +40,11 @@ public:
     }
 
     /// A plain dict is best, and the least that can be done is to scan fewer rows.
-    std::optional<std::pair<Patch, Home>> best(const std::vector<Home>& homes) {
+    std::optional<std::pair<Fix, Home>> best(const std::vector<Home>& homes) {
         for (const auto attempt : {&Patcher::withCells, &Patcher::withGroups, &Patcher::withFewerRows}) {
             for (const Home& home : homes) {
                 if (isInFormattedString(*chain_[home.level])) continue;
-                if (std::optional<Patch> patch = (this->*attempt)(home))
+                if (std::optional<Fix> patch = (this->*attempt)(home))
                     return std::pair(std::move(*patch), home);
             }
         }
@@ -122,7 +122,7 @@ private:
     }
 
     /// Adds the line that builds the index, and returns its name.
-    std::string build(Patch& patch, const Home& home, const std::string& what, const std::string& value) {
+    std::string build(Fix& patch, const Home& home, const std::string& what, const std::string& value) {
         std::vector<std::string> keys;
         keys.reserve(scan_.equalities.size());
         for (const Scan::Equality& test : scan_.equalities) keys.push_back(test.column.word(chain_, "key"));
@@ -136,7 +136,7 @@ private:
         return name;
     }
 
-    static void lookUp(Patch& patch, const Code& code, const std::string& before, const Phrase& key,
+    static void lookUp(Fix& patch, const Code& code, const std::string& before, const Phrase& key,
                        const std::string& after) {
         if (key.code && code->contains(*key.code)) return patch.replaceAround(code, *key.code, before, after);
         patch.replace(code, before + key.text + after);
@@ -148,7 +148,7 @@ private:
                });
     }
 
-    std::optional<Patch> withCells(const Home& home) {
+    std::optional<Fix> withCells(const Home& home) {
         if (!choices_.mayMapToCells || scan_.testsMore || scan_.equalities.size() > 1) return {};
         const auto outcome = outcomeAt(scan_, chain_, home.level, true);
         const auto key = keyAt(home.level);
@@ -174,7 +174,7 @@ private:
         std::string value = fmt::format(fmt::runtime(form), fixed[0].atom(), fixed[1].text, column->text);
         if (word != scan_.equalities.front().column.word(chain_, ""))
             value = replaced(value, ", drop=False", "");
-        Patch patch;
+        Fix patch;
         const std::string name = build(patch, home, word, value);
         if (ifMissing) {
             lookUp(patch, outcome->code, name + ".get(", *key,
@@ -187,11 +187,11 @@ private:
     }
 
     /// Replaces `code` with the rows that have the key.
-    Patch takingGroup(const Home& home, const Code& code, const Phrase& key, const std::string& picking) {
+    Fix takingGroup(const Home& home, const Code& code, const Phrase& key, const std::string& picking) {
         const std::vector<Phrase> fixed = *fixedAt(home.level);
         const std::string table = fixed[0].atom();
         const std::string columns = together(std::span(fixed).subspan(1), "[]").text;
-        Patch patch;
+        Fix patch;
         if (site_.isOfPandas()) {
             const char* observed = choices_.types && choices_.types->extension ? ", observed=True" : "";
             const std::string name =
@@ -206,7 +206,7 @@ private:
         return patch;
     }
 
-    std::optional<Patch> withGroups(const Home& home) {
+    std::optional<Fix> withGroups(const Home& home) {
         const auto outcome = choices_.mayGroup && !scan_.testsMore
                                  ? outcomeAt(scan_, chain_, home.level, false)
                                  : std::nullopt;
@@ -217,7 +217,7 @@ private:
     }
 
     /// The scan stays, but is given only the rows that have the key.
-    std::optional<Patch> withFewerRows(const Home& home) {
+    std::optional<Fix> withFewerRows(const Home& home) {
         const auto key = keyAt(home.level);
         if (!choices_.mayGroup || !key || key->has({"Call", "NamedExpr"}) || scan_.hasUnknownValue) return {};
         if (home.level == 0 && site_.isOfPandas()) return {};
@@ -248,8 +248,8 @@ Code writeToScannedRows(const Subject& stage, const Site& site, const CallChain&
     if (!scanned || !scanned->how.starts_with("from_") || !scanned->maker ||
         std::ranges::any_of(scanned->uses, shares))
         return writeToRows(stage.program);
-    const Code reading = stage.program.callOf(*scanned->maker);
-    const CallChain toReading(stage.program, scanned->path, reading);
+    const Code reading = stage.source.callOf(*scanned->maker);
+    const CallChain toReading = stage.source.chainOf(scanned->path, reading);
     Uses uses = reading ? usesOf(stage.program, reading, &toReading) : std::nullopt;
     const Uses ofResult = usesOf(stage.program, chain[0], &chain);
     if (!uses || !ofResult) return writeToRows(stage.program);
@@ -289,22 +289,29 @@ void addIndexPatch(Sighting& sighting, const Subject& stage, const Scan& scan, c
         sighting.words[blank] = (phrase ? phrase : operand.spelledAt(chain, 0))->atom();
     }
     if (const Site* change = stage.facts.isRecorded ? changeDuring(site) : nullptr) {
-        sighting.evidence +=
-            fmt::format(" It may have changed meanwhile, by {}, so an index must be kept up to date.",
-                        callAndSite(*change));
+        sighting.fix = Fix::declined("the table may have changed meanwhile, by " + callAndSite(*change));
         return;
     }
     auto best = patcher.best(homes);
-    if (!best) return;
+    if (!best) {
+        sighting.fix =
+            Fix::declined(homes.empty() ? "the source shows no place at which to build an index once"
+                                        : "an index is not sure to be quicker and to give the same");
+        return;
+    }
     auto& [patch, home] = *best;
     const Code write = site.isOfPandas() ? Code() : writeToScannedRows(stage, site, chain);
     // The loop may call any other function that writes.
     const Node& writer = write ? functionAround(*write) : noNode();
     if (write && (!home.loop || (writer && &writer != &functionAround(*home.loop)) ||
-                  (write.module == home.statement.module && home.loop->contains(*write))))
+                  (write.module == home.statement.module && home.loop->contains(*write)))) {
+        sighting.fix =
+            Fix::declined(stage.source.stepOf(write).site() + " may change its rows without a call");
         return;
+    }
 
     const bool needsUniqueKeys = patcher.mapsToCells && !site.isOfPandas();
+    patch.kind = Fix::Kind::ToTry;
     patch.equalWhen = fmt::format("{} does not change {}{}.", sighting.words["table"],
                                   home.loop ? "while the loop runs" : "once it is set",
                                   needsUniqueKeys ? ", and has no key twice" : "");
@@ -313,13 +320,13 @@ void addIndexPatch(Sighting& sighting, const Subject& stage, const Scan& scan, c
         patch.check = "A plain profile does not say when a table changed.";
     } else if (write) {
         patch.check = fmt::format("No call changed it meanwhile, but {} may change rows without a call.",
-                                  stage.program.stepOf(write).site());
+                                  stage.source.stepOf(write).site());
     } else {
         patch.check = fmt::format("No call changed it between the first scan and the last{}.",
                                   needsUniqueKeys ? ", and no scan found two rows" : "");
     }
     sighting.cause = home.level > 0 ? std::optional(site.path[home.level]) : std::nullopt;
-    sighting.patch = std::move(patch);
+    sighting.fix = std::move(patch);
     if (patcher.mapsToCells && site.made) addCallsOnResults(sighting);
 }
 

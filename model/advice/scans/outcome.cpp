@@ -1,41 +1,40 @@
 #include "model/advice/scans/outcome.h"
 
-#include "model/base/text.h"
+#include "model/python/pattern.h"
 
 namespace stagescope::advice {
 namespace {
 
-/// The ways to get column C of the first row, in Daffodil and in pandas.
-const std::set<std::string> waysToCell = {
-    "[0,C].to_value()", ".to_lod()[0][C]",  ".irow(0)[C]", ".iloc(0)[C]", "[0].to_dict()[C]", ".to_dict()[C]",
-    ".col(C)[0]",       ".col_to_la(C)[0]", "[C].iloc[0]", "[C].iat[0]",  "[C].values[0]",    ".iloc[0][C]"};
+/// The ways to get a cell of the first row, in Daffodil and in pandas. The last makes a Series of the row.
+const Pattern firstCell{
+    "$rows[0, $column].to_value()", "$rows.to_lod()[0][$column]",  "$rows.irow(0)[$column]",
+    "$rows.iloc(0)[$column]",       "$rows[0].to_dict()[$column]", "$rows.to_dict()[$column]",
+    "$rows.col($column)[0]",        "$rows.col_to_la($column)[0]", "$rows[$column].iloc[0]",
+    "$rows[$column].iat[0]",        "$rows[$column].values[0]",    "$rows.iloc[0][$column]"};
+const Pattern firstOfColumn{"$rows.iloc[0]", "$rows.iat[0]", "$rows.values[0]"};
+const Pattern throughRow{"$_.iloc[0][$_]"};
 
-/// Takes in what follows the rows, if that picks a cell of the first.
+const Pattern hasRows{"len($rows)",
+                      "len($rows) > 0",
+                      "len($rows) != 0",
+                      "len($rows) >= 1",
+                      "$rows.num_rows()",
+                      "$rows.num_rows() > 0",
+                      "$rows.num_rows() != 0",
+                      "$rows.num_rows() >= 1",
+                      "$rows"};
+const Pattern hasNoRows{"$rows.empty", "len($rows) == 0", "len($rows) < 1", "$rows.num_rows() == 0",
+                        "$rows.num_rows() < 1"};
+
+/// Takes in what follows the rows, if that picks a cell of the first. `column` may have been picked already.
 void takeCell(Outcome& outcome, std::size_t level, const Node* column) {
-    std::string way = column ? "[C]" : "";
-    const auto spelled = [&](const Nodes& parts) {
-        std::vector<std::string> signs;
-        for (const Node* part : parts) {
-            signs.emplace_back((*part)["type"] == "int" ? (*part)["value"] : "C");
-            if (signs.back() == "C") column = part;
-        }
-        return joined(signs, ",");
-    };
-    for (const Node* node = outcome.code.node; node->field == "value" || node->field == "func";) {
-        node = node->parent;
-        const Node& slice = node->child("slice");
-        if (!node->isAny({"Attribute", "Subscript", "Call"}) || node->child("keywords") ||
-            (*node)["ctx"] == "Store")
-            return;
-        if (node->is("Attribute")) {
-            way += "." + (*node)["attr"];
-        } else if (node->is("Call")) {
-            way += "(" + spelled(node->list("args")) + ")";
-        } else {
-            way += "[" + spelled(slice.is("Tuple") ? slice.children : Nodes{&slice}) + "]";
-        }
-        if (!waysToCell.contains(way)) continue;
-        outcome = {outcome.code.at(*node), Operand{column, level}, {}, way == ".iloc[0][C]"};
+    for (Code whole = outcome.code; whole->field == "value" || whole->field == "func";) {
+        whole = whole.parent();
+        const Match match = (column ? firstOfColumn : firstCell).match(whole);
+        if (match["rows"] != outcome.code || (*whole)["ctx"] == "Store" ||
+            (*match["column"])["type"] == "int")
+            continue;
+        outcome = {whole, Operand{column ? column : match["column"].node, level}, {}, throughRow(whole)};
         return;
     }
 }
@@ -46,14 +45,8 @@ std::optional<bool> testsForRows(const Code& test, const std::string& rows) {
         const auto inner = testsForRows(test.child("operand"), rows);
         return inner ? std::optional(!*inner) : inner;
     }
-    const std::string text = replaced(test.text(), " ", "");
-    if (text == rows || text == rows + ".empty") return text == rows;
-    for (const std::string& count : {"len(" + rows + ")", rows + ".num_rows()"}) {
-        if (text == count || text == count + ">0" || text == count + "!=0" || text == count + ">=1")
-            return true;
-        if (text == count + "==0" || text == count + "<1") return false;
-    }
-    return {};
+    if ((*hasRows.match(test)["rows"])["id"] == rows) return true;
+    return (*hasNoRows.match(test)["rows"])["id"] == rows ? std::optional(false) : std::nullopt;
 }
 
 /// What a helper returns after `rows = scan`: one value, or a test and the values if it is true and if not.
@@ -100,7 +93,7 @@ std::optional<Outcome> outcomeAt(const Scan& scan, const CallChain& chain, std::
         if (wantsCell && !outcome.column) takeCell(outcome, at, column);
         if (at == level) return outcome;
         const Nodes body = bodyOf(functionAround(*outcome.code));
-        if (body.size() != 1 || outcome.code->parent != body.front() || !body.front()->is("Return")) {
+        if (&onlyReturnOf(functionAround(*outcome.code)) != outcome.code.node) {
             const auto lookup =
                 wantsCell && !outcome.column ? lookupIn(body, outcome.code, at, column) : std::nullopt;
             if (!lookup) return {};

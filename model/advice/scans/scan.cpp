@@ -1,9 +1,9 @@
 #include "model/advice/scans/scan.h"
 
-#include "model/advice/code/arguments.h"
-#include "model/advice/code/patch.h"
 #include "model/base/text.h"
-#include "model/optimize/code/row_tests.h"
+#include "model/python/fix.h"
+#include "model/python/flow/arguments.h"
+#include "model/python/tables/rows.h"
 
 namespace stagescope::advice {
 namespace {
@@ -106,13 +106,13 @@ std::optional<Scan> scanOfDaf(const Code& call) {
         scan.testsMore = test->list("keys").size() > 1;
         return scan;
     }
-    const auto equality = optimize::equalityOf(*call.module, *test);
-    if (!equality) return {};
-    const Node* column = outsideOf(test, *equality->column);
-    const Node* value = outsideOf(test, *equality->value);
+    const RowTest tested = testOf(test);
+    if (tested.equalities.empty()) return {};
+    const Node* column = outsideOf(test, *tested.equalities.front().column);
+    const Node* value = outsideOf(test, *tested.equalities.front().value);
     if (!column || !value) return {};
     scan.equalities.push_back({{column}, {value}});
-    scan.testsMore = equality->value->parent->parent->is("BoolOp");
+    scan.testsMore = tested.testsMore || tested.equalities.size() > 1;
     return scan;
 }
 

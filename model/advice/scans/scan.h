@@ -1,9 +1,11 @@
 // A scan goes through a whole table for the rows in which some columns have some values.
 #pragma once
 
-#include "model/advice/code/call_chain.h"
+#include "model/python/flow/call_chain.h"
 
 namespace stagescope::advice {
+
+using namespace python;
 
 /// An expression at some level of a chain, or else code that has no node, such as a column named in a query.
 struct Operand {

@@ -2,10 +2,10 @@
 
 #include <fstream>
 
-#include "model/import/dftracer/columns.h"
-#include "model/import/dftracer/figures.h"
 #include "model/import/dftracer/reading/loading.h"
 #include "model/import/dftracer/reading/overlap.h"
+#include "model/io/columns.h"
+#include "model/io/figures.h"
 
 namespace stagescope::dftracer {
 namespace {
@@ -20,18 +20,18 @@ bool looksLikeTrace(const Path& file) {
 
 const std::vector<Metric>& metricsOfTraces() {
     const Topic* topic = &topics::io;
-    static const std::vector<Metric> all = {{.column = columns::ioCalls,
+    static const std::vector<Metric> all = {{.column = io::columns::ioCalls,
                                              .topic = topic,
                                              .noiseFloor = slightCalls,
                                              .view = "io-calls",
                                              .viewColumn = "calls",
                                              .otherName = "calls"},
-                                            {.column = columns::bytes,
+                                            {.column = io::columns::bytes,
                                              .topic = topic,
                                              .noiseFloor = slightBytes,
                                              .view = "io-files",
                                              .viewColumn = "bytes"},
-                                            {.column = columns::ioSeconds,
+                                            {.column = io::columns::ioSeconds,
                                              .topic = topic,
                                              .noiseFloor = slightSeconds,
                                              .view = "io-files",

@@ -184,10 +184,10 @@ void readMemory(RecordedProcess& process, const CallPaths& paths, const Json& js
     });
 }
 
-/// A process that was killed lived on after its last snapshot.
+/// A process that was killed lived on after its last snapshot, in the stages that it was last seen in.
 void lengthenToDeath(RecordedProcess& process, const Deaths& deaths) {
     constexpr double year = 365 * 24 * 3600;  // more is damage
-    if (process.state != RecordedProcess::State::Running || !deaths.contains(process.id)) return;
+    if (!process.lastSeen || !deaths.contains(process.id)) return;
     const double more = deaths.at(process.id) - inSeconds(process.life.end);
     if (more <= 0 || more > year) return;
     process.seconds += more;

@@ -49,12 +49,14 @@ bool markLibraries(std::vector<FileFrame>& frames, const fs::path& stacks) {
         if (hasShortPath(frame)) files.insert(frame.file);
     }
     if (files.size() < 2) return true;
-    const auto script = std::ranges::find_if(
-        frames, [](const FileFrame& frame) { return frame.function == "<module>" && hasShortPath(frame); });
-    if (script == frames.end()) return false;
     for (const fs::path& folder : {fs::absolute(stacks).parent_path(), fs::absolute(".")}) {
         const std::set<std::string> ends = pathEndsBelow(folder.lexically_normal());
-        if (!ends.contains(plainPathOf(*script))) continue;
+        const auto isScript = [&](const FileFrame& frame) {
+            // Libraries have code at the top level too, and packages share this name.
+            return frame.function == "<module>" && hasShortPath(frame) &&
+                   !frame.file.ends_with("__init__.py") && ends.contains(plainPathOf(frame));
+        };
+        if (std::ranges::none_of(frames, isScript)) continue;
         for (FileFrame& frame : frames) {
             if (hasShortPath(frame) && !ends.contains(plainPathOf(frame))) frame.isLibrary = true;
         }

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "model/optimize/code/barriers.h"
 #include "model/optimize/passes/passes.h"
+#include "model/python/effects/barriers.h"
 
 namespace stagescope::optimize {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "model/optimize/code/barriers.h"
 #include "model/optimize/passes/passes.h"
+#include "model/python/effects/barriers.h"
 
 namespace stagescope::optimize {
 namespace {

@@ -3,31 +3,27 @@
 #include <fmt/core.h>
 
 #include "model/base/text.h"
-#include "model/optimize/code/barriers.h"
-#include "model/optimize/code/row_tests.h"
 #include "model/optimize/rewrites/rewrite.h"
+#include "model/python/effects/barriers.h"
+#include "model/python/flow/loops.h"
 #include "model/python/imports.h"
 #include "model/python/names.h"
+#include "model/python/tables/rows.h"
 
 namespace stagescope::optimize {
 namespace {
 
-/// The loops before which an index for the node could be made, outermost first: statements, and a
-/// comprehension that runs once with its statement.
+/// Those of the loops around the node that are sure to be done with it by the end of their statement.
 Nodes loopsToIndex(const Module& module, const Node& node) {
-    const Node& statement = statementOf(node);
-    const Node* comprehension = nullptr;
-    for (const Node* outer = &node; outer != &statement; outer = outer->parent) {
-        if (isComprehension(*outer) && outer->contains(scopeOf(node))) comprehension = outer;
-    }
-    Nodes loops = loopsAround(node);
-    std::erase_if(loops, [](const Node* loop) { return isComprehension(*loop); });
-    std::ranges::reverse(loops);
-    if (comprehension && comprehension->is("GeneratorExp")) comprehension = comprehension->parent;
-    if (comprehension && statement.isAny({"Assign", "AnnAssign", "AugAssign", "Return", "Expr"}))
-        loops.push_back(comprehension);
-    std::erase_if(loops,
-                  [&](const Node* loop) { return !runsAtOnce(module.scopes, node, statementOf(*loop)); });
+    Nodes loops = loopsToPrepareFor(node);
+    std::erase_if(loops, [&](const Node* loop) {
+        const Node& statement = statementOf(*loop);
+        const bool isPlain =
+            loop == &statement || statement.isAny({"Assign", "AnnAssign", "AugAssign", "Return", "Expr"});
+        return !isPlain || !runsAtOnce(module.scopes, node, statement);
+    });
+    for (const Node*& loop : loops)
+        loop = loop->is("GeneratorExp") ? loop->parent : loop;  // the call that runs it
     return loops;
 }
 
@@ -42,8 +38,7 @@ public:
             return std::pair(&scopeOf(statementOf(call)), module_.text(receiverOf(call)));
         };
         const Nodes calls = bench_.callsOf("select_where");
-        for (const Node* call : calls)
-            scans[subjectOf(*call)] += equalityOf(module_, call->child("args")) ? 1 : 0;
+        for (const Node* call : calls) scans[subjectOf(*call)] += firstEqualityOf(module_, *call) ? 1 : 0;
         for (const Node* call : calls) {
             if (!plan_.offers(module_, *call)) continue;
             const std::string why = whyNotAnEquality(*call);
@@ -101,15 +96,14 @@ public:
 private:
     [[nodiscard]] std::string whyNotAnEquality(const Node& call) const {
         if (std::string why = whyNotAPlainFilter(module_, call); !why.empty()) return why;
-        if (!equalityOf(module_, call.child("args")))
-            return "its test does not start with row[column] == value";
+        if (!firstEqualityOf(module_, call)) return "its test does not start with row[column] == value";
         return whyNotAsFunction(module_, call);
     }
 
     /// As a function does that finds the rows of one key, and is called for many.
     [[nodiscard]] bool looksUpAnArgument(const Node& call) const {
         return scopeOf(statementOf(call)).isFunction() &&
-               anyIn(*equalityOf(module_, call.child("args"))->value,
+               anyIn(*firstEqualityOf(module_, call)->value,
                      [](const Node& node) { return node.is("Name"); });
     }
 

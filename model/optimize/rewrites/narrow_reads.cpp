@@ -7,6 +7,7 @@
 #include "model/optimize/passes/passes.h"
 #include "model/optimize/rewrites/rewrite.h"
 #include "model/python/imports.h"
+#include "model/python/tables/columns.h"
 
 namespace stagescope::optimize {
 namespace {
@@ -25,10 +26,9 @@ struct Reader {
     bool takesColumns = false;   // an earlier rewrite has given it the parameter
 
     static std::optional<Reader> of(const Module& module, const Node& function) {
-        const Nodes body = bodyOf(function);
-        const bool isOneReturn = function.is("FunctionDef") && body.size() == 1 && body.back()->is("Return");
-        if (!isOneReturn || function.child("decorator_list") || !function.parent->is("Module")) return {};
-        const Node& read = body.back()->child("value");
+        const Node& read = onlyReturnOf(function);
+        if (!function.is("FunctionDef") || function.child("decorator_list") || !function.parent->is("Module"))
+            return {};
         const bool takesColumns = methodOf(read) == "read_cols" && read.child("args")["id"] == parameterName;
         return readsCsv(module, read) || takesColumns
                    ? std::optional(Reader{&module, &function, &read, takesColumns})
@@ -39,20 +39,8 @@ struct Reader {
 };
 
 std::optional<Reader> readerCalledBy(const Workbench& bench, const Node& call) {
-    const Node& callee = call.child("func");
-    const Module* home = &bench.module;
-    const Variable* variable = callee.is("Name") ? &home->scopes.of(callee) : nullptr;
-    if (const std::string dotted = importedName(bench.module, callee);
-        dotted.find('.') != std::string::npos) {
-        const std::size_t dot = dotted.rfind('.');
-        const bool isOfPackage = dotted.find_first_not_of('.') > dot;
-        home = bench.project.moduleAt(
-            fileOfImport(bench.module.file, dotted.substr(0, isOfPackage ? dot + 1 : dot)));
-        variable = home ? home->scopes.find(home->syntax->module(), dotted.substr(dot + 1)) : nullptr;
-    }
-    return variable && variable->bindings.size() == 1 && variable->bindings.front()->is("FunctionDef")
-               ? Reader::of(*home, *variable->bindings.front())
-               : std::nullopt;
+    const Code function = definitionOf(bench.project, {&bench.module, &call.child("func")});
+    return function ? Reader::of(*function.module, *function) : std::nullopt;
 }
 
 std::string whyOptionsForbid(const Node& read) {
@@ -116,21 +104,14 @@ bool isSteady(const Module& module, const Node& value, const Node& read, bool co
                                             : !variable.bindings.empty();
 }
 
-bool isSelection(const Node& call) {
-    return methodOf(call) == "select_cols" || methodOf(call) == "col" || methodOf(call) == "col_to_la";
-}
-
 /// The text of the columns that the table's only use names; empty if there is no such use.
 std::string columnsSelected(const Module& module, const Node& read, const std::optional<Reader>& reader) {
     const bool codeRuns =
         argumentsRunCode(module, read) || (reader && argumentsRunCode(*reader->module, *reader->read));
     const Node& use = onlyUseOf(module, read);
-    const Node& columns = use.child("args");
-    if (argumentCount(use) != 1 || !columns || columns.is("Starred") ||
-        !isSteady(module, columns, read, codeRuns))
-        return {};
-    if (methodOf(use) == "col" || methodOf(use) == "col_to_la") return "[" + module.text(columns) + "]";
-    return methodOf(use) == "select_cols" ? module.text(columns) : "";
+    const Code columns = selectionOfColumns.match({&module, &use})["columns"];
+    if (!columns || argumentCount(use) != 1 || !isSteady(module, *columns, read, codeRuns)) return {};
+    return methodOf(use) == "select_cols" ? columns.text() : "[" + columns.text() + "]";
 }
 
 /// The text that a path is sure to end in, with a slash before it if it is a whole name. `textOf` gives that
@@ -284,7 +265,7 @@ void planNarrowReads(const Workbench& bench) {
         } else if (isInReader && isDirect) {
             why = "the function returns the table to callers that may use any column";
         } else if (const Node& use = onlyUseOf(module, call);
-                   columns.empty() && argumentCount(use) > 1 && isSelection(use)) {
+                   columns.empty() && argumentCount(use) > 1 && selectionOfColumns({&module, &use})) {
             why = methodOf(use) + "() is given more than the columns";
         } else if (columns.empty() && assignedName(*call.parent) && mayCatchErrorsOf(*call.parent)) {
             why =

@@ -9,8 +9,9 @@ namespace stagescope::optimize {
 std::string Remark::sentence(const Path& base) const {
     const std::string place =
         std::filesystem::proximate(file, base).string() + (line > 0 ? ":" + std::to_string(line) : "");
-    return key.empty() ? fmt::format("{}: {}.", place, text)
-                       : fmt::format("{}: {} ({}): {}.", place, applied ? "rewritten" : "left", key, text);
+    return key.empty()
+               ? fmt::format("{}: {}.", place, text)
+               : fmt::format("{}: {} ({}): {}.", place, fix.isSafe() ? "rewritten" : "left", key, text);
 }
 
 std::string Plan::obstacleTo(const Module& module, const Node& place) {
@@ -33,18 +34,20 @@ bool Plan::offers(const Module& module, const Node& place) {
     return why.empty();
 }
 
-Remark Plan::remarkOn(const Module& module, const Node& place, const std::string& text, bool applied) const {
-    return {module.file, place.is("Call") ? place.child("func").endLine : place.line, key_, text, applied};
+Remark Plan::remarkOn(const Module& module, const Node& place, const std::string& text, Fix fix) const {
+    return {module.file, place.is("Call") ? place.child("func").endLine : place.line, key_, text,
+            std::move(fix)};
 }
 
 void Plan::leave(const Module& module, const Node& place, const std::string& why) {
-    remarks_.emplace_back(&place, remarkOn(module, place, why, false));
+    remarks_.emplace_back(&place, remarkOn(module, place, why, Fix::declined(why)));
 }
 
 void Plan::take(const Module& module, const Node& place, const std::string& summary, const Change& change) {
     taken_.insert(&place);
     entries_[&module].push_back({&place, change});
-    remarks_.emplace_back(&place, remarkOn(module, place, summary, true));
+    remarks_.emplace_back(&place,
+                          remarkOn(module, place, summary, {Fix::Kind::Safe, {{module.file, change}}}));
 }
 
 void Plan::takeAsFunction(const Module& module, const Node& call, const std::string& summary,
@@ -74,10 +77,13 @@ std::set<Path> Plan::shortcutsFiles() {
 std::vector<Remark> Plan::remarks() const {
     std::vector<Remark> remarks;
     for (const auto& [place, remark] : remarks_) {
-        if (remark.applied || !hasTaken(*place)) remarks.push_back(remark);
+        if (remark.fix.isSafe() || !hasTaken(*place)) remarks.push_back(remark);
     }
-    std::ranges::sort(remarks);
-    const auto isRepeat = [](const Remark& a, const Remark& b) { return !a.applied && a == b; };
+    const auto wording = [](const Remark& one) { return std::tie(one.file, one.line, one.key, one.text); };
+    std::ranges::sort(remarks, {}, wording);
+    const auto isRepeat = [&](const Remark& a, const Remark& b) {
+        return !a.fix.isSafe() && wording(a) == wording(b);
+    };
     remarks.erase(std::unique(remarks.begin(), remarks.end(), isRepeat), remarks.end());
     return remarks;
 }

@@ -3,6 +3,7 @@
 
 #include "model/optimize/rewrites/call_form.h"
 #include "model/optimize/rewrites/shortcuts_module.h"
+#include "model/python/fix.h"
 
 namespace stagescope::optimize {
 
@@ -10,14 +11,12 @@ namespace stagescope::optimize {
 struct Remark {
     Path file;
     int line = 0;
-    std::string key;  // empty if the remark is about the whole file
-    std::string text;
-    bool applied = false;
+    std::string key;   // empty if the remark is about the whole file
+    std::string text;  // what the fix does, or why there is none
+    Fix fix;           // it is safe, and whole but for the import of the shortcuts; or else it is declined
 
     /// With the path relative to `base`.
     [[nodiscard]] std::string sentence(const Path& base) const;
-
-    auto operator<=>(const Remark&) const = default;
 };
 
 /// The edits and remarks of all rewrites. Every edit is to the source as the user has it, and none depends on
@@ -62,7 +61,7 @@ private:
     };
 
     [[nodiscard]] Remark remarkOn(const Module& module, const Node& place, const std::string& text,
-                                  bool applied) const;
+                                  Fix fix) const;
 
     ShortcutsHomes homes_;
     Veto veto_;

@@ -1,16 +1,15 @@
 #include "model/optimize/rewrites/rewrite.h"
 
-#include "model/optimize/code/barriers.h"
-#include "model/optimize/code/row_tests.h"
+#include "model/python/effects/barriers.h"
+#include "model/python/tables/rows.h"
 
 namespace stagescope::optimize {
 
-const std::vector<Rewrite> rewrites = {
-    {"enable_input_columns_filtering", &Settings::filterColumns, planNarrowReads},
-    {"main_id_addition_approach", &Settings::joinByLookups, planJoins},
-    {"bundle_entity_vars", &Settings::bundleKeyPasses, planLookups},
-    {"bundle_entity_vars", &Settings::bundleKeyPasses, planGroupSums},
-    {"bundle_input_vars", &Settings::bundleRowPasses, planFilters}};
+const std::vector<Rewrite> rewrites = {{&Settings::filterColumns, planNarrowReads},
+                                       {&Settings::joinByLookups, planJoins},
+                                       {&Settings::bundleKeyPasses, planLookups},
+                                       {&Settings::bundleKeyPasses, planGroupSums},
+                                       {&Settings::bundleRowPasses, planFilters}};
 
 Nodes Workbench::callsOf(std::string_view method) const {
     Nodes calls;
@@ -27,11 +26,16 @@ std::string whyNotAPlainFilter(const Module& module, const Node& call) {
     if (argumentCount(call) != 1 || !test || test.is("Starred"))
         return "it has arguments other than one test";
     if (!test.is("Lambda")) return "its test is not a lambda, so what it does with a row cannot be seen";
-    return onlyReadsCells(module, test) ? "" : "its test does more with the row than read its cells";
+    return onlyReadsCells({&module, &test}) ? "" : "its test does more with the row than read its cells";
+}
+
+std::optional<RowTest::Equality> firstEqualityOf(const Module& module, const Node& call) {
+    const RowTest test = testOf({&module, &call.child("args")});
+    return test.equalities.empty() ? std::nullopt : std::optional(test.equalities.front());
 }
 
 bool isPureEquality(const Module& module, const Node& call) {
-    return equalityOf(module, call.child("args")) && reviewTest(module, call.child("args")).barrier.empty();
+    return firstEqualityOf(module, call) && reviewTest(module, call.child("args")).barrier.empty();
 }
 
 }  // namespace stagescope::optimize

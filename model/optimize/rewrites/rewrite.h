@@ -1,9 +1,10 @@
 // The one list of rewrites, and what each has to work with.
 #pragma once
 
-#include "model/optimize/code/project.h"
+#include "model/optimize/project.h"
 #include "model/optimize/rewrites/plan.h"
 #include "model/optimize/settings.h"
+#include "model/python/tables/rows.h"
 
 // A rewrite turns a call of Daffodil into one of resources/python/daf_shortcuts.py, with the same arguments.
 namespace stagescope::optimize {
@@ -20,8 +21,7 @@ struct Workbench {
 };
 
 struct Rewrite {
-    std::string_view key;  // of optimizations.yaml
-    bool Settings::* enabled;
+    Setting enabled;
 
     /// Gives each place that it could apply to either an entry in the plan or a reason.
     void (*planFor)(const Workbench& bench);
@@ -38,6 +38,9 @@ void planFilters(const Workbench& bench);
 
 /// Why a call of select_where cannot be given to a shortcut; empty if it can.
 std::string whyNotAPlainFilter(const Module& module, const Node& call);
+
+/// None unless its test starts with one.
+std::optional<RowTest::Equality> firstEqualityOf(const Module& module, const Node& call);
 
 /// Whether its test starts with an equality and has no effects, so that `where_equal` can take it.
 bool isPureEquality(const Module& module, const Node& call);

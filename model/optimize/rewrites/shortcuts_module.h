@@ -1,7 +1,7 @@
 // Where daf_shortcuts.py goes in the user's tree, and how each module imports it.
 #pragma once
 
-#include "model/optimize/code/project.h"
+#include "model/optimize/project.h"
 #include "model/python/edits.h"
 
 namespace stagescope::optimize {

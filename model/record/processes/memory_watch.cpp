@@ -67,6 +67,24 @@ void MemoryWatch::list(pid_t process, std::string stage, std::map<pid_t, Watched
 void MemoryWatch::shareOut() {
     constexpr int restPerWork = 50;
     const double before = secondsOn(CLOCK_THREAD_CPUTIME_ID);
+    const auto ownBytes = [](const std::map<pid_t, Watched>& processes) {
+        double sum = 0;
+        for (const auto& [process, watched] : processes) sum += watched.share.own;
+        return sum;
+    };
+    readShares();
+    const double rest = restPerWork * (secondsOn(CLOCK_THREAD_CPUTIME_ID) - before);
+    // A page that one process begins to share while the others are read counts more than once.
+    if (ownBytes(processes_) > 1.05 * mostShared_) {
+        const std::map<pid_t, Watched> first = processes_;
+        readShares();
+        if (ownBytes(first) < ownBytes(processes_)) processes_ = first;
+        mostShared_ = std::max(mostShared_, ownBytes(processes_));
+    }
+    nextSharing_ = secondsOn(CLOCK_REALTIME) + rest;
+}
+
+void MemoryWatch::readShares() {
     for (auto& [process, watched] : processes_) {
         const std::optional<HeldBytes> share =
             KernelFigures(folderOfProcess(process) / "smaps_rollup").held("Pss_");
@@ -76,7 +94,6 @@ void MemoryWatch::shareOut() {
             KernelFigures(folderOfProcess(process) / "status").anonymous();
         if (watched.anonymous == 0) watched.share = {};  // it has just ended
     }
-    nextSharing_ = secondsOn(CLOCK_REALTIME) + restPerWork * (secondsOn(CLOCK_THREAD_CPUTIME_ID) - before);
 }
 
 void MemoryWatch::noteKills(const std::map<pid_t, Watched>& present) {

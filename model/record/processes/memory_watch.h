@@ -38,6 +38,7 @@ private:
 
     void list(pid_t process, std::string stage, std::map<pid_t, Watched>& found) const;
     void shareOut();
+    void readShares();
     void noteKills(const std::map<pid_t, Watched>& present);
 
     Path scratch_;
@@ -45,6 +46,7 @@ private:
     std::map<pid_t, Watched> processes_;
     std::map<std::string, HeldMemory> held_;
     double lastLook_ = 0, nextSharing_ = 0, lastKill_ = 0;  // in seconds since 1970
+    double mostShared_ = 0;                                 // the highest sum of shares so far
     bool knowsShares_ = true;
     std::optional<double> kills_;
     std::set<pid_t> killed_;

@@ -21,8 +21,12 @@ const TableLibrary daffodil{
     .onlyReading = {{
         "to_*", "select_*", "group*", "multi_*", "valuecounts_*", "split_*", "iter_*", "daf_shortcuts.*",
         "__getitem__", "__len__", "__bool__", "__iter__", "__contains__", "__eq__", "__repr__", "__str__",
-        "clone_empty", "col", "col_to_la", "columns", "copy", "daf_sum", "icol", "icol_to_la", "iloc", "irow",
-        "irow_la", "join", "keys", "len", "num_cols", "num_rows", "reduce", "shape", "sum", "transpose"}},
+        "clone_empty", "copy", "keys", "len", "reduce", "sum", "transpose"}},
+    .withoutEffects = {{  // tests/app/fixes/test_barriers.py calls each on a real Daf
+        "col", "col_to_la", "columns", "daf_sum", "groupby", "groupsum_daf", "icol", "icol_to_la", "iloc", "irow",
+        "irow_la", "iter_dict", "join", "num_cols", "num_rows", "select_by_dict", "select_cols",
+        "select_first_row_by_dict", "select_irows", "select_krows", "select_record", "select_where", "shape",
+        "to_dict", "to_list", "to_lod", "to_md", "to_value", "valuecounts_for_colname"}},
     .keepingRows = {{
         "append", "concat", "extend", "record_append", "set_keyfield", "sort_by_colname", "sort_by_colnames"}},
     .sharingRows = {{"!clone_empty", "!to_pandas_df", "*"}},

@@ -36,7 +36,7 @@ bool TableLibrary::scans(std::string_view method, bool isGivenTable) const {
 }
 
 bool TableLibrary::changesTable(std::string_view method, bool gaveTables) const {
-    if (onlyReading.has(method)) return false;
+    if (onlyReading.has(method) || withoutEffects.has(method)) return false;
     if (changingWithoutResult.has(method)) return !gaveTables;
     return othersChange || changing.has(method);
 }

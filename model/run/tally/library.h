@@ -41,6 +41,8 @@ struct TableLibrary {
 
     // Which calls change their table. The third kind does if it gives no new one.
     MethodSet onlyReading, changing, changingWithoutResult;
+    MethodSet
+        withoutEffects;  // they only read too, and neither write a file nor run code that they are not given
     bool othersChange = true;
     MethodSet keepingRows;  // they change which rows it has, but no row
 

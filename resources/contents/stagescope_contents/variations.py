@@ -26,6 +26,8 @@ class Variation(NamedTuple):
     makes_gaps: bool = False  # instead, which a job may have filled in
     planted: dict[str | None, list[Any]] | None = None  # by kind, a value for each of the first rows
     first_cells: Sequence[str] = ()  # for the first rows, if their first column holds text
+    copies: int = 1  # of each row
+    changes_cells: bool = True
 
     @staticmethod
     def planting(values: list[Any]) -> "Variation":
@@ -42,14 +44,14 @@ class Variation(NamedTuple):
         )
 
     def kept(self, items: Sequence[Item]) -> Sequence[Item]:
-        return items[self.rows]
+        return items[self.rows] if self.copies == 1 else [item for item in items for _ in range(self.copies)]
 
     def other(self, cell: Any, row: int = 0) -> Any:
         if self.planted is not None:
             values = self.planted.get(kind_of(cell), [])
             if row < len(values):
                 return type(cell)(values[row])
-        if isinstance(cell, bool):
+        if isinstance(cell, bool) or not self.changes_cells:
             return cell
         if isinstance(cell, int | float | Decimal):
             return cell if self.changes_text else cell + 1
@@ -114,4 +116,6 @@ VARIATIONS = {
     "odd rows": Variation(slice(1, None, 2)),
     "other text": Variation(slice(0, None, 1), changes_text=True),
     "gaps": Variation(slice(0, None, 1), makes_gaps=True),
+    "rows twice": Variation(slice(0, None, 1), copies=2, changes_cells=False),
+    "rows backwards": Variation(slice(None, None, -1), changes_cells=False),
 }

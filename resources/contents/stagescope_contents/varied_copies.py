@@ -27,7 +27,10 @@ def write_text(text: str, copy: str) -> None:
 def vary_lines(source: Source, variation: Variation, copy: str) -> None:
     lines = variation.kept(decode(source.read()).splitlines(keepends=True))
     if variation.changes_text:
-        lines = [line.replace("\n", "x\n") for line in lines]
+        lines = [
+            (f" {line.swapcase()}" if number % 2 else line).replace("\n", "x\n")
+            for number, line in enumerate(lines)
+        ]
     planted = [f"{value}\n" for value in (variation.planted or {}).get("text", [])]
     write_text("".join([*lines[:1], *planted, *lines[1:]]), copy)
 
@@ -96,6 +99,8 @@ def vary_workbook(source: Source, variation: Variation, copy: str) -> None:
 
 def vary_table(run: Run, table: str, row: str, others: dict[str, str | None], variation: Variation) -> None:
     """`row` is SQL for a row's number, and `others` has SQL for the other value of each column."""
+    if not variation.changes_cells:
+        return  # The rows of a database have no order, and mostly a key.
     kept = variation.rows
     statements = [f"DELETE FROM {table} WHERE {kept.stop == 0} OR {row} % {kept.step} != {kept.start}"]
     for place, (column, other) in enumerate(others.items()):

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from habits import BIG, DAF, NEAR_MISSES, PANDAS, PATCHED, WIDE
+from habits import BIG, DAF, PANDAS, WIDE, cases_of
 from program import ROOT, python, rows, stagescope, write
 from recording import recorded
 
@@ -16,26 +16,6 @@ def findings(folder, rule=None):
 
 def line_of(source, text):
     return f"job.py:{len(source[: source.index(text) + 1].splitlines())}"
-
-
-@pytest.mark.parametrize("case", PATCHED)
-def test_a_patch_keeps_the_results(tmp_path, case):
-    printed = recorded(tmp_path, PATCHED[case]).stdout
-    found = findings(tmp_path, case.partition(":")[0])
-    assert found and all(row["fix"] == "patch" and row["equal_when"] and row["borne_out"] for row in found)
-    stagescope("advise", "run", "--apply", *(row["id"] for row in found), cwd=tmp_path)
-    assert (tmp_path / "job.py").read_text() != PATCHED[case]
-    assert python("job.py", cwd=tmp_path) == printed
-
-
-@pytest.mark.parametrize("case", NEAR_MISSES)
-def test_a_near_miss_gets_no_patch(tmp_path, case):
-    recorded(tmp_path, NEAR_MISSES[case])
-    assert [row["patch"] for row in findings(tmp_path, case.partition(":")[0]) if row["patch"]] == []
-
-
-def test_every_rule_that_is_patched_has_a_near_miss():
-    assert {case.partition(":")[0] for case in PATCHED} == {case.partition(":")[0] for case in NEAR_MISSES}
 
 
 HELPER = (
@@ -171,18 +151,18 @@ def test_printing_a_patch_changes_nothing_and_gives_what_applying_does(tmp_path)
 
 
 def test_a_patch_is_applied_once_and_a_wrong_id_changes_nothing(tmp_path):
-    recorded(tmp_path, PATCHED["cell-access"])
+    recorded(tmp_path, cases_of("cell-access")["patched"])
     (finding,) = findings(tmp_path, "cell-access")
     refusal = stagescope("advise", "run", "--apply", finding["id"], "nothing", cwd=tmp_path, code=2)
     assert "No finding has the id 'nothing'" in refusal.stderr
-    assert (tmp_path / "job.py").read_text() == PATCHED["cell-access"]
+    assert (tmp_path / "job.py").read_text() == cases_of("cell-access")["patched"]
     stagescope("advise", "run", "--apply", finding["id"], cwd=tmp_path)
     again = stagescope("advise", "run", "--apply", finding["id"], cwd=tmp_path, code=2)
     assert "edited since the run" in again.stderr
 
 
 def test_a_patch_keeps_line_ends_and_tabs(tmp_path):
-    source = PATCHED["group-once"].replace("    ", "\t").replace("\n", "\r\n").encode()
+    source = cases_of("group-once")["patched"].replace("    ", "\t").replace("\n", "\r\n").encode()
     (tmp_path / "job.py").write_bytes(source)
     printed = stagescope("record", "--dir", "run", "--", sys.executable, "job.py", cwd=tmp_path).stdout
     stagescope("advise", "run", "--all", "--apply", "all", cwd=tmp_path)

@@ -376,3 +376,14 @@ prices = [price if status in (LOCKED, rows[0][0]) else '7' for status, price in 
 open('m.csv', 'w').writelines(f'{row[0]},{price}\\n' for row, price in zip(rows, prices))
 """
     check(tmp_path, source, ("(LOCKED, rows[0][0])", "(rows[0][0],)"))
+
+
+@pytest.mark.parametrize("ending", ["txt", "csv"])
+def test_each_step_of_a_clean_up_in_place(tmp_path, ending):
+    write(tmp_path / f"names.{ending}", "0name\nBob\n ann\nbob\ncy\ndee\n")
+    source = f"""names = [name.strip().lower() for name in open('names.{ending}').read().splitlines()]
+names = list(dict.fromkeys(names))
+names = sorted(names)
+open('names.{ending}', 'w').write('\\n'.join(names) + '\\n')
+"""
+    check(tmp_path, source, (".strip()", ""), (".lower()", ""), ("dict.fromkeys", ""), ("sorted", "list"))

@@ -13,6 +13,14 @@ EDITS = [
     ("names = list(dict.fromkeys(REGIONS))", "names = list({name for name in REGIONS})"),
     ("seen = set(REGIONS); names = sorted(seen)", "seen = set(REGIONS); names = [*seen]"),
     ("names = set(REGIONS); names = sorted(names)", "names = set(REGIONS)"),
+    (
+        "def regions(): return set(REGIONS)\nnames = REGIONS[:2]",
+        "def regions(): return set(REGIONS)\nnames = regions()",
+    ),
+    (
+        "def walk(some): return REGIONS[:2]\nnames = walk(set(REGIONS))",
+        "def walk(some): return list(some)\nnames = walk(set(REGIONS))",
+    ),
     ("names = distinct()", "names = dict.fromkeys(REGIONS).keys() - ['east']"),
 ]
 
@@ -32,6 +40,17 @@ def test_an_order_that_is_right_for_one_seed_in_six_is_caught(tmp_path):
 
 
 def test_a_set_that_is_only_searched_needs_no_more_rehearsals(tmp_path):
-    source = START + "known = list(REGIONS)\nprint('east' in known, [name for name in {1, 2}])\n"
+    source = START + "known = list(REGIONS)\nprint('east' in known)\n"
     recorded(tmp_path, source)
     assert "another order" not in proof(tmp_path, source.replace("list(", "set("))
+
+
+def test_work_that_the_job_skips_gets_more_seeds_too(tmp_path):
+    (tmp_path / "out.txt").write_text("north south west")
+    source = (
+        START
+        + "import os\nif not os.path.exists('out.txt'):\n    open('out.txt', 'w').write(' '.join(distinct()))\nprint(1)\n"
+    )
+    recorded(tmp_path, source)
+    said = proof(tmp_path, source.replace("sorted(set(REGIONS))", "sorted(list(set(REGIONS)))"))
+    assert said.count(LAST_SEED) == 2

@@ -146,6 +146,17 @@ def test_a_killed_job_lasts_until_it_was_killed(tmp_path):
     assert process["seconds"] == pytest.approx(end - process["start"], abs=0.01)
 
 
+def test_the_time_until_a_kill_counts_only_in_the_innermost_block(tmp_path):
+    source = "import os, time\nfrom stagescope_recorder import stage\n"
+    recorded(
+        tmp_path,
+        source + "with stage('outer'), stage('inner'): time.sleep(2); os.kill(os.getpid(), 9)\n",
+        code=-signal.SIGKILL,
+    )
+    seconds = {name: row["seconds"] for name, row in view(tmp_path, "stages", "stage").items()}
+    assert seconds["inner"] > 1.7 and seconds["outer"] < 0.5
+
+
 def test_a_killed_worker_is_named_although_its_parent_goes_on(tmp_path):
     recorded(tmp_path, KILLED + "multiprocessing.get_context('fork').Process(target=work).start()")
     shown = stagescope("show", "stages", "run", cwd=tmp_path)

@@ -354,9 +354,10 @@ def test_the_wait_of_an_await_belongs_to_its_line_in_other_loops(tmp_path, endin
 @pytest.mark.parametrize(
     "ending",
     [
-        "async def main(): await asyncio.gather(crunch(), idle())\nuvloop.run(main())",
-        "async def main():\n    async with trio.open_nursery() as group: group.start_soon(crunch); group.start_soon(idle)\n"
-        "sleep = trio.sleep; trio.run(main)",
+        "async def main(): await asyncio.gather(crunch(), idle(), outside())\n"
+        "in_thread = asyncio.to_thread; uvloop.run(main())",
+        "async def main():\n    async with trio.open_nursery() as group: group.start_soon(crunch); group.start_soon(idle); group.start_soon(outside)\n"
+        "in_thread = trio.to_thread.run_sync; sleep = trio.sleep; trio.run(main)",
     ],
 )
 def test_tasks_keep_their_stages_in_other_loops(tmp_path, ending):
@@ -365,13 +366,15 @@ from stagescope_recorder import stage
 async def crunch():
     with stage("crunch"):
         for _ in range(4): await sleep(0.05); spin(0.1)
+        await in_thread(spin, 0.3)
 async def idle():
     with stage("idle"): await sleep(2)
+async def outside(): spin(0.3)
 {ending}
 """
     recorded(tmp_path, source)
-    assert lines_of(tmp_path, "--stage", "crunch")["job.py:9"]["working_seconds"] == near(0.4)
-    assert "job.py:9" not in lines_of(tmp_path, "--stage", "idle")
+    assert lines_of(tmp_path, "--stage", "crunch")["job.py:4"]["working_seconds"] == near(0.7)
+    assert "job.py:4" not in lines_of(tmp_path, "--stage", "idle")
 
 
 @pytest.mark.parametrize("padding", [0, 90, 300])  # Python has three ways to store a column

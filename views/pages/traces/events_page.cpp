@@ -7,7 +7,7 @@
 #include <QVBoxLayout>
 
 #include "model/base/text.h"
-#include "model/import/dftracer/figures.h"
+#include "model/io/figures.h"
 #include "views/table/table_grid.h"
 #include "views/widgets/plain_text.h"
 
@@ -67,7 +67,7 @@ EventsPage::EventsPage(Session& session, const PageKind& kind)
 }
 
 void EventsPage::reveal(const std::string& key) {
-    focus_ = dftracer::Focus::ofKey(key);
+    focus_ = io::Focus::ofKey(key);
     query_->setText(qtText(key.substr(std::min(key.size(), focus_.key().size()))));
     refill();
 }
@@ -79,8 +79,7 @@ std::optional<std::string> EventsPage::currentKey() const {
 void EventsPage::sortBySection(int section) {
     const auto column = static_cast<std::size_t>(section);
     // The first column is the time, which starts with the earliest.
-    const bool startsDescending =
-        section > 0 && naturalSort(dftracer::eventsTable({}, {}, 0), column).descending;
+    const bool startsDescending = section > 0 && naturalSort(io::eventsTable({}, {}, 0), column).descending;
     sort_ = {column, sort_.column == column ? !sort_.descending : startsDescending};
     refill();
 }
@@ -92,21 +91,20 @@ void EventsPage::fail(const QString& sentence) {
 }
 
 void EventsPage::fill() {
-    const QString subject = focus_ == dftracer::Focus() ? QString() : ": " + qtText(focus_.describe());
+    const QString subject = focus_ == io::Focus() ? QString() : ": " + qtText(focus_.describe());
     const std::string query = query_->text().toStdString();
-    showAll_->setVisible(focus_ != dftracer::Focus());
+    showAll_->setVisible(focus_ != io::Focus());
     list_->setTitle("Events" + subject);
     list_->view->horizontalHeader()->setSortIndicator(
         sort_.column ? static_cast<int>(*sort_.column) : -1,
         sort_.descending ? Qt::DescendingOrder : Qt::AscendingOrder);
     job_.start(
         [scope = session().scope(), focus = focus_, query, sort = sort_](Progress& progress) {
-            auto places = dftracer::findEvents(dftracer::tracesOf(*scope), focus, query, progress);
-            dftracer::sortEvents(dftracer::tracesOf(*scope), places, sort, scope->run->clockedSpan.begin,
-                                 progress);
+            auto places = io::findEvents(io::tracesOf(*scope), focus, query, progress);
+            io::sortEvents(io::tracesOf(*scope), places, sort, scope->run->clockedSpan.begin, progress);
             return places;
         },
-        [this, subject, scope = session().scope()](std::vector<dftracer::EventPlace> places) {
+        [this, subject, scope = session().scope()](std::vector<io::EventPlace> places) {
             const auto count = std::ssize(places);
             if (count == 0) return fail("No event matches.");
             model_->setEvents(scope, std::move(places));

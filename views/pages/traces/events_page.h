@@ -14,7 +14,7 @@ class EventsPage : public Page {
 public:
     EventsPage(Session& session, const PageKind& kind);
 
-    /// The key is that of a dftracer::Focus, and then any query.
+    /// The key is that of a io::Focus, and then any query.
     void reveal(const std::string& key) override;
     [[nodiscard]] std::optional<std::string> currentKey() const override;
     [[nodiscard]] std::function<Table()> listToExport() const override { return model_->wholeTable(); }
@@ -31,7 +31,7 @@ private:
     TablePanel* fields_;
     QLineEdit* query_;
     QPushButton* showAll_;
-    dftracer::Focus focus_;
+    io::Focus focus_;
     Sort sort_;
     Job job_;
 };

@@ -4,8 +4,8 @@
 #include <QPushButton>
 #include <QSplitter>
 
-#include "model/import/dftracer/call_tables.h"
-#include "model/import/dftracer/figures.h"
+#include "model/io/call_tables.h"
+#include "model/io/figures.h"
 
 namespace stagescope {
 namespace {
@@ -21,8 +21,8 @@ IoPage::IoPage(Session& session, const PageKind& kind, const QString& heading, F
         makeEventsButton([this](const std::string& key) { return focusOf(key); }));
 }
 
-dftracer::Focus IoPage::focusOf(const std::string& key) const {
-    dftracer::Focus focus;
+io::Focus IoPage::focusOf(const std::string& key) const {
+    io::Focus focus;
     focus.*field_ = key;
     return focus;
 }
@@ -30,9 +30,9 @@ dftracer::Focus IoPage::focusOf(const std::string& key) const {
 TablePanel* IoPage::addTable(const QString& name, const QString& title, Detail build,
                              const std::vector<std::string>& columns) {
     TablePanel* table = makeLinkTable(name, title);
-    fillers_.emplace_back([=, this](const dftracer::Focus& focus) {
+    fillers_.emplace_back([=, this](const io::Focus& focus) {
         table->load(withScope([=](const Scope& scope) {
-            Table narrowed = withColumns(build(dftracer::tracesOf(scope), focus), columns);
+            Table narrowed = withColumns(build(io::tracesOf(scope), focus), columns);
             if (!narrowed.defaultSort.column) narrowed.sortByDefault("seconds");
             return narrowed;
         }));
@@ -44,8 +44,8 @@ TablePanel* IoPage::addTable(const QString& name, const QString& title, Detail b
 
 PlotPanel* IoPage::addPlot(const QString& name, const QString& title, Detail build) {
     PlotPanel* plot = makePlot(name, title, {.horizontal = true, .logarithmic = true, .valueTitle = "Calls"});
-    fillers_.emplace_back([=, this](const dftracer::Focus& focus) {
-        plot->load(withScope([=](const Scope& scope) { return build(dftracer::tracesOf(scope), focus); }));
+    fillers_.emplace_back([=, this](const io::Focus& focus) {
+        plot->load(withScope([=](const Scope& scope) { return build(io::tracesOf(scope), focus); }));
     });
     panes_.push_back(plot);
     setDetails(panes_);
@@ -53,20 +53,20 @@ PlotPanel* IoPage::addPlot(const QString& name, const QString& title, Detail bui
 }
 
 Page* IoPage::calls(Session& session, const PageKind& kind) {
-    auto* page = new IoPage(session, kind, "Traced calls", &dftracer::Focus::operation);
+    auto* page = new IoPage(session, kind, "Traced calls", &io::Focus::operation);
     page->setBody(page->split(
         Qt::Vertical,
         {{page->mainTable(), 1},
          {page->split(Qt::Horizontal,
-                      {{page->addTable("files", "Files", dftracer::filesTable, ofFiles), 2},
-                       {page->addPlot("durations", "Calls by duration", dftracer::durationHistogram), 1},
-                       {page->addPlot("sizes", "Calls by size", dftracer::sizeHistogram), 1}}),
+                      {{page->addTable("files", "Files", io::filesTable, ofFiles), 2},
+                       {page->addPlot("durations", "Calls by duration", io::durationHistogram), 1},
+                       {page->addPlot("sizes", "Calls by size", io::sizeHistogram), 1}}),
           1}}));
     return page;
 }
 
 Page* IoPage::files(Session& session, const PageKind& kind) {
-    auto* page = new IoPage(session, kind, "Files", &dftracer::Focus::file);
+    auto* page = new IoPage(session, kind, "Files", &io::Focus::file);
     page->grouping_ = new QComboBox;
     page->grouping_->setObjectName("grouping");
     page->grouping_->setAccessibleName("Grouping");
@@ -78,8 +78,8 @@ Page* IoPage::files(Session& session, const PageKind& kind) {
         {{page->mainTable(), 3},
          {page->split(
               Qt::Horizontal,
-              {{page->addTable("operations", "Operations on it", dftracer::callsTable, ofCalls), 1},
-               {page->addTable("processes", "Processes that used it", dftracer::processesTable,
+              {{page->addTable("operations", "Operations on it", io::callsTable, ofCalls), 1},
+               {page->addTable("processes", "Processes that used it", io::processesTable,
                                {"pid", "stage", "io_calls", "io_seconds", "bytes_read", "bytes_written"}),
                 1}}),
           2}}));
@@ -87,20 +87,19 @@ Page* IoPage::files(Session& session, const PageKind& kind) {
 }
 
 Page* IoPage::callers(Session& session, const PageKind& kind) {
-    auto* page =
-        new IoPage(session, kind, "The program's functions that made I/O calls", &dftracer::Focus::caller);
+    auto* page = new IoPage(session, kind, "The program's functions that made I/O calls", &io::Focus::caller);
     page->setBody(page->split(
         Qt::Vertical,
         {{page->mainTable(), 1},
          {page->split(Qt::Horizontal,
-                      {{page->addTable("operations", "Its I/O calls", dftracer::callsTable, ofCalls), 2},
-                       {page->addTable("files", "Its files", dftracer::filesTable, ofFiles), 3}}),
+                      {{page->addTable("operations", "Its I/O calls", io::callsTable, ofCalls), 2},
+                       {page->addTable("files", "Its files", io::filesTable, ofFiles), 3}}),
           1}}));
     return page;
 }
 
 Page* IoPage::sizes(Session& session, const PageKind& kind) {
-    auto* page = new IoPage(session, kind, "Reads and writes by their size", &dftracer::Focus::sizeBand);
+    auto* page = new IoPage(session, kind, "Reads and writes by their size", &io::Focus::sizeBand);
     page->overallPlot_ =
         page->makePlot("sizes", "Calls by size", {.logarithmic = true, .valueTitle = "Calls"});
     // The bands are in order of size, and the first is often empty. So a newly opened run starts on the band
@@ -115,11 +114,11 @@ Page* IoPage::sizes(Session& session, const PageKind& kind) {
     connect(page->overallPlot_, &PlotPanel::barClicked, page->mainTable(), &TablePanel::reveal);
     page->setBody(page->split(
         Qt::Vertical, {{page->mainTable(), 1},
-                       {page->split(Qt::Horizontal, {{page->addTable("operations", "Calls of this size",
-                                                                     dftracer::callsInSizeBand,
-                                                                     {"name", "calls", "seconds", "bytes"}),
-                                                      1},
-                                                     {page->overallPlot_, 2}}),
+                       {page->split(Qt::Horizontal,
+                                    {{page->addTable("operations", "Calls of this size", io::callsInSizeBand,
+                                                     {"name", "calls", "seconds", "bytes"}),
+                                      1},
+                                     {page->overallPlot_, 2}}),
                         1}}));
     return page;
 }
@@ -128,8 +127,8 @@ void IoPage::fill() {
     mainTable()->load(
         ofGrouping(grouping_ ? std::array{"python", "", "folder"}.at(grouping_->currentIndex()) : ""));
     if (overallPlot_)
-        overallPlot_->load(withScope(
-            [](const Scope& scope) { return dftracer::sizeHistogram(dftracer::tracesOf(scope), {}); }));
+        overallPlot_->load(
+            withScope([](const Scope& scope) { return io::sizeHistogram(io::tracesOf(scope), {}); }));
 }
 
 void IoPage::fillDetails(const std::string& key) {

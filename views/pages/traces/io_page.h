@@ -1,7 +1,7 @@
 // The four pages that show a view of traces.
 #pragma once
 
-#include "model/import/dftracer/process_tables.h"
+#include "model/io/process_tables.h"
 #include "views/pages/page.h"
 
 class QComboBox;
@@ -21,20 +21,20 @@ protected:
     void fillDetails(const std::string& key) override;
 
 private:
-    using Field = std::optional<std::string> dftracer::Focus::*;
-    using Detail = Table (*)(const dftracer::Traces&, const dftracer::Focus&);
+    using Field = std::optional<std::string> io::Focus::*;
+    using Detail = Table (*)(const io::Traces&, const io::Focus&);
 
     IoPage(Session& session, const PageKind& kind, const QString& heading, Field field);
     TablePanel* addTable(const QString& name, const QString& title, Detail build,
                          const std::vector<std::string>& columns);
     PlotPanel* addPlot(const QString& name, const QString& title, Detail build);
-    [[nodiscard]] dftracer::Focus focusOf(const std::string& key) const;
+    [[nodiscard]] io::Focus focusOf(const std::string& key) const;
 
     Field field_;
     QComboBox* grouping_ = nullptr;
     PlotPanel* overallPlot_ = nullptr;
     std::vector<Pane*> panes_;
-    std::vector<std::function<void(const dftracer::Focus&)>> fillers_;
+    std::vector<std::function<void(const io::Focus&)>> fillers_;
 };
 
 }  // namespace stagescope

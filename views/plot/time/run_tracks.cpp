@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "model/import/dftracer/figures.h"
-#include "model/import/dftracer/timeline.h"
+#include "model/io/figures.h"
+#include "model/io/timeline.h"
 #include "model/queries/schedule.h"
 #include "model/run/recorded/timeline.h"
 #include "model/table/units.h"
@@ -57,7 +57,7 @@ void addRecorded(Tracks& tracks, const std::shared_ptr<const recording::Timeline
     tracks.tracks.insert(tracks.tracks.end(), {threads, lanes, memory});
 }
 
-void addTraced(Tracks& tracks, const std::shared_ptr<const dftracer::Timeline>& timeline) {
+void addTraced(Tracks& tracks, const std::shared_ptr<const io::Timeline>& timeline) {
     const bool isAlone = tracks.tracks.empty();
     const auto rate = [&](const QString& name, const QColor& colour, const std::vector<double>& values) {
         // A gap must not pass for a rate of zero.
@@ -75,7 +75,7 @@ void addTraced(Tracks& tracks, const std::shared_ptr<const dftracer::Timeline>& 
                              .leastTop = 10,
                              .series = {{"I/O calls a second", theme::neutral(), timeline->callsPerSecond}}});
     TimeTrack busy{.title = "Busy with I/O", .height = isAlone ? 5 : 3};
-    for (const dftracer::Timeline::Strip& strip : timeline->strips) busy.lanes << qtText(strip.label);
+    for (const io::Timeline::Strip& strip : timeline->strips) busy.lanes << qtText(strip.label);
     busy.strips = stripsOf(timeline->strips.size(), timeline->callsPerSecond.size(), [&](int lane, int bin) {
         // Even a little I/O must show, or a process that is mostly computing looks idle.
         const double part = timeline->strips[lane].busy[bin];
@@ -104,7 +104,7 @@ SecondsRange rangeOf(const Run& run, const Interval& interval) {
 Tracks timelineTracks(const Scope& scope, const std::optional<Interval>& interval, std::size_t bins,
                       Progress& progress) {
     const recording::SelectedRecordings& recordings = recording::recordingsOf(scope);
-    const dftracer::Traces& traces = dftracer::tracesOf(scope);
+    const io::Traces& traces = io::tracesOf(scope);
     if (recordings.listed.empty() && traces.slices.empty()) return {};
     TimeAxis whole;
     if (!recordings.listed.empty()) whole.cover(spanOf(recordings));
@@ -116,8 +116,7 @@ Tracks timelineTracks(const Scope& scope, const std::optional<Interval>& interva
     if (!recordings.listed.empty())
         addRecorded(tracks, std::make_shared<const recording::Timeline>(timelineOf(recordings, shown, bins)));
     if (!traces.slices.empty())
-        addTraced(tracks,
-                  std::make_shared<const dftracer::Timeline>(timelineOf(traces, shown, bins, progress)));
+        addTraced(tracks, std::make_shared<const io::Timeline>(timelineOf(traces, shown, bins, progress)));
     return tracks;
 }
 

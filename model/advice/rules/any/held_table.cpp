@@ -1,6 +1,6 @@
-#include "model/advice/code/loops.h"
-#include "model/advice/code/uses.h"
 #include "model/advice/rules/rule.h"
+#include "model/python/flow/loops.h"
+#include "model/python/flow/uses.h"
 
 namespace stagescope::advice {
 namespace {
@@ -44,15 +44,15 @@ std::optional<Sighting> ofTables(const Subject& stage, const Tables& tables) {
         return {};
     const Code call =
         tables.how == "Daf()" || tables.how == "DataFrame()"
-            ? stage.program.onlyAt(
+            ? stage.source.onlyAt(
                   tables.path.front(),
-                  [&](const Node& node) { return lastNameOf(node.child("func")) + "()" == tables.how; })
-            : stage.program.callOf(*tables.maker);
-    const CallChain chain(stage.program, tables.path, call);
+                  [&](const Code& code) { return lastNameOf(code->child("func")) + "()" == tables.how; })
+            : stage.source.callOf(*tables.maker);
+    const CallChain chain = stage.source.chainOf(tables.path, call);
     const Uses uses = call ? usesOf(stage.program, call, &chain) : std::nullopt;
     // The recorder does not see when `.lol` is read.
     if (!uses || std::ranges::any_of(*uses, [](const Code& use) { return (*use->parent)["attr"] == "lol"; }))
-        return {};
+        return stage.passOver(tables.path, "the code may still read its rows without a call");
     Sighting sighting{.path = tables.path, .bytes = tables.bytesAtPeak};
     sighting.evidence =
         fmt::format("At the stage's peak of {}, {} held about {}. The last call on it was {} earlier.",
@@ -63,14 +63,14 @@ std::optional<Sighting> ofTables(const Subject& stage, const Tables& tables) {
     const Code assignment = chain[level].parent();
     if (assignment->is("Assign")) sighting.words["table"] = assignment.child("targets").text();
     const Code name = assignment.at(assignedName(*assignment));
-    const bool isImportable =
-        name && name.variable().scope->is("Module") && !stage.program.stepOf(name).module.ends_with(".py");
-    const Code last = name && !isImportable ? lastUseOf(name) : Code();
-    if (!last) return sighting;
-    sighting.patch = Patch{.equalWhen = fmt::format("No code reads {} after that line.", name.text()),
-                           .isBorneOut = true,
-                           .check = "No later line names it, and no later call used it."};
-    sighting.patch->addLineAfter(last, "del " + name.text());
+    if (!name) return sighting.withoutPatch("the table is not in a plain variable");
+    if (stage.program.isImportable(name))
+        return sighting.withoutPatch("another module may import the variable");
+    const Code last = lastUseOf(name);
+    if (!last) return sighting.withoutPatch("the source shows no point after which nothing names it");
+    sighting.fix = Fix::patch(fmt::format("No code reads {} after that line.", name.text()),
+                              "No later line names it, and no later call used it.", true);
+    sighting.fix.addLineAfter(last, "del " + name.text());
     return sighting;
 }
 

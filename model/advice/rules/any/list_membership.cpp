@@ -1,8 +1,10 @@
-#include "model/advice/code/uses.h"
 #include "model/advice/rules/rule.h"
+#include "model/python/flow/uses.h"
 
 namespace stagescope::advice {
 namespace {
+
+const Pattern search{"$value in $values", "$value not in $values"};
 
 bool givesList(const Code& code) {
     if (code->is("BinOp")) {  // such as `[1, 2] * n` or `list(a) + b`
@@ -16,30 +18,33 @@ bool givesList(const Code& code) {
 }
 
 /// The list must have no use but to be searched, and to be appended to.
-std::optional<Patch> patchFor(const Subject& stage, const Code& list) {
+Fix patchFor(const Subject& stage, const Code& list) {
     const Uses uses = usesOf(stage.program, list);
-    if (!uses || list->parent->is("Compare") || isInFormattedString(*list)) return {};
-    Patch patch{.equalWhen = "The values can be hashed, as text, numbers and tuples can and lists cannot."};
+    if (!uses) return Fix::declined("the list goes where it cannot be followed");
+    if (list->parent->is("Compare")) return Fix::declined("the list is made anew for each search");
+    if (isInFormattedString(*list)) return Fix::declined(awkwardLayout);
+    const bool isColumn = list->is("Call") && !list->child("func").is("Name");
+    Fix patch = Fix::patch("The values can be hashed, as text, numbers and tuples can and lists cannot.",
+                           isColumn ? "They come from a column, but a run does not note what cells hold."
+                                    : "A run does not note what a list holds.");
     for (const Code& use : *uses) {
         const Node& call = callOn(*use);
         const bool isSearched = use->field == "comparators" && isMembershipTest(*use->parent);
         if (methodOf(call) == "append" && !call.child("args").isAny({"List", "Dict", "ListComp"})) {
             const Node& method = call.child("func");
-            // A helper's parameter may be another caller's list.
-            if (use->is("Name") && use.variable().bindings.front()->is("arg")) return {};
+            if (use->is("Name") && use.variable().bindings.front()->is("arg"))
+                return Fix::declined("a helper appends to it, and perhaps to other callers' lists");
             patch.add(*use.module, {startOfLastName(method), method.end, "add"});
         } else if (!isSearched || use->parent->child("left").isAny({"List", "Dict"})) {
-            return {};
+            return Fix::declined("the list has another use than to be searched");
         }
     }
     const auto isInnerList = [](const Node& node) {
         return node.field == "elts" && node.isAny({"List", "Dict"});
     };
-    if (list->is("BinOp") && anyIn(*list, isInnerList)) return {};
-    if (list->child("elt").isAny({"List", "Dict", "ListComp"})) return {};
-    const bool isColumn = list->is("Call") && !list->child("func").is("Name");
-    patch.check = isColumn ? "They come from a column, but a run does not note what cells hold."
-                           : "A run does not note what a list holds.";
+    if ((list->is("BinOp") && anyIn(*list, isInnerList)) ||
+        list->child("elt").isAny({"List", "Dict", "ListComp"}))
+        return Fix::declined("its values cannot be hashed");
     if (list->is("List")) {
         patch.replace(list, "set()");
     } else if (list->is("ListComp")) {
@@ -56,7 +61,7 @@ std::optional<Patch> patchFor(const Subject& stage, const Code& list) {
 
 /// The most rows of the table that the list was taken from.
 std::optional<Count> lengthOf(const Subject& stage, const Code& list) {
-    const Step step = stage.program.stepOf(list);
+    const Step step = stage.source.stepOf(list);
     std::optional<Count> length;
     for (const Site& site : stage.facts.sites) {
         if (site.path.front() == step && site.method == methodOf(*list))
@@ -67,9 +72,9 @@ std::optional<Count> lengthOf(const Subject& stage, const Code& list) {
 
 std::optional<Sighting> atLine(const Subject& stage, const LinePath& path, double seconds) {
     constexpr Count shortestList = 30;
-    for (const Code& test : stage.program.allAt(path.front(), isMembershipTest)) {
-        const CallChain chain(stage.program, path, test);
-        auto [list, level] = chain.originOf(test->child("comparators"));
+    for (const Code& test : stage.source.allAt(path.front(), search)) {
+        const CallChain chain = stage.source.chainOf(path, test);
+        auto [list, level] = chain.originOf(*search.match(test)["values"]);
         if (list->is("Attribute")) list = stage.program.onlyStoreOf(list).parent().child("value");
         if (!list || !givesList(list)) continue;
         const std::optional<Count> length = lengthOf(stage, list);
@@ -78,15 +83,15 @@ std::optional<Sighting> atLine(const Subject& stage, const LinePath& path, doubl
             return node.is("Call") && node.line == test->line && !node.contains(*test);
         };
         if (length ? *length < shortestList : anyIn(*test->parent, isOtherWork)) continue;
-        const Step made = stage.program.stepOf(list);
+        const Step made = stage.source.stepOf(list);
         Sighting sighting{
             .path = path, .countsOwnCode = true, .spent = seconds, .saving = savedBy(10, seconds)};
         sighting.evidence = fmt::format(
             "The line's own code took {}, by samples. It searches the list that is made at {}{}.",
             formatSeconds(seconds), made.site(), length ? ", from " + counted(*length, "row") : "");
         if (made != path.front()) sighting.cause = made;
-        sighting.words = {{"values", list.text()}, {"value", test.child("left").text()}};
-        sighting.patch = patchFor(stage, list);
+        sighting.words = {{"values", list.text()}, {"value", search.match(test)["value"].text()}};
+        sighting.fix = patchFor(stage, list);
         return sighting;
     }
     return {};

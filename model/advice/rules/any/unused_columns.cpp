@@ -1,5 +1,5 @@
-#include "model/advice/code/columns.h"
 #include "model/advice/rules/rule.h"
+#include "model/python/tables/columns.h"
 
 namespace stagescope::advice {
 namespace {
@@ -47,23 +47,22 @@ std::optional<std::size_t> levelOfArguments(const CallChain& chain) {
                : std::nullopt;
 }
 
-std::optional<Patch> patchFor(const Subject& stage, const Site& site, const CallChain& chain,
-                              const Columns& columns) {
+Fix patchFor(const Subject& stage, const Site& site, const CallChain& chain, const Columns& columns) {
     // Without its last column of text, a row would have its numbers converted to one type.
-    if (columns.goesByRows && !columns.usesText) return {};
+    if (columns.goesByRows && !columns.usesText)
+        return Fix::declined("the cells of a row might then get another type");
     const Module& module = *chain[0].module;
-    Patch patch{.equalWhen = "The code uses no other column.",
-                .isBorneOut = true,
-                .check = "Each line that can get the table names the columns that it uses."};
+    Fix patch = Fix::patch("The code uses no other column.",
+                           "Each line that can get the table names the columns that it uses.", true);
     if (site.method == "to_pandas_df") {
         const std::size_t name = startOfLastName(chain[0]->child("func"));
         patch.add(module, {name, name, fmt::format("select_cols({}).", literals(module, columns.needed))});
         return columns.others.empty() && argumentCount(*chain[0]) == 0 && !chain[0]->parent->is("Return")
-                   ? std::optional(patch)
-                   : std::nullopt;
+                   ? patch
+                   : Fix::declined("the columns cannot be selected before the call");
     }
     const auto level = levelOfArguments(chain);
-    if (!level) return {};
+    if (!level) return Fix::declined("the call is shared by other reads, or its arguments are not known");
     const Code& call = chain[*level];
     const std::set<std::string> names = columns.toRead();
     std::string argument;
@@ -73,7 +72,8 @@ std::optional<Patch> patchFor(const Subject& stage, const Site& site, const Call
         argument = columns.others.empty()
                        ? "usecols=" + literals(*call.module, names)
                        : "usecols=lambda name: name in " + literals(*call.module, names, "{}");
-    return !argument.empty() && patch.addArgument(call, argument) ? std::optional(patch) : std::nullopt;
+    if (argument.empty()) return Fix::declined("the reader cannot be told these columns");
+    return patch.addArgument(call, argument) ? patch : Fix::declined(awkwardLayout);
 }
 
 /// For a table whose every call was select_cols, which needs no source to tell.
@@ -99,10 +99,10 @@ std::optional<Sighting> ofSelection(const Subject& stage, const Site& site) {
         if (read->path.front() != site.path.front()) sighting.cause = read->path.front();
         sighting.inferred = "which table it was, and that nothing else used it";
         sighting.words = {{"read", "Daf.from_csv(path, include_cols="}, {"remark", ""}};
-        if (const Code call = stage.program.callOf(site); call && call->child("args"))
+        if (const Code call = stage.source.callOf(site); call && call->child("args"))
             sighting.words["columns"] = call.child("args").text();
         sighting.leastDaffodil = "0.6.0";
-        return sighting;
+        return sighting.withoutPatch("the source does not show all that the table is used for");
     }
     return {};
 }
@@ -119,14 +119,15 @@ std::optional<Sighting> ofRead(const Subject& stage, const Site& site) {
     if (!stage.facts.isRecorded || !site.made ||
         !site.is({"from_csv", "read_csv", "read_parquet", "read_excel", "to_pandas_df"}))
         return {};
-    const Code call = stage.program.callOf(site);
+    const Code call = stage.source.callOf(site);
     if (!call) return {};
-    const CallChain chain(stage.program, site.path, call);
+    const CallChain chain = stage.source.chainOf(site.path, call);
     std::optional<Columns> columns = columnsUsed(stage.program, chain, site.method != "from_csv");
     const auto level = levelOfArguments(chain);
     for (std::size_t at = 0; columns && at <= level.value_or(0); ++at)
         columns = withOptions(stage.program, *columns, chain[at]);
-    if (!columns || columns->needed.size() + columns->others.size() == 0) return {};
+    if (!columns) return stage.passOver(site.path, "the code may use every column");
+    if (columns->needed.size() + columns->others.size() == 0) return {};
     const auto used =
         static_cast<Count>(columns->needed.size() + columns->others.size() + columns->added.size());
     const Count width = site.made->mostColumns;
@@ -146,8 +147,9 @@ std::optional<Sighting> ofRead(const Subject& stage, const Site& site) {
     if (site.method == "from_csv") sighting.leastDaffodil = "0.6.0";
     if (hasIndexByPlace(*call) || hasIndexByPlace(*chain[level.value_or(0)])) {
         sighting.words["remark"] = "  # add the index's column, and give its name as index_col";
+        sighting.fix = Fix::declined("the name of the index's column is not known");
     } else {
-        sighting.patch = patchFor(stage, site, chain, *columns);
+        sighting.fix = patchFor(stage, site, chain, *columns);
     }
     return sighting;
 }
@@ -159,7 +161,7 @@ extern const Rule unusedColumns = {
     .habit = "Columns are read and never used",
     .cheaper = "{read}{columns}){remark}",
     .equalWhen = "No other column is used, and the key column is among those kept.",
-    .key = "enable_input_columns_filtering: true",
+    .settings = {&optimize::Settings::filterColumns},
     .atSite = [](const Subject& stage, const Site& site) {
         const std::optional<Sighting> read = ofRead(stage, site);
         return read ? read : ofSelection(stage, site);

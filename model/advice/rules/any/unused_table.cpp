@@ -1,5 +1,6 @@
-#include "model/advice/code/uses.h"
 #include "model/advice/rules/rule.h"
+#include "model/python/flow/bindings.h"
+#include "model/python/flow/uses.h"
 
 namespace stagescope::advice {
 namespace {
@@ -7,8 +8,9 @@ namespace {
 /// Whether a call at this level has no other effect than to give the table.
 bool onlyMakesTable(const Subject& stage, const Site& site, const CallChain& chain, std::size_t level) {
     const LinePath path(site.path.begin() + static_cast<std::ptrdiff_t>(level), site.path.end());
-    const Nodes body = level > 0 ? bodyOf(functionAround(*chain[level - 1])) : Nodes();
-    if (level > 0 && (body.size() != 1 || !onlyMakesTable(stage, site, chain, level - 1))) return false;
+    if (level > 0 &&
+        (!onlyReturnOf(functionAround(*chain[level - 1])) || !onlyMakesTable(stage, site, chain, level - 1)))
+        return false;
     return !anyIn(*chain[level], [&](const Node& node) {
         const std::string& name = lastNameOf(node.child("func"));
         const Site* other = stage.facts.find(path, name);
@@ -24,11 +26,13 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     if (!stage.facts.isRecorded || !made || made->maker != &site || made->rows == 0 || !made->uses.empty() ||
         !made->takers.empty() || site.is({"apply", "iterrows", "pop", "reduce"}))
         return {};
-    const Code call = stage.program.callOf(site);
-    const CallChain chain(stage.program, site.path, call);
+    const Code call = stage.source.callOf(site);
+    const CallChain chain = stage.source.chainOf(site.path, call);
     const Uses uses = call ? usesOf(stage.program, call, &chain) : std::nullopt;
+    if (!uses || !uses->empty())
+        return stage.passOver(site.path, "no call used the table, but a line may read it");
     // One that is repeated as a statement of its own is there to be timed, or for its effect.
-    if (!uses || !uses->empty() || (call->parent->is("Expr") && !made->isOneInEachProcess())) return {};
+    if (call->parent->is("Expr") && !made->isOneInEachProcess()) return {};
     constexpr double allOfIt = 1000;
     Sighting sighting = Sighting::of(
         {&site}, allOfIt,
@@ -41,15 +45,16 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     const Code statement = chain[level].parent();
     const Layout layout(*statement.module);
     const Node& name = assignedName(*statement);
-    const bool isDeleted = name && !statement.at(name).variable().loads.empty();
-    if (!statement->isAny({"Assign", "AnnAssign"}) || isDeleted || site.raised > 0 ||
-        !layout.standsAlone(*statement) || !onlyMakesTable(stage, site, chain, level))
-        return sighting;
-    sighting.patch = Patch{
-        .equalWhen = "No other code reads the table, and the program does not rely on an error in making it.",
-        .isBorneOut = true,
-        .check = "No call used it, and no line of this stage's code or of what that imports reads it."};
-    sighting.patch->add(*statement.module, layout.removing(*statement));
+    if (site.raised > 0 || !onlyMakesTable(stage, site, chain, level))
+        return sighting.withoutPatch("the line may have another effect");
+    if (name && !readsOf(statement.at(name)).empty())
+        return sighting.withoutPatch("a later line still names the variable");
+    if (!statement->isAny({"Assign", "AnnAssign"}) || !layout.standsAlone(*statement))
+        return sighting.withoutPatch(awkwardLayout);
+    sighting.fix = Fix::patch(
+        "No other code reads the table, and the program does not rely on an error in making it.",
+        "No call used it, and no line of this stage's code or of what that imports reads it.", true);
+    sighting.fix.add(*statement.module, layout.removing(*statement));
     return sighting;
 }
 

@@ -1,18 +1,22 @@
-#include "model/advice/code/arguments.h"
-#include "model/advice/code/loops.h"
 #include "model/advice/rules/rule.h"
+#include "model/python/flow/arguments.h"
+#include "model/python/flow/bindings.h"
+#include "model/python/flow/loops.h"
 
 namespace stagescope::advice {
 namespace {
+
+const Pattern append{"$table.append($row)"};
+const Pattern newTable{"Daf(...)", "$_.Daf(...)"};
 
 /// Stands for the keys of a row of some table, which are not known but are the same in each.
 const std::string keysOfARow = "\n";
 
 using Keys = std::optional<std::vector<std::string>>;
 
-/// The value of a variable or an attribute that is set once; otherwise the code itself.
-Code valueOf(Program& program, const Code& code) {
-    if (code->is("Name") && code.variable().onlyValue()) return code.at(code.variable().onlyValue());
+/// The value of a variable or an attribute that can have only one; otherwise the code itself.
+Code resolved(Program& program, const Code& code) {
+    if (const Code value = valueOf(code)) return value;
     const Code store = code->is("Attribute") ? program.onlyStoreOf(code) : Code();
     return store ? store.parent().child("value") : code;
 }
@@ -69,7 +73,7 @@ Keys keysOf(Program& program, const Code& dict, int depth = 0) {
         Keys first;
         if (!items) {
             first = keysOf(program, dict.at(dict.variable().onlyValue()), depth + 1);
-        } else if (methodOf(*valueOf(program, items)) == "to_lod") {
+        } else if (methodOf(*resolved(program, items)) == "to_lod") {
             first = Keys({keysOfARow});
         }
         return first && keepsItsKeys(dict, *first) ? first : std::nullopt;
@@ -93,14 +97,13 @@ bool rowsFit(const Subject& stage, const Code& row, const Tables& tables) {
         return std::ssize(row->children) == tables.mostColumns &&
                std::ranges::none_of(row->children, isStarred);
     const Keys keys = keysOf(stage.program, row);
-    const Code making = stage.program.onlyAt(
-        tables.path.front(), [](const Node& node) { return lastNameOf(node.child("func")) == "Daf"; });
+    const Code making = stage.source.onlyAt(tables.path.front(), newTable);
     if (!keys || !making) return false;
     const auto isAppend = [](const Site* use) {
         return use->is({"append", "extend", "concat", "record_append", "set_cols", "insert_col"});
     };
     if (argumentCount(*making) == 0) return std::ranges::count_if(tables.uses, isAppend) == 1;
-    const Code columns = valueOf(stage.program, making.at(keywordArgument(*making, "cols")));
+    const Code columns = resolved(stage.program, making.at(keywordArgument(*making, "cols")));
     return columns->isAny({"List", "Tuple"}) && std::ssize(*keys) == tables.mostColumns &&
            std::ranges::equal(columns->children, *keys, {},
                               [](const Node* name) { return isText(*name) ? (*name)["value"] : ""; });
@@ -113,24 +116,23 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     };
     const auto filled = std::ranges::find_if(site.on, isFilled);
     if (site.method != "append" || filled == site.on.end() || !site.took.empty()) return {};
-    const Code call = stage.program.callOf(site);
+    const Code call = stage.source.callOf(site);
     if (keywordArgument(*call, "fast")) return {};
     Sighting sighting = Sighting::of({&site}, 1.25,
                                      fmt::format("{} to {} took {}.", counted(site.calls, "append"),
                                                  (*filled)->name, formatSeconds(site.seconds)));
     sighting.inferred = "which table it was";
     sighting.leastDaffodil = "0.7.0";
-    if (!call) return sighting;
-    const Code row = call.child("args");
-    sighting.words = {{"table", call.receiver().text()},
-                      {"row", row && row->is("Name") ? row.text() : "row"}};
-    Patch patch{.equalWhen = "Each row has every column, in the table's order.",
-                .isBorneOut = true,
-                .check = "The source builds each row so, and the table was as wide as that."};
-    if (argumentCount(*call) == 1 && row && site.on.size() == 1 && site.raised == 0 &&
-        stage.hasDaffodil("0.7.0") && rowsFit(stage, row, **filled) && patch.addArgument(call, "fast=True"))
-        sighting.patch = std::move(patch);
-    return sighting;
+    const Match match = append.match(call);
+    if (!match) return sighting.withoutPatch(notInSource);
+    sighting.words = {{"table", match["table"].text()},
+                      {"row", match["row"]->is("Name") ? match["row"].text() : "row"}};
+    if (!stage.hasDaffodil("0.7.0")) return sighting.withoutPatch("the run's Daffodil is too old");
+    if (site.on.size() != 1 || site.raised > 0 || !rowsFit(stage, match["row"], **filled))
+        return sighting.withoutPatch("the source does not show that each row has every column, in order");
+    sighting.fix = Fix::patch("Each row has every column, in the table's order.",
+                              "The source builds each row so, and the table was as wide as that.", true);
+    return sighting.fix.addArgument(call, "fast=True") ? sighting : sighting.withoutPatch(awkwardLayout);
 }
 
 }  // namespace

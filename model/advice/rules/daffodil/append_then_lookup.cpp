@@ -1,5 +1,5 @@
-#include "model/advice/code/call_chain.h"
 #include "model/advice/rules/rule.h"
+#include "model/python/flow/call_chain.h"
 
 namespace stagescope::advice {
 namespace {
@@ -8,6 +8,8 @@ constexpr const char* equalWhen =
     "No key is appended twice: record_append replaces the row that has the same key.";
 
 constexpr Count fewestCalls = 100;
+
+const Pattern appending{"$table.append($row)"};
 
 /// In a plain profile, which has no times of calls, the nearest in the same module.
 const Site* appendBeside(const Site& lookup, const Tables& tables) {
@@ -25,28 +27,27 @@ const Site* appendBeside(const Site& lookup, const Tables& tables) {
     return best;
 }
 
-void addPatch(Sighting& sighting, const Subject& stage, const Site& append, const Code& call) {
-    const CallChain chain(stage.program, append.path, call);
-    const Code row = call.child("args");
-    const Code table = call.receiver();
-    sighting.words["table"] = table.text();
-    if (append.types && append.types->repeatedKeys) {
-        sighting.evidence +=
-            " Some of its rows had the same key, and record_append would keep only one of those.";
-        return;
-    }
-    if (argumentCount(*call) != 1 || !row || !isReference(*table)) return;
-    const Code origin = chain.originOf(*row).first;
+Fix patchFor(const Subject& stage, const Site& append, const Match& call) {
+    if (append.types && append.types->repeatedKeys)
+        return Fix::declined(
+            "some of its rows had the same key, and record_append would keep only one of those");
+    if (!call) return Fix::declined(notInSource);
+    const Code row = call["row"];
+    if (!isReference(*call["table"])) return Fix::declined(awkwardLayout);
+    const Code origin = stage.source.chainOf(append.path, call.whole).originOf(*row).first;
     const bool isList = origin->is("List") && !origin->child("elts").is("Dict");
-    if (!isList && !origin->isAny({"Dict", "DictComp"}) && !callsBuiltin(origin, {"dict"})) return;
-    Patch& patch = sighting.patch.emplace(Patch{.equalWhen = equalWhen,
-                                                .check = "The run shows no repeated key, but a key is seen "
-                                                         "only if a lookup and another append follow it."});
-    const std::size_t name = startOfLastName(call->child("func"));
-    patch.add(*call.module, {name, name, "record_"});
-    if (!isList) return;
-    patch.add(*call.module, {row->begin, row->begin, fmt::format("dict(zip({}.columns(), ", table.text())});
-    patch.add(*call.module, {row->end, row->end, "))"});
+    if (!isList && !origin->isAny({"Dict", "DictComp"}) && !callsBuiltin(origin, {"dict"}))
+        return Fix::declined("what is appended may be several rows");
+    Fix patch = Fix::patch(
+        equalWhen,
+        "The run shows no repeated key, but a key is seen only if a lookup and another append follow it.");
+    const std::size_t name = startOfLastName(call.whole->child("func"));
+    patch.add(*row.module, {name, name, "record_"});
+    if (!isList) return patch;
+    patch.add(*row.module,
+              {row->begin, row->begin, fmt::format("dict(zip({}.columns(), ", call["table"].text())});
+    patch.add(*row.module, {row->end, row->end, "))"});
+    return patch;
 }
 
 std::optional<Sighting> find(const Subject& stage, const Site& site) {
@@ -67,7 +68,9 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
         sighting.patched = append;
         sighting.cause = append->path.front();
         sighting.inferred = "which table it was, and that the calls took turns";
-        if (const Code call = stage.program.callOf(*append)) addPatch(sighting, stage, *append, call);
+        const Match call = appending.match(stage.source.callOf(*append));
+        sighting.takeWordsOf(call);
+        sighting.fix = patchFor(stage, *append, call);
         return sighting;
     }
     return {};
@@ -83,7 +86,7 @@ extern const Rule appendThenLookup = {
         "{table}.record_append(record)  # keeps the index\n"
         "{table}.record_append(dict(zip({table}.columns(), row)))  # for a row that is a list",
     .equalWhen = equalWhen,
-    .key = "bundle_entity_vars: true",
+    .settings = {&optimize::Settings::bundleKeyPasses},
     .atSite = find};
 
 }  // namespace stagescope::advice

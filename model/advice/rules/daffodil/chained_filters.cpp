@@ -1,5 +1,5 @@
-#include "model/advice/code/call_chain.h"
 #include "model/advice/rules/rule.h"
+#include "model/python/flow/call_chain.h"
 
 namespace stagescope::advice {
 namespace {
@@ -18,8 +18,8 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
         fmt::format("It took {} to make {}, and the only call on {} was another filter{}.",
                     formatSeconds(site.seconds), counted(made->tables, "table"),
                     made->tables == 1 ? "it" : "each", next ? ", at " + next->path.front().site() : ""));
-    if (const Code call = stage.program.callOf(site))
-        sighting.words["table"] = CallChain(stage.program, site.path, call).inCallersWords(receiverOf(*call));
+    if (const Code call = stage.source.callOf(site))
+        sighting.words["table"] = stage.source.chainOf(site.path, call).inCallersWords(receiverOf(*call));
     return sighting;
 }
 
@@ -31,7 +31,7 @@ extern const Rule chainedFilters = {
     .habit = "A filter's result is only filtered again",
     .cheaper = "{table}.select_where(lambda row: first_test(row) and second_test(row))",
     .equalWhen = "The tests have no effects, and nothing else uses the table between them.",
-    .key = "bundle_input_vars: true",
+    .settings = {&optimize::Settings::bundleRowPasses},
     .atSite = find};
 
 }  // namespace stagescope::advice

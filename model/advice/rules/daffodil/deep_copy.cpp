@@ -1,6 +1,6 @@
-#include "model/advice/code/uses.h"
 #include "model/advice/facts/changes.h"
 #include "model/advice/rules/rule.h"
+#include "model/python/tables/rows.h"
 
 namespace stagescope::advice {
 namespace {
@@ -8,15 +8,12 @@ namespace {
 constexpr const char* equalWhen =
     "Neither table, nor a list or a dict in a cell of one, is changed afterwards.";
 
-bool isDeep(const Node& call) {
-    return argumentCount(call) == 1 && (argumentOf(call, 0, "level")["value"] == "deep" ||
-                                        keywordArgument(call, "deep")["value"] == "True");
-}
+const Pattern copying{"$table.copy('deep')", "$table.copy(level='deep')", "$table.copy(deep=True)"};
 
 /// Nothing in the source may write to a row, of whatever table, as rows are shared in many ways. Nor may the
 /// copy go where it cannot be followed, or have an attribute set.
 bool sourceOnlyReads(const Subject& stage, const Site& site, const Code& call) {
-    const CallChain chain(stage.program, site.path, call);
+    const CallChain chain = stage.source.chainOf(site.path, call);
     const Uses uses = usesOf(stage.program, call, &chain);
     return uses && !stage.program.all().empty() && !writeToRows(stage.program) &&
            std::ranges::all_of(*uses, [](const Code& use) {
@@ -34,15 +31,19 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
             return std::ranges::count(tables.uses, op.first, &Site::method) > 0;
         });
     };
-    if (!hasSite(*site.made) ||
-        !std::ranges::all_of(site.on, [&](const Tables* tables) { return hasSite(*tables); }) ||
-        changeTo(*site.made, [&](const Site& one) { return one.goesOnAfter(site); }))
-        return {};
-    for (const Tables* original : site.on) {
-        if (changeTo(*original, [&](const Site& one) { return one.goesOnAfter(site); })) return {};
+    const Code call = stage.source.callOf(site);
+    const Code table = copying.match(call)["table"];
+    if (!table) return {};
+    std::vector<const Tables*> both = site.on;
+    both.push_back(site.made);
+    for (const Tables* tables : both) {
+        if (!hasSite(*tables)) return {};
+        if (const Site* change = changeTo(*tables, [&](const Site& one) { return one.goesOnAfter(site); }))
+            return stage.passOver(site.path,
+                                  "the copy or the original is changed by " + callAndSite(*change));
     }
-    const Code call = stage.program.callOf(site);
-    if (!call || !isDeep(*call) || !sourceOnlyReads(stage, site, call)) return {};
+    if (!sourceOnlyReads(stage, site, call))
+        return stage.passOver(site.path, "the code may change rows without a call");
     constexpr double allOfIt = 1000;
     Sighting sighting =
         Sighting::of({&site}, allOfIt,
@@ -50,17 +51,16 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
                                  "no line writes to rows through .lol.",
                                  formatSeconds(site.seconds), counted(site.made->rows, "row")));
     sighting.inferred = "which table was copied";
-    const Code table = call.receiver();
     sighting.words["table"] = table.text();
-    if (table->begin != call->begin) return sighting;
-    sighting.patch =
-        Patch{.equalWhen = equalWhen,
-              .isBorneOut = stage.facts.isRecorded && site.on.front()->how.starts_with("from_csv")};
-    sighting.patch->check =
-        sighting.patch->isBorneOut
+    if (table->begin != call->begin) return sighting.withoutPatch(awkwardLayout);
+    const bool holdsOnlyText = stage.facts.isRecorded && site.on.front()->how.starts_with("from_csv");
+    sighting.fix = Fix::patch(
+        equalWhen,
+        holdsOnlyText
             ? "No call changed either, and the cells were read from a CSV file."
-            : "No call changed either, but a run does not show what became of a cell's own content.";
-    sighting.patch->add(*call.module, {table->end, call->end, ""});
+            : "No call changed either, but a run does not show what became of a cell's own content.",
+        holdsOnlyText);
+    sighting.fix.add(*call.module, {table->end, call->end, ""});
     return sighting;
 }
 

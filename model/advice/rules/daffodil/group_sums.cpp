@@ -8,14 +8,15 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     for (const Tables* tables : site.on) {
         const Count sums = site.method == "groupsum_daf" ? tables->callsOf(site.method) : site.made->tables;
         const double each = numberOf(quotient(sums, tables->tables));
-        // Roll-ups are cheap only if there are far fewer groups than rows.
-        if (each < 2 || site.made->meanRows() * 100 > tables->meanRows()) continue;
+        if (each < 2) continue;
+        if (site.made->meanRows() * 100 > tables->meanRows())
+            return stage.passOver(site.path, "there are too many groups for a roll-up to be cheap");
         Sighting sighting =
             Sighting::of({&site}, 0.9 * each,
                          fmt::format("{} went through {}; those here took {}.", counted(sums, "group sum"),
                                      tables->name, formatSeconds(site.seconds)));
         sighting.inferred = "which table it was";
-        if (const Code call = stage.program.callOf(site)) {
+        if (const Code call = stage.source.callOf(site)) {
             sighting.words["table"] = call.receiver().text();
             if (const Node& columns = keywordArgument(*call, "reduce_cols"))
                 sighting.words["sums"] = call.at(columns).text();
@@ -38,7 +39,7 @@ extern const Rule groupSums = {
     .equalWhen =
         "The table does not change between the sums, and the values are integers. Sums of floats can differ "
         "in their last digits.",
-    .key = "bundle_entity_vars: true\nbundle_entity_vars_strategy: aggressive",
+    .settings = {&optimize::Settings::bundleKeyPasses, &optimize::Settings::aggressive},
     .atSite = find};
 
 }  // namespace stagescope::advice

@@ -27,8 +27,9 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     for (const Site* link = &site; link && std::ranges::count(links, link) == 0;
          link = nextJoin(stage, *link)) {
         // Lookups keep every row, as only a left join does.
-        const Code call = stage.program.callOf(*link);
-        if (call && argumentOf(*call, 1, "how")["value"] != "left") return {};
+        const Code call = stage.source.callOf(*link);
+        if (call && argumentOf(*call, 1, "how")["value"] != "left")
+            return stage.passOver(link->path, "it is not a left join");
         links.push_back(link);
         joins += link->calls;
     }
@@ -37,7 +38,7 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
                      fmt::format("{} in a chain took {}, on up to {}.", counted(joins, "join"),
                                  formatSeconds(secondsOf(links)), counted(site.made->mostRows, "row")));
     sighting.inferred = "which join followed which";
-    if (const Code call = stage.program.callOf(site); call && call->child("args"))
+    if (const Code call = stage.source.callOf(site); call && call->child("args"))
         sighting.words = {{"table", call.receiver().text()}, {"other", call.child("args").text()}};
     return sighting;
 }
@@ -54,7 +55,7 @@ extern const Rule joinChain = {
     .equalWhen =
         "They are left joins on one unique key and no column names clash. A join puts None where there is "
         "no match in Daffodil 0.5.13, and '' in 0.9.1. insert_col changes the table in place.",
-    .key = "main_id_addition_approach: case_based_join",
+    .settings = {&optimize::Settings::joinByLookups},
     .atSite = find};
 
 }  // namespace stagescope::advice

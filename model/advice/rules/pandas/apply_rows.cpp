@@ -1,4 +1,5 @@
 #include "model/advice/rules/pandas/rows.h"
+#include "model/python/imports.h"
 
 namespace stagescope::advice {
 namespace {
@@ -6,14 +7,14 @@ namespace {
 using Wrapping = std::pair<std::string, std::string>;  // of the lambda's body
 
 /// Names each cell that the lambda reads, and loops over those columns alone.
-std::optional<Wrapping> overColumns(Patch& patch, const Code& lambda, const Code& table,
+std::optional<Wrapping> overColumns(Fix& patch, const Code& lambda, const Code& table,
                                     const RowReads& reads) {
     constexpr std::size_t mostColumns = 5;
     std::vector<Code> cells = reads.items;
     cells.insert(cells.end(), reads.attributes.begin(), reads.attributes.end());
     std::ranges::sort(cells, {}, [](const Code& cell) { return cell->begin; });
     std::vector<std::string> columns, names, lists;
-    Patch renaming;
+    Fix renaming;
     for (const Code& cell : cells) {
         const Node& named = cell->is("Subscript") ? cell->child("slice") : *cell;
         if (!lambda->contains(*cell) || (cell->is("Subscript") && !isText(named)) ||
@@ -38,25 +39,24 @@ std::optional<Wrapping> overColumns(Patch& patch, const Code& lambda, const Code
 
 /// Whether the result becomes a column of the same table, for which a list will do.
 bool becomesColumn(const Code& call, const Code& table) {
-    const Code target = call.parent().child("targets");
-    return call->parent->is("Assign") && call->parent->list("targets").size() == 1 &&
-           target->is("Subscript") && target.child("value").text() == table.text() &&
-           isText(target->child("slice"));
+    static const Pattern assignment{"$table[$column] = $_"};
+    const Match match = assignment.match(call.parent());
+    return match && match["table"].text() == table.text() && isText(*match["column"]);
 }
 
-std::optional<Patch> patchFor(const Subject& stage, const Site& site, const Code& call,
-                              const Code& function) {
+Fix patchFor(const Subject& stage, const Site& site, const Code& call, const Code& function) {
     const Code table = call.receiver();
     const Code row = function.child("args").child("args");
     const auto reads = row ? readsOfRow(stage.program, row) : std::nullopt;
     // A function that gives a Series makes a column of each of its cells.
     const bool givesOneColumn = site.made && site.made->mostColumns == 1;
     const auto isWalrus = [](const Node& node) { return node.is("NamedExpr"); };
-    if (!reads || !givesOneColumn || !isReference(*table) || isInFormattedString(*call) ||
-        anyIn(*call, isWalrus) || !call->child("args") || function->child("args").child("defaults") ||
-        scopeOf(*call).is("ClassDef"))
-        return {};
-    Patch patch = patchOfRows(site);
+    if (!reads) return Fix::declined("the function does more with its row than read single cells");
+    if (!givesOneColumn) return Fix::declined("the function gives several columns");
+    if (!isReference(*table) || isInFormattedString(*call) || anyIn(*call, isWalrus) ||
+        !call->child("args") || function->child("args").child("defaults") || scopeOf(*call).is("ClassDef"))
+        return Fix::declined(awkwardLayout);
+    Fix patch = patchOfRows(site);
     const bool isLambda = function->is("Lambda");
     std::optional<Wrapping> list =
         isLambda && cellsKeepTheirTypes(site) ? overColumns(patch, function, table, *reads) : std::nullopt;
@@ -66,7 +66,9 @@ std::optional<Patch> patchFor(const Subject& stage, const Site& site, const Code
         list = Wrapping("[", fmt::format("{} for {} in {}]", isLambda ? "" : "(" + name + ")", name, dicts));
     }
     const std::string pandas = nameOfImport(*call.module, "pandas");
-    if (!list || (!becomesColumn(call, table) && pandas.empty())) return {};
+    if (!list) return Fix::declined("no cheaper row would have the same cells");
+    if (!becomesColumn(call, table) && pandas.empty())
+        return Fix::declined("the module does not import pandas");
     if (!becomesColumn(call, table))
         list = Wrapping(pandas + ".Series(" + list->first,
                         fmt::format("{}, index={}.index)", list->second, table.text()));
@@ -77,7 +79,7 @@ std::optional<Patch> patchFor(const Subject& stage, const Site& site, const Code
 
 std::optional<Sighting> find(const Subject& stage, const Site& site) {
     if (site.method != "apply") return {};
-    const Code call = stage.program.onlyAt(site.path.front(), isApplyOnRows);
+    const Code call = stage.source.onlyAt(site.path.front(), applyOnRows);
     if (!call) return {};
     // The time of the function itself stays. Making a Series and reading it takes about this long.
     constexpr double secondsPerRow = 5e-6;
@@ -93,7 +95,9 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     sighting.words["table"] = call.receiver().text();
     const Code function = rowFunctionOf(stage.program, call);
     if (function && function->is("FunctionDef")) sighting.words["function"] = (*function)["name"];
-    if (function) sighting.patch = patchFor(stage, site, call, function);
+    sighting.fix =
+        function ? patchFor(stage, site, call, function)
+                 : Fix::declined("the function cannot be told in the source, or is given more arguments");
     return sighting;
 }
 

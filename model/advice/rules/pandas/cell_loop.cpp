@@ -1,6 +1,6 @@
-#include "model/advice/code/loops.h"
 #include "model/advice/facts/changes.h"
 #include "model/advice/rules/pandas/rows.h"
+#include "model/python/flow/loops.h"
 
 namespace stagescope::advice {
 namespace {
@@ -61,7 +61,7 @@ public:
     Patcher(const Subject& stage, const Code& loop, const std::vector<const Site*>& sites, bool runsOnce)
         : stage_(stage), loop_(loop), sites_(sites), accesses_(accessesIn(loop)), runsOnce_(runsOnce) {}
 
-    std::optional<Patch> patch() && {
+    Fix patch() && {
         for (const Access& access : accesses_) {
             const Site* site = siteOf(access);
             if (!site || site->raised > 0 || isInFormattedString(*access.code) ||
@@ -81,13 +81,14 @@ public:
                 readRowsAhead(access, *site);
             }
         }
-        return patch_.changes.empty() ? std::nullopt : std::optional(std::move(patch_));
+        return patch_.changes.empty() ? Fix::declined("the loop may write to the cells that it reads")
+                                      : std::move(patch_);
     }
 
 private:
     [[nodiscard]] const Site* siteOf(const Access& access) const {
         const std::string method = access.indexer + ((*access.code)["ctx"] == "Load" ? "[]" : "[]=");
-        const int line = stage_.program.stepOf(access.code).line;
+        const int line = stage_.source.stepOf(access.code).line;
         const auto found = std::ranges::find_if(sites_, [&](const Site* site) {
             return site->method == method && site->path.front().line == line;
         });
@@ -149,18 +150,16 @@ private:
     std::vector<Access> accesses_;
     bool runsOnce_;
     std::set<std::string> names_;
-    Patch patch_{
-        .equalWhen =
-            "Each label names one row, and a column that is read ahead does not change while the loop runs.",
-        .isBorneOut = true,
-        .check = "Each read gave one cell or one row, and no call wrote to those columns meanwhile."};
+    Fix patch_ = Fix::patch(
+        "Each label names one row, and a column that is read ahead does not change while the loop runs.",
+        "Each read gave one cell or one row, and no call wrote to those columns meanwhile.", true);
 };
 
 /// In the words of the slowest line of `code`.
 std::string cheaperFor(const Subject& stage, const Site& slowest, const Code& code) {
     std::string table = "table";
     for (const Access& access : code ? accessesIn(code) : std::vector<Access>()) {
-        if (stage.program.stepOf(access.code) != slowest.path.front()) continue;
+        if (stage.source.stepOf(access.code) != slowest.path.front()) continue;
         table = access.table.text();
         const bool addsRow =
             (*access.code)["ctx"] == "Store" && callsBuiltin(access.code.at(*access.row), {"len"});
@@ -176,12 +175,12 @@ std::string cheaperFor(const Subject& stage, const Site& slowest, const Code& co
 std::optional<Sighting> find(const Subject& stage, const Site& site) {
     if (!isAccess(site)) return {};
     const std::vector<Code> there =
-        stage.program.allAt(site.path.front(), [](const Node& node) { return node.is("Subscript"); });
+        stage.source.allAt(site.path.front(), [](const Code& code) { return code->is("Subscript"); });
     const Nodes loops = there.empty() ? Nodes() : loopsAround(*there.front());
     const Code loop = loops.empty() ? Code() : there.front().at(*loops.back());
     std::vector<const Site*> sites{&site};
     if (loop) {
-        const int first = stage.program.stepOf(loop).line;
+        const int first = stage.source.stepOf(loop).line;
         sites = stage.facts.sitesBeside(site.path, first, first + loop->endLine - loop->line);
         std::erase_if(sites, [](const Site* other) { return !isAccess(*other); });
         if (std::ranges::count(sites, &site) == 0) sites = {&site};
@@ -198,16 +197,15 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     Sighting sighting = Sighting::of(
         all, 10,
         fmt::format("{} or writes of one cell or row{} took {}.", counted(calls, "read"),
-                    loop ? fmt::format(", in the loop at {},", stage.program.stepOf(loop).site()) : "",
+                    loop ? fmt::format(", in the loop at {},", stage.source.stepOf(loop).site()) : "",
                     formatSeconds(secondsOf(all))));
     sighting.words["instead"] =
         cheaperFor(stage, *sites.front(), there.empty() || loop ? loop : there.front());
-    if (loop)
-        sighting.patch =
-            Patcher(stage, loop, sites, !isRepeated(CallChain(stage.program, site.path, loop), 0, *loop))
-                .patch();
+    if (!loop) return sighting.withoutPatch("the loop is not in the same function");
+    sighting.fix =
+        Patcher(stage, loop, sites, !isRepeated(stage.source.chainOf(site.path, loop), 0, *loop)).patch();
     // A patch still writes one cell at a time.
-    for (const Site* access : sighting.patch ? sites : std::vector<const Site*>()) {
+    for (const Site* access : sighting.fix.isPatch() ? sites : std::vector<const Site*>()) {
         if (access->method.ends_with('=')) *sighting.saving -= savedBy(10, access->elapsed);
     }
     return sighting;

@@ -1,26 +1,26 @@
-#include "model/advice/code/loops.h"
 #include "model/advice/rules/rule.h"
+#include "model/python/flow/loops.h"
 
 namespace stagescope::advice {
 namespace {
 
-/// Of `whole = pd.concat([whole, part], ...)`, in a loop that has no other use for `whole`.
-std::optional<Patch> patchFor(const Subject& stage, const Code& call) {
+const Pattern growing{"$table = $concat([$table, $part], ...)", "$table = $concat(($table, $part), ...)"};
+
+Fix patchFor(const Subject& stage, const Code& call) {
     const Code statement = call.parent();
-    const Code whole = statement.child("targets");
-    const Nodes items = call->child("args").children;
+    const Match match = growing.match(statement);
     const Nodes loops = loopsAround(*call);
-    if (!statement->is("Assign") || statement->list("targets").size() != 1 || !isReference(*whole) ||
-        loops.empty() || !call->child("args").isAny({"List", "Tuple"}) || items.size() != 2 ||
-        call.at(*items[0]).text() != whole.text() || items[1]->is("Starred") ||
-        call->list("args").size() != 1)
-        return {};
+    if (!match || loops.empty())
+        return Fix::declined("the line does not add one part to the end of a table, in a loop");
+    const Code whole = statement.child("targets");
+    if (!isReference(*whole) || whole->is("Subscript") || call->list("args").size() != 1)
+        return Fix::declined(awkwardLayout);
     std::string options;
     for (const Node* named : call->list("keywords")) {
         const std::string& name = (*named)["arg"];
         if ((name != "ignore_index" && name != "axis" && name != "sort") ||
             !named->child("value").is("Constant"))
-            return {};
+            return Fix::declined("concat has an option that may act otherwise on all the parts at once");
         options += ", " + call.at(*named).text();
     }
     const auto isInTheWay = [&](const Node& node) {
@@ -28,7 +28,7 @@ std::optional<Patch> patchFor(const Subject& stage, const Code& call) {
             node.isAny({"Name", "Attribute", "Subscript"}) && call.at(node).text() == whole.text();
         // A method, or a function defined beside the loop, could read it too.
         const bool mayRead = whole->is("Attribute") && node.is("Call") && receiverOf(node)["id"] == "self";
-        return (isWhole && &node != whole.node && &node != items[0]) || mayRead ||
+        return (isWhole && &node != whole.node && &node != &call->child("args").child("elts")) || mayRead ||
                node.isAny({"Return", "Yield", "YieldFrom"});
     };
     const Node* loop = nullptr;
@@ -36,19 +36,18 @@ std::optional<Patch> patchFor(const Subject& stage, const Code& call) {
         if (anyIn(*outer, isInTheWay) || !Layout(*call.module).standsAlone(*outer)) break;
         loop = outer;
     }
-    if (!loop || whole->is("Subscript") ||
-        (whole->is("Name") && (whole.variable().captured || whole.variable().shared)))
-        return {};
+    if (!loop || (whole->is("Name") && (whole.variable().captured || whole.variable().shared)))
+        return Fix::declined("the table may be read while it grows");
 
     const std::string parts =
         stage.names.nameFor(call.at(*loop), wordFor(*whole, "table") + "_parts", whole.text());
-    Patch patch{
-        .equalWhen = "A column has the same type in all the parts, and no part is changed once it is added.",
-        .check = "A run does not note the types of the parts."};
+    Fix patch =
+        Fix::patch("A column has the same type in all the parts, and no part is changed once it is added.",
+                   "A run does not note the types of the parts.");
     patch.addLineBefore(call.at(*loop), fmt::format("{} = [{}]", parts, whole.text()));
-    patch.replaceAround(statement, *items[1], parts + ".append(", ")");
+    patch.replaceAround(statement, *match["part"], parts + ".append(", ")");
     patch.addLineAfter(call.at(*loop),
-                       fmt::format("{} = {}({}{})", whole.text(), call.child("func").text(), parts, options));
+                       fmt::format("{} = {}({}{})", whole.text(), match["concat"].text(), parts, options));
     return patch;
 }
 
@@ -63,17 +62,18 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
                                  "copied {} to make a table of {}.",
                                  counted(site.calls, "call"), formatSeconds(site.seconds),
                                  counted(site.made->rows, "row"), withThousands(site.made->mostRows)));
-    if (const Code call = stage.program.callOf(site)) {
-        if (call->parent->is("Assign")) sighting.words["table"] = call.parent().child("targets").text();
-        // A part that is changed later would be copied too late.
-        const auto changesLater = [&](const Tables* part) {
-            return part != site.made && part->isOneInEachProcess() && part->rows > 0 &&
-                   std::ranges::any_of(part->uses, [&](const Site* use) {
-                       return use->method.ends_with("]=") && use->overlaps(site);
-                   });
-        };
-        if (std::ranges::none_of(site.took, changesLater)) sighting.patch = patchFor(stage, call);
-    }
+    const Code call = stage.source.callOf(site);
+    if (!call) return sighting.withoutPatch(notInSource);
+    if (call->parent->is("Assign")) sighting.words["table"] = call.parent().child("targets").text();
+    const auto changesLater = [&](const Tables* part) {
+        return part != site.made && part->isOneInEachProcess() && part->rows > 0 &&
+               std::ranges::any_of(part->uses, [&](const Site* use) {
+                   return use->method.ends_with("]=") && use->overlaps(site);
+               });
+    };
+    sighting.fix = std::ranges::any_of(site.took, changesLater)
+                       ? Fix::declined("a part is changed after it was added")
+                       : patchFor(stage, call);
     return sighting;
 }
 

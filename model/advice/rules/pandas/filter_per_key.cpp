@@ -3,6 +3,10 @@
 namespace stagescope::advice {
 namespace {
 
+const Pattern query{"$_.query(...)"};
+const Pattern byLoc{"$_.loc[$_]"};
+const Pattern byMask{"$_[$_]"};
+
 /// pandas parses a text that it compares with times, and a dict does not. A value from the same column is
 /// safe.
 bool isFromItsColumn(const Scan& scan, const CallChain& chain) {
@@ -14,8 +18,9 @@ bool isFromItsColumn(const Scan& scan, const CallChain& chain) {
     const Nodes& bindings = value.variable().bindings;
     return column && bindings.size() == 1 &&
            anyIn(bindings.front()->parent->child("iter"), [&](const Node& node) {
-               return methodOf(node) == "unique" && receiverOf(node).child("slice") &&
-                      value.at(receiverOf(node).child("slice")).text() == column->text;
+               static const Pattern distinct{"$_[$column].unique()"};
+               const Code named = distinct.match(value.at(node))["column"];
+               return named && named.text() == column->text;
            });
 }
 
@@ -30,14 +35,14 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     }
     if (!scanned) return {};
 
-    const Code code = stage.program.onlyAt(site.path.front(), [&](const Node& node) {
+    const Code code = stage.source.onlyAt(site.path.front(), [&](const Code& one) {
+        if (site.method == "query") return query(one);
         const auto isEquality = [](const Node& part) { return part["ops"] == "Eq"; };
-        if (site.method == "query") return methodOf(node) == "query";
-        return node.is("Subscript") && (node.child("value")["attr"] == "loc") == (site.method == "loc[]") &&
-               anyIn(node.child("slice"), isEquality);
+        return byMask(one) && byLoc(one) == (site.method == "loc[]") &&
+               anyIn(one->child("slice"), isEquality);
     });
     if (!code) return {};
-    const CallChain chain(stage.program, site.path, code);
+    const CallChain chain = stage.source.chainOf(site.path, code);
     const auto scan = scanOfFrame(chain);
     if (!scan || !looksForManyValues(*scan, chain)) return {};
     const Count scans = test == &site ? site.calls : test->calls / std::ssize(scan->equalities);
@@ -61,6 +66,7 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
                    .mayGroup = keysMatch,
                    .isAlwaysFound = true,
                    .types = test->types});
+    if (!keysMatch) sighting.fix.reason = "pandas may convert the value to compare it, and a dict would not";
     return sighting;
 }
 

@@ -1,11 +1,11 @@
-#include "model/advice/code/loops.h"
 #include "model/advice/rules/pandas/rows.h"
+#include "model/python/flow/loops.h"
 
 namespace stagescope::advice {
 namespace {
 
 /// `row.a` needs a named tuple, and then `row["b"]` must be spelled so too.
-bool useTuples(Patch& patch, const RowReads& reads, const Code& row) {
+bool useTuples(Fix& patch, const RowReads& reads, const Code& row) {
     for (const Code& item : reads.items) {
         const Node& column = item->child("slice");
         const Node& holder = item->child("value");
@@ -18,21 +18,21 @@ bool useTuples(Patch& patch, const RowReads& reads, const Code& row) {
     return reads.gets.empty();
 }
 
-std::optional<Patch> patchFor(const Subject& stage, const Site& site, const Code& call) {
+Fix patchFor(const Subject& stage, const Site& site, const Code& call) {
+    static const Pattern pair{"($label, $row)"};
     const Code target = call.parent().child("target");
     const Code table = call.receiver();
-    if (call->field != "iter" || !target->is("Tuple") || target->children.size() != 2 ||
-        isInFormattedString(*call))
-        return {};
-    const Code label = call.at(*target->children.front());
-    const Code row = call.at(*target->children.back());
+    const Match names = pair.match(target);
+    if (call->field != "iter" || !names || isInFormattedString(*call)) return Fix::declined(awkwardLayout);
+    const Code label = names["label"];
+    const Code row = names["row"];
     const auto readsOfLabel = readsInLoop(label);
     const auto reads = readsInLoop(row) ? readsOfRow(stage.program, row) : std::nullopt;
-    if (!reads) return {};
+    if (!reads) return Fix::declined("the code does more with a row than read single cells in the loop");
     const bool needsLabel = (*label)["id"] != "_" && (!readsOfLabel || !readsOfLabel->empty());
-    if (needsLabel && !isReference(*table)) return {};
+    if (needsLabel && !isReference(*table)) return Fix::declined(awkwardLayout);
 
-    Patch patch = patchOfRows(site);
+    Fix patch = patchOfRows(site);
     const bool mayStop =
         2 * site.made->tables < site.rows ||
         anyIn(*call->parent, [](const Node& node) { return node.isAny({"Break", "Return"}); });
@@ -47,7 +47,7 @@ std::optional<Patch> patchFor(const Subject& stage, const Site& site, const Code
         };
         if (!cellsKeepTheirTypes(site) || !isAtom(*table) || std::ranges::any_of(site.on, changes) ||
             !useTuples(patch, *reads, row))
-            return {};
+            return Fix::declined("no cheaper row would have the same cells");
         rows = table.text() + ".itertuples(index=False)";
     }
     if (!needsLabel) patch.replace(target, row.text());
@@ -63,10 +63,10 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
                      fmt::format("It took {} to make a Series for each of {}, and {} for the calls on those.",
                                  formatSeconds(site.seconds), counted(site.made->tables, "row"),
                                  formatSeconds(secondsOf(sites) - site.seconds)));
-    if (const Code call = stage.program.callOf(site)) {
-        sighting.words["table"] = call.receiver().text();
-        sighting.patch = patchFor(stage, site, call);
-    }
+    const Code call = stage.source.callOf(site);
+    if (!call) return sighting.withoutPatch(notInSource);
+    sighting.words["table"] = call.receiver().text();
+    sighting.fix = patchFor(stage, site, call);
     return sighting;
 }
 

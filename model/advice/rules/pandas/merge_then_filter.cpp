@@ -33,14 +33,14 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
         sites.push_back(use);
     }
     const std::optional<Count> kept = filter ? rowsKeptBy(*filter) : std::nullopt;
-    if (!kept || 2 * *kept > merged) return {};
+    if (!kept || 2 * *kept > merged) return stage.passOver(site.path, "no filter drops most of its rows");
     Sighting sighting = Sighting::of(
         sites, std::min(2.0, numberOf(quotient(merged, std::max(*kept, given)))),
         fmt::format("It made {} from tables of up to {}, and the filter at {} kept {}. Both took {}.",
                     counted(merged, "row"), withThousands(given), filter->path.front().site(),
                     withThousands(*kept), formatSeconds(secondsOf(sites))));
     if (site.made->bytesAtPeak > 0) sighting.bytes = site.made->bytesAtPeak;
-    if (const Code call = stage.program.callOf(site); call && !site.on.empty())
+    if (const Code call = stage.source.callOf(site); call && !site.on.empty())
         sighting.words["table"] = call.receiver().text();
     return sighting;
 }

@@ -1,8 +1,10 @@
-#include "model/advice/code/call_chain.h"
 #include "model/advice/rules/rule.h"
+#include "model/python/flow/call_chain.h"
 
 namespace stagescope::advice {
 namespace {
+
+const Pattern querying{"$table.query($text)"};
 
 /// One side of a comparison as Python: a column, a variable, a number or a text. Empty for anything else.
 std::string operandOf(std::string_view word, const Code& table) {
@@ -49,19 +51,20 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
         fmt::format("{} of query took {} each, on tables of up to {}.", counted(site.calls, "call"),
                     formatSeconds(site.seconds / static_cast<double>(site.calls)),
                     counted(site.mostRows, "row")));
-    const Code call = stage.program.callOf(site);
-    if (!call) return sighting;
-    const Code table = call.receiver();
-    sighting.words["table"] = table.text();
-    const bool isPlain = argumentCount(*call) == 1 && isText(call->child("args")) && isReference(*table) &&
-                         !isInFormattedString(*call);
-    const std::string mask = isPlain ? maskOf(call->child("args")["value"], table) : "";
-    if (mask.empty() || table->begin != call->begin) return sighting;
-    sighting.patch = Patch{
-        .equalWhen = "Each name in the query is a column, not the index, and no variable in it is a list.",
-        .check =
-            "A run does not note the names of columns. If one is not a column, the patch raises an error."};
-    sighting.patch->add(*call.module, {table->end, call->end, "[" + mask + "]"});
+    const Code call = stage.source.callOf(site);
+    const Match match = querying.match(call);
+    if (!match) return sighting.withoutPatch(notInSource);
+    const Code table = match["table"];
+    sighting.takeWordsOf(match);
+    if (!isReference(*table) || table->begin != call->begin || isInFormattedString(*call))
+        return sighting.withoutPatch(awkwardLayout);
+    const std::string mask = isText(*match["text"]) ? maskOf((*match["text"])["value"], table) : "";
+    if (mask.empty())
+        return sighting.withoutPatch("the query is more than comparisons of single values, joined by 'and'");
+    sighting.fix = Fix::patch(
+        "Each name in the query is a column, not the index, and no variable in it is a list.",
+        "A run does not note the names of columns. If one is not a column, the patch raises an error.");
+    sighting.fix.add(*call.module, {table->end, call->end, "[" + mask + "]"});
     return sighting;
 }
 

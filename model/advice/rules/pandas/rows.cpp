@@ -1,5 +1,7 @@
 #include "model/advice/rules/pandas/rows.h"
 
+#include "model/python/flow/bindings.h"
+
 namespace stagescope::advice {
 
 bool cellsKeepTheirTypes(const Site& site) {
@@ -20,19 +22,19 @@ std::string rowsAsDicts(const Site& site, const Code& table, bool mayStop) {
 bool suitsDicts(Program& program, const RowReads& reads) {
     return reads.attributes.empty() && std::ranges::all_of(reads.items, [&](const Code& read) {
                const Code column = read.child("slice");
-               const bool isList = column->is("Name") && column.variable().onlyValue().is("List");
+               const bool isList = valueOf(column)->is("List");
                return !isList && (column->is("JoinedStr") || textsOf(program, column));
            });
 }
 
-Patch patchOfRows(const Site& site) {
-    return {.equalWhen =
-                "Your code does not mind whether a whole number comes as 1 or as 1.0. That differs only if "
-                "every column of the table holds numbers.",
-            .isBorneOut = true,
-            .check = cellsKeepTheirTypes(site)
-                         ? "Each table had a column of text, so pandas converted nothing."
-                         : "The patch takes the cells from to_numpy(), which converts them in the same way."};
+Fix patchOfRows(const Site& site) {
+    return Fix::patch(
+        "Your code does not mind whether a whole number comes as 1 or as 1.0. That differs only if every "
+        "column of the table holds numbers.",
+        cellsKeepTheirTypes(site)
+            ? "Each table had a column of text, so pandas converted nothing."
+            : "The patch takes the cells from to_numpy(), which converts them in the same way.",
+        true);
 }
 
 std::vector<const Site*> withCallsOnRows(const Site& site) {

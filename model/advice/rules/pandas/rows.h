@@ -1,8 +1,8 @@
 // Cheaper ways to go through the rows of a DataFrame, which give the same cells as a Series for each would.
 #pragma once
 
-#include "model/advice/code/columns.h"
 #include "model/advice/rules/rule.h"
+#include "model/python/tables/columns.h"
 
 namespace stagescope::advice {
 
@@ -17,7 +17,7 @@ std::string rowsAsDicts(const Site& site, const Code& table, bool mayStop = fals
 bool suitsDicts(Program& program, const RowReads& reads);
 
 /// With its condition, and no edits.
-Patch patchOfRows(const Site& site);
+Fix patchOfRows(const Site& site);
 
 /// The sites of the calls on the Series that a site made.
 std::vector<const Site*> withCallsOnRows(const Site& site);

@@ -46,10 +46,6 @@ void noteAccess(const Event& event, Context& context) {
 
 }  // namespace
 
-std::string hashText(const Value& hash) {
-    return hash.display();
-}
-
 void ChunkCalls::add(const trace::Line& line, const Event* event) {
     Phase phase = phaseOf((*event)[Slot::Ph]);
     // Version 2.0 wrote aggregates as counters, with a duration that true counters lack.
@@ -65,7 +61,7 @@ void ChunkCalls::addMetadata(const trace::Line& line, const Event& event) {
     const Value value = event.arg("value");
     if (kind == "FH" || kind == "HH" || kind == "SH") {
         definitions.push_back(
-            {kind.front(), hashText(value), name.display(), static_cast<std::uint32_t>(line.number)});
+            {kind.front(), value.display(), name.display(), static_cast<std::uint32_t>(line.number)});
         if (kind != "FH") return;
         const auto key = fileKeys_(definitions.back().hash);
         definitionOfKey_.resize(fileKeys_.names.size());
@@ -88,7 +84,7 @@ Id ChunkCalls::threadOf(const Event& event) {
     const std::uint64_t key = words::mix(words::mix(pid, tid), ofHost);
     if (latestThread_ != none && threads[latestThread_].key == key) return latestThread_;
     const auto [known, isNew] = threadIds_.try_emplace(key, threads.size());
-    if (isNew) threads.push_back({pid, tid, host ? hashText(host) : "", static_cast<bool>(hash), key});
+    if (isNew) threads.push_back({pid, tid, host ? host.display() : "", static_cast<bool>(hash), key});
     return latestThread_ = known->second;
 }
 
@@ -107,9 +103,9 @@ Id ChunkCalls::keyOfHash(const Value& hash) {
     if (hash.kind() == Value::Kind::Text) return fileKeys_(hash.text());
     const bool isWhole =
         hash.kind() == Value::Kind::Unsigned || (hash.kind() == Value::Kind::Integer && hash.integer() >= 0);
-    if (!isWhole) return fileKeys_(hashText(hash));
+    if (!isWhole) return fileKeys_(hash.display());
     const auto [known, isNew] = keysOfNumbers_.try_emplace(hash.bits());
-    if (isNew) known.value() = fileKeys_(hashText(hash));
+    if (isNew) known.value() = fileKeys_(hash.display());
     return known->second;
 }
 
@@ -134,7 +130,7 @@ bool ChunkCalls::addCall(const trace::Line& line, const Event& event, bool aggre
         threads[thread].marks.push_back(start);
         threads[thread].started = threads[thread].started || event[Slot::Name].text() == "start";
         threads[thread].ended = threads[thread].ended || event[Slot::Name].text() == "end";
-        if (const Value folder = event.arg("cwd")) startFolder = hashText(folder);
+        if (const Value folder = event.arg("cwd")) startFolder = folder.display();
         return true;
     }
     Context context{thread, operationOf(event), fileOf(event)};

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "model/base/names.h"
-#include "model/import/dftracer/summary.h"
+#include "model/io/summary.h"
 #include "model/trace/scan.h"
 
 namespace stagescope::dftracer {
+
+using namespace io;
 
 /// The calls of one chunk. It cannot know what earlier chunks defined, so its ids are its own, and its times
 /// are as the trace gives them, in a unit that an earlier chunk may have set.
@@ -82,8 +84,5 @@ private:
     tsl::robin_map<std::uint64_t, Id> threadIds_;
     tsl::robin_map<std::uint64_t, Id, OfNumber> keysOfNumbers_;
 };
-
-/// The text by which a hash is known, whether the trace spells it as a number or as hex.
-std::string hashText(const trace::Value& hash);
 
 }  // namespace stagescope::dftracer

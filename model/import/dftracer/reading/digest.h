@@ -1,10 +1,12 @@
 // Fingerprints of a trace's processes, by which a copy is recognised.
 #pragma once
 
-#include "model/import/dftracer/summary.h"
+#include "model/io/summary.h"
 
 // Hashes of a process's calls, which are the same in every copy of its trace, however that is stored.
 namespace stagescope::dftracer {
+
+using namespace io;
 
 /// For each process.
 std::vector<CallsDigest> digestsOf(const Catalogue& catalogue, const Calls& calls);

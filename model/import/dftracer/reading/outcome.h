@@ -3,10 +3,12 @@
 
 #include <optional>
 
-#include "model/import/dftracer/summary.h"
+#include "model/io/summary.h"
 #include "model/trace/event.h"
 
 namespace stagescope::dftracer {
+
+using namespace io;
 
 struct Outcome {
     std::int64_t bytes = -1;  // negative if it moves none, or the trace does not say

@@ -1,9 +1,11 @@
 // Trace files that have a process in common: copies of one another, or parts of one whole.
 #pragma once
 
-#include "model/import/dftracer/traces.h"
+#include "model/io/traces.h"
 
 namespace stagescope::dftracer {
+
+using namespace io;
 
 /// Takes out each part whose calls are all in earlier ones, with a note. A copy may be renamed, compressed,
 /// cut short or merged with others. Throws Failure if a part repeats some calls and adds others.

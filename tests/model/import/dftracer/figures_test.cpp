@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "model/base/text.h"
-#include "model/import/dftracer/events.h"
-#include "model/import/dftracer/timeline.h"
+#include "model/io/events.h"
+#include "model/io/timeline.h"
 #include "model/queries/run_views.h"
 #include "model/queries/views.h"
 #include "model/run/completeness.h"
@@ -30,14 +30,13 @@ protected:
         return linesOf(findView(view).build(scopeOf({folder.path})), columns);
     }
 
-    [[nodiscard]] std::vector<std::string> events(const dftracer::Focus& focus,
+    [[nodiscard]] std::vector<std::string> events(const io::Focus& focus,
                                                   const std::vector<std::string>& columns) const {
         const Scope scope = scopeOf({folder.path});
         Progress progress;
         return linesOf(
-            dftracer::eventsTable(dftracer::tracesOf(scope),
-                                  dftracer::findEvents(dftracer::tracesOf(scope), focus, "", progress),
-                                  today * 1000),
+            io::eventsTable(io::tracesOf(scope), io::findEvents(io::tracesOf(scope), focus, "", progress),
+                            today * 1000),
             columns);
     }
 
@@ -63,9 +62,8 @@ TEST_F(IoFigures, ATraceWithoutSizesHasNoneInAnyView) {
     EXPECT_THAT(shown("problems", {"cause"}), ElementsAre(HasSubstr("DFTRACER_INC_METADATA=1")));
     const Scope scope = scopeOf({folder.path});
     Progress progress;
-    EXPECT_TRUE(std::isnan(
-        dftracer::timelineOf(dftracer::tracesOf(scope), dftracer::tracesOf(scope).span(), 1, progress)
-            .bytesWrittenPerSecond[0]));
+    EXPECT_TRUE(std::isnan(io::timelineOf(io::tracesOf(scope), io::tracesOf(scope).span(), 1, progress)
+                               .bytesWrittenPerSecond[0]));
 }
 
 TEST_F(IoFigures, AKnownSizeDoesNotHideALostOne) {

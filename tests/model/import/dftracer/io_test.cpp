@@ -1,8 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "model/import/dftracer/call_tables.h"
-#include "model/import/dftracer/events.h"
-#include "model/import/dftracer/timeline.h"
+#include "model/import/dftracer/reading/trace_loader.h"
+#include "model/io/call_tables.h"
+#include "model/io/events.h"
+#include "model/io/timeline.h"
 #include "model/queries/views.h"
 #include "tests/support/traces.h"
 
@@ -59,12 +60,10 @@ TEST_F(Io, ARangeNarrowsTablesAndEvents) {
     const Scope scope = open(nestedCalls, {.interval = Interval{140'000, 400'000}});
     EXPECT_THAT(shown(scope, "io-callers", {"caller", "calls"}), ElementsAre("outer | 1", "inner | 2"));
     Progress progress;
-    const auto places =
-        dftracer::findEvents(dftracer::tracesOf(scope), {.file = "/data/"}, "dur > 0", progress);
-    EXPECT_THAT(linesOf(dftracer::eventsTable(dftracer::tracesOf(scope), places, 0)),
+    const auto places = io::findEvents(io::tracesOf(scope), {.file = "/data/"}, "dur > 0", progress);
+    EXPECT_THAT(linesOf(io::eventsTable(io::tracesOf(scope), places, 0)),
                 ElementsAre("0.000150 | 10.0 µs | POSIX | write | 5,000 | 1 | 5 | /data/a"));
-    const dftracer::Timeline timeline =
-        dftracer::timelineOf(dftracer::tracesOf(scope), {0, 200'000}, 2, progress);
+    const io::Timeline timeline = io::timelineOf(io::tracesOf(scope), {0, 200'000}, 2, progress);
     EXPECT_THAT(timeline.bytesWrittenPerSecond, ElementsAre(0, ::testing::DoubleNear(5000 / 100e-6, 1)));
     EXPECT_THAT(timeline.strips.at(0).busy, ElementsAre(0, ::testing::FloatNear(0.55, 1e-4)));
 }
@@ -79,7 +78,7 @@ TEST_F(Io, HashesResolveByTheLatestDefinitionAndThenByTheParent) {
                              definition("FH", "/d/e/c", "f2") + use + filler + use);
     EXPECT_THAT(shown(scope, "io-files", {"file", "calls"}),
                 UnorderedElementsAre("/d/e/b | 2", "/d/a | 1", "/d/e/c | 1", "(unknown file) | 1"));
-    EXPECT_THAT(linesOf(dftracer::fileTreeTable(dftracer::tracesOf(scope)), {"file", "calls"}),
+    EXPECT_THAT(linesOf(io::fileTreeTable(io::tracesOf(scope)), {"file", "calls"}),
                 ElementsAre("/d/ | 4", "e/ | 3", "b | 2", "c | 1", "a | 1", "(unknown file) | 1"));
 }
 

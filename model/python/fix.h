@@ -1,0 +1,72 @@
+// What can be done about costly code, and the tools that rules and rewrites make that with.
+#pragma once
+
+#include "model/python/edits.h"
+
+namespace stagescope::python {
+
+struct Fix {
+    enum class Kind {
+        ToShow,  // it has no changes, and the user is only told what to write
+        ToTry,   // a *patch*, which gives the same results under a condition
+        Safe,    // a *rewrite*, which always does
+    };
+
+    /// `check` is what the run or the source shows of the condition, and `isBorneOut` whether that settles
+    /// it.
+    static Fix patch(std::string equalWhen, std::string check, bool isBorneOut = false) {
+        return {.kind = Kind::ToTry,
+                .equalWhen = std::move(equalWhen),
+                .check = std::move(check),
+                .isBorneOut = isBorneOut};
+    }
+
+    /// `reason` is a clause, such as "the loop reads the table that it builds".
+    static Fix declined(std::string reason) { return {.reason = std::move(reason)}; }
+
+    Kind kind = Kind::ToShow;
+    std::map<Path, Change> changes;
+    std::string reason;  // why it is no patch
+    std::string equalWhen, check;
+    bool isBorneOut = false;
+
+    [[nodiscard]] bool isPatch() const { return kind == Kind::ToTry; }
+    [[nodiscard]] bool isSafe() const { return kind == Kind::Safe; }
+
+    void add(const Module& module, Edit edit) { changes[module.file].push_back(std::move(edit)); }
+    void replace(const Code& code, std::string text);
+
+    /// Replaces all of `outer` but `kept`, which another patch may then edit.
+    void replaceAround(const Code& outer, const Node& kept, std::string before, std::string after);
+
+    void addLineBefore(const Code& statement, const std::string& line);
+    void addLineAfter(const Code& statement, const std::string& line);
+
+    /// Such as "fast=True". False if the call is laid out so that it cannot be added.
+    bool addArgument(const Code& call, const std::string& argument);
+};
+
+/// Gives names to the variables that patches add. Patches that add the same line share it.
+class NewNames {
+public:
+    /// For a variable that is given this value at this statement. No other name in the file is the same.
+    std::string nameFor(const Code& statement, std::string_view wish, const std::string& value);
+
+private:
+    std::map<std::pair<Path, std::string>, std::pair<const Node*, std::string>> given_;
+};
+
+/// A name that hides none that is used in `scope`.
+std::string localName(const Code& scope, std::string_view wish);
+
+/// "unit_price" for the text "Unit price"; for other code its last name, or else `otherwise`.
+std::string wordFor(const Node& expression, std::string_view otherwise);
+
+/// As the module would write it.
+std::string literal(const Module& module, const std::string& text);
+
+/// `["a", "b"]`, or with other brackets.
+std::string literals(const Module& module, const std::set<std::string>& texts,
+                     std::string_view brackets = "[]");
+
+}  // namespace stagescope::python
