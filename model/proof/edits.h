@@ -19,8 +19,6 @@ public:
     public:
         [[nodiscard]] bool allRan() const { return std::ranges::all_of(notes_, &EditNote::ran); }
 
-        [[nodiscard]] auto countRan() const { return std::ranges::count_if(notes_, &EditNote::ran); }
-
         /// With these variables a take notes which pieces run.
         [[nodiscard]] Environment settings() const;
         void add(const Take& take);

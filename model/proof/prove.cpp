@@ -24,7 +24,6 @@ namespace fs = std::filesystem;
 
 /// With the usual one, these leave a set of two texts one chance in a thousand to keep its order throughout.
 constexpr std::size_t furtherHashSeeds = 9;
-constexpr std::size_t mostStartsWithSeeds = 3;
 constexpr std::chrono::seconds timeForRemoteRisk{20};
 
 /// An attempt that left no figures is no run.
@@ -148,7 +147,6 @@ private:
                 fmt::format("the new source failed {}", when.empty() ? "in its second rehearsal" : when));
             return say_("It " + edited.failure + ".");
         }
-        const auto ranBefore = edits_->written.countRan();
         edits_->written.add(edited);
         std::vector<ComparedOutput> outputs = old.comparedWith(edited, request_.leniency);
         for (ComparedOutput& output : outputs) {
@@ -157,8 +155,7 @@ private:
         }
         if (trial == Trial::OverResults) setAsideWhatIsAlreadyRight(outputs);
         trial == Trial::OfMoreOutputs ? findings_.add(outputs, when) : findings_.addDoubts(outputs, when);
-        const bool ranMore = trial == Trial::OfMoreOutputs || edits_->written.countRan() > ranBefore;
-        if (ranMore && !when.empty() && !start.hashSeed) compareWithOtherHashSeeds(old, start, trial);
+        if (!when.empty() && !start.hashSeed) compareWithOtherHashSeeds(old, start, trial);
     }
 
     /// A cache that knows of the edit is filled again, and a result that is right may be left as it is.
@@ -223,11 +220,10 @@ private:
 
     void compareWithOtherHashSeeds(OldSource& old, const Start& usual, Trial trial) {
         if (edits_->riskOfSetOrder == Edits::Risk::None) return;
-        // The usual start always has its turn.
-        if (&usual != &start_ && ++otherStartsWithSeeds_ >= mostStartsWithSeeds) return;
-        const auto deadline = std::chrono::steady_clock::now() + timeForRemoteRisk;
+        if (!endOfRemoteTrials_) endOfRemoteTrials_ = std::chrono::steady_clock::now() + timeForRemoteRisk;
         for (std::size_t tried = 0; tried < furtherHashSeeds && findings_.allPass(); ++tried) {
-            if (edits_->riskOfSetOrder == Edits::Risk::Remote && std::chrono::steady_clock::now() > deadline)
+            if (edits_->riskOfSetOrder == Edits::Risk::Remote &&
+                std::chrono::steady_clock::now() > endOfRemoteTrials_)
                 return;
             say_(fmt::format("Rehearsing the new source with sets in another order, {} of {}.", tried + 1,
                              furtherHashSeeds));
@@ -237,7 +233,7 @@ private:
             if (edited.failure.empty()) ofSeed.add(old.comparedWith(edited, request_.leniency));
             // The old source may follow that order too.
             if (!edited.failure.empty() || !ofSeed.allPass())
-                compareFrom(start, "with sets in another order", trial);
+                return compareFrom(start, "with sets in another order", trial);
         }
     }
 
@@ -300,7 +296,7 @@ private:
     std::optional<Edits> edits_;
     Findings findings_;
     std::vector<std::string> gaps_;
-    std::size_t otherStartsWithSeeds_ = 0;
+    std::optional<std::chrono::steady_clock::time_point> endOfRemoteTrials_;
     std::set<Path> leftAlone_;  // the recording's results that only the old source writes again
 };
 
@@ -309,10 +305,10 @@ private:
 ExecutionCount executionsOf(const ProofRequest& request, const std::vector<KeptCommand>& commands) {
     const std::size_t repeats = repeatsOf(request, commands);
     if (request.permissions.isInPlace) return {1 + repeats, 2 + repeats};
-    constexpr std::size_t seeds = mostStartsWithSeeds * furtherHashSeeds;
-    constexpr std::size_t starts = 4 + UpdatedFiles::mostTrials + seeds;
-    constexpr std::size_t takesOfEach = 4;  // three of the old source, and the new
-    return {2 + repeats, 2 + starts * takesOfEach + seeds + SkippedWork::mostTrials + repeats};
+    constexpr std::size_t starts = 4 + UpdatedFiles::mostTrials;
+    constexpr std::size_t takesOfComparison = 4;  // three of the old source, and the new
+    constexpr std::size_t takesOfStart = 2 * takesOfComparison + furtherHashSeeds;
+    return {2 + repeats, 2 + starts * takesOfStart + SkippedWork::mostTrials + repeats};
 }
 
 ProofNotes prove(const ProofRequest& request, const Run& baseline, const Say& say) {

@@ -15,6 +15,9 @@ struct Variable {
     bool shared = false;          // a `global`, a `nonlocal` or an `import *` may rebind it
     bool captured = false;        // read by a nested scope
 
+    /// For each load, the bindings that can reach it. flow/bindings.cpp fills it in when it is first asked.
+    mutable std::optional<std::map<const Node*, std::set<const Node*>>> reaching;
+
     /// The value of `name = value`, if that is its only binding; otherwise a node of no kind.
     [[nodiscard]] const Node& onlyValue() const;
     [[nodiscard]] bool isBoundIn(const Node& node) const;

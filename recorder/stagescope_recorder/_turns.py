@@ -22,6 +22,7 @@ class TaskBlock:
 
 
 block_of_task: ContextVar[TaskBlock | None] | None = None  # until turns are followed
+_modules_searched = 0
 _followed: set[Callable[[], None]] = set()
 
 
@@ -112,10 +113,26 @@ def _follow(follower: Callable[[], None] | None) -> ContextVar[TaskBlock | None]
     return block_of_task
 
 
+def _is_imported_by_program() -> bool:
+    package = sys.modules["stagescope_recorder"]
+    for name, module in list(sys.modules.items()):
+        # Asking a lazy module for an attribute would load it.
+        names = object.__getattribute__(module, "__dict__") if isinstance(module, type(sys)) else {}
+        file = names.get("__file__")
+        is_library = isinstance(file, str) and _native.is_library_file(file)
+        if is_library or name.startswith(("stagescope_recorder", "sitecustomize")):
+            continue
+        if any(value is package or value is package.stage for value in list(names.values())):
+            return True
+    return False
+
+
 def prepare_uvloop(*_: object) -> None:
     """Once a block opens it is too late for the callbacks that are in line already."""
-    if "stage" in vars(sys.modules["stagescope_recorder"]):
+    global _modules_searched
+    if _modules_searched != len(sys.modules) and _is_imported_by_program():
         _follow(_follow_uvloop)
+    _modules_searched = len(sys.modules)
 
 
 def work_for(line: int | None = None, block: TaskBlock | None = None) -> None:

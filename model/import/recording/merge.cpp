@@ -13,8 +13,14 @@
 namespace stagescope::recording {
 namespace {
 
-/// The process as it was, but for the way to its sources, which now starts elsewhere.
-QJsonObject movedTo(const Path& folder, const Path& file, QJsonObject process) {
+/// The process as it was, but for the way to its sources, which now starts elsewhere, and for the time until
+/// it was killed, which only the manifest had.
+QJsonObject movedTo(const Path& folder, const RecordedProcess& read, QJsonObject process) {
+    const Path& file = read.file;
+    if (read.lastSeen) {
+        process["end_ns"] = qint64{read.life.end};
+        process["ns"] = static_cast<qint64>(read.seconds * 1e9);
+    }
     const Path root =
         (std::filesystem::absolute(file).parent_path() / process["root"].toString().toStdString())
             .lexically_normal();
@@ -26,16 +32,18 @@ QJsonObject movedTo(const Path& folder, const Path& file, QJsonObject process) {
 
 Output mergedBeside(const Path& profile, const Scope& scope) {
     const SelectedRecordings& selected = recordingsOf(scope);
-    std::map<Path, std::set<std::string_view>> wanted;
-    for (const Listed* listed : selected.listed) wanted[listed->process->file].insert(listed->process->id);
+    std::map<Path, std::map<std::string_view, const RecordedProcess*>> wanted;
+    for (const Listed* listed : selected.listed)
+        wanted[listed->process->file][listed->process->id] = listed->process.get();
     QJsonArray processes;
     for (auto& [file, ids] : wanted) {
         const QJsonDocument content =
             QJsonDocument::fromJson(QByteArray::fromStdString(readText(file, maxFileBytes)));
         for (const auto& entry : content["processes"].toArray()) {
             const QJsonObject process = entry.toObject();
-            if (ids.erase(process["id"].toString().toStdString()) > 0)
-                processes << movedTo(std::filesystem::absolute(profile).parent_path(), file, process);
+            if (const auto read = ids.extract(process["id"].toString().toStdString()))
+                processes << movedTo(std::filesystem::absolute(profile).parent_path(), *read.mapped(),
+                                     process);
         }
         if (!ids.empty()) throw Failure(file, "has changed since it was opened; open it again");
     }

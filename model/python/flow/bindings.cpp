@@ -36,7 +36,7 @@ public:
 private:
     struct Loop {
         const Node* node;
-        Bindings atBreaks, atContinues;
+        Bindings atHead, atBreaks, atContinues;
     };
 
     // Each of these takes the bindings before some code, and returns those after it.
@@ -70,24 +70,26 @@ private:
             return after | unmatched;
         }
         if (node.isAny({"Break", "Continue"}) && !loops_.empty())
-            (node.is("Break") ? loops_.back().atBreaks : loops_.back().atContinues)
+            (node.is("Break") ? loops_.back()->atBreaks : loops_.back()->atContinues)
                 .insert(before.begin(), before.end());
         const Bindings after = evaluate(node, before);
         return node.isAny({"Break", "Continue", "Return", "Raise"}) ? Bindings() : after;
     }
 
     Bindings loop(const Node& node, const Bindings& before) {
-        Bindings atHead = evaluate(node.child("iter"), before);
-        loops_.push_back({&node});
-        for (std::size_t known = 0; known < atHead.size();) {
-            known = atHead.size();
+        // What an earlier turn of an outer loop found still holds, and spares a walk for each level of
+        // nesting.
+        Loop& known = seenLoops_.try_emplace(&node, Loop{&node}).first->second;
+        Bindings atHead = known.atHead | evaluate(node.child("iter"), before);
+        loops_.push_back(&known);
+        while (atHead != known.atHead) {
+            known.atHead = atHead;
             const Bindings tested = evaluate(node.child("test"), atHead);
             const Bindings atEnd = block(node, "body", evaluate(node.child("target"), tested));
-            atHead = atHead | tested | atEnd | loops_.back().atContinues;
+            atHead = atHead | tested | atEnd | known.atContinues;
         }
-        const Bindings atBreaks = loops_.back().atBreaks;
         loops_.pop_back();
-        return block(node, "orelse", atHead) | atBreaks;
+        return block(node, "orelse", atHead) | known.atBreaks;
     }
 
     /// An error may come anywhere.
@@ -99,11 +101,12 @@ private:
             const Bindings caught = evaluate(handler->child("type"), atError);
             after = after | block(*handler, "body",
                                   (*handler)["name"] == variable_.name ? Bindings{handler} : caught);
+            if (node.is("TryStar")) atError = atError | within(*handler);  // several may run in turn
         }
         if (!node.child("finalbody")) return after;
         const Bindings onLeaving = block(node, "finalbody", before | within(node));
-        if (!loops_.empty()) loops_.back().atBreaks = loops_.back().atBreaks | onLeaving;
-        if (!loops_.empty()) loops_.back().atContinues = loops_.back().atContinues | onLeaving;
+        if (!loops_.empty()) loops_.back()->atBreaks = loops_.back()->atBreaks | onLeaving;
+        if (!loops_.empty()) loops_.back()->atContinues = loops_.back()->atContinues | onLeaving;
         return block(node, "finalbody", after);
     }
 
@@ -120,17 +123,14 @@ private:
             if (!load->is("Name") || !loads_.contains(load)) continue;
             const bool isInTarget = part.is("Assign") && !part.child("value").contains(*load);
             reaching[load] = reaching[load] | state | (isInTarget ? certain : Bindings()) |
-                             (mayRunLater(*load) ? after(part) : Bindings());
+                             (mayRunLater(*load) ? after(part, *load) : Bindings());
         }
         return certain.empty() ? state : certain;
     }
 
     [[nodiscard]] bool mayRunLater(const Node& load) const {
         for (const Node* scope = &scopeOf(load); scope != variable_.scope; scope = &scopeOf(*scope)) {
-            const bool isUsedAtOnce =
-                scope->field == "args" || scope->field == "iter" || scope->parent->is("keyword");
-            if (scope->isFunction() || (scope->isAny({"Lambda", "GeneratorExp"}) && !isUsedAtOnce))
-                return true;
+            if (scope->isFunction() || scope->isAny({"Lambda", "GeneratorExp"})) return true;
         }
         return false;
     }
@@ -143,12 +143,18 @@ private:
         return found;
     }
 
-    /// Those that may run once this code has begun.
-    [[nodiscard]] Bindings after(const Node& part) const {
-        const Node& start = loops_.empty() ? statementOf(part) : *loops_.front().node;
+    /// Those that may run once this code has begun. A closure over a loop's variable is taken to be done with
+    /// by the end of that loop, as each turn changes what it sees.
+    [[nodiscard]] Bindings after(const Node& part, const Node& load) const {
+        const auto bindsIt = [&](const Loop* loop) { return !within(loop->node->child("target")).empty(); };
+        const auto own = std::ranges::find_if(loops_, bindsIt);
+        const Node& start = loops_.empty() ? statementOf(part) : *loops_.front()->node;
         Bindings found;
         for (const Node* binding : variable_.bindings) {
-            if (!binding->is("arg") && statementOf(*binding).begin >= start.begin) found.insert(binding);
+            const bool isOfLaterLoop = own != loops_.end() && statementOf(*binding).is("For") &&
+                                       !statementOf(*binding).contains(load);
+            if (!binding->is("arg") && statementOf(*binding).begin >= start.begin && !isOfLaterLoop)
+                found.insert(binding);
         }
         return found;
     }
@@ -156,22 +162,29 @@ private:
     const Variable& variable_;
     std::set<const Node*> loads_{variable_.loads.begin(), variable_.loads.end()};
     std::set<const Node*> mentioning_;  // the nodes that hold a binding or a read
-    std::vector<Loop> loops_;
+    std::map<const Node*, Loop> seenLoops_;
+    std::vector<Loop*> loops_;  // around the code that is being walked
 };
+
+const Bindings& bindingsReaching(const Node& load, const Variable& variable) {
+    if (!variable.reaching) variable.reaching = BindingFlow(variable).reaching;
+    return (*variable.reaching)[&load];
+}
 
 }  // namespace
 
 Nodes readsOf(const Code& binding) {
-    BindingFlow flow(binding.variable());
     Nodes reads = binding.variable().loads;
-    std::erase_if(reads, [&](const Node* load) { return !flow.reaching[load].contains(binding.node); });
+    std::erase_if(reads, [&](const Node* load) {
+        return !bindingsReaching(*load, binding.variable()).contains(binding.node);
+    });
     return reads;
 }
 
 Code valueOf(const Code& name) {
     if (!name->is("Name") || name.variable().shared) return {};
     if ((*name)["ctx"] == "Store") return name.at(name.variable().onlyValue());
-    const Bindings bindings = BindingFlow(name.variable()).reaching[name.node];
+    const Bindings& bindings = bindingsReaching(*name, name.variable());
     const Node* only = bindings.size() == 1 ? *bindings.begin() : nullptr;
     return only && &assignedName(*only->parent) == only ? name.at(only->parent->child("value")) : Code();
 }

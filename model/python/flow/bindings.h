@@ -5,8 +5,7 @@
 
 namespace stagescope::python {
 
-/// The reads in its module that can get the value which this target or parameter gives to its variable. A
-/// lambda or a generator that is an argument is taken to run during that call.
+/// The reads in its module that can get the value which this target or parameter gives to its variable.
 Nodes readsOf(const Code& binding);
 
 /// The value of `name = value`, if no other binding can reach this read; otherwise nothing.

@@ -25,14 +25,17 @@ def write_text(text: str, copy: str) -> None:
 
 
 def vary_lines(source: Source, variation: Variation, copy: str) -> None:
-    lines = variation.kept(decode(source.read()).splitlines(keepends=True))
+    text = decode(source.read())
+    is_open_ended = bool(text) and not text.endswith("\n")
+    lines = variation.kept((text + "\n" * is_open_ended).splitlines(keepends=True))
     if variation.changes_text:
         lines = [
             (f" {line.swapcase()}" if number % 2 else line).replace("\n", "x\n")
             for number, line in enumerate(lines)
         ]
     planted = [f"{value}\n" for value in (variation.planted or {}).get("text", [])]
-    write_text("".join([*lines[:1], *planted, *lines[1:]]), copy)
+    text = "".join([*lines[:1], *planted, *lines[1:]])
+    write_text(text.removesuffix("\n") if is_open_ended else text, copy)
 
 
 def vary_csv(source: Source, variation: Variation, copy: str) -> None:
@@ -99,8 +102,14 @@ def vary_workbook(source: Source, variation: Variation, copy: str) -> None:
 
 def vary_table(run: Run, table: str, row: str, others: dict[str, str | None], variation: Variation) -> None:
     """`row` is SQL for a row's number, and `others` has SQL for the other value of each column."""
+    if variation.copies > 1:
+        # If the rows have a key, it is likely to be the first column, and to be given by the database.
+        for columns in (", ".join(others), ", ".join(list(others)[1:])):
+            with suppress(Exception):
+                run(f"INSERT INTO {table} ({columns}) SELECT {columns} FROM {table}")
+                break
     if not variation.changes_cells:
-        return  # The rows of a database have no order, and mostly a key.
+        return  # Its rows have no order.
     kept = variation.rows
     statements = [f"DELETE FROM {table} WHERE {kept.stop == 0} OR {row} % {kept.step} != {kept.start}"]
     for place, (column, other) in enumerate(others.items()):

@@ -378,12 +378,24 @@ open('m.csv', 'w').writelines(f'{row[0]},{price}\\n' for row, price in zip(rows,
     check(tmp_path, source, ("(LOCKED, rows[0][0])", "(rows[0][0],)"))
 
 
-@pytest.mark.parametrize("ending", ["txt", "csv"])
-def test_each_step_of_a_clean_up_in_place(tmp_path, ending):
+@pytest.mark.parametrize(("ending", "last"), [("txt", ""), ("csv", "\n")])
+def test_each_step_of_a_clean_up_in_place(tmp_path, ending, last):
     write(tmp_path / f"names.{ending}", "0name\nBob\n ann\nbob\ncy\ndee\n")
     source = f"""names = [name.strip().lower() for name in open('names.{ending}').read().splitlines()]
 names = list(dict.fromkeys(names))
 names = sorted(names)
-open('names.{ending}', 'w').write('\\n'.join(names) + '\\n')
+open('names.{ending}', 'w').write('\\n'.join(names) + {last!r})
 """
     check(tmp_path, source, (".strip()", ""), (".lower()", ""), ("dict.fromkeys", ""), ("sorted", "list"))
+
+
+@pytest.mark.parametrize("key", ["", "id INTEGER PRIMARY KEY, "])
+def test_the_removal_of_duplicates_from_a_database(tmp_path, key):
+    start = "import sqlite3\ndb = sqlite3.connect('m.db', isolation_level=None)\n"
+    python(
+        "-c",
+        start + f"db.executescript('CREATE TABLE t ({key}n); INSERT INTO t (n) VALUES (1), (1), (2)')",
+        cwd=tmp_path,
+    )
+    source = start + "db.execute('DELETE FROM t WHERE rowid NOT IN (SELECT min(rowid) FROM t GROUP BY n)')\n"
+    check(tmp_path, source, ("GROUP BY n", "GROUP BY rowid"))

@@ -144,6 +144,10 @@ def test_a_killed_job_lasts_until_it_was_killed(tmp_path):
     ((end, process),) = view(tmp_path, "processes", "end").items()
     assert end == pytest.approx(killed_at, abs=0.3)
     assert process["seconds"] == pytest.approx(end - process["start"], abs=0.01)
+    (tmp_path / "all").mkdir()
+    stagescope("combine", "run", "--data", "all/all.md", cwd=tmp_path)
+    (combined,) = rows("show", "processes", tmp_path / "all")
+    assert combined["seconds"] == pytest.approx(process["seconds"])
 
 
 def test_the_time_until_a_kill_counts_only_in_the_innermost_block(tmp_path):

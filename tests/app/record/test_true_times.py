@@ -362,13 +362,13 @@ def test_the_wait_of_an_await_belongs_to_its_line_in_other_loops(tmp_path, endin
 )
 def test_tasks_keep_their_stages_in_other_loops(tmp_path, ending):
     source = f"""{SPIN}import asyncio, trio, uvloop; sleep = asyncio.sleep
-from stagescope_recorder import stage
+import stagescope_recorder as recorder
 async def crunch():
-    with stage("crunch"):
+    with recorder.stage("crunch"):
         for _ in range(4): await sleep(0.05); spin(0.1)
         await in_thread(spin, 0.3)
 async def idle():
-    with stage("idle"): await sleep(2)
+    with recorder.stage("idle"): await sleep(2)
 async def outside(): spin(0.3)
 {ending}
 """

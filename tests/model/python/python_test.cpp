@@ -74,9 +74,22 @@ TEST(Bindings, AValueOutlivesARebindingThatMayNotRun) {
 
 TEST(Bindings, AValueReachesTheNextTurnAndLaterCalls) {
     const KeptParsers parsers;
+    EXPECT_THAT(linesReading("keep(lambda: x)\nx = a\nx = b"), ElementsAre(1));
+    EXPECT_THAT(linesReading("try: f()\nexcept* A: x = a\nexcept* B: f(x)\nx = b"), ElementsAre(3));
     EXPECT_THAT(linesReading("for i in c:\n f(x)\n x = a\n if i: continue\n x = b"), ElementsAre(2));
     EXPECT_THAT(linesReading("def f(): return x\nx = a\nf()\nx = b"), ElementsAre(1));
     EXPECT_THAT(linesReading("g = lambda: x\nx = a\ng()\nx = b"), ElementsAre(1));
+}
+
+TEST(Bindings, DeeplyNestedLoopsEnd) {
+    std::string source = "x = a\n";
+    std::string indent;
+    for (int depth = 0; depth < 60; ++depth) {
+        source += indent + "for i in c:\n";
+        indent += " ";
+        source += indent + "x = f(x)\n";
+    }
+    EXPECT_THAT(linesReading(source), ElementsAre(3));
 }
 
 /// Modules that are in no file, as the cells of a notebook are.

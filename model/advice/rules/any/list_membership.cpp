@@ -1,4 +1,5 @@
 #include "model/advice/rules/rule.h"
+#include "model/python/flow/bindings.h"
 #include "model/python/flow/uses.h"
 
 namespace stagescope::advice {
@@ -34,6 +35,8 @@ Fix patchFor(const Subject& stage, const Code& list) {
             const Node& method = call.child("func");
             if (use->is("Name") && use.variable().bindings.front()->is("arg"))
                 return Fix::declined("a helper appends to it, and perhaps to other callers' lists");
+            if (use->is("Name") && use.variable().bindings.size() > 1 && valueOf(use) != list)
+                return Fix::declined("a line that appends to it may get another list");
             patch.add(*use.module, {startOfLastName(method), method.end, "add"});
         } else if (!isSearched || use->parent->child("left").isAny({"List", "Dict"})) {
             return Fix::declined("the list has another use than to be searched");

@@ -124,7 +124,7 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     sighting.inferred = "which table it was";
     sighting.leastDaffodil = "0.7.0";
     const Match match = append.match(call);
-    if (!match) return sighting.withoutPatch(notInSource);
+    if (!match) return sighting.withoutPatch(call ? otherArguments : notInSource);
     sighting.words = {{"table", match["table"].text()},
                       {"row", match["row"]->is("Name") ? match["row"].text() : "row"}};
     if (!stage.hasDaffodil("0.7.0")) return sighting.withoutPatch("the run's Daffodil is too old");

@@ -9,7 +9,7 @@ constexpr const char* equalWhen =
 
 constexpr Count fewestCalls = 100;
 
-const Pattern appending{"$table.append($row)"};
+const Pattern appending{"$table.append($row, ...)"};
 
 /// In a plain profile, which has no times of calls, the nearest in the same module.
 const Site* appendBeside(const Site& lookup, const Tables& tables) {
@@ -32,6 +32,7 @@ Fix patchFor(const Subject& stage, const Site& append, const Match& call) {
         return Fix::declined(
             "some of its rows had the same key, and record_append would keep only one of those");
     if (!call) return Fix::declined(notInSource);
+    if (argumentCount(*call.whole) > 1) return Fix::declined(otherArguments);
     const Code row = call["row"];
     if (!isReference(*call["table"])) return Fix::declined(awkwardLayout);
     const Code origin = stage.source.chainOf(append.path, call.whole).originOf(*row).first;

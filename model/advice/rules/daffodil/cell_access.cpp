@@ -4,7 +4,7 @@
 namespace stagescope::advice {
 namespace {
 
-const Pattern cell{"$table[$i, $column].to_value()"};
+const Pattern cell{"$table[$i, $column].to_value(...)"};
 
 std::optional<Sighting> find(const Subject& stage, const Site& site) {
     if (site.method != "__getitem__" || !site.made || site.made->mostRows > 1 || site.made->mostColumns > 1 ||

@@ -30,7 +30,10 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     const Match match = filter.match(call);
     if (!match) return {};
     const auto items = itemsOf(match["test"]);
-    if (!items) return stage.passOver(site.path, "its test is not one of equality alone");
+    if (!items)
+        return stage.passOver(site.path, testOf(match["test"]).testsMore
+                                             ? "its test is not one of equality alone"
+                                             : "its test has a call or a default, or names a column twice");
     Sighting sighting =
         Sighting::of({&site}, 7,
                      fmt::format("{} took {} to test {} for equality.", counted(site.calls, "scan"),

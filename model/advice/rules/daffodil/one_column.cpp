@@ -5,7 +5,7 @@
 namespace stagescope::advice {
 namespace {
 
-const Pattern slice{"$table[$rows, $column].to_list()"};
+const Pattern slice{"$table[$rows, $column].to_list(...)"};
 
 /// A Daf with no columns has an empty to_lod(), but col_to_la raises an error.
 Fix patchFor(const Subject& stage, const Site& site) {
@@ -37,6 +37,7 @@ std::optional<Sighting> ofSlice(const Subject& stage, const Site& site) {
                                  formatSeconds(secondsOf(sites)), counted(site.made->tables, "table")));
     if (!call) return sighting.withoutPatch(notInSource);
     sighting.takeWordsOf(match);
+    if (argumentCount(*call) > 0) return sighting.withoutPatch(otherArguments);
     if (!isText(*match["column"])) return sighting.withoutPatch("the column may not be given by its name");
     if (match["table"]->begin != call->begin || isInFormattedString(*call))
         return sighting.withoutPatch(awkwardLayout);

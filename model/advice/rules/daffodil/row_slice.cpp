@@ -3,8 +3,8 @@
 namespace stagescope::advice {
 namespace {
 
-const Pattern row{"$table[$i, $columns].to_dict()", "$table[$i, $columns].to_list()", "$table[$i].to_dict()",
-                  "$table[$i].to_list()"};
+const Pattern row{"$table[$i, $columns].to_dict(...)", "$table[$i, $columns].to_list(...)",
+                  "$table[$i].to_dict(...)", "$table[$i].to_list(...)"};
 
 std::optional<Sighting> find(const Subject& stage, const Site& site) {
     constexpr Count fewestSlices = 100;

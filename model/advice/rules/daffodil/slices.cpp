@@ -55,6 +55,8 @@ void addPatchByPosition(Sighting& sighting, const Subject& stage, const Pattern&
         };
         if (!isPosition(chain, *match["i"])) {
             reason = "the row may be named by its key";
+        } else if (argumentCount(*call) > 0) {
+            reason = otherArguments;
         } else if (!text) {
             reason = "the cheaper call may not pick the same cells";
         } else if (!isReference(*match["table"]) || match["table"]->begin != call->begin ||

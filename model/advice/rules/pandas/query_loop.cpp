@@ -53,9 +53,10 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
                     counted(site.mostRows, "row")));
     const Code call = stage.source.callOf(site);
     const Match match = querying.match(call);
-    if (!match) return sighting.withoutPatch(notInSource);
+    if (!call) return sighting.withoutPatch(notInSource);
+    sighting.words["table"] = call.receiver().text();
+    if (!match) return sighting.withoutPatch(otherArguments);
     const Code table = match["table"];
-    sighting.takeWordsOf(match);
     if (!isReference(*table) || table->begin != call->begin || isInFormattedString(*call))
         return sighting.withoutPatch(awkwardLayout);
     const std::string mask = isText(*match["text"]) ? maskOf((*match["text"])["value"], table) : "";
