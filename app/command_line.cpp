@@ -136,7 +136,10 @@ int runCommandLine(std::vector<std::string> arguments) {
         print(text.str());
         return Done;
     } catch (const CLI::ParseError& error) {
-        if (withDashes && withDashes->afterDashes->empty())
+        // A command that was given with no dashes before it looks like arguments too many.
+        const bool mayLackDashes = withDashes && withDashes->afterDashes->empty();
+        if (mayLackDashes && (dynamic_cast<const CLI::ExtrasError*>(&error) ||
+                              dynamic_cast<const CLI::RequiredError*>(&error)))
             throw UsageError("Write it as: " + withDashes->usage + " See --help.");
         throw UsageError(std::string(error.what()) + ". See --help.");
     }

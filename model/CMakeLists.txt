@@ -76,17 +76,18 @@ find_package(yaml-cpp REQUIRED)
 add_layer(optimize stagescope_source yaml-cpp)
 add_layer(advice stagescope_optimize stagescope_queries stagescope_document)
 add_layer(report stagescope_compare stagescope_advice)
+add_layer(tune stagescope_compare stagescope_advice)
 
 # Most of the time of compiling a file goes on these headers.
 target_precompile_headers(stagescope_table PRIVATE ${standard_headers} <QString>)
-foreach(layer document run io ${importer_names} import python source queries compare record proof optimize advice report)
+foreach(layer document run io ${importer_names} import python source queries compare record proof optimize advice report tune)
   target_precompile_headers(stagescope_${layer} REUSE_FROM stagescope_table)
 endforeach()
 
 # Not the queries and the rules of advice, whose files use the same private names, nor the tuned code of traces.
-foreach(layer table document run daffodil recording speedscope import python source compare record proof optimize report)
+foreach(layer table document run daffodil recording speedscope import python source compare record proof optimize report tune)
   compile_in_batches(stagescope_${layer})
 endforeach()
 
 add_library(stagescope_model INTERFACE)
-target_link_libraries(stagescope_model INTERFACE stagescope_report)
+target_link_libraries(stagescope_model INTERFACE stagescope_report stagescope_tune)

@@ -2,10 +2,14 @@
 #include <utility>
 
 #include "app/commands/commands.h"
+#include "app/proof_options.h"
 #include "app/terminal.h"
 #include "model/advice/advice_views.h"
 #include "model/advice/patching.h"
 #include "model/document/render.h"
+#include "model/tune/gathering.h"
+#include "model/tune/summary.h"
+#include "model/tune/tune.h"
 
 namespace stagescope {
 namespace {
@@ -17,6 +21,7 @@ struct Options {
     bool all = false, reasons = false;
     std::vector<std::string> toPrint, toApply;
     PrintOptions print;
+    ProofOptions proof;
 };
 
 std::string asParagraph(const Table& findings, RowIndex row) {
@@ -69,8 +74,8 @@ void printFindings(const advice::Advice& advice, const Options& options) {
             (std::cmp_less(findings.rowCount(), advice.findings.size()) ? " --all lists every one.\n" : "\n");
         if (!advice::pick(advice, {"all"}, options.all).empty())
             hints +=
-                "--patch ID prints a patch as a diff, and --apply ID makes the change. Both take 'all' "
-                "too.\n";
+                "--patch ID prints a patch as a diff, and --apply ID makes the change. --apply all makes "
+                "those that pass a trial, and 'stagescope tune' goes further.\n";
         paragraphs.push_back(hints);
         print(joined(paragraphs, "\n"));
     } else {
@@ -78,24 +83,22 @@ void printFindings(const advice::Advice& advice, const Options& options) {
     }
 }
 
-void patch(const advice::Advice& advice, const Options& options) {
-    const bool writes = !options.toApply.empty();
-    const advice::Patching patching = advice::patching(
-        advice, advice::pick(advice, writes ? options.toApply : options.toPrint, options.all));
+std::string nameOf(const advice::Finding& finding) {
+    return fmt::format("{} ({} at {})", finding.id, finding.rule->name,
+                       finding.cause.empty() ? finding.site : finding.cause);
+}
+
+void patch(const advice::Advice& advice, const advice::Findings& findings, bool writes) {
+    const advice::Patching patching = advice::patching(advice, findings);
     if (writes) {
         patching.write();
     } else {
-        print(patching.diff(std::filesystem::current_path()));
+        print(optimize::diffOf(patching.files, std::filesystem::current_path()));
     }
-    const auto nameOf = [](const advice::Finding& finding) {
-        return fmt::format("{} ({} at {})", finding.id, finding.rule->name,
-                           finding.cause.empty() ? finding.site : finding.cause);
-    };
     for (const advice::Finding* finding : patching.applied) {
-        complain(
-            fmt::format("{} {}. Equal when: {} {} {}", writes ? "Applied" : "Patch", nameOf(*finding),
-                        finding->fix.equalWhen,
-                        finding->fix.isBorneOut ? "Borne out:" : "Check that yourself:", finding->fix.check));
+        const std::string trial = finding->trial ? finding->trial->sentence
+                                                 : "It is untried. Equal when: " + finding->fix.equalWhen;
+        complain(fmt::format("{} {}. {}", writes ? "Applied" : "Patch", nameOf(*finding), trial));
     }
     for (const advice::Finding* finding : patching.leftOut)
         complain(fmt::format(
@@ -104,13 +107,46 @@ void patch(const advice::Advice& advice, const Options& options) {
     if (patching.applied.empty()) complain("No finding that is listed has a patch.");
 }
 
+void applyWhatPasses(const Run& run, const advice::Advice& advice, const advice::Findings& findings,
+                     const Options& options) {
+    tune::Request request{.terms = options.proof.checked(), .only = tune::candidatesOf(advice, findings)};
+    request.terms.before = run.folder();
+    tune::Tuning tuning;
+    try {
+        if (const auto passed = tune::provenAlready(run, advice, findings))
+            return patch(advice, *passed, true);
+        tuning = tune::tune(request, complain);
+    } catch (const Failure& failure) {
+        complain(failure.what());
+        throw Failure(
+            "No patch was applied, as none could be tried. To apply one untried, give its id to --apply");
+    }
+    optimize::writeFiles(tuning.changesWith(tuning.kept()));
+    for (const tune::Candidate& candidate : tuning.candidates) {
+        if (!candidate.isListed()) continue;
+        complain(fmt::format("{} {}. {}",
+                             candidate.outcome == tune::Candidate::Outcome::Kept ? "Applied" : "Left out",
+                             nameOf(*advice.find(candidate.finding)), candidate.sentence()));
+    }
+    std::ranges::for_each(tune::sentencesOf(tuning), complain);
+    complain(tune::headlineOf(tuning));
+}
+
 int run(const Options& options) {
+    const bool writes = !options.toApply.empty();
+    const bool needsTrial = std::ranges::count(options.toApply, "all") > 0;
+    std::optional<Supervisor> blocksSignals;  // before loading starts a thread, which would take them
+    if (needsTrial) blocksSignals.emplace();
     const Scope scope = scopeForCommand(options.input, options.stage);
     const advice::Advice advice = advice::adviceFor(scope, *sourcesOf(scope.run, options.sources));
-    if (options.toPrint.empty() && options.toApply.empty()) {
+    if (options.toPrint.empty() && !writes) {
         printFindings(advice, options);
+    } else if (const advice::Findings picked =
+                   advice::pick(advice, writes ? options.toApply : options.toPrint, options.all);
+               needsTrial && !picked.empty()) {
+        applyWhatPasses(*scope.run, advice, picked, options);
     } else {
-        patch(advice, options);
+        patch(advice, picked, writes);
     }
     if (options.reasons)
         std::ranges::for_each(advice::reasonsIn(advice), [](const std::string& one) { complain(one); });
@@ -134,12 +170,13 @@ Command adviseCommand() {
                            {.name = "--apply",
                             .valueName = "ID...",
                             .target = &options->toApply,
-                            .help = "Make those changes in your files",
+                            .help = "Make those changes in your files; for all, only those that pass a trial",
                             .excludes = "--patch",
                             .takesSeveral = true}};
     return {.name = "advise",
             .help = "Name the costly habits of a run, with patches for them",
-            .arguments = together({inputArguments(options->input), own, printArguments(options->print)}),
+            .arguments = together({inputArguments(options->input), own, options->proof.arguments(),
+                                   printArguments(options->print)}),
             .run = [options] { return run(*options); }};
 }
 

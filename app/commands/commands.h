@@ -14,6 +14,7 @@ Command compareCommand();
 Command diffCommand();
 Command recordCommand();
 Command proveCommand();
+Command tuneCommand();
 Command reportCommand();
 Command adviseCommand();
 Command optimizeCommand();
@@ -21,8 +22,8 @@ Command exportCommand();
 Command traceCommand();
 Command sampleCommand();
 
-inline constexpr std::array subcommands = {combineCommand,  showCommand,   compareCommand, diffCommand,
-                                           recordCommand,   proveCommand,  reportCommand,  adviseCommand,
-                                           optimizeCommand, exportCommand, traceCommand,   sampleCommand};
+inline constexpr std::array subcommands = {
+    combineCommand, showCommand,   compareCommand,  diffCommand,   recordCommand, proveCommand, tuneCommand,
+    reportCommand,  adviseCommand, optimizeCommand, exportCommand, traceCommand,  sampleCommand};
 
 }  // namespace stagescope

@@ -76,7 +76,7 @@ int run(const Options& options) {
         return optimize::rewrite(request, line.progress);
     }();
 
-    const std::string diff = result.diff(std::filesystem::current_path());
+    const std::string diff = optimize::diffOf(result.files, std::filesystem::current_path());
     if (request.generate) {
         saveGenerated(result, options);
     } else if (options.write) {

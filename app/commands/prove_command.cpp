@@ -1,10 +1,9 @@
 // `stagescope prove`.
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "app/commands/commands.h"
 #include "app/diff_printing.h"
+#include "app/proof_options.h"
 #include "app/terminal.h"
 #include "model/base/text.h"
 #include "model/import/load.h"
@@ -19,18 +18,8 @@ using Result = OutputComparison::Result;
 
 struct Options {
     DiffOptions diff{.needsSameOutputs = true};
-    ProofRequest request;
-    std::optional<std::string> tolerance;
+    ProofOptions proof;
 };
-
-double toleranceOf(const std::string& text) {
-    double tolerance = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), tolerance);
-    const bool isInRange = tolerance >= 0 && tolerance < 1;
-    if (error != std::errc() || end != text.data() + text.size() || !isInRange)
-        throw UsageError("--tolerance takes a relative difference from 0 to below 1, as in 1e-9.");
-    return tolerance;
-}
 
 /// What quotes the outputs is said here alone, as the run must not hold it.
 void showExamples(const ProofNotes& notes, const Path& keptIn) {
@@ -57,10 +46,9 @@ void showExamples(const ProofNotes& notes, const Path& keptIn) {
 
 int run(const Options& options) {
     std::ignore = options.diff.checkedGates();  // before the stages have taken their time
-    ProofRequest request = options.request;
+    ProofRequest request = options.proof.checked();
     request.before = options.diff.before;
     request.after = options.diff.after;
-    if (options.tolerance) request.leniency.tolerance = toleranceOf(*options.tolerance);
     const Supervisor blocksSignals;  // before loading starts a thread, which would take them
     Progress progress;
     const ProofNotes notes = prove(request, *loadRun({request.before}, progress), complain);
@@ -77,7 +65,7 @@ int run(const Options& options) {
 
 Command proveCommand() {
     const auto options = std::make_shared<Options>();
-    ProofRequest& request = options->request;
+    ProofRequest& request = options->proof.request;
     return {
         .name = "prove",
         .help = "Rehearse the old and the new source of a run, and compare their outputs and times",
@@ -89,18 +77,7 @@ Command proveCommand() {
               {"--dir", "AFTER", &options->diff.after, "The folder for the new run", {}, true},
               {"--repeat", "N", &request.repeats, "Repeat each stage N times, and not as often as before"},
               {"--replace", "", &request.replaces, "Replace the stages that are in that folder already"}},
-             permissionArguments(request.permissions),
-             {{"--accept-variable", "NAME", &request.permissions.acceptedVariables,
-               "Run although this variable is not as in the recording; may be repeated"},
-              {"--accept-unrun", "FILE[:LINE]", &request.acceptedEdits,
-               "Let these edits pass without running; may be repeated"},
-              {"--tolerance", "REL", &options->tolerance,
-               "Fractional numbers are the same within this relative difference (1e-12)"},
-              {"--any-order", "", &request.leniency.anyOrder, "The order of rows and lines does not count"},
-              {"--ignore", "GLOB[:COLUMN]", &request.leniency.ignored.patterns,
-               "Leave out these outputs, or a column, key or line of them; may be repeated"},
-              {"--keep-differing", "DIR", &request.keepIn,
-               "Copy the old and the new form of what differs into this folder"}},
+             options->proof.arguments(),
              diffArguments(options->diff)}),
         .run = [options] { return run(*options); },
         .footer =

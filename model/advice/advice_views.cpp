@@ -35,10 +35,15 @@ Table emptyTable() {
          detail("patch", "Fix"),
          detail("equal_when", "Equal when"),
          detail("borne_out", "Borne out"),
+         detail("trial", "Trial"),
+         {.name = "measured_seconds", .title = "Measured saving", .unit = Unit::Seconds, .detail = true},
          detail("needs", "Needs"),
          detail("key", "Setting"),
          detail("note", "Note"),
-         detail("reason", "No patch")});
+         detail("reason", "No patch"),
+         detail("file", "File"),
+         detail("source", "Source"),
+         detail("tables", "Tables")});
     table.sortByDefault("seconds");
     table.linkView = "advice";
     return table;
@@ -63,9 +68,11 @@ std::string settingsOf(const Finding& finding) {
     return joined(lines, "\n");
 }
 
-std::string headingOf(std::string_view habit, const Cell& saving, const Cell& bytes) {
+std::string headingOf(std::string_view habit, const Cell& saving, const Cell& measured, const Cell& bytes) {
     std::string heading = std::string(habit) + ".";
-    if (!isAbsent(saving)) heading += " Estimated saving: " + formatSeconds(numberOf(saving)) + ".";
+    if (!isAbsent(measured)) heading += " Measured saving: " + formatSeconds(numberOf(measured)) + ".";
+    if (!isAbsent(saving) && isAbsent(measured))
+        heading += " Estimated saving: " + formatSeconds(numberOf(saving)) + ".";
     if (!isAbsent(bytes))
         heading += " Its tables held about " + formatBytes(numberOf(bytes)) + " at the peak.";
     return heading;
@@ -78,11 +85,13 @@ Table adviceTable(const Advice& advice, Listed listed) {
     table.whyEmpty =
         advice.findings.empty() ? advice.whyEmpty : "No finding is large enough to be worth a change.";
     const auto ifAny = [](std::string_view text) { return text.empty() ? Cell() : Cell(text); };
+    std::error_code gone;
+    const Path here = std::filesystem::current_path(gone);
     for (const Finding& finding : advice.findings) {
         if (!isListed(finding, listed)) continue;
         const Rule& rule = *finding.rule;
         const Fix& fix = finding.fix;
-        const std::string check = fix.isPatch() ? (fix.isBorneOut ? "Yes. " : "Not known. ") + fix.check : "";
+        const TrialNote trial = finding.trial.value_or(TrialNote{.sentence = "Untried. " + fix.check});
         table.addRow(finding.id, {rule.name,
                                   finding.site,
                                   ifAny(finding.cause),
@@ -98,11 +107,16 @@ Table adviceTable(const Advice& advice, Listed listed) {
                                   ifAny(finding.cheaper),
                                   ifAny(diffOf(advice, finding)),
                                   ifAny(fix.isPatch() ? fix.equalWhen : rule.equalWhen),
-                                  ifAny(check),
+                                  ifAny(trial.hasPassed ? "Yes. " + trial.sentence : ""),
+                                  ifAny(fix.isPatch() && !trial.hasPassed ? trial.sentence : ""),
+                                  cellOf(trial.saving, Unit::Seconds),
                                   ifAny(finding.needs),
                                   ifAny(settingsOf(finding)),
                                   ifAny(finding.note),
-                                  ifAny(fix.reason)});
+                                  ifAny(fix.reason),
+                                  ifAny(asValidUtf8(finding.file.lexically_proximate(here))),
+                                  ifAny(finding.source),
+                                  ifAny(finding.tables)});
     }
     return table;
 }
@@ -148,7 +162,8 @@ std::string coverageOf(const Advice& advice, Listed listed) {
 
 Explanation explanationOf(const Table& advice, RowIndex row) {
     const auto text = [&](std::string_view column) { return std::string(textOf(advice.at(row, column))); };
-    Explanation explanation{headingOf(text("habit"), advice.at(row, "seconds"), advice.at(row, "bytes"))};
+    Explanation explanation{headingOf(text("habit"), advice.at(row, "seconds"),
+                                      advice.at(row, "measured_seconds"), advice.at(row, "bytes"))};
     using Kind = Explanation::Item::Kind;
     const auto add = [&](const char* column, Kind kind = Kind::Prose) {
         if (!text(column).empty())
@@ -160,7 +175,7 @@ Explanation explanationOf(const Table& advice, RowIndex row) {
     } else {
         add("cheaper", Kind::Python);
     }
-    for (const char* column : {"equal_when", "borne_out", "needs"}) add(column);
+    for (const char* column : {"equal_when", "borne_out", "trial", "needs"}) add(column);
     if (text("fix") == "none" && !text("reason").empty())
         explanation.items.push_back({"Patch", "There is none, as " + text("reason") + "."});
     if (text("fix") == "rewrite") add("key", Kind::Setting);
@@ -230,6 +245,7 @@ std::map<int, std::string> marksIn(const SourceFile& source, const Advice& advic
     for (const Finding& finding : advice.findings) {
         if (finding.isSmall || finding.rule == &hotLine || !source.isTrusted()) continue;
         const std::string gist = headingOf(finding.rule->habit, cellOf(finding.saving, Unit::Seconds),
+                                           cellOf(finding.trial.value_or(TrialNote()).saving, Unit::Seconds),
                                            cellOf(finding.bytes, Unit::Bytes));
         for (const std::string* place : {&finding.site, &finding.cause}) {
             const SiteName site = parseSite(*place);

@@ -6,12 +6,12 @@
 #include <utility>
 
 #include "model/advice/hot_lines.h"
+#include "model/advice/line_context.h"
 #include "model/advice/safe_rewrites.h"
 #include "model/advice/shared_lines.h"
 #include "model/io/figures.h"
 #include "model/python/syntax.h"
 #include "model/run/elapsed.h"
-#include "model/run/recorded/naming.h"
 #include "model/run/tally/table_calls.h"
 
 namespace stagescope::advice {
@@ -68,6 +68,22 @@ std::string idOf(const Finding& finding, std::string_view method) {
     const std::string key =
         rowKey({finding.rule->name, finding.stage, finding.site, finding.callers, method});
     return QCryptographicHash::hash(key, QCryptographicHash::Sha256).toHex().left(digits).toStdString();
+}
+
+/// A form of a patch that has passed its trial becomes the first.
+void addTrials(Advice& advice, const TrialNotes& notes) {
+    const auto noteOf = [&](const Fix& form) {
+        const auto note = notes.ofPatches.find(keyOfPatch(form, advice.modules));
+        return note == notes.ofPatches.end() ? std::nullopt : std::optional(note->second);
+    };
+    for (Finding& finding : advice.findings) {
+        if (!finding.fix.isPatch() || notes.ofPatches.empty()) continue;
+        std::vector<Fix> forms = finding.fix.forms();
+        std::ranges::stable_partition(
+            forms, [&](const Fix& form) { return noteOf(form).value_or(TrialNote()).hasPassed; });
+        finding.fix = Fix::ofForms(forms);
+        finding.trial = noteOf(finding.fix);
+    }
 }
 
 class StageAdviser {
@@ -137,11 +153,10 @@ private:
                     .cheaper = filledIn(rule.cheaper, sighting.words),
                     .note = noteOnEdits(sources_, sighting.path),
                     .fix = std::move(sighting.fix)});
-        std::vector<std::string> callers;
-        for (std::size_t level = 1; level < sighting.path.size(); ++level)
-            callers.push_back(sighting.path[level].site());
-        finding.callers = joined(callers, recording::calledBy);
+        finding.callers = callersOn(sighting.path);
         finding.id = idOf(finding, sighting.sites.empty() ? "" : sighting.sites.front()->method);
+        if (&rule == &hotLine) finding.callers = mainCallersOf(sighting.path.front(), facts_);
+        addContext(finding, sighting, facts_, sources_);
         for (const Site* site : sighting.sites) taken_.sites.try_emplace(site, finding.id);
         // The other patches rest on the source alone.
         if (finding.fix.isPatch() && !sighting.sites.empty() && !sighting.countsOwnCode)
@@ -221,6 +236,7 @@ Advice adviceFor(const Scope& scope, Sources& sources) {
                              [](const Finding& one) { return std::pair(one.saving, one.spent); });
     shared.withdrawUnsuitedPatches(advice.findings);
     markSafeRewrites(advice, scope.run, sources);
+    addTrials(advice, TrialNotes::of(*scope.run));
     return advice;
 }
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "model/advice/rules/rule.h"
+#include "model/advice/trial_notes.h"
+#include "model/python/draft.h"
 
 namespace stagescope::advice {
 
@@ -19,6 +21,14 @@ struct Finding {
     std::string evidence, cheaper, needs, note;
     std::vector<optimize::Setting> settings;  // the rule's, unless the finding is of pandas
     Fix fix;
+    std::optional<TrialNote> trial;  // of its patch
+
+    // Of the source as it is now.
+    std::map<Path, LineNumbers> lines;  // whose time it is about
+    Path file;
+    std::string source;  // the statement at its site
+
+    std::string tables;  // the shapes of those that its line works on
 };
 
 /// A line at which a rule saw no habit after all.

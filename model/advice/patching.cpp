@@ -5,25 +5,6 @@
 #include "model/source/lines.h"
 
 namespace stagescope::advice {
-namespace {
-
-/// Patches that need the same line share it, and any number of lines can be added at one place.
-bool clash(const Edit& one, const Edit& other) {
-    const auto isWithinLine = [](const Edit& edit) {
-        return edit.begin == edit.end && !edit.text.ends_with('\n');
-    };
-    if (one.begin == other.begin && isWithinLine(one) && isWithinLine(other)) return one != other;
-    return one != other && one.begin < other.end && other.begin < one.end;
-}
-
-}  // namespace
-
-std::string Patching::diff(const Path& base) const {
-    std::string text;
-    for (const optimize::FileChange& file : files)
-        text += unifiedDiff(std::filesystem::proximate(file.path, base), *file.before, file.after);
-    return text;
-}
 
 void Patching::write() const {
     for (const optimize::FileChange& file : files) {
@@ -34,13 +15,6 @@ void Patching::write() const {
             throw Failure(file.path, problem->line, "was not patched, as the result " + problem->cause);
     }
     optimize::writeFiles(files);
-}
-
-void Patching::undo() const {
-    std::vector<optimize::FileChange> back;
-    back.reserve(files.size());
-    for (const optimize::FileChange& file : files) back.push_back({file.path, file.after, *file.before});
-    optimize::writeFiles(back);
 }
 
 Findings pick(const Advice& advice, const std::vector<std::string>& ids, bool withSmall) {
@@ -66,30 +40,19 @@ Findings pick(const Advice& advice, const std::vector<std::string>& ids, bool wi
 
 Patching patching(const Advice& advice, const Findings& findings) {
     Patching result;
-    std::map<Path, Change> made;
+    std::map<Path, std::vector<Change>> made;
     for (const Finding* finding : findings) {
-        const auto clashes = [&](const auto& entry) {
-            return std::ranges::any_of(entry.second, [&](const Edit& edit) {
-                return std::ranges::any_of(made[entry.first],
-                                           [&](const Edit& other) { return clash(edit, other); });
-            });
-        };
-        if (std::ranges::any_of(finding->fix.changes, clashes)) {
+        const auto clashes = [&](const Finding* other) { return finding->fix.clashesWith(other->fix); };
+        if (std::ranges::any_of(result.applied, clashes)) {
             result.leftOut.push_back(finding);
             continue;
         }
         result.applied.push_back(finding);
-        for (const auto& [file, change] : finding->fix.changes) {
-            for (const Edit& edit : change) {
-                if (std::ranges::count(made[file], edit) == 0) made[file].push_back(edit);
-            }
-        }
+        for (const auto& [file, change] : finding->fix.changes) made[file].push_back(change);
     }
-    for (auto& [file, change] : made) {
-        // A line that ends one statement's work goes before one that prepares for the next.
-        std::ranges::stable_sort(change, std::greater(), &Edit::followsStatement);
+    for (const auto& [file, changes] : made) {
         const std::string& source = advice.modules.at(file)->syntax->source;
-        if (!change.empty()) result.files.push_back({file, source, applied(source, {change})});
+        result.files.push_back({file, source, Draft(source, changes).text()});
     }
     return result;
 }

@@ -13,14 +13,8 @@ struct Patching {
     Findings applied;
     Findings leftOut;  // each edits code that one with a larger saving edits too
 
-    /// Unified, with paths relative to `base`.
-    [[nodiscard]] std::string diff(const Path& base) const;
-
     /// Throws Failure, and then no file has changed.
     void write() const;
-
-    /// Of what write() did. Throws Failure if a file has been edited since.
-    void undo() const;
 };
 
 /// The findings with these ids, or for "all" those that are listed and have a patch. Throws UsageError.

@@ -19,6 +19,7 @@ void markSafeRewrites(Advice& advice, const RunPtr& run, Sources& sources) {
     std::multimap<std::pair<Path, int>, Finding*> candidates;
     std::set<Path> files;
     optimize::Request request;
+    request.served = sources.served();
     for (Finding& finding : advice.findings) {
         if (finding.fix.isPatch() || finding.settings.empty()) continue;
         for (const std::string& site : {finding.site, finding.cause}) {

@@ -38,7 +38,7 @@ const Module* StageSource::moduleAt(const Path& file) const {
         if (!module) {
             const std::string python = python::interpreterFor(file, pythonVersionOf(*sources_.run()));
             module = std::make_shared<const Module>(
-                file, python::parse({file, readBytes(file, maxSourceBytes)}, python));
+                file, python::parse({file, readSource(file, sources_.served())}, python));
         }
     } catch (const Failure&) {
         return nullptr;  // so nothing is claimed of the code as a whole

@@ -3,7 +3,6 @@
 #include "model/run/manifest/stage_notes.h"
 
 namespace stagescope {
-namespace {
 
 MeasuredChanges changesBetween(const std::vector<Repeat>& before, const std::vector<Repeat>& after) {
     MeasuredChanges changes;
@@ -21,8 +20,6 @@ MeasuredChanges changesBetween(const std::vector<Repeat>& before, const std::vec
     add("peak_bytes", [](const Repeat& repeat) { return repeat.peakBytes.value_or(0); });
     return changes;
 }
-
-}  // namespace
 
 MeasuredChanges changesOfStage(const RunDiff& diff, std::string_view stage) {
     return changesBetween(repeatsOf(*diff.before.run, stage), repeatsOf(*diff.after.run, stage));

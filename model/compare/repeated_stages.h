@@ -10,6 +10,8 @@ namespace stagescope {
 /// time is without that spent waiting for a free core. Empty unless both runs have two repeats or more.
 using MeasuredChanges = std::map<std::string, MeasuredChange, std::less<>>;
 
+MeasuredChanges changesBetween(const std::vector<Repeat>& before, const std::vector<Repeat>& after);
+
 MeasuredChanges changesOfStage(const RunDiff& diff, std::string_view stage);
 
 /// Of the whole commands, or of the stage that is selected.

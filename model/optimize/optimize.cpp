@@ -5,7 +5,6 @@
 #include "model/optimize/costly_functions.h"
 #include "model/optimize/passes/passes.h"
 #include "model/optimize/rewrites/rewrite.h"
-#include "model/source/lines.h"
 
 namespace stagescope::optimize {
 namespace {
@@ -49,20 +48,10 @@ std::string generated(const Project& project, python::Source source, const Plan:
 
 }  // namespace
 
-std::string Result::diff(const Path& base) const {
-    std::string text;
-    for (const FileChange& file : files) {
-        const std::string name = fs::proximate(file.path, base);
-        const std::string diff = unifiedDiff(name, file.before.value_or(""), file.after);
-        // `patch` and `git apply` create a file only if it is said to come from nowhere.
-        text += file.before ? diff : "--- /dev/null" + diff.substr(diff.find("\n+++ "));
-    }
-    return text;
-}
-
 Result rewrite(const Request& request, Progress& progress) {
     const KeptParsers parsers;
-    const Project project(request.paths, request.profile ? pythonVersionOf(*request.profile) : "", progress);
+    const Project project(request.paths, request.served,
+                          request.profile ? pythonVersionOf(*request.profile) : "", progress);
     Result result;
     for (const Problem& problem : project.passedOver())
         result.remarks.push_back({problem.file, static_cast<int>(problem.line), "", problem.cause});
@@ -88,7 +77,10 @@ Result rewrite(const Request& request, Progress& progress) {
     std::vector<python::Source> edited;
     for (const ModulePtr& module : project.modules()) {
         std::string text = plan.textOf(*module);
-        if (text != module->syntax->source) edited.push_back({module->file, text});
+        if (text != module->syntax->source) {
+            edited.push_back({module->file, text});
+            result.homes[module->file] = plan.homeOf(*module);
+        }
         if (request.generate) text = generated(project, {module->file, text}, veto, progress);
         result.files.push_back({module->file, module->syntax->source, std::move(text)});
     }

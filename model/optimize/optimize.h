@@ -17,16 +17,15 @@ struct Request {
     bool generate = false;
 
     RunPtr profile;  // if set, only functions that cost time in it are touched
+    SourceTexts served;
 };
 
 struct Result {
     /// All that were asked for, changed or not, and then any daf_shortcuts.py that is new.
     std::vector<FileChange> files;
-    std::vector<Path> shortcutsFiles;  // each daf_shortcuts.py that the edits need, new or not
+    std::vector<Path> shortcutsFiles;     // each daf_shortcuts.py that the edits need, new or not
+    std::map<Path, ShortcutsHome> homes;  // of each file that is edited
     std::vector<Remark> remarks;
-
-    /// Unified, with paths relative to `base`. A new file comes last.
-    [[nodiscard]] std::string diff(const Path& base) const;
 };
 
 /// Runs none of the user's code and writes nothing. Throws Failure and Cancelled.

@@ -24,7 +24,8 @@ bool isWithin(const Path& path, const Path& folder) {
 
 }  // namespace
 
-Project::Project(const std::vector<Path>& paths, std::string pythonVersion, Progress& progress)
+Project::Project(const std::vector<Path>& paths, const SourceTexts& served, std::string pythonVersion,
+                 Progress& progress)
     : pythonVersion_(std::move(pythonVersion)) {
     std::vector<Path> files;
     std::set<Path> named;
@@ -47,7 +48,7 @@ Project::Project(const std::vector<Path>& paths, std::string pythonVersion, Prog
     std::vector<python::Source> sources;
     for (const Path& file : files) {
         try {
-            sources.push_back({file, readBytes(file, maxSourceBytes)});
+            sources.push_back({file, readSource(file, served)});
         } catch (const Failure& failure) {
             passOver(failure.problem());
         }

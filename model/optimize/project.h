@@ -3,6 +3,7 @@
 
 #include "model/base/progress.h"
 #include "model/python/provider.h"
+#include "model/source/source_files.h"
 
 namespace stagescope::optimize {
 
@@ -12,7 +13,8 @@ using namespace python;
 class Project : public SourceProvider {
 public:
     /// Takes files, and the Python files of folders. Throws Failure if a file that was named cannot be used.
-    Project(const std::vector<Path>& paths, std::string pythonVersion, Progress& progress);
+    Project(const std::vector<Path>& paths, const SourceTexts& served, std::string pythonVersion,
+            Progress& progress);
 
     [[nodiscard]] const std::vector<ModulePtr>& modules() const { return modules_; }
 

@@ -73,6 +73,30 @@ void undo(const std::vector<const FileChange*>& begun) {
 
 }  // namespace
 
+std::string diffOf(const std::vector<FileChange>& changes, const Path& base) {
+    std::string text;
+    for (const FileChange& file : changes) {
+        const std::string diff =
+            unifiedDiff(std::filesystem::proximate(file.path, base), file.before.value_or(""), file.after);
+        // `patch` and `git apply` create a file only if it is said to come from nowhere.
+        text += file.before || diff.empty() ? diff : "--- /dev/null" + diff.substr(diff.find("\n+++ "));
+    }
+    return text;
+}
+
+void undoFiles(const std::vector<FileChange>& changes) {
+    std::vector<FileChange> back;
+    for (const FileChange& change : changes) {
+        if (change.before) back.push_back({change.path, change.after, *change.before});
+        if (!change.before && readBytes(change.path, maxSourceBytes) != change.after)
+            throw Failure(change.path, "has been edited since it was made, so nothing was changed");
+    }
+    writeFiles(back);
+    for (const FileChange& change : changes) {
+        if (!change.before) unlink(change.path.c_str());
+    }
+}
+
 void writeFiles(const std::vector<FileChange>& changes) {
     std::vector<const FileChange*> wanted;
     for (const FileChange& change : changes) {

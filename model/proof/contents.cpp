@@ -5,6 +5,7 @@
 #include <QJsonArray>
 
 #include "model/base/problem.h"
+#include "model/proof/side_effects.h"
 #include "model/proof/stored_runs.h"
 #include "model/record/watch/python_helper.h"
 
@@ -43,18 +44,6 @@ bool isDatedOtherwise(const SeenOutput& old, const SeenOutput& again, const Seen
     constexpr std::int64_t tenMinutes = 600'000'000'000;
     const std::int64_t drift = std::abs(old.changedAt - again.changedAt);
     return std::abs(old.changedAt - edited.changedAt) / 4 > (drift == 0 ? 0 : drift + tenMinutes / 4);
-}
-
-/// Those that it made below the working folder. Elsewhere libraries make some for themselves.
-std::set<std::string> emptyFoldersOf(const Take& take) {
-    std::set<std::string> names;
-    for (const Execution& execution : take.executions) {
-        for (const auto& [folder, name] : execution.foldersMade) {
-            std::error_code gone;
-            if (std::filesystem::is_empty(take.venue->placeOf(folder), gone) && !gone) names.insert(name);
-        }
-    }
-    return names;
 }
 
 std::vector<std::string> textsOf(const QJsonValue& list) {
@@ -99,22 +88,17 @@ public:
         for (const auto& [was, is] : pairOutputs(old_.notes, edited_.notes))
             add(old_.at(was), was ? secondOf[*was] : nullptr, edited_.at(is));
         readContents(old.first.python());
-        const std::set<std::string> folders = emptyFoldersOf(old.first);
-        if (old.again && emptyFoldersOf(*old.again) == folders)
-            compareFolders(folders, emptyFoldersOf(edited));
+        if (const SideEffects effects(old.first); old.again && SideEffects(*old.again) == effects)
+            addSideEffects(SideEffects(edited).differencesFrom(effects));
     }
 
     std::vector<ComparedOutput> outputs;
 
 private:
-    void compareFolders(const std::set<std::string>& old, const std::set<std::string>& edited) {
-        std::vector<std::string> names;
-        std::ranges::set_symmetric_difference(old, edited, std::back_inserter(names));
-        const std::string stage = old_.seen.empty() ? "" : old_.seen.back().stage.value_or("");
-        for (const std::string& name : names) {
-            if (leniency_.ignored.hasWhole(name)) continue;
-            outputs.push_back(
-                {{stage, name, old.contains(name) ? Result::Gone : Result::New, "an empty folder"}});
+    void addSideEffects(std::vector<OutputComparison> differences) {
+        for (OutputComparison& difference : differences) {
+            difference.stage = old_.seen.empty() ? "" : old_.seen.back().stage.value_or("");
+            if (!leniency_.ignored.hasWhole(difference.file)) outputs.push_back({difference});
         }
     }
 
@@ -230,7 +214,7 @@ bool haveSameDigests(const Take& one, const Take& other) {
                                    return isEqual(was, is) &&
                                           (was->note.file == is->note.file || !hasId(was->note));
                                }) &&
-           emptyFoldersOf(one) == emptyFoldersOf(other);
+           SideEffects(one) == SideEffects(other);
 }
 
 std::vector<ComparedOutput> compareTakes(const OldTakes& old, const Take& edited, const Leniency& leniency,

@@ -6,7 +6,6 @@
 #include "model/base/problem.h"
 #include "model/proof/ignored.h"
 #include "model/record/watch/python_helper.h"
-#include "model/source/lines.h"
 
 namespace stagescope {
 namespace {
@@ -19,10 +18,11 @@ bool wasSavedAfter(const Path& file, double time) {
 
 }  // namespace
 
-Edits::Edits(const std::map<Path, std::string>& oldTexts, const std::vector<KeptCommand>& baseline,
+Edits::Edits(const SourceTexts& oldTexts, const SourceTexts& served, const std::vector<KeptCommand>& baseline,
              const Take& edited, double since, const Path& folder) {
     std::map<Path, QJsonValue> files;
     for (const auto& [file, text] : oldTexts) files[file] = bytesInJson(text);
+    for (const auto& [file, text] : served) files.try_emplace(file);
     std::set<Path> unedited;
     for (const Execution& execution : edited.executions) {
         for (const Path& file : execution.code) {
@@ -34,9 +34,10 @@ Edits::Edits(const std::map<Path, std::string>& oldTexts, const std::vector<Kept
     QJsonArray request;
     for (const auto& [file, old] : files) {
         // `optimize` adds this library of ours, of which a program uses a part.
-        if (file.filename() == "daf_shortcuts.py" || !std::filesystem::is_regular_file(file)) continue;
+        if (file.filename() == "daf_shortcuts.py") continue;
+        if (!served.contains(file) && !std::filesystem::is_regular_file(file)) continue;
         request << QJsonObject{
-            {"path", bytesInJson(file)}, {"old", old}, {"new", bytesInJson(readBytes(file, maxSourceBytes))}};
+            {"path", bytesInJson(file)}, {"old", old}, {"new", bytesInJson(readSource(file, served))}};
     }
     if (request.isEmpty()) return;
     QJsonArray others;

@@ -9,9 +9,10 @@ namespace stagescope {
 
 class Edits {
 public:
-    /// `oldTexts` has the edited files. Any other that `edited` ran, the baseline did not, and that was saved
-    /// after `since` (in seconds since 1970) is new. The list of pieces is written into `folder`.
-    Edits(const std::map<Path, std::string>& oldTexts, const std::vector<KeptCommand>& baseline,
+    /// `oldTexts` has the edited files. Any other is new if it is `served`, or if `edited` ran it, the
+    /// baseline did not, and it was saved after `since` (in seconds since 1970). The list of pieces is
+    /// written into `folder`.
+    Edits(const SourceTexts& oldTexts, const SourceTexts& served, const std::vector<KeptCommand>& baseline,
           const Take& edited, double since, const Path& folder);
 
     /// The pieces that must run in one of the two sources.

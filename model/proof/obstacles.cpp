@@ -46,9 +46,11 @@ void addFirm(const KeptCommand& command, const std::set<Path>& made, const Permi
 }
 
 std::string timesInWords(ExecutionCount executions) {
+    if (!executions.most)
+        return fmt::format("some {} more times, or more if a patch fails", executions.fewest);
     if (executions.fewest == executions.most)
-        return counted(static_cast<std::int64_t>(executions.most), "more time");
-    return fmt::format("{} to {} more times", executions.fewest, executions.most);
+        return counted(static_cast<std::int64_t>(executions.fewest), "more time");
+    return fmt::format("{} to {} more times", executions.fewest, *executions.most);
 }
 
 }  // namespace

@@ -13,7 +13,8 @@ struct Permissions {
 
 /// How often the commands would run.
 struct ExecutionCount {
-    std::size_t fewest = 0, most = 0;
+    std::size_t fewest = 0;
+    std::optional<std::size_t> most;  // none if that depends on what they show
 };
 
 struct Obstacles {

@@ -68,9 +68,9 @@ Failure notProven(const std::string& reason) {
 
 }  // namespace
 
-std::map<Path, std::string> oldTextsOf(const Run& baseline, const std::vector<KeptCommand>& commands) {
+SourceTexts oldTextsOf(const Run& baseline, const std::vector<KeptCommand>& commands) {
     std::map<Path, std::string> ranAs;
-    std::map<Path, std::string> edited;
+    SourceTexts edited;
     for (const KeptCommand& command : commands) {
         const std::vector<std::string> texts = keptSources(command.id);
         for (const auto& [file, digest] : codeOf(baseline, command, texts)) {

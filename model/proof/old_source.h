@@ -8,7 +8,7 @@ namespace stagescope {
 
 /// The text that the baseline ran of each file that has since been edited or deleted. Throws Failure if one
 /// is not kept.
-std::map<Path, std::string> oldTextsOf(const Run& baseline, const std::vector<KeptCommand>& commands);
+SourceTexts oldTextsOf(const Run& baseline, const std::vector<KeptCommand>& commands);
 
 /// The old source from one start. Its second take is made only when something calls for it.
 class OldSource {

@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
-#include <random>
-
 #include "model/base/problem.h"
 #include "model/base/text.h"
 #include "model/proof/edits.h"
@@ -31,15 +29,6 @@ bool holdsRun(const Path& folder) {
     return fs::exists(folder) && std::ranges::any_of(entriesOf(folder), isRunFile);
 }
 
-void checkTarget(const ProofRequest& request) {
-    if (fs::exists(request.after) && fs::equivalent(request.before, request.after))
-        throw Failure(request.after, "is the baseline itself; name another folder with --dir");
-    if (holdsRun(request.after) && !request.replaces)
-        throw Failure(request.after, "already holds a run; name a new folder, or give --replace");
-    if (!request.keepIn.empty() && fs::exists(request.keepIn) && !fs::is_empty(request.keepIn))
-        throw Failure(request.keepIn, "is not empty; name a new folder for the files that differ");
-}
-
 std::size_t repeatsOf(const ProofRequest& request, const std::vector<KeptCommand>& commands) {
     const auto ofCommand = [](const KeptCommand& command) { return command.request.repeats; };
     return request.repeats.value_or(ofCommand(std::ranges::max(commands, {}, ofCommand)));
@@ -55,14 +44,6 @@ double startOf(const Run& run) {
     return start;
 }
 
-/// The order of a set then differs between the new source and the old only if it does between the old
-/// source's two takes.
-std::vector<KeptCommand> withOneHashSeed(std::vector<KeptCommand> commands) {
-    const std::string seed = std::to_string(std::random_device()());
-    for (KeptCommand& command : commands) command.request.hashSeed = seed;
-    return commands;
-}
-
 class Prover {
 public:
     Prover(const ProofRequest& request, const Run& baseline, const std::vector<KeptCommand>& commands,
@@ -73,15 +54,18 @@ public:
           folder_(fs::weakly_canonical(fs::absolute(request_.after))),
           oldTexts_(oldTextsOf(baseline, commands)),
           rehearser_(withOneHashSeed(commands), request_.permissions),
-          start_(Start::afresh(commands)),
+          start_(Start::afresh(commands).with(request.newTexts)),
           findings_(request_.keepIn.empty() ? Path() : fs::absolute(request_.keepIn)) {
         start_.unlisted.insert(folder_);
+        for (const auto& [file, text] : request.newTexts) {
+            if (fs::exists(file)) oldTexts_.try_emplace(file, readSource(file));
+        }
         for (const auto& [file, text] : oldTexts_) start_.edited[file];
     }
 
     ProofNotes rehearse() {
         say_("Rehearsing the old source.");
-        OldSource old(rehearser_, start_.with(oldTexts_), say_, {{"STAGESCOPE_NOTE_CHECKS", "1"}});
+        OldSource old(rehearser_, withOldSource(start_), say_, {{"STAGESCOPE_NOTE_CHECKS", "1"}});
         old.checkAgainst(baseline_, request_.leniency);
         bool dependsOnHiddenFiles = old.take().missedHiddenFile;
         {
@@ -95,7 +79,7 @@ public:
         if (!findings_.anyDiffers()) compareWithUpdatesUndone(old.take());
         if (!findings_.anyDiffers() && !edits_->deleted.allRan()) {
             say_("Rehearsing the old source, to see that what was deleted ran.");
-            edits_->deleted.add(rehearser_.run(start_.with(oldTexts_), edits_->deleted.settings(), false));
+            edits_->deleted.add(rehearser_.run(withOldSource(start_), edits_->deleted.settings(), false));
         }
         if (!findings_.anyDiffers() && !edits_->written.allRan()) compareEdited(old, start_, {});
         compareWithOtherHashSeeds(old, start_, Trial::OfSameOutputs);
@@ -122,17 +106,25 @@ public:
 private:
     enum class Trial { OfSameOutputs, OfMoreOutputs, OnMadeUpData, OverResults };
 
+    [[nodiscard]] Start withOldSource(Start start) const {
+        start.edited.clear();
+        return start.with(oldTexts_);
+    }
+
     Take recordEdited() {
         const bool replaces = request_.replaces || (fs::exists(folder_ / manifestName) && !holdsRun(folder_));
-        Take take = rehearser_.record(start_, folder_, replaces, repeatsOf(request_, rehearser_.commands()),
+        Start start = start_;
+        start.limits = request_.limits;
+        Take take = rehearser_.record(start, folder_, replaces, repeatsOf(request_, rehearser_.commands()),
                                       say_, recorded_);
         const char* hint =
             take.missedHiddenFile && !start_.earlier.empty()
                 ? ". It may have read a result that the recording overwrote, which a rehearsal fills with "
                   "zeros. Delete the results, and record the baseline again"
                 : "";
-        if (!take.failure.empty()) throw Failure("Not proven: the new source " + take.failure + hint);
-        edits_.emplace(oldTexts_, rehearser_.commands(), take, startOf(baseline_), rehearser_.folder());
+        if (!take.failure.empty()) throw NewSourceFailed(take.failure + hint);
+        edits_.emplace(oldTexts_, request_.newTexts, rehearser_.commands(), take, startOf(baseline_),
+                       rehearser_.folder());
         return take;
     }
 
@@ -176,7 +168,7 @@ private:
             say_(fmt::format("Rehearsing the old source without {}, to see whether it skips work.",
                              listed(names, 3)));
             start.hidden = hidden;
-            return rehearser_.run(start.with(oldTexts_), {}, false);
+            return rehearser_.run(withOldSource(start), {}, false);
         };
         const SkippedWork skipped = SkippedWork::of(usual, tryWithout, request_.leniency.ignored);
         findings_.addRows(skipped.untried);
@@ -189,15 +181,15 @@ private:
         UpdatedFiles updated(usual, start_, request_.leniency.ignored);
         const auto compareWith = [&](std::string_view variation, const std::string& when,
                                      bool onlyIfUndone = false) {
-            std::optional<Start> varied = updated.varied(variation, oldTexts_);
+            std::optional<Start> varied = updated.varied(variation, oldTexts_, request_.newTexts);
             if (!varied) return false;
             Start& start = *varied;
             // On made-up data a job may never end.
-            start.mostSeconds = 10 + 20 * (usual.span().end - usual.span().begin);
+            start.limits.seconds = 10 + 20 * (usual.span().end - usual.span().begin);
             say_(fmt::format("Rehearsing the old source {}.", when));
-            OldSource old(rehearser_, start.with(oldTexts_), say_);
+            OldSource old(rehearser_, withOldSource(start), say_);
             if (!old.take().failure.empty()) return false;
-            if (onlyIfUndone && !updated.endAsUsual(old.take())) return false;
+            if (onlyIfUndone && !updated.areRestoredBy(old.take())) return false;
             updated.add(old.take());
             compareEdited(old, start, when, Trial::OnMadeUpData);
             return true;
@@ -253,7 +245,7 @@ private:
 
     void compareFrom(const Start& start, const std::string& when, Trial trial) {
         say_(fmt::format("Rehearsing the old source {}.", when));
-        OldSource old(rehearser_, start.with(oldTexts_), say_);
+        OldSource old(rehearser_, withOldSource(start), say_);
         // A job may rightly refuse to run twice.
         if (old.take().failure.empty()) return compareEdited(old, start, when, trial);
         if (trial == Trial::OfMoreOutputs) gaps_.push_back("the old source failed " + when);
@@ -289,7 +281,7 @@ private:
     const Run& baseline_;
     const Say& say_;
     Path folder_;
-    std::map<Path, std::string> oldTexts_;
+    SourceTexts oldTexts_;
     Rehearser rehearser_;
     Start start_;
     std::vector<KeptCommand> recorded_;
@@ -311,16 +303,33 @@ ExecutionCount executionsOf(const ProofRequest& request, const std::vector<KeptC
     return {2 + repeats, 2 + starts * takesOfStart + SkippedWork::mostTrials + repeats};
 }
 
+void checkTarget(const ProofRequest& request) {
+    if (std::error_code missing; fs::equivalent(request.before, request.after, missing))
+        throw Failure(request.after, "is the baseline itself; name another folder with --dir");
+    if (holdsRun(request.after) && !request.replaces)
+        throw Failure(request.after, "already holds a run; name a new folder, or give --replace");
+    if (!request.keepIn.empty() && fs::exists(request.keepIn) && !fs::is_empty(request.keepIn))
+        throw Failure(request.keepIn, "is not empty; name a new folder for the files that differ");
+}
+
+void refuseObstacles(const Run& baseline, const Obstacles& obstacles) {
+    if (const std::vector<std::string> clauses = blindSpotsOf(baseline); !clauses.empty())
+        throw Failure("Not proven, and nothing was run: " + joined(clauses, "; "));
+    if (const std::string sentences = obstacles.inWords(); !sentences.empty())
+        throw Failure("Not proven, and nothing was run. " + sentences);
+}
+
+ProofNotes proveCommands(const ProofRequest& request, const Run& baseline,
+                         const std::vector<KeptCommand>& commands, const Say& say) {
+    Prover prover(request, baseline, commands, say);
+    return request.permissions.isInPlace ? prover.runInPlace() : prover.rehearse();
+}
+
 ProofNotes prove(const ProofRequest& request, const Run& baseline, const Say& say) {
     const std::vector<KeptCommand> commands = commandsOf(request.before);
     checkTarget(request);
-    if (const std::vector<std::string> clauses = blindSpotsOf(baseline); !clauses.empty())
-        throw Failure("Not proven, and nothing was run: " + joined(clauses, "; "));
-    const std::string obstacles =
-        Obstacles::of(commands, request.permissions, executionsOf(request, commands)).inWords();
-    if (!obstacles.empty()) throw Failure("Not proven, and nothing was run. " + obstacles);
-    Prover prover(request, baseline, commands, say);
-    return request.permissions.isInPlace ? prover.runInPlace() : prover.rehearse();
+    refuseObstacles(baseline, Obstacles::of(commands, request.permissions, executionsOf(request, commands)));
+    return proveCommands(request, baseline, commands, say);
 }
 
 }  // namespace stagescope

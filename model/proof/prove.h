@@ -14,6 +14,17 @@ struct ProofRequest {
     Leniency leniency;
     std::vector<std::string> acceptedEdits;  // that need not run
     Path keepIn;                             // for the files that differ; empty to keep none
+    SourceTexts newTexts;                    // in place of today's files
+    Limits limits;                           // for the recording of the new source
+};
+
+class NewSourceFailed : public Failure {
+public:
+    /// `how` is a clause, such as "ended with exit code 1".
+    explicit NewSourceFailed(const std::string& how)
+        : Failure("Not proven: the new source " + how), how(how) {}
+
+    std::string how;
 };
 
 /// How often a proof runs the commands.
@@ -22,5 +33,11 @@ ExecutionCount executionsOf(const ProofRequest& request, const std::vector<KeptC
 /// Records the later run, with the notes that its verdict rests on. Returns those, with the examples that the
 /// run does not hold. Throws Failure if it cannot get that far, and Interrupted.
 ProofNotes prove(const ProofRequest& request, const Run& baseline, const Say& say);
+
+// The steps of that, for a caller that makes many proofs. They throw as it does.
+void checkTarget(const ProofRequest& request);
+void refuseObstacles(const Run& baseline, const Obstacles& obstacles);
+ProofNotes proveCommands(const ProofRequest& request, const Run& baseline,
+                         const std::vector<KeptCommand>& commands, const Say& say);
 
 }  // namespace stagescope

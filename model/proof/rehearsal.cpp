@@ -66,7 +66,7 @@ Start Start::withNewHashSeed() const {
     return start;
 }
 
-Start Start::with(const std::map<Path, std::string>& texts) const {
+Start Start::with(const SourceTexts& texts) const {
     Start start = *this;
     for (const auto& [file, text] : texts) start.edited[file] = text;
     return start;
@@ -76,7 +76,7 @@ Rehearsal::Rehearsal(const Start& start, bool allowsNetwork)
     : Venue(path() / "notes"),
       layer_(path() / "files"),
       allowsNetwork_(allowsNetwork),
-      mostSeconds_(start.mostSeconds),
+      limits_(start.limits),
       updated_(start.updated) {
     constexpr std::size_t longestForSockets = 85;  // a socket's whole path has at most 107 bytes
     sockets_ = newFolder();
@@ -206,14 +206,12 @@ Supervisor::Ending Rehearsal::run(Supervisor& supervisor, const Supervisor::Laun
         if (entry.zone == Layer::Zone::Own && !fs::exists(entry.path)) launch.command.front() = entry.place;
     }
     const auto began = std::chrono::steady_clock::now();
-    const auto stopIfLate = [&]() -> std::chrono::nanoseconds {
+    const auto enforceLimits = [&]() -> std::chrono::nanoseconds {
         const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
-        if (taken.count() > *mostSeconds_) {
-            for (const pid_t child : childrenOf(getpid())) kill(child, SIGKILL);
-        }
-        return asked.chore ? asked.chore() : std::chrono::seconds(1);
+        if (std::string why = limits_.enforce(taken.count()); !why.empty()) whyStopped_ = std::move(why);
+        return asked.chore ? asked.chore() : std::chrono::milliseconds(50);
     };
-    if (mostSeconds_) launch.chore = stopIfLate;
+    if (limits_.seconds || limits_.bytes) launch.chore = enforceLimits;
     Supervisor::Ending ending = supervisor.run(launch);
     ending.heldUpSeconds = sandbox.stop();
     files_.refusals.merge(network.refusals);
@@ -234,6 +232,7 @@ std::vector<std::string> Rehearsal::namesIn(const Path& folder) {
 }
 
 std::string Rehearsal::refusal() const {
+    if (!whyStopped_.empty()) return whyStopped_;
     if (layer_.ranOutOfSpace())
         return "ran out of space in " + path().parent_path().native() + "; set TMPDIR to a folder with more";
     if (files_.refusals.empty()) return {};

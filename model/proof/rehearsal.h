@@ -4,8 +4,10 @@
 #include <utility>
 
 #include "model/proof/layer/file_server.h"
+#include "model/proof/layer/limits.h"
 #include "model/record/kept_commands.h"
 #include "model/record/scratch_folder.h"
+#include "model/source/source_files.h"
 
 namespace stagescope {
 
@@ -22,7 +24,8 @@ struct Start {
     std::set<Path> updated;   // by the recording
     std::set<Path> unlisted;  // our own folders
     std::int64_t bytesToWrite = 0;
-    std::optional<double> mostSeconds;      // for each command, which is then killed
+    Limits limits;
+    bool hasProbes = false;                 // which note the values that patches keep
     std::optional<std::uint32_t> hashSeed;  // in place of the commands'
 
     /// Today's files, less what the commands wrote without reading it.
@@ -32,7 +35,7 @@ struct Start {
     [[nodiscard]] Start asToday() const;
 
     /// With these source files in place of today's.
-    [[nodiscard]] Start with(const std::map<Path, std::string>& texts) const;
+    [[nodiscard]] Start with(const SourceTexts& texts) const;
 
     [[nodiscard]] Start withNewHashSeed() const;
 };
@@ -57,6 +60,8 @@ public:
     /// Whether a command looked for a file that the start took away, and so may act otherwise with it there.
     [[nodiscard]] bool missedHiddenFile() const { return files_.askedForWithheld; }
 
+    [[nodiscard]] const Adjustments& adjustments() const { return files_.adjustments; }
+
     /// Tries a small one, or only the kernel's rules. Empty if rehearsals are enforced here.
     static std::string whyImpossible(bool mayStartProcess);
 
@@ -71,7 +76,8 @@ private:
     Layer layer_;
     FileServer files_{layer_};
     bool allowsNetwork_;
-    std::optional<double> mostSeconds_;
+    Limits limits_;
+    std::string whyStopped_;
     std::set<Path> updated_;
     std::optional<ScratchFolder> shortFolder_;
     Path sockets_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <random>
 
 #include "model/base/text.h"
 #include "model/record/hook.h"
@@ -92,6 +93,12 @@ const std::string& Take::python() const {
     return last == executions.rend() ? executions.back().python : last->python;
 }
 
+std::vector<KeptCommand> withOneHashSeed(std::vector<KeptCommand> commands) {
+    const std::string seed = std::to_string(std::random_device()());
+    for (KeptCommand& command : commands) command.request.hashSeed = seed;
+    return commands;
+}
+
 Rehearser::Rehearser(std::vector<KeptCommand> commands, Permissions permissions)
     : commands_(std::move(commands)),
       permissions_(std::move(permissions)),
@@ -100,14 +107,17 @@ Rehearser::Rehearser(std::vector<KeptCommand> commands, Permissions permissions)
 }
 
 Take Rehearser::begin(const Start& start) {
-    if (permissions_.isInPlace) return {std::make_unique<Venue>(folder() / std::to_string(++takes_))};
-    Take take{std::make_unique<Rehearsal>(start, permissions_.allowsNetwork)};
+    const Path& workingFolder = commands_.front().workingFolder;
+    if (permissions_.isInPlace)
+        return {std::make_unique<Venue>(folder() / std::to_string(++takes_)), workingFolder};
+    Take take{std::make_unique<Rehearsal>(start, permissions_.allowsNetwork), workingFolder};
     take.venue->share(folder());
     return take;
 }
 
 Take Rehearser::run(const Start& start, const Environment& settings, bool digestsContents) {
     Take take = begin(start);
+    if (start.hasProbes) take.keptValues = take.venue->newFolder();
     Supervisor supervisor;
     for (const KeptCommand& command : commands_) {
         const Surroundings surroundings(command.workingFolder, command.variables.values);
@@ -118,6 +128,7 @@ Take Rehearser::run(const Start& start, const Environment& settings, bool digest
         take.timings.push_back(take.venue->newFolder() / "timings");
         std::ofstream(take.timings.back()).close();
         environment["STAGESCOPE_TIMING_FILE"] = take.timings.back();
+        environment["STAGESCOPE_KEPT_VALUES"] = take.keptValues;
         Execution execution = watch({.launch = {request.command, environment, {request.input}},
                                      .library = library_,
                                      .namedOutputs = request.outputs},

@@ -12,8 +12,10 @@ using Say = std::function<void(const std::string&)>;
 /// One pass through the commands. What it wrote is at hand while it lives.
 struct Take {
     std::unique_ptr<Venue> venue;
+    Path workingFolder;                 // of the first command
     std::vector<Execution> executions;  // of each command, up to one that failed
     std::vector<Path> timings;          // of each; see recorder/stagescope_recorder/_timing.py
+    Path keptValues;                    // the folder that its probes wrote to, if it had any
     std::string failure;                // a clause, such as "ended with exit code 1"; empty if all went well
     bool missedHiddenFile = false;
 
@@ -24,6 +26,10 @@ struct Take {
     }
     [[nodiscard]] const std::string& python() const;
 };
+
+/// The order of a set then differs between the new source and the old only if it does between the old
+/// source's two takes.
+std::vector<KeptCommand> withOneHashSeed(std::vector<KeptCommand> commands);
 
 /// The methods throw Interrupted, and Failure if a rehearsal cannot be set up.
 class Rehearser {

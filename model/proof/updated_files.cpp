@@ -33,14 +33,15 @@ void UpdatedFiles::noteStart(const std::vector<Path>& places) {
             asOutputs.outputs.emplace_back(SeenOutput{.path = places[i], .place = places[i]});
         if (!places[i].empty()) output.note = Digest::ofFile(places[i]);
         output.note.file = files_[i].output.note.file;
+        files_[i].placeAtStart = places[i];
     }
     digestContents(asOutputs);
     for (std::size_t i = 0; i < files_.size(); ++i)
         files_[i].digestAtStart = asOutputs.outputs[i].note.digest();
 }
 
-std::optional<Start> UpdatedFiles::varied(std::string_view variation,
-                                          const std::map<Path, std::string>& oldTexts) {
+std::optional<Start> UpdatedFiles::varied(std::string_view variation, const SourceTexts& oldTexts,
+                                          const SourceTexts& served) {
     const Path folder = copies_.emplace().path();
     std::vector<Path> places;
     QJsonArray request;
@@ -52,8 +53,10 @@ std::optional<Start> UpdatedFiles::varied(std::string_view variation,
                                {"copy", bytesInJson(places.back())}};
     }
     QJsonArray edits;
-    for (const auto& [file, text] : oldTexts)
-        edits << QJsonObject{{"path", bytesInJson(file)}, {"old", bytesInJson(text)}};
+    for (const auto& [file, text] : oldTexts) {
+        if (std::filesystem::is_regular_file(file))
+            edits << QJsonObject{{"old", bytesInJson(text)}, {"new", bytesInJson(readSource(file, served))}};
+    }
     const QJsonObject job{
         {"job", "vary"}, {"variation", QString::fromUtf8(variation)}, {"files", request}, {"edits", edits}};
     const QJsonObject answer =
@@ -87,13 +90,23 @@ void UpdatedFiles::add(const Take& take) {
     }
 }
 
-bool UpdatedFiles::endAsUsual(const Take& take) const {
-    return std::ranges::any_of(take.outputs(), [&](const SeenOutput& output) {
-        return std::ranges::any_of(files_, [&](const File& file) {
-            return file.output.path == output.path && !file.isHidden &&
-                   file.output.note.digest() == output.note.digest();
-        });
-    });
+bool UpdatedFiles::areRestoredBy(const Take& take) const {
+    const auto at = [](const Path& place) {
+        return QJsonObject{{"path", bytesInJson(place)}, {"offset", 0}};
+    };
+    QJsonArray request;
+    for (const SeenOutput& output : take.outputs()) {
+        for (const File& file : files_) {
+            if (file.output.path != output.path || file.isHidden || output.place.empty()) continue;
+            if (file.output.note.digest() == output.note.digest()) return true;
+            request << QJsonObject{{"name", QString::fromStdString(output.note.file)},
+                                   {"start", at(file.placeAtStart)},
+                                   {"end", at(output.place)}};
+        }
+    }
+    return !request.isEmpty() && askPython(python_, "stagescope_contents",
+                                           {{"job", "find_lost_rows"}, {"files", request}})["has_lost_rows"]
+                                     .toBool();
 }
 
 std::vector<OutputComparison> UpdatedFiles::neverChanged() const {

@@ -16,15 +16,16 @@ public:
     [[nodiscard]] bool empty() const { return files_.empty(); }
 
     /// A start in which each has one of the variations of variations.py. One that cannot be varied is hidden,
-    /// and with no variation all are. `oldTexts` has the edited source files. None if the variation has
-    /// nothing to put in.
-    std::optional<Start> varied(std::string_view variation, const std::map<Path, std::string>& oldTexts);
+    /// and with no variation all are. `oldTexts` has the edited source files, and `served` any new text that
+    /// is not on disk. None if the variation has nothing to put in.
+    std::optional<Start> varied(std::string_view variation, const SourceTexts& oldTexts,
+                                const SourceTexts& served);
 
     /// Takes the old source's take from the latest of those.
     void add(const Take& take);
 
-    /// Whether the take leaves one of them as the usual one does, and so has undone the variation.
-    [[nodiscard]] bool endAsUsual(const Take& take) const;
+    /// Whether the take leaves one of them as the usual one does, or takes rows out of one.
+    [[nodiscard]] bool areRestoredBy(const Take& take) const;
 
     /// Those that the old source left as it found them, from every start.
     [[nodiscard]] std::vector<OutputComparison> neverChanged() const;
@@ -33,6 +34,7 @@ private:
     struct File {
         SeenOutput output;
         std::string digestAtStart;
+        Path placeAtStart;
         bool isHidden = false, canBeVaried = false;
         bool wasChanged = false;
     };

@@ -11,6 +11,12 @@ struct Verdict {
     Kind kind = Kind::NotProven;
     std::string sentence;  // which starts with the verdict, and gives its reason
 
+    /// As a clause.
+    [[nodiscard]] std::string reason() const {
+        const std::size_t start = sentence.find(": ") + 2;
+        return sentence.substr(start, sentence.size() - 1 - start);
+    }
+
     static Verdict of(const ProofNotes& notes);
 };
 

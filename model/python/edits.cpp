@@ -39,12 +39,18 @@ std::string applied(const std::string& source, const std::vector<Change>& change
     std::stable_sort(edits.begin(), edits.end(), [](const Edit& a, const Edit& b) {
         return std::tie(a.begin, a.end) < std::tie(b.begin, b.end);
     });
+    return withEdits(source, edits);
+}
+
+std::string withEdits(const std::string& source, const Change& edits, std::vector<Extent>* places) {
     const char* lineEnd = firstLineEndOf(source);
     std::string result;
     std::size_t at = 0;
     for (const Edit& edit : edits) {
         appendApart(result, source.substr(at, edit.begin - at));
+        const std::size_t begin = result.size();
         appendApart(result, replaced(replaced(edit.text, "\r\n", "\n"), "\n", lineEnd));
+        if (places) places->push_back({begin, result.size()});
         at = edit.end;
     }
     appendApart(result, source.substr(at));

@@ -7,9 +7,19 @@ namespace stagescope::python {
 
 /// Replaces bytes of a source. Its text has "\n" for line ends, whatever the file has.
 struct Edit {
+    /// It tells which comes first of the texts that are inserted at one place.
+    enum class Role {
+        Plain,
+        FollowsStatement,  // a line that belongs with the statement before
+        OpensProbe,
+        ClosesProbe,
+        ProbeLine,  // follows a statement, and all that belongs with it
+    };
+
     std::size_t begin = 0, end = 0;
     std::string text;
-    bool followsStatement = false;  // it adds a line that belongs with the statement before
+    Role role = Role::Plain;
+    std::size_t reach = 0;  // of the opening of a probe: the length of the code that it wraps
 
     bool operator==(const Edit&) const = default;
 };
@@ -20,6 +30,14 @@ using Change = std::vector<Edit>;
 /// Makes the changes in order, passing over any that touches an earlier one. Within a change, text that is
 /// inserted at one place keeps its order.
 std::string applied(const std::string& source, const std::vector<Change>& changes);
+
+/// Bytes of a text.
+struct Extent {
+    std::size_t begin = 0, end = 0;
+};
+
+/// Makes edits that are in order and do not overlap. `places` gets where the text of each has come to lie.
+std::string withEdits(const std::string& source, const Change& edits, std::vector<Extent>* places = nullptr);
 
 inline Edit replacing(const Node& node, std::string text) {
     return {node.begin, node.end, std::move(text)};

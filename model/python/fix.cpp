@@ -1,9 +1,38 @@
 #include "model/python/fix.h"
 
 #include "model/base/text.h"
+#include "model/python/draft.h"
 #include "model/python/names.h"
 
 namespace stagescope::python {
+namespace {
+
+Edit lineAfter(const Code& statement, const std::string& line, Edit::Role role) {
+    const Layout layout(*statement.module);
+    const std::size_t end = layout.endOf(*statement);
+    const char last = statement.module->syntax->source[end - 1];
+    return {end, end, (last == '\n' || last == '\r' ? "" : "\n") + layout.indentOf(*statement) + line + "\n",
+            role};
+}
+
+}  // namespace
+
+Fix Fix::ofForms(std::vector<Fix> forms) {
+    Fix first = forms.front();
+    for (Fix& form : forms) {
+        const bool isKnown = form.changes == first.changes ||
+                             std::ranges::count(first.otherForms, form.changes, &Fix::changes) > 0;
+        if (!isKnown) first.otherForms.push_back(std::move(form));
+    }
+    return first;
+}
+
+std::vector<Fix> Fix::forms() const {
+    std::vector<Fix> all{*this};
+    all.front().otherForms.clear();
+    all.insert(all.end(), otherForms.begin(), otherForms.end());
+    return all;
+}
 
 void Fix::replace(const Code& code, std::string text) {
     add(*code.module, replacing(*code, std::move(text)));
@@ -19,12 +48,32 @@ void Fix::addLineBefore(const Code& statement, const std::string& line) {
 }
 
 void Fix::addLineAfter(const Code& statement, const std::string& line) {
-    const Layout layout(*statement.module);
-    const std::size_t end = layout.endOf(*statement);
-    const char last = statement.module->syntax->source[end - 1];
-    add(*statement.module,
-        {end, end, (last == '\n' || last == '\r' ? "" : "\n") + layout.indentOf(*statement) + line + "\n",
-         true});
+    add(*statement.module, lineAfter(statement, line, Edit::Role::FollowsStatement));
+}
+
+void Fix::keep(const Code& expression, const std::set<std::string>& columns) {
+    if (isInFormattedString(*expression)) return;
+    const std::string only = columns.empty() ? "None" : literals(*expression.module, columns);
+    Change& edits = probes[expression.module->file];
+    edits.push_back({expression->begin, expression->begin, probeName + "(" + only + ", (",
+                     Edit::Role::OpensProbe, expression->end - expression->begin});
+    edits.push_back({expression->end, expression->end, "))", Edit::Role::ClosesProbe});
+}
+
+void Fix::keepAfter(const Code& statement, const std::string& expression) {
+    if (!Layout(*statement.module).standsAlone(*statement)) return;
+    probes[statement.module->file].push_back(
+        lineAfter(statement, probeName + "(None, (" + expression + "))", Edit::Role::ProbeLine));
+}
+
+bool Fix::clashesWith(const Fix& other) const {
+    const auto anyClash = [](const std::map<Path, Change>& mine, const std::map<Path, Change>& theirs) {
+        return std::ranges::any_of(mine, [&](const auto& entry) {
+            return theirs.contains(entry.first) && clash(entry.second, theirs.at(entry.first));
+        });
+    };
+    return anyClash(changes, other.changes) || anyClash(probes, other.changes) ||
+           anyClash(changes, other.probes);
 }
 
 bool Fix::addArgument(const Code& call, const std::string& argument) {

@@ -12,14 +12,13 @@ struct Fix {
         Safe,    // a *rewrite*, which always does
     };
 
-    /// `check` is what the run or the source shows of the condition, and `isBorneOut` whether that settles
-    /// it.
-    static Fix patch(std::string equalWhen, std::string check, bool isBorneOut = false) {
-        return {.kind = Kind::ToTry,
-                .equalWhen = std::move(equalWhen),
-                .check = std::move(check),
-                .isBorneOut = isBorneOut};
+    /// `check` is what the run or the source shows of the condition. Only a trial settles it.
+    static Fix patch(std::string equalWhen, std::string check) {
+        return {.kind = Kind::ToTry, .equalWhen = std::move(equalWhen), .check = std::move(check)};
     }
+
+    /// The first of these patches, with the rest as its other forms. There must be one.
+    static Fix ofForms(std::vector<Fix> forms);
 
     /// `reason` is a clause, such as "the loop reads the table that it builds".
     static Fix declined(std::string reason) { return {.reason = std::move(reason)}; }
@@ -28,10 +27,16 @@ struct Fix {
     std::map<Path, Change> changes;
     std::string reason;  // why it is no patch
     std::string equalWhen, check;
-    bool isBorneOut = false;
+
+    /// Edits that a trial makes in the old source and in the new, to note the values that the patch keeps.
+    std::map<Path, Change> probes;
+    std::vector<Fix> otherForms;  // to try in turn if this one is not kept
 
     [[nodiscard]] bool isPatch() const { return kind == Kind::ToTry; }
     [[nodiscard]] bool isSafe() const { return kind == Kind::Safe; }
+
+    /// Itself and its other forms, each of them with none.
+    [[nodiscard]] std::vector<Fix> forms() const;
 
     void add(const Module& module, Edit edit) { changes[module.file].push_back(std::move(edit)); }
     void replace(const Code& code, std::string text);
@@ -44,7 +49,20 @@ struct Fix {
 
     /// Such as "fast=True". False if the call is laid out so that it cannot be added.
     bool addArgument(const Code& call, const std::string& argument);
+
+    /// Says that an expression has the same value after the patch, whose edits lie inside it or apart from
+    /// it. If `columns` are given, no others of a table count.
+    void keep(const Code& expression, const std::set<std::string>& columns = {});
+
+    /// The same of any code, worked out just after a statement.
+    void keepAfter(const Code& statement, const std::string& expression);
+
+    /// Whether the two cannot both be made, or tried.
+    [[nodiscard]] bool clashesWith(const Fix& other) const;
 };
+
+/// What a probe calls. See recorder/stagescope_recorder/_kept_values.py.
+inline const std::string probeName = "__stagescope_keep__";
 
 /// Gives names to the variables that patches add. Patches that add the same line share it.
 class NewNames {

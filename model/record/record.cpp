@@ -158,6 +158,7 @@ private:
 
     void runCommand(const Environment& environment) {
         using Printing = WatchRequest::Printing;
+        const Printing printing = request_.printsToErrors ? Printing::ToOurErrors : Printing::AsOurs;
         venue_.share(scratch_.path());
         venue_.share(slot_.staging().path());
         started_ = std::chrono::file_clock::now();
@@ -165,7 +166,7 @@ private:
             {.launch =
                  {request_.command, environment, {request_.input}, [this] { return lookAtProcesses(); }},
              .library = unpackWatchLibrary(slot_.staging().libraryFolder(), scratch_.path()),
-             .printing = request_.printsToErrors ? Printing::ToOurErrors : Printing::AsOurs,
+             .printing = request_.isTrial ? Printing::Nowhere : printing,
              .namedOutputs = request_.outputs,
              .runFolder = slot_.folder()},
             supervisor_, venue_);
@@ -209,7 +210,7 @@ private:
         } else if (!isWhole_) {
             remarks_.push_back("Some figures may be missing: " + listed(losses, 3) + ".");
         }
-        return sortIntoStages(contents, stage_, slot_.folder(), started_);
+        return sortIntoStages(contents, stage_, slot_.folder(), {venue_, started_});
     }
 
     /// A read-only home must not get in the way of recording. `prove` says that the command is not known.
@@ -231,14 +232,16 @@ private:
         }
         std::set<std::string> texts;
         for (const Path& file : files) {
-            const std::optional<std::string> text = textThatRan({file}, started_);
+            const std::optional<std::string> text = CodeThatRan{venue_, started_}.textOf({file});
             if (text) texts.insert(*text);
-            const bool isEditable = fs::is_regular_file(file) && !execution.footprint.created.contains(file);
+            const bool isEditable =
+                fs::is_regular_file(venue_.placeOf(file)) && !execution.footprint.created.contains(file);
             if (!isEditable || isNobodysData(file)) continue;
             kept.code[file] = text ? Digest::ofText(*text) : "";
             kept.inputs.erase(file);
         }
         kept.variables = KeptVariables::of(currentVariables(), execution.asked);
+        if (request_.isTrial) return;
         keepCommand(kept);
         keepSources(id(), texts);
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)

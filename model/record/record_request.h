@@ -19,6 +19,7 @@ struct RecordRequest {
     std::vector<std::string> outputs;  // patterns
     Path input;                        // for the command to read, instead of our standard input
     bool printsToErrors = false;       // what the command prints goes to our standard error
+    bool isTrial = false;              // it prints nowhere, and nothing is kept of it outside its folder
     std::string hashSeed;              // for Pythons that are given none; empty for one of their own choice
 };
 

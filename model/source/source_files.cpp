@@ -15,7 +15,8 @@ Path fileOnDisk(const Path& source) {
     return is_regular_file(found, ignored) ? found : Path();
 }
 
-std::string readSource(const Path& source) {
+std::string readSource(const Path& source, const SourceTexts& served) {
+    if (served.contains(source)) return served.at(source);
     const Path zip = fileOnDisk(source);
     if (zip.empty() || zip == source) return readBytes(source, maxSourceBytes);
     const std::unique_ptr<archive, decltype(&archive_read_free)> reader(archive_read_new(),

@@ -7,7 +7,6 @@
 #include "model/source/interpreter.h"
 #include "model/source/kept_sources.h"
 #include "model/source/locate.h"
-#include "model/source/source_files.h"
 
 namespace stagescope {
 namespace {
@@ -158,7 +157,8 @@ std::vector<Path> Sources::candidates(const std::string& module) {
     }
     std::vector<Path> files = candidatesUnder({run_->folder().parent_path(), "."}, module);
     for (const RecordedSource* version : recordedVersions(module)) {
-        if (version->file.extension() != ".py" || fileOnDisk(version->file).empty()) continue;
+        const bool isThere = !fileOnDisk(version->file).empty() || served().contains(resolved(version->file));
+        if (version->file.extension() != ".py" || !isThere) continue;
         std::erase(files, resolved(version->file));
         files.insert(files.begin(), resolved(version->file));
     }
@@ -196,7 +196,7 @@ bool Sources::fitsProfile(const SourceFile& source) {
 SourceFile Sources::examine(const std::string& module, const Path& file) {
     SourceFile source{.module = module, .file = file, .stamp = FileStamp::of(fileOnDisk(file))};
     try {
-        source.text = readSource(file);
+        source.text = readSource(file, hints_.served);
     } catch (const Failure& failure) {
         source.note = failure.what();
         return source;

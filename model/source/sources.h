@@ -6,6 +6,7 @@
 #include "model/python/syntax.h"
 #include "model/run/scope.h"
 #include "model/source/lines.h"
+#include "model/source/source_files.h"
 
 namespace stagescope {
 
@@ -14,6 +15,7 @@ struct SourceHints {
     std::vector<Path> folders;
     std::map<std::string, Path> chosen;  // by module
     bool prefersKeptCode = false;        // to a file that was edited since, as suits a baseline
+    SourceTexts served;
 };
 
 /// What was found for one module, and how far it can be trusted.
@@ -78,6 +80,7 @@ public:
     void parse(SourceFile& source) const;
 
     [[nodiscard]] const RunPtr& run() const { return run_; }
+    [[nodiscard]] const SourceTexts& served() const { return hints_.served; }
 
 private:
     [[nodiscard]] std::vector<const RecordedSource*> recordedVersions(const std::string& module) const;

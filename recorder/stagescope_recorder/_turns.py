@@ -23,6 +23,7 @@ class TaskBlock:
 
 block_of_task: ContextVar[TaskBlock | None] | None = None  # until turns are followed
 _modules_searched = 0
+_files_searched: set[str] = set()
 _followed: set[Callable[[], None]] = set()
 
 
@@ -124,7 +125,18 @@ def _is_imported_by_program() -> bool:
             continue
         if any(value is package or value is package.stage for value in list(names.values())):
             return True
+        if isinstance(file, str) and file not in _files_searched and _names_package(file):
+            return True  # a function may import it
     return False
+
+
+def _names_package(file: str) -> bool:
+    _files_searched.add(file)
+    try:
+        with open(file, "rb") as source:
+            return file.endswith(".py") and b"stagescope_recorder" in source.read()
+    except OSError:
+        return False
 
 
 def prepare_uvloop(*_: object) -> None:

@@ -23,5 +23,10 @@ def start() -> None:
         from stagescope_recorder import _leaping_clock
 
         _leaping_clock.start()
+    kept_values = os.environ.get("STAGESCOPE_KEPT_VALUES")
+    if kept_values:
+        from stagescope_recorder import _kept_values
+
+        _kept_values.start(kept_values)
     _warning_texts.watch()
     _variables.watch()

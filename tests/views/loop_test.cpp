@@ -11,6 +11,7 @@
 #include <QSpinBox>
 #include <QTableWidget>
 #include <QTextEdit>
+#include <QTreeWidget>
 
 #include "model/base/text.h"
 #include "tests/views/window_fixture.h"
@@ -64,12 +65,32 @@ protected:
         settle();
     }
 
-    void applyAndProve() {
-        goTo("Advice");
-        clickRow("main", "cell-access");
-        click(find("applyAndProve"));
-        ASSERT_TRUE(waitUntil([&] { return find("undoProven")->isEnabled(); }));
+    void waitForVerdict() {
+        ASSERT_TRUE(waitUntil([&] { return find<QPushButton>("stopTuning")->text() == "&Close"; }));
     }
+
+    void tune() {
+        click(find("tune"));
+        waitForVerdict();
+    }
+
+    void applyAndCompare() {
+        click(find("applyTuned"));
+        click(find("compareTuned"));
+        ASSERT_TRUE(
+            waitUntil([&] { return page() == "Diff" && !window->findChild<QDialog*>("tuneDialog"); }));
+        settle();
+    }
+
+    /// As in "kept cell-access at job.py:3".
+    std::vector<std::string> candidates() {
+        std::vector<std::string> rows;
+        for (QTreeWidgetItemIterator row(find<QTreeWidget>("candidates")); *row; ++row)
+            rows.push_back(((*row)->text(0) + " " + (*row)->text(1)).toStdString());
+        return rows;
+    }
+
+    std::string diffShown() { return find<QPlainTextEdit>("diff")->toPlainText().toStdString(); }
 
     const QString python = qEnvironmentVariable("TEST_PYTHON");
 };
@@ -120,17 +141,17 @@ TEST_F(Loop, APatchIsAppliedAndTakenBack) {
     EXPECT_EQ(readText(file, maxSourceBytes), "# mine\n");
 }
 
-TEST_F(Loop, ApplyAndProveGoesFromAFindingToItsGainAndOnToAReport) {
-    folder.write("job.py", cellReads);
+TEST_F(Loop, TuneGoesFromTheOverviewToItsGainAndOnToAReport) {
+    const Path file = folder.write("job.py", cellReads);
     typeStage("read", python + " job.py");
-    find<QSpinBox>("repeats")->setValue(2);
     record();
-    applyAndProve();
-    EXPECT_THAT(labels("proofDialog"),
-                ::testing::AllOf(HasSubstr("No output changed"), HasSubstr("Outputs: 1 identical"),
-                                 HasSubstr("over the repeats")));
-    click(find("openProven"));
-    EXPECT_EQ(page(), "Diff");
+    tune();
+    EXPECT_THAT(labels("tuneDialog"), ::testing::AllOf(HasSubstr("✓ Proven"), HasSubstr("run in turn")));
+    EXPECT_THAT(candidates(), Contains("kept cell-access at job.py:3"));
+    EXPECT_THAT(diffShown(), HasSubstr("+total = sum([table.irow_la(i)"));
+    EXPECT_EQ(readText(file, maxSourceBytes), cellReads);
+    applyAndCompare();
+    EXPECT_THAT(labels("diffSummary"), HasSubstr("Outputs: 1 identical"));
 
     trigger("exportShared");
     EXPECT_THAT(labels("shareDialog"), HasSubstr("5 lines of your source code, from job.py"));
@@ -147,23 +168,64 @@ TEST_F(Loop, AProofKeepsTheBaselineThatWasOpen) {
     typeStage("read", python + " job.py");
     record();
     record();
-    applyAndProve();
-    click(find("openProven"));
+    tune();
+    click(find("applyTuned"));
+    click(find("compareTuned"));
+    ASSERT_TRUE(
+        waitUntil([&] { return window->session().scope()->run->folder().filename() == "profile_run_3"; }));
+    settle();
     EXPECT_THAT(labels("stages"), HasSubstr("profile_run_3 against the baseline profile_run"));
     trigger("exportShared");
     EXPECT_TRUE(find<QAbstractButton>("withProof")->text().endsWith("'profile_run'"));
 }
 
-TEST_F(Loop, AProofThatChangesAnOutputOffersToUndoThePatch) {
+TEST_F(Loop, TuneOffersNoPatchThatChangesAnOutput) {
+    folder.write("job.py", std::string(cellReads) + "open('size.txt', 'w').write(open(__file__).read())\n");
+    typeStage("read", python + " job.py");
+    record();
+    goTo("Advice");
+    tune();
+    EXPECT_THAT(labels("tuneDialog"), HasSubstr("No candidate was kept."));
+    EXPECT_THAT(candidates(), Contains("differs cell-access at job.py:3"));
+    EXPECT_FALSE(find("applyTuned")->isEnabled());
+}
+
+TEST_F(Loop, ApplyAndUndoWorkOnTheTickedPatches) {
     const std::string source =
-        std::string(cellReads) + "open('size.txt', 'w').write(open(__file__).read())\n";
+        std::string(cellReads) + "print(sum([table[j, 0].to_value() for j in range(30_000)]))\n";
     const Path file = folder.write("job.py", source);
     typeStage("read", python + " job.py");
     record();
-    applyAndProve();
-    EXPECT_THAT(labels("proofDialog"), HasSubstr("1 changed (size.txt)"));
-    press(Qt::Key_Return);
+    tune();
+    QTreeWidgetItem* first =
+        find<QTreeWidget>("candidates")->findItems("job.py:3", Qt::MatchEndsWith, 1).at(0);
+    first->setCheckState(0, Qt::Unchecked);
+    EXPECT_THAT(diffShown(),
+                ::testing::AllOf(HasSubstr("irow_la(j)"), ::testing::Not(HasSubstr("irow_la(i)"))));
+    click(find("applyTuned"));
+    EXPECT_EQ(readText(file, maxSourceBytes),
+              replaced(source, "table[j, 0].to_value()", "table.irow_la(j)[0]"));
+    click(find("undoTuned"));
     EXPECT_EQ(readText(file, maxSourceBytes), source);
+
+    folder.write("job.py", "# mine\n");
+    click(find("applyTuned"));
+    EXPECT_EQ(readText(file, maxSourceBytes), "# mine\n");
+    EXPECT_THAT(labels("tuneDialog"), HasSubstr("has been edited since"));
+}
+
+TEST_F(Loop, StopEndsTheSearchWithWhatIsProven) {
+    folder.write("job.py",
+                 std::string(cellReads) + "import os, time; time.sleep(999 * os.path.exists('slow'))\n");
+    typeStage("read", python + " job.py");
+    record();
+    folder.write("slow", "");
+    click(find("tune"));
+    ASSERT_TRUE(waitUntil([&] { return !candidates().empty(); }));
+    click(find("stopTuning"));
+    waitForVerdict();
+    EXPECT_THAT(labels("tuneDialog"), HasSubstr("The search was interrupted."));
+    EXPECT_THAT(candidates(), Contains("untried cell-access at job.py:3"));
 }
 
 TEST_F(Loop, RecordIsFilledInFromOnesOwnRunAndFromNoOther) {
@@ -185,24 +247,21 @@ TEST_F(Loop, RecordIsFilledInFromOnesOwnRunAndFromNoOther) {
     EXPECT_THAT(labels("diffSummary"), HasSubstr("Outputs: 1 identical"));
 }
 
-TEST_F(Loop, AProofAsksBeforeItRunsWithAnotherVariableAndPatchesNothingIfRefused) {
-    const std::string source = std::string(cellReads) + "import os; os.getenv('TARGET')\n";
-    const Path file = folder.write("job.py", source);
+TEST_F(Loop, TuneAsksBeforeItRunsWithAnotherVariable) {
+    folder.write("job.py", std::string(cellReads) + "import os; os.getenv('TARGET')\n");
     typeStage("read", python + " job.py");
     record();
-    goTo("Advice");
-    clickRow("main", "cell-access");
     qputenv("TARGET", "prod");
     const auto restore = qScopeGuard([] { qunsetenv("TARGET"); });
-    click(find("applyAndProve"));
+    click(find("tune"));
     EXPECT_THAT(labels("permissionQuestion"), HasSubstr("The variable TARGET is not as in the recording"));
     press(Qt::Key_Return);
-    EXPECT_EQ(readText(file, maxSourceBytes), source);
+    EXPECT_EQ(window->findChild<QDialog*>("tuneDialog"), nullptr);
 
-    click(find("applyAndProve"));
+    click(find("tune"));
     click(find("givePermission"));
-    ASSERT_TRUE(waitUntil([&] { return find("undoProven")->isEnabled(); }));
-    EXPECT_THAT(labels("proofDialog"), HasSubstr("Proven."));
+    waitForVerdict();
+    EXPECT_THAT(labels("tuneDialog"), HasSubstr("✓ Proven"));
 }
 
 TEST_F(Loop, OutputsElsewhereAreComparedAndRemembered) {

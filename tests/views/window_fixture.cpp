@@ -40,7 +40,7 @@ Window::Window() {
 }
 
 bool Window::waitUntil(const std::function<bool()>& condition) {
-    return QTest::qWaitFor(condition, 60'000);
+    return QTest::qWaitFor(condition, 180'000);
 }
 
 void Window::settle() {

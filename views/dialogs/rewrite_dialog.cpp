@@ -92,7 +92,7 @@ void RewriteDialog::preview() {
 void RewriteDialog::present(optimize::Result result) {
     result_ = std::move(result);
     const Path base = request_.paths.front().parent_path().parent_path();
-    diff_->setPlainText(qtText(result_.diff(base)));
+    diff_->setPlainText(qtText(optimize::diffOf(result_.files, base)));
     remarks_->clear();
     for (const optimize::Remark& remark : result_.remarks)
         remarks_->appendPlainText(qtText(remark.sentence(base)));

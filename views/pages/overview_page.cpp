@@ -8,6 +8,7 @@
 #include "model/advice/advice_views.h"
 #include "model/queries/overview.h"
 #include "model/queries/recordings/time.h"
+#include "views/dialogs/tune_dialog.h"
 #include "views/pages/totals_strip.h"
 #include "views/plot/time/run_tracks.h"
 #include "views/plot/time/time_chart.h"
@@ -31,7 +32,8 @@ OverviewPage::OverviewPage(Session& session, const PageKind& kind)
                       {.horizontal = true, .stacked = true, .isOfKinds = true})),
       recordedStages_(makeLinkTable("stages", "Stages, as they started")),
       hint_(makeHint()),
-      advice_(makeLinkTable("topAdvice", "Best advice")) {
+      advice_(makeLinkTable("topAdvice", "Best advice")),
+      tune_(makeTuneButton(session)) {
     std::vector<std::pair<QWidget*, int>> tops;
     for (const TopList& list : topLists())
         tops.emplace_back(tops_.emplace_back(makeLinkTable(qtText(list.name), qtText(list.title))), 1);
@@ -42,6 +44,7 @@ OverviewPage::OverviewPage(Session& session, const PageKind& kind)
     for (PlotPanel* plot : {stagePlot_, kinds_}) connect(plot, &PlotPanel::barClicked, this, openStage);
     connect(schedule_, &TimeChart::barClicked, this, openStage);
     followFilter(advice_);
+    advice_->addControl(tune_);
     setFocusProxy(stages_);
     setBody(split(Qt::Vertical,
                   {{split(Qt::Horizontal, {{stagePlot_, 2}, {stages_, 3}, {schedule_, 2}, {kinds_, 3}}), 9},
@@ -92,6 +95,7 @@ void OverviewPage::fill() {
     for (QWidget* pane : std::initializer_list<QWidget*>{schedule_, kinds_, recordedStages_})
         pane->setVisible(isRecorded);
     hint_->setVisible(!isRecorded && run.has(topics::tableCalls));
+    tune_->setVisible(!run.recordings.empty());
     setFocusProxy(isRecorded ? recordedStages_ : stages_);
     totals_->load();
     if (isRecorded) {

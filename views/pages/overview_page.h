@@ -28,6 +28,7 @@ private:
     TablePanel* recordedStages_;  // takes the place of stages_, in a row of its own
     QWidget* hint_;
     TablePanel* advice_;
+    QPushButton* tune_;
     std::vector<TablePanel*> tops_;  // one for each of topLists()
 };
 

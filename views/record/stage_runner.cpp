@@ -68,6 +68,10 @@ void StageRunner::stop() {
     if (!killTimer_.isActive()) killTimer_.start(8000);
 }
 
+void StageRunner::interrupt() {
+    signalGroup(SIGINT);
+}
+
 void StageRunner::signalGroup(int number) {
     if (const auto leader = static_cast<pid_t>(process_.processId());
         leader > 0 && kill(-leader, number) != 0) {

@@ -1,4 +1,4 @@
-// Runs `stagescope record` or `prove` for the window.
+// Runs `stagescope record`, `tune` or `prove` for the window.
 #pragma once
 
 #include <QProcess>
@@ -27,6 +27,10 @@ public:
 
     /// Asks the stage's processes to end, so that they leave their profiles, and kills them if they do not.
     void stop();
+
+    /// As Ctrl-C does.
+    void interrupt();
+
     [[nodiscard]] bool running() const { return current_ >= 0; }
 
 signals:

@@ -39,19 +39,26 @@ public:
         return found;
     }
 
+    struct Form {
+        Fix patch;
+        Home home;
+        bool mapsToCells = false;
+    };
+
     /// A plain dict is best, and the least that can be done is to scan fewer rows.
-    std::optional<std::pair<Fix, Home>> best(const std::vector<Home>& homes) {
+    std::vector<Form> forms(const std::vector<Home>& homes) {
+        std::vector<Form> found;
         for (const auto attempt : {&Patcher::withCells, &Patcher::withGroups, &Patcher::withFewerRows}) {
             for (const Home& home : homes) {
                 if (isInFormattedString(*chain_[home.level])) continue;
-                if (std::optional<Fix> patch = (this->*attempt)(home))
-                    return std::pair(std::move(*patch), home);
+                if (std::optional<Fix> patch = (this->*attempt)(home)) {
+                    found.push_back({std::move(*patch), home, attempt == &Patcher::withCells});
+                    break;
+                }
             }
         }
-        return {};
+        return found;
     }
-
-    bool mapsToCells = false;
 
 private:
     /// The table and then the columns.
@@ -182,7 +189,7 @@ private:
         } else {
             lookUp(patch, outcome->code, name + "[", *key, "]");
         }
-        mapsToCells = true;
+        patch.keep(outcome->code);
         return patch;
     }
 
@@ -213,7 +220,9 @@ private:
         const auto key = keyAt(home.level);
         const auto column = scan_.column ? chain_.spell(*scan_.column, 0, home.level) : Phrase();
         if (!outcome || !key || !column) return {};
-        return takingGroup(home, outcome->code, *key, scan_.column ? "[" + column->text + "]" : "");
+        Fix patch = takingGroup(home, outcome->code, *key, scan_.column ? "[" + column->text + "]" : "");
+        patch.keep(outcome->code);
+        return patch;
     }
 
     /// The scan stays, but is given only the rows that have the key.
@@ -230,7 +239,9 @@ private:
             table = chain_[level + 1].at(argumentFor(parameter, *chain_[level + 1]));
             if (!table || table->parent->is("Attribute")) return {};
         }
-        return takingGroup(home, table, Phrase{key->text}, "");
+        Fix patch = takingGroup(home, table, Phrase{key->text}, "");
+        patch.keep(scan_.code);
+        return patch;
     }
 
     const Subject& stage_;
@@ -255,6 +266,32 @@ Code writeToScannedRows(const Subject& stage, const Site& site, const CallChain&
     if (!uses || !ofResult) return writeToRows(stage.program);
     uses->insert(uses->end(), ofResult->begin(), ofResult->end());
     return writeToRows(stage.program, &*uses);
+}
+
+/// Gives the form's patch its condition, or declines it.
+Fix withCondition(const Patcher::Form& form, const Subject& stage, const Code& write,
+                  const std::string& table, bool needsUniqueKeys) {
+    const Home& home = form.home;
+    // The loop may call any other function that writes.
+    const Node& writer = write ? functionAround(*write) : noNode();
+    if (write && (!home.loop || (writer && &writer != &functionAround(*home.loop)) ||
+                  (write.module == home.statement.module && home.loop->contains(*write))))
+        return Fix::declined(stage.source.stepOf(write).site() + " may change its rows without a call");
+    Fix patch = form.patch;
+    patch.kind = Fix::Kind::ToTry;
+    patch.equalWhen =
+        fmt::format("{} does not change {}{}.", table, home.loop ? "while the loop runs" : "once it is set",
+                    needsUniqueKeys ? ", and has no key twice" : "");
+    if (!stage.facts.isRecorded) {
+        patch.check = "A plain profile does not say when a table changed.";
+    } else if (write) {
+        patch.check = fmt::format("No call changed it meanwhile, but {} may change rows without a call.",
+                                  stage.source.stepOf(write).site());
+    } else {
+        patch.check = fmt::format("No call changed it between the first scan and the last{}.",
+                                  needsUniqueKeys ? ", and no scan found two rows" : "");
+    }
+    return patch;
 }
 
 /// A dict of cells also does away with the calls that took the cell out of each result.
@@ -292,42 +329,26 @@ void addIndexPatch(Sighting& sighting, const Subject& stage, const Scan& scan, c
         sighting.fix = Fix::declined("the table may have changed meanwhile, by " + callAndSite(*change));
         return;
     }
-    auto best = patcher.best(homes);
-    if (!best) {
+    const std::vector<Patcher::Form> forms = patcher.forms(homes);
+    if (forms.empty()) {
         sighting.fix =
             Fix::declined(homes.empty() ? "the source shows no place at which to build an index once"
                                         : "an index is not sure to be quicker and to give the same");
         return;
     }
-    auto& [patch, home] = *best;
     const Code write = site.isOfPandas() ? Code() : writeToScannedRows(stage, site, chain);
-    // The loop may call any other function that writes.
-    const Node& writer = write ? functionAround(*write) : noNode();
-    if (write && (!home.loop || (writer && &writer != &functionAround(*home.loop)) ||
-                  (write.module == home.statement.module && home.loop->contains(*write)))) {
-        sighting.fix =
-            Fix::declined(stage.source.stepOf(write).site() + " may change its rows without a call");
-        return;
-    }
-
-    const bool needsUniqueKeys = patcher.mapsToCells && !site.isOfPandas();
-    patch.kind = Fix::Kind::ToTry;
-    patch.equalWhen = fmt::format("{} does not change {}{}.", sighting.words["table"],
-                                  home.loop ? "while the loop runs" : "once it is set",
-                                  needsUniqueKeys ? ", and has no key twice" : "");
-    patch.isBorneOut = stage.facts.isRecorded && !write;
-    if (!stage.facts.isRecorded) {
-        patch.check = "A plain profile does not say when a table changed.";
-    } else if (write) {
-        patch.check = fmt::format("No call changed it meanwhile, but {} may change rows without a call.",
-                                  stage.source.stepOf(write).site());
-    } else {
-        patch.check = fmt::format("No call changed it between the first scan and the last{}.",
-                                  needsUniqueKeys ? ", and no scan found two rows" : "");
-    }
-    sighting.cause = home.level > 0 ? std::optional(site.path[home.level]) : std::nullopt;
-    sighting.fix = std::move(patch);
-    if (patcher.mapsToCells && site.made) addCallsOnResults(sighting);
+    std::vector<Fix> patches;
+    patches.reserve(forms.size());
+    for (const Patcher::Form& form : forms)
+        patches.push_back(withCondition(form, stage, write, sighting.words["table"],
+                                        form.mapsToCells && !site.isOfPandas()));
+    sighting.fix = patches.front();
+    if (!sighting.fix.isPatch()) return;
+    std::erase_if(patches, [](const Fix& patch) { return !patch.isPatch(); });
+    sighting.fix = Fix::ofForms(patches);
+    const Patcher::Form& best = forms.front();
+    sighting.cause = best.home.level > 0 ? std::optional(site.path[best.home.level]) : std::nullopt;
+    if (best.mapsToCells && site.made) addCallsOnResults(sighting);
 }
 
 }  // namespace stagescope::advice

@@ -49,6 +49,8 @@ public:
     /// The module's text after its edits and the import that they need.
     [[nodiscard]] std::string textOf(const Module& module);
 
+    [[nodiscard]] const ShortcutsHome& homeOf(const Module& module) { return homes_.of(module); }
+
     /// Where daf_shortcuts.py must be for the edited modules.
     [[nodiscard]] std::set<Path> shortcutsFiles();
 

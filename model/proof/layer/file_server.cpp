@@ -132,6 +132,10 @@ void FileServer::openToChange(const Call& call, Entry entry, int flags, mode_t m
         faccessat(AT_FDCWD, entry.place.c_str(), W_OK, AT_EACCESS) != 0)
         return call.answer(errno);
 
+    // The layer's copy has no other name, so what those would show cannot be compared.
+    if (struct stat real{}; entry.type != 0 && lstat(entry.path.c_str(), &real) == 0 && real.st_nlink > 1)
+        adjustments[entry.path][throughHardLinks];
+
     const Entry before = entry;
     int descriptor = -1;
     const auto openIt = [&](const char* place) {
@@ -156,9 +160,11 @@ void FileServer::look(const Call& call, Name name, const Action& action, bool is
     call.answer(errorOf(result), result);
 }
 
-void FileServer::adjust(const Call& call, Name name, const Action& action) {
+void FileServer::adjust(const Call& call, Name name, const Action& action, const std::string& what,
+                        const std::string& value) {
     Entry entry = find(call, name);
     if (const int error = entry.whyAbsent()) return call.answer(error);
+    if (entry.zone == Zone::Real || entry.zone == Zone::Own) adjustments[entry.path][what] = value;
     // A real folder is not copied for that, and a device or a file with no name is no result.
     if (entry.zone == Zone::System || (entry.zone == Zone::Real && entry.type != S_IFREG))
         return call.answer(0);
@@ -168,8 +174,9 @@ void FileServer::adjust(const Call& call, Name name, const Action& action) {
 
 void FileServer::changeMode(const Call& call, Name name, mode_t mode) {
     if (const Entry entry = find(call, name); entry.type == S_IFDIR) layer_.noteModeOfFolder(entry, mode);
-    adjust(call, name,
-           [&](const char* place) { return fchmodat(AT_FDCWD, place, mode, AT_SYMLINK_NOFOLLOW); });
+    adjust(
+        call, name, [&](const char* place) { return fchmodat(AT_FDCWD, place, mode, AT_SYMLINK_NOFOLLOW); },
+        "permissions", fmt::format("{:o}", mode & ALLPERMS));
 }
 
 void FileServer::truncate(const Call& call, Name name, off_t size) {

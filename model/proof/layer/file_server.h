@@ -11,6 +11,12 @@
 namespace stagescope {
 
 /// Each method answers the call. One that only looks at real files is left to the kernel.
+/// For each path, what was set of it besides its content, such as "permissions", with the last value.
+using Adjustments = std::map<std::string, std::map<std::string, std::string>>;
+
+/// Among those, for a file that was changed in place and has other names too.
+inline const std::string throughHardLinks = "content through its hard links";
+
 class FileServer {
 public:
     /// A path among the call's arguments, and the descriptor that it starts from.
@@ -30,8 +36,9 @@ public:
     /// `isProgramsOwn` is false for the look that the watching library takes before a write.
     void look(const Call& call, Name name, const Action& action, bool isProgramsOwn = true);
 
-    /// Changes an entry's mode, owner or times.
-    void adjust(const Call& call, Name name, const Action& action);
+    /// Changes an entry's mode, owner or times. `what` and `value` are for `adjustments`.
+    void adjust(const Call& call, Name name, const Action& action, const std::string& what,
+                const std::string& value = {});
     void changeMode(const Call& call, Name name, mode_t mode);
     void truncate(const Call& call, Name name, off_t size);
     void make(const Call& call, Name name, mode_t mode);
@@ -57,6 +64,7 @@ public:
     std::set<std::string> unlisted;
 
     std::vector<Note> changes;
+    Adjustments adjustments;
     std::set<std::string> refusals;  // each completes "it tried to"
 
 private:

@@ -1,6 +1,7 @@
 #include "model/proof/layer/system_calls.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/socket.h>
 #include <sys/statfs.h>
 #include <sys/syscall.h>
@@ -94,7 +95,9 @@ void readAttributes(const Call& call, Servers to) {
 
 /// The user is in this argument, and the group in the next.
 void changeOwner(const Call& call, FileServer& files, Name name, int user) {
-    files.adjust(call, name, [&](const char* place) { return lchown(place, call[user], call[user + 1]); });
+    files.adjust(
+        call, name, [&](const char* place) { return lchown(place, call[user], call[user + 1]); }, "owner",
+        fmt::format("{}:{}", call.integer(user), call.integer(user + 1)));
 }
 
 timespec asTimespec(timespec time) {
@@ -116,9 +119,10 @@ void changeTimes(const Call& call, FileServer& files, Name name, std::uint64_t a
         const auto given = valueAt<std::array<Time, 2>>(call, address);
         times = {asTimespec(given[0]), asTimespec(given[1])};
     }
-    files.adjust(call, name, [&](const char* place) {
-        return utimensat(AT_FDCWD, place, times.data(), AT_SYMLINK_NOFOLLOW);
-    });
+    files.adjust(
+        call, name,
+        [&](const char* place) { return utimensat(AT_FDCWD, place, times.data(), AT_SYMLINK_NOFOLLOW); },
+        "time");
 }
 
 std::string socketAddress(const Call& call, std::uint64_t address, socklen_t size) {

@@ -121,13 +121,12 @@ private:
     long peakKilobytes_ = 0;
 };
 
-/// A sender that signalled us and then the group has left the signal pending here a second time.
-void takeRepeat(int number) {
+bool takeIfPending(int number) {
     constexpr timespec noWait{};
     sigset_t only;
     sigemptyset(&only);
     sigaddset(&only, number);
-    sigtimedwait(&only, nullptr, &noWait);
+    return sigtimedwait(&only, nullptr, &noWait) == number;
 }
 
 }  // namespace
@@ -145,6 +144,12 @@ Supervisor::Supervisor() {
 
 void Supervisor::stepAside() {
     pthread_sigmask(SIG_SETMASK, &originalMask(), nullptr);
+}
+
+void Supervisor::stopIfAsked() {
+    for (const int number : {SIGTERM, SIGHUP, SIGQUIT, SIGINT}) {
+        if (takeIfPending(number)) throw Interrupted{number};
+    }
 }
 
 std::vector<pid_t> childrenOf(pid_t process) {
@@ -191,8 +196,9 @@ Supervisor::Ending Supervisor::run(const Launch& launch) {
         if (!hasReachedIt && received.si_pid != child) {
             kill(child, number);
         } else if (hasReachedIt) {
-            takeRepeat(number);
+            takeIfPending(number);  // a sender that signalled us and then the group has left it here twice
         }
+        if (interruption != 0 && launch.confine) kill(child, SIGKILL);  // a rehearsal has nothing to save
     }
     Ending ending{
         .exitCode = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status),

@@ -20,6 +20,9 @@ public:
     /// Lets those signals end this process again.
     static void stepAside();
 
+    /// Throws Interrupted if such a signal has come while no command ran.
+    static void stopIfAsked();
+
     /// What the command has instead of our own. An empty path, or -1, leaves it that.
     struct Streams {
         Path input;

@@ -77,13 +77,13 @@ public:
             .traces.push_back(file);
     }
 
-    std::vector<RecordedStage> withSources(fs::file_time_type started) && {
+    std::vector<RecordedStage> withSources(const CodeThatRan& code) && {
         for (const auto& [home, modules] : files_) {
             for (const auto& [module, named] : modules) {
                 std::set<Path> files;
                 std::error_code ignored;
                 for (const Path& file : named) files.insert(fs::weakly_canonical(file, ignored));
-                const std::optional<std::string> text = textThatRan(files, started);
+                const std::optional<std::string> text = code.textOf(files);
                 if (!text) continue;
                 home->sources[module] = {files.begin()->lexically_relative(runFolder_), fingerprintOf(*text)};
             }
@@ -109,8 +109,9 @@ private:
 
 }  // namespace
 
-std::optional<std::string> textThatRan(const std::set<Path>& files, fs::file_time_type started) {
-    const Path& file = *files.begin();
+std::optional<std::string> CodeThatRan::textOf(const std::set<Path>& files) const {
+    const Path place = venue.placeOf(*files.begin());
+    const Path& file = place.empty() ? *files.begin() : place;  // a member of a zip file has no place
     std::error_code error;
     if (files.size() > 1 || fs::last_write_time(fileOnDisk(file), error) > started || error) return {};
     try {
@@ -121,7 +122,7 @@ std::optional<std::string> textThatRan(const std::set<Path>& files, fs::file_tim
 }
 
 std::vector<RecordedStage> sortIntoStages(const Staging::Contents& contents, const std::string& commandStage,
-                                          const Path& runFolder, fs::file_time_type started) {
+                                          const Path& runFolder, const CodeThatRan& code) {
     Sorter sorter(commandStage, runFolder);
     for (const Path& file : contents.profiles) {
         if (recording::hasRecordingName(file)) {
@@ -131,7 +132,7 @@ std::vector<RecordedStage> sortIntoStages(const Staging::Contents& contents, con
         }
     }
     for (const Path& file : contents.traces) sorter.addTrace(file);
-    return std::move(sorter).withSources(started);
+    return std::move(sorter).withSources(code);
 }
 
 }  // namespace stagescope

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/record/stage/staging.h"
+#include "model/record/watch/venue.h"
 #include "model/run/interval.h"
 #include "model/run/manifest/manifest.h"
 
@@ -30,12 +31,18 @@ struct RecordedStage {
     [[nodiscard]] bool hasFigures() const { return !profiles.empty() || !traces.empty(); }
 };
 
-/// Two files of one name, or one that was edited meanwhile, cannot be vouched for.
-std::optional<std::string> textThatRan(const std::set<Path>& files, std::filesystem::file_time_type started);
+/// The source files as a command saw them.
+struct CodeThatRan {
+    Venue& venue;
+    std::filesystem::file_time_type started;
+
+    /// Two files of one name, or one that was edited meanwhile, cannot be vouched for.
+    [[nodiscard]] std::optional<std::string> textOf(const std::set<Path>& files) const;
+};
 
 /// The first is `commandStage`, even if it has no files. It gets whatever names no stage. The rest are as
-/// they began. Sources that were edited after `started` get no fingerprint.
+/// they began. Sources that were edited meanwhile get no fingerprint.
 std::vector<RecordedStage> sortIntoStages(const Staging::Contents& contents, const std::string& commandStage,
-                                          const Path& runFolder, std::filesystem::file_time_type started);
+                                          const Path& runFolder, const CodeThatRan& code);
 
 }  // namespace stagescope

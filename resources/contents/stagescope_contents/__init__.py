@@ -17,6 +17,15 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
 
         return {"digests": [digest(file_source(file["name"], file)) for file in request["files"]]}
 
+    if request["job"] == "find_lost_rows":
+        from .contents import has_fewer_rows
+        from .sources import file_source
+
+        pairs = [
+            [file_source(one["name"], one[side]) for side in ("start", "end")] for one in request["files"]
+        ]
+        return {"has_lost_rows": any(has_fewer_rows(end, start) for start, end in pairs)}
+
     if request["job"] == "vary":
         from .named_values import named_values
         from .sources import file_source, path_in

@@ -131,3 +131,16 @@ class Content:
 
 def filled(cells: dict[int, str], rows: int) -> list[str]:
     return [cells.get(row, ABSENT) for row in range(rows)]
+
+
+def has_fewer_rows(source: Source, other: Source) -> bool:
+    """In any table or text that both have."""
+
+    def rows_of(one: Source) -> dict[Place, int]:
+        parts = Content(one, False, Rules(0, False, [])).parts
+        return {
+            place: len(part.lines) if isinstance(part, Text) else part.rows for place, part in parts.items()
+        }
+
+    rows_of_other = rows_of(other)
+    return any(rows < rows_of_other.get(place, 0) for place, rows in rows_of(source).items())

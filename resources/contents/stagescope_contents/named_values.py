@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from .sources import path_in
-
 IN_QUERY = re.compile(r"""'([^']*)'|"([^"]*)"|[<=>(,\s](-?\d{1,9})\b""")
 PLAIN_CELL = re.compile(r'[^,"\t\r\n]{0,59}')  # Others need quotes, which a job may not expect.
 MOST_VALUES = 50
@@ -31,8 +29,8 @@ def named_values(edits: list[dict[str, str]], of_edited_lines: bool) -> list[Any
     out or put in come first."""
     ranked = []
     for edit in edits:
-        with suppress(OSError, SyntaxError, ValueError), open(path_in(edit["path"]), "rb") as stream:
-            old, new = edit["old"].encode("latin-1"), stream.read()
+        with suppress(SyntaxError, ValueError):
+            old, new = edit["old"].encode("latin-1"), edit["new"].encode("latin-1")
             for source, other in ((old, new), (new, old)):
                 lines, other_lines = source.splitlines(), set(other.splitlines())
                 other_values = {value for _, value in values_in(other)}

@@ -103,8 +103,9 @@ def vary_workbook(source: Source, variation: Variation, copy: str) -> None:
 def vary_table(run: Run, table: str, row: str, others: dict[str, str | None], variation: Variation) -> None:
     """`row` is SQL for a row's number, and `others` has SQL for the other value of each column."""
     if variation.copies > 1:
-        # If the rows have a key, it is likely to be the first column, and to be given by the database.
-        for columns in (", ".join(others), ", ".join(list(others)[1:])):
+        # If the rows have a key, the database is likely to give that.
+        for key in (None, *others):
+            columns = ", ".join(column for column in others if column != key)
             with suppress(Exception):
                 run(f"INSERT INTO {table} ({columns}) SELECT {columns} FROM {table}")
                 break

@@ -48,7 +48,12 @@ def lines_not_run(folder, old, new, *arguments):
     ],
 )
 def test_what_is_no_edit(old, new):
-    assert answer_for(("a", old, new)) == {"pieces": [], "deleted": [], "unreadable": []}
+    assert answer_for(("a", old, new)) == {
+        "pieces": [],
+        "deleted": [],
+        "unreadable": [],
+        "risk_of_set_order": "none",
+    }
 
 
 def test_a_new_file_is_all_edited_and_a_broken_one_is_named():

@@ -389,13 +389,42 @@ open('names.{ending}', 'w').write('\\n'.join(names) + {last!r})
     check(tmp_path, source, (".strip()", ""), (".lower()", ""), ("dict.fromkeys", ""), ("sorted", "list"))
 
 
-@pytest.mark.parametrize("key", ["", "id INTEGER PRIMARY KEY, "])
-def test_the_removal_of_duplicates_from_a_database(tmp_path, key):
+@pytest.mark.parametrize(
+    ("tables", "kept"),
+    [
+        ("t (n)", "min"),
+        ("t (id INTEGER PRIMARY KEY, n)", "max"),
+        ("t (n, id INTEGER PRIMARY KEY AUTOINCREMENT); CREATE TABLE other AS SELECT 1", "min"),
+    ],
+)
+def test_the_removal_of_duplicates_from_a_database(tmp_path, tables, kept):
     start = "import sqlite3\ndb = sqlite3.connect('m.db', isolation_level=None)\n"
     python(
         "-c",
-        start + f"db.executescript('CREATE TABLE t ({key}n); INSERT INTO t (n) VALUES (1), (1), (2)')",
+        start + f"db.executescript('CREATE TABLE {tables}; INSERT INTO t (n) VALUES (1), (1), (2)')",
         cwd=tmp_path,
     )
-    source = start + "db.execute('DELETE FROM t WHERE rowid NOT IN (SELECT min(rowid) FROM t GROUP BY n)')\n"
+    source = (
+        start + f"db.execute('DELETE FROM t WHERE rowid NOT IN (SELECT {kept}(rowid) FROM t GROUP BY n)')\n"
+    )
     check(tmp_path, source, ("GROUP BY n", "GROUP BY rowid"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("os.chmod('in', 0o600)", "os.chmod('in', 0o666)"),
+        ("os.chmod('in', 0o600)", "pass"),
+        ("pass", "os.fchmod(os.open('in', 0), 0o400)"),
+        ("pass", "os.utime(os.open('in', 0), (1, 1))"),
+        ("os.chmod('there', 0o700)", "os.chmod('there', 0o777)"),
+        ("os.mkdir('new', 0o700); open('new/a', 'w')", "os.mkdir('new'); open('new/a', 'w')"),
+        ("open('out', 'w').write('1')", "open('part', 'w').write('1'); os.replace('part', 'out')"),
+    ],
+)
+def test_a_change_beside_the_content_of_the_outputs(tmp_path, old, new):
+    for name in ("in", "out"):
+        (tmp_path / name).write_text("0")
+    (tmp_path / "there").mkdir()
+    os.link(tmp_path / "out", tmp_path / "same as out")
+    check(tmp_path, f"import os\n{old}\nprint(1)\n", (old, new))

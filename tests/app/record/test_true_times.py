@@ -377,6 +377,19 @@ async def outside(): spin(0.3)
     assert "job.py:4" not in lines_of(tmp_path, "--stage", "idle")
 
 
+def test_a_task_that_imports_stage_itself_keeps_its_stage_in_uvloop(tmp_path):
+    source = f"""{SPIN}import asyncio, uvloop
+async def idle():
+    from stagescope_recorder import stage
+    with stage("idle"): await asyncio.sleep(0.5)
+async def outside(): spin(0.3)
+async def main(): await asyncio.gather(idle(), outside())
+uvloop.run(main())
+"""
+    recorded(tmp_path, source)
+    assert "job.py:4" not in lines_of(tmp_path, "--stage", "idle")
+
+
 @pytest.mark.parametrize("padding", [0, 90, 300])  # Python has three ways to store a column
 def test_lambdas_on_one_line_stay_apart(tmp_path, padding):
     line = f"for work in [{' ' * padding}lambda: spin(0.1), lambda: spin(0.4)]: work()\n"

@@ -28,13 +28,13 @@ TEST(Advice, APatchIsWrittenAndUndone) {
     const Finding& finding = advice.findings.front();
     EXPECT_EQ(finding.rule->name, "equality-filter");
     EXPECT_TRUE(finding.fix.isPatch());
-    EXPECT_FALSE(finding.fix.isBorneOut);
+    EXPECT_FALSE(finding.trial);
 
     const std::string before = folder.read("job.py");
     const Patching change = patching(advice, {&finding});
     change.write();
     EXPECT_THAT(folder.read("job.py"), HasSubstr("print(t.select_by_dict({'g': 1}))"));
-    change.undo();
+    optimize::undoFiles(change.files);
     EXPECT_EQ(folder.read("job.py"), before);
 }
 

@@ -7,11 +7,9 @@
 #include <QSplitter>
 
 #include "model/advice/patching.h"
-#include "model/proof/prove.h"
 #include "model/run/spelling.h"
-#include "views/dialogs/permission_question.h"
-#include "views/dialogs/proof_dialog.h"
 #include "views/dialogs/rewrite_dialog.h"
+#include "views/dialogs/tune_dialog.h"
 #include "views/pages/tuning/finding_pane.h"
 #include "views/widgets/plain_text.h"
 
@@ -35,11 +33,9 @@ AdvicePage::AdvicePage(Session& session, const PageKind& kind)
       rewrite_(makeButton("previewRewrites", "Preview rewrites…",
                           "Show the edits that are certain to be safe, before any is made",
                           Qt::CTRL | Qt::SHIFT | Qt::Key_R)),
-      apply_(makeButton("applyPatch", "Apply", "Make this patch's change in your file",
+      apply_(makeButton("applyPatch", "Apply", "Make this patch's change in your file, with no trial",
                         Qt::CTRL | Qt::Key_Return)),
-      prove_(makeButton("applyAndProve", "Apply and prove",
-                        "Make the change, run the stages again, and compare their outputs and times",
-                        Qt::CTRL | Qt::SHIFT | Qt::Key_Return)),
+      tune_(makeTuneButton(session)),
       undo_(makeButton("undoPatch", "Undo", "Take back the latest patch", QKeySequence::Undo)),
       finding_(new FindingPane),
       source_(new SourcePane(session)) {
@@ -47,19 +43,18 @@ AdvicePage::AdvicePage(Session& session, const PageKind& kind)
     coverage_->setWordWrap(true);
     small_->setObjectName("smallFindings");
     small_->setToolTip("Also list the findings that would save little");
-    allowApplying(false);
+    apply_->setEnabled(false);
     undo_->setEnabled(false);
     connect(small_, &QCheckBox::toggled, this, &AdvicePage::refill);
     connect(rewrite_, &QPushButton::clicked, this, &AdvicePage::previewRewrites);
-    connect(apply_, &QPushButton::clicked, this, [this] { apply([] {}); });
-    connect(prove_, &QPushButton::clicked, this, &AdvicePage::applyAndProve);
+    connect(apply_, &QPushButton::clicked, this, &AdvicePage::apply);
     connect(undo_, &QPushButton::clicked, this, &AdvicePage::undo);
     connect(&session, &Session::runChanged, this, [this] { outcome_.clear(); });
     makeMainTable("Advice, by estimated saving")->addControl(small_);
     mainTable()->addControl(rewrite_);
+    mainTable()->addControl(tune_);
     mainTable()->setFitsRows();
     finding_->addControl(apply_);
-    finding_->addControl(prove_);
     finding_->addControl(undo_);
     setDetails({finding_, source_});
 
@@ -78,8 +73,8 @@ void AdvicePage::fill() {
     rewrite_->setVisible(tally::hasCallsOf(libraries::daffodil, run));
     for (QWidget* part : std::initializer_list<QWidget*>{source_, apply_, undo_})
         part->setVisible(run.has(topics::tableCalls) || run.has(topics::recordings));
-    prove_->setVisible(!run.recordings.empty());
-    allowApplying(false);
+    tune_->setVisible(!run.recordings.empty());
+    apply_->setEnabled(false);
     const auto listed = small_->isChecked() ? advice::Listed::All : advice::Listed::Worthwhile;
     mainTable()->load(
         [advice = session().advice(), listed] { return advice::adviceTable(advice(), listed); });
@@ -99,35 +94,15 @@ void AdvicePage::fillDetails(const std::string& /*key*/) {
     const std::string site(cause.empty() ? textOf(findings.at(row, "site")) : cause);
     finding_->setTitle("Finding: " + qtText(textOf(findings.at(row, "rule"))));
     finding_->explain(advice::explanationOf(findings, row));
-    allowApplying(!isAbsent(findings.at(row, "patch")) && !editing_.running());
+    apply_->setEnabled(!isAbsent(findings.at(row, "patch")) && !editing_.running());
     if (parseSite(site).line == 0) return source_->clear("A trace does not say which line made a call.");
     source_->showSite(site);
 }
 
-void AdvicePage::allowApplying(bool allowed) {
-    apply_->setEnabled(allowed);
-    prove_->setEnabled(allowed);
-}
-
-void AdvicePage::applyAndProve() try {
-    const std::vector<KeptCommand> commands = commandsOf(session().scope()->run->folder());
-    const Obstacles obstacles = Obstacles::of(commands, {}, executionsOf({}, commands), false);
-    if (!obstacles.firm.empty()) return showError(this, "Nothing was changed", qtText(obstacles.inWords()));
-    askPermission(this, obstacles.questions, [this, commands](const QStringList& options) {
-        apply([this, commands, options] {
-            auto* dialog = new ProofDialog(session(), commands, options, this);
-            connect(dialog, &ProofDialog::undoWanted, this, &AdvicePage::undo);
-            dialog->open();
-        });
-    });
-} catch (const Failure& failure) {
-    showError(this, "Nothing was changed", failure.what());
-}
-
-void AdvicePage::apply(const std::function<void()>& afterwards) {
+void AdvicePage::apply() {
     const std::optional<std::string> id = mainTable()->currentKey();
     if (!id) return;
-    allowApplying(false);
+    apply_->setEnabled(false);
     editing_.start(
         [advice = session().advice(), id](Progress&) {
             // The findings do not outlast the edit, so only the files are kept.
@@ -136,17 +111,16 @@ void AdvicePage::apply(const std::function<void()>& afterwards) {
             patching->write();
             return PatchingPtr(patching);
         },
-        [this, afterwards](const PatchingPtr& patching) {
+        [this](const PatchingPtr& patching) {
             applied_.push_back(patching);
             finishEdit("Patched " + qtText(patching->files.front().path.filename().native()) + ".");
-            afterwards();
         },
         [this](const QString& sentence) { finishEdit(sentence); });
 }
 
 void AdvicePage::undo() {
     try {
-        applied_.back()->undo();
+        optimize::undoFiles(applied_.back()->files);
     } catch (const Failure& failure) {
         return finishEdit(failure.what());
     }

@@ -26,9 +26,7 @@ private:
     using PatchingPtr = std::shared_ptr<const advice::Patching>;
 
     void previewRewrites();
-    void apply(const std::function<void()>& afterwards);
-    void applyAndProve();
-    void allowApplying(bool allowed);
+    void apply();
     void undo();
     void finishEdit(const QString& sentence);
 
@@ -36,7 +34,7 @@ private:
     QCheckBox* small_;
     QPushButton* rewrite_;
     QPushButton* apply_;
-    QPushButton* prove_;
+    QPushButton* tune_;
     QPushButton* undo_;
     FindingPane* finding_;
     SourcePane* source_;

@@ -69,7 +69,7 @@ std::optional<Sighting> ofTables(const Subject& stage, const Tables& tables) {
     const Code last = lastUseOf(name);
     if (!last) return sighting.withoutPatch("the source shows no point after which nothing names it");
     sighting.fix = Fix::patch(fmt::format("No code reads {} after that line.", name.text()),
-                              "No later line names it, and no later call used it.", true);
+                              "No later line names it, and no later call used it.");
     sighting.fix.addLineAfter(last, "del " + name.text());
     return sighting;
 }

@@ -40,6 +40,8 @@ Fix patchFor(const Subject& stage, const Code& list) {
             patch.add(*use.module, {startOfLastName(method), method.end, "add"});
         } else if (!isSearched || use->parent->child("left").isAny({"List", "Dict"})) {
             return Fix::declined("the list has another use than to be searched");
+        } else {
+            patch.keep(use.parent());
         }
     }
     const auto isInnerList = [](const Node& node) {

@@ -53,7 +53,8 @@ Fix patchFor(const Subject& stage, const Site& site, const CallChain& chain, con
         return Fix::declined("the cells of a row might then get another type");
     const Module& module = *chain[0].module;
     Fix patch = Fix::patch("The code uses no other column.",
-                           "Each line that can get the table names the columns that it uses.", true);
+                           "Each line that can get the table names the columns that it uses.");
+    patch.keep(chain[levelOfArguments(chain).value_or(0)], columns.toRead());
     if (site.method == "to_pandas_df") {
         const std::size_t name = startOfLastName(chain[0]->child("func"));
         patch.add(module, {name, name, fmt::format("select_cols({}).", literals(module, columns.needed))});

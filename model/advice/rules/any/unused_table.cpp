@@ -51,9 +51,9 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
         return sighting.withoutPatch("a later line still names the variable");
     if (!statement->isAny({"Assign", "AnnAssign"}) || !layout.standsAlone(*statement))
         return sighting.withoutPatch(awkwardLayout);
-    sighting.fix = Fix::patch(
-        "No other code reads the table, and the program does not rely on an error in making it.",
-        "No call used it, and no line of this stage's code or of what that imports reads it.", true);
+    sighting.fix =
+        Fix::patch("No other code reads the table, and the program does not rely on an error in making it.",
+                   "No call used it, and no line of this stage's code or of what that imports reads it.");
     sighting.fix.add(*statement.module, layout.removing(*statement));
     return sighting;
 }

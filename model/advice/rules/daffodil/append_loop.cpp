@@ -1,4 +1,4 @@
-#include "model/advice/rules/rule.h"
+#include "model/advice/rules/daffodil/appends.h"
 #include "model/python/flow/arguments.h"
 #include "model/python/flow/bindings.h"
 #include "model/python/flow/loops.h"
@@ -131,7 +131,8 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     if (site.on.size() != 1 || site.raised > 0 || !rowsFit(stage, match["row"], **filled))
         return sighting.withoutPatch("the source does not show that each row has every column, in order");
     sighting.fix = Fix::patch("Each row has every column, in the table's order.",
-                              "The source builds each row so, and the table was as wide as that.", true);
+                              "The source builds each row so, and the table was as wide as that.");
+    keepLastRow(sighting.fix, match);
     return sighting.fix.addArgument(call, "fast=True") ? sighting : sighting.withoutPatch(awkwardLayout);
 }
 

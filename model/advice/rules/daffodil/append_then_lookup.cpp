@@ -1,4 +1,4 @@
-#include "model/advice/rules/rule.h"
+#include "model/advice/rules/daffodil/appends.h"
 #include "model/python/flow/call_chain.h"
 
 namespace stagescope::advice {
@@ -42,6 +42,7 @@ Fix patchFor(const Subject& stage, const Site& append, const Match& call) {
     Fix patch = Fix::patch(
         equalWhen,
         "The run shows no repeated key, but a key is seen only if a lookup and another append follow it.");
+    keepLastRow(patch, call);
     const std::size_t name = startOfLastName(call.whole->child("func"));
     patch.add(*row.module, {name, name, "record_"});
     if (!isList) return patch;

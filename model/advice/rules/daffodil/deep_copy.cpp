@@ -58,8 +58,8 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
         equalWhen,
         holdsOnlyText
             ? "No call changed either, and the cells were read from a CSV file."
-            : "No call changed either, but a run does not show what became of a cell's own content.",
-        holdsOnlyText);
+            : "No call changed either, but a run does not show what became of a cell's own content.");
+    sighting.fix.keep(call);
     sighting.fix.add(*call.module, {table->end, call->end, ""});
     return sighting;
 }

@@ -50,8 +50,8 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
         "The table has the column. If it does not, select_where raises an error and select_by_dict finds "
         "nothing.",
         stage.facts.isRecorded ? "No call raised an error."
-                               : "A plain profile leaves out calls that raised an error.",
-        stage.facts.isRecorded);
+                               : "A plain profile leaves out calls that raised an error.");
+    sighting.fix.keep(call);
     sighting.fix.add(*call.module,
                      {startOfLastName(call->child("func")), call->end, "select_by_dict(" + selector + ")"});
     return sighting;

@@ -16,8 +16,7 @@ Fix patchFor(const Subject& stage, const Site& site) {
         stage.facts.isRecorded && site.mostRows > 0 && std::ranges::all_of(site.on, hasColumns);
     return Fix::patch("The table has the column even if it has no rows, and does not change meanwhile.",
                       isKnown ? "Each table had rows, or was read or taken from another."
-                              : "The run does not show whether each table had columns.",
-                      isKnown);
+                              : "The run does not show whether each table had columns.");
 }
 
 std::optional<Sighting> ofSlice(const Subject& stage, const Site& site) {
@@ -42,6 +41,7 @@ std::optional<Sighting> ofSlice(const Subject& stage, const Site& site) {
     if (match["table"]->begin != call->begin || isInFormattedString(*call))
         return sighting.withoutPatch(awkwardLayout);
     sighting.fix = patchFor(stage, site);
+    sighting.fix.keep(call);
     sighting.fix.add(*call.module,
                      {match["table"]->end, call->end, ".col_to_la(" + match["column"].text() + ")"});
     return sighting;
@@ -71,6 +71,7 @@ Fix loopPatch(const Subject& stage, const Site& site, const Code& call,
                 isInFormattedString(*read))
                 return Fix::declined("a cell is read in other code, or in a formatted string");
             patch.replace(read, name);
+            patch.keep(read);
         }
         names.push_back(name);
         lists.push_back(fmt::format("{}.col_to_la({})", table.text(), column));

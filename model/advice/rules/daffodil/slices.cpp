@@ -42,7 +42,7 @@ Sighting withUnwrapping(const Subject& stage, const Site& site, double gain, std
 void addPatchByPosition(Sighting& sighting, const Subject& stage, const Pattern& unwrapping,
                         const std::function<Wrapping(const Match&, const CallChain&)>& around) {
     Fix patch = Fix::patch("The row is named by its position, and not by its key.",
-                           "In the source it is a number, or the count of a loop.", true);
+                           "In the source it is a number, or the count of a loop.");
     std::string reason = notInSource;
     const std::vector<Code> calls = stage.source.allAt(sighting.path.front(), unwrapping);
     for (const Code& call : calls) {
@@ -64,6 +64,7 @@ void addPatchByPosition(Sighting& sighting, const Subject& stage, const Pattern&
             reason = awkwardLayout;
         } else {
             patch.replaceAround(call, *match["i"], match["table"].text() + text->first, text->second);
+            patch.keep(call);
         }
     }
     sighting.fix = patch.changes.empty() ? Fix::declined(reason) : patch;

@@ -56,40 +56,45 @@ Fix patchFor(const Subject& stage, const Site& site, const Code& call, const Cod
     if (!isReference(*table) || isInFormattedString(*call) || anyIn(*call, isWalrus) ||
         !call->child("args") || function->child("args").child("defaults") || scopeOf(*call).is("ClassDef"))
         return Fix::declined(awkwardLayout);
-    Fix patch = patchOfRows(site);
-    const bool isLambda = function->is("Lambda");
-    std::optional<Wrapping> list =
-        isLambda && cellsKeepTheirTypes(site) ? overColumns(patch, function, table, *reads) : std::nullopt;
-    const std::string dicts = suitsDicts(stage.program, *reads) ? rowsAsDicts(site, table) : "";
-    if (!list && !dicts.empty()) {
-        const std::string name = isLambda ? (*row)["arg"] : localName(call, "row");
-        list = Wrapping("[", fmt::format("{} for {} in {}]", isLambda ? "" : "(" + name + ")", name, dicts));
-    }
     const std::string pandas = nameOfImport(*call.module, "pandas");
-    if (!list) return Fix::declined("no cheaper row would have the same cells");
-    if (!becomesColumn(call, table) && pandas.empty())
-        return Fix::declined("the module does not import pandas");
-    if (!becomesColumn(call, table))
-        list = Wrapping(pandas + ".Series(" + list->first,
-                        fmt::format("{}, index={}.index)", list->second, table.text()));
-    patch.replaceAround(call, isLambda ? function->child("body") : call->child("args"), list->first,
-                        list->second);
-    return patch;
+    const bool isColumn = becomesColumn(call, table);
+    if (!isColumn && pandas.empty()) return Fix::declined("the module does not import pandas");
+    const bool isLambda = function->is("Lambda");
+    std::vector<Fix> forms;
+    const auto addForm = [&](Fix patch, Wrapping list) {
+        if (isColumn) {
+            patch.keepAfter(call.parent(), call.parent().child("targets").text());
+        } else {
+            patch.keep(call);
+            list = Wrapping(pandas + ".Series(" + list.first,
+                            fmt::format("{}, index={}.index)", list.second, table.text()));
+        }
+        patch.replaceAround(call, isLambda ? function->child("body") : call->child("args"), list.first,
+                            list.second);
+        forms.push_back(std::move(patch));
+    };
+    if (Fix patch = patchOfRows(site); isLambda && cellsKeepTheirTypes(site)) {
+        if (const auto list = overColumns(patch, function, table, *reads)) addForm(patch, *list);
+    }
+    if (const std::string dicts = rowsAsDicts(site, table);
+        !dicts.empty() && suitsDicts(stage.program, *reads)) {
+        const std::string name = isLambda ? (*row)["arg"] : localName(call, "row");
+        addForm(patchOfRows(site),
+                {"[", fmt::format("{} for {} in {}]", isLambda ? "" : "(" + name + ")", name, dicts)});
+    }
+    return forms.empty() ? Fix::declined("no cheaper row would have the same cells") : Fix::ofForms(forms);
 }
 
 std::optional<Sighting> find(const Subject& stage, const Site& site) {
     if (site.method != "apply") return {};
     const Code call = stage.source.onlyAt(site.path.front(), applyOnRows);
     if (!call) return {};
-    // The time of the function itself stays. Making a Series and reading it takes about this long.
-    constexpr double secondsPerRow = 5e-6;
-    const double inPandas = std::max(1e-9, site.seconds - site.secondsInCallbacks);
-    const double share = std::min(0.85, secondsPerRow * static_cast<double>(site.rows) / inPandas);
+    // The function's own work stays, and is no part of the site's elapsed time.
     Sighting sighting =
-        Sighting::of({&site}, 1 / (1 - share),
+        Sighting::of({&site}, 6,
                      fmt::format("It took {} to call a function with a Series for each of {}.",
                                  formatSeconds(site.seconds), counted(site.rows, "row")));
-    if (site.secondsInCallbacks > site.seconds / 2)
+    if (site.secondsInCallbacks > site.elapsed)
         sighting.evidence += fmt::format(" About {} of that is the function's own work, which stays.",
                                          formatSeconds(std::min(site.secondsInCallbacks, site.seconds)));
     sighting.words["table"] = call.receiver().text();

@@ -58,8 +58,8 @@ bool writesOneCell(const Access& access) {
 
 class Patcher {
 public:
-    Patcher(const Subject& stage, const Code& loop, const std::vector<const Site*>& sites, bool runsOnce)
-        : stage_(stage), loop_(loop), sites_(sites), accesses_(accessesIn(loop)), runsOnce_(runsOnce) {}
+    Patcher(const Subject& stage, const Code& loop, const std::vector<const Site*>& sites, bool readsAhead)
+        : stage_(stage), loop_(loop), sites_(sites), accesses_(accessesIn(loop)), readsAhead_(readsAhead) {}
 
     Fix patch() && {
         for (const Access& access : accesses_) {
@@ -73,10 +73,12 @@ public:
                 readAhead(access, access.code, wordFor(*access.column, "cell") + "_of",
                           fmt::format("dict(zip({0}.index, {0}[{1}].array))", access.table.text(),
                                       access.code.at(*access.column).text()));
+                patch_.keep(access.code);
             } else if (isCell && access.indexer == "loc" &&
                        ((*access.code)["ctx"] == "Load" || writesOneCell(access))) {
                 const Node& indexer = access.code->child("value");
                 patch_.add(*loop_.module, {startOfLastName(indexer), indexer.end, "at"});
+                keepCell(access);
             } else if (!access.column && access.indexer == "iloc" && mayReadAhead(access, *site)) {
                 readRowsAhead(access, *site);
             }
@@ -95,10 +97,17 @@ private:
         return found == sites_.end() ? nullptr : *found;
     }
 
+    void keepCell(const Access& access) {
+        if ((*access.code)["ctx"] == "Load") return patch_.keep(access.code);
+        if (isReference(*access.table) &&
+            !anyIn(*access.row, [](const Node& node) { return node.is("Call"); }))
+            patch_.keepAfter(access.code.parent(), access.code.text());
+    }
+
     /// The loop may write to other columns of its tables, by name.
     [[nodiscard]] bool mayReadAhead(const Access& access, const Site& site) const {
         constexpr Count mostRowsPerRead = 20;
-        if (!runsOnce_ || (*access.code)["ctx"] != "Load" || !isReference(*access.table) ||
+        if (!readsAhead_ || (*access.code)["ctx"] != "Load" || !isReference(*access.table) ||
             site.mostRows > mostRowsPerRead * site.calls ||
             &loopToPrepareFor(access.code, {{access.table.text(), access.table, {access.table}}}) !=
                 loop_.node)
@@ -134,10 +143,13 @@ private:
 
     void readRowsAhead(const Access& access, const Site& site) {
         const Code& table = access.table;
-        if (!site.made && table->is("Subscript") && isText(table->child("slice")))
+        if (!site.made && table->is("Subscript") && isText(table->child("slice"))) {
+            patch_.keep(access.code);
             return readAhead(access, access.code, wordFor(*table, "cell") + "_at", table.text() + ".array");
+        }
         const auto reads = site.made ? readsOfRow(stage_.program, access.code) : std::nullopt;
         if (!reads || !suitsDicts(stage_.program, *reads) || !cellsKeepTheirTypes(site)) return;
+        keepCells(patch_, *reads);
         // to_dict would turn NumPy's numbers into Python's, which round, divide and negate differently.
         readAhead(access, access.code, wordFor(*table, "table") + "_rows",
                   fmt::format("[dict(zip({0}, {1})) for {1} in zip(*({0}[{2}].array for {2} in {0}))]",
@@ -148,11 +160,11 @@ private:
     Code loop_;
     const std::vector<const Site*>& sites_;
     std::vector<Access> accesses_;
-    bool runsOnce_;
+    bool readsAhead_;
     std::set<std::string> names_;
     Fix patch_ = Fix::patch(
         "Each label names one row, and a column that is read ahead does not change while the loop runs.",
-        "Each read gave one cell or one row, and no call wrote to those columns meanwhile.", true);
+        "Each read gave one cell or one row, and no call wrote to those columns meanwhile.");
 };
 
 /// In the words of the slowest line of `code`.
@@ -202,8 +214,10 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     sighting.words["instead"] =
         cheaperFor(stage, *sites.front(), there.empty() || loop ? loop : there.front());
     if (!loop) return sighting.withoutPatch("the loop is not in the same function");
-    sighting.fix =
-        Patcher(stage, loop, sites, !isRepeated(stage.source.chainOf(site.path, loop), 0, *loop)).patch();
+    const bool runsOnce = !isRepeated(stage.source.chainOf(site.path, loop), 0, *loop);
+    sighting.fix = Patcher(stage, loop, sites, runsOnce).patch();
+    if (const Fix plainer = Patcher(stage, loop, sites, false).patch(); plainer.isPatch())
+        sighting.fix = Fix::ofForms({sighting.fix, plainer});
     // A patch still writes one cell at a time.
     for (const Site* access : sighting.fix.isPatch() ? sites : std::vector<const Site*>()) {
         if (access->method.ends_with('=')) *sighting.saving -= savedBy(10, access->elapsed);

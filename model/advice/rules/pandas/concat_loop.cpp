@@ -48,6 +48,7 @@ Fix patchFor(const Subject& stage, const Code& call) {
     patch.replaceAround(statement, *match["part"], parts + ".append(", ")");
     patch.addLineAfter(call.at(*loop),
                        fmt::format("{} = {}({}{})", whole.text(), match["concat"].text(), parts, options));
+    patch.keepAfter(call.at(*loop), whole.text());
     return patch;
 }
 

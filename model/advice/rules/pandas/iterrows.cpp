@@ -32,27 +32,27 @@ Fix patchFor(const Subject& stage, const Site& site, const Code& call) {
     const bool needsLabel = (*label)["id"] != "_" && (!readsOfLabel || !readsOfLabel->empty());
     if (needsLabel && !isReference(*table)) return Fix::declined(awkwardLayout);
 
-    Fix patch = patchOfRows(site);
+    std::vector<Fix> forms;
+    const auto addForm = [&](Fix patch, const std::string& rows) {
+        if (!needsLabel) patch.replace(target, row.text());
+        patch.replace(call, needsLabel ? fmt::format("zip({}.index, {})", table.text(), rows) : rows);
+        keepCells(patch, *reads);
+        forms.push_back(std::move(patch));
+    };
     const bool mayStop =
         2 * site.made->tables < site.rows ||
         anyIn(*call->parent, [](const Node& node) { return node.isAny({"Break", "Return"}); });
-    std::string rows = suitsDicts(stage.program, *reads) ? rowsAsDicts(site, table, mayStop) : "";
-    if (rows.empty()) {
-        // Tuples are read as the loop goes, and so would show what it has written to the table.
-        const auto isChange = [&](const Site* use) {
-            return use->method.ends_with("]=") && use->overlaps(site);
-        };
-        const auto changes = [&](const Tables* tables) {
-            return std::ranges::any_of(tables->uses, isChange);
-        };
-        if (!cellsKeepTheirTypes(site) || !isAtom(*table) || std::ranges::any_of(site.on, changes) ||
-            !useTuples(patch, *reads, row))
-            return Fix::declined("no cheaper row would have the same cells");
-        rows = table.text() + ".itertuples(index=False)";
-    }
-    if (!needsLabel) patch.replace(target, row.text());
-    patch.replace(call, needsLabel ? fmt::format("zip({}.index, {})", table.text(), rows) : rows);
-    return patch;
+    const std::string dicts = suitsDicts(stage.program, *reads) ? rowsAsDicts(site, table, mayStop) : "";
+    if (!dicts.empty()) addForm(patchOfRows(site), dicts);
+
+    // Tuples are read as the loop goes, and so would show what it has written to the table.
+    const auto isChange = [&](const Site* use) { return use->method.ends_with("]=") && use->overlaps(site); };
+    const auto changes = [&](const Tables* tables) { return std::ranges::any_of(tables->uses, isChange); };
+    if (Fix patch = patchOfRows(site); cellsKeepTheirTypes(site) && isAtom(*table) &&
+                                       std::ranges::none_of(site.on, changes) &&
+                                       useTuples(patch, *reads, row))
+        addForm(patch, table.text() + ".itertuples(index=False)");
+    return forms.empty() ? Fix::declined("no cheaper row would have the same cells") : Fix::ofForms(forms);
 }
 
 std::optional<Sighting> find(const Subject& stage, const Site& site) {

@@ -66,6 +66,7 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
         "Each name in the query is a column, not the index, and no variable in it is a list.",
         "A run does not note the names of columns. If one is not a column, the patch raises an error.");
     sighting.fix.add(*call.module, {table->end, call->end, "[" + mask + "]"});
+    sighting.fix.keep(call);
     return sighting;
 }
 

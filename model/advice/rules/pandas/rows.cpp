@@ -33,8 +33,13 @@ Fix patchOfRows(const Site& site) {
         "column of the table holds numbers.",
         cellsKeepTheirTypes(site)
             ? "Each table had a column of text, so pandas converted nothing."
-            : "The patch takes the cells from to_numpy(), which converts them in the same way.",
-        true);
+            : "The patch takes the cells from to_numpy(), which converts them in the same way.");
+}
+
+void keepCells(Fix& patch, const RowReads& reads) {
+    for (const auto* cells : {&reads.items, &reads.gets, &reads.attributes}) {
+        for (const Code& cell : *cells) patch.keep(cell);
+    }
 }
 
 std::vector<const Site*> withCallsOnRows(const Site& site) {

@@ -19,6 +19,9 @@ bool suitsDicts(Program& program, const RowReads& reads);
 /// With its condition, and no edits.
 Fix patchOfRows(const Site& site);
 
+/// Says that the patch keeps each cell that is read.
+void keepCells(Fix& patch, const RowReads& reads);
+
 /// The sites of the calls on the Series that a site made.
 std::vector<const Site*> withCallsOnRows(const Site& site);
 

@@ -1,0 +1,16 @@
+// Makes candidates of a run's patches and of the safe rewrites of its code.
+#pragma once
+
+#include "model/advice/patching.h"
+#include "model/source/source_files.h"
+#include "model/tune/candidate.h"
+
+namespace stagescope::tune {
+
+/// One for each form of each patch. A patch that several findings share comes once.
+std::vector<Candidate> candidatesOf(const advice::Advice& advice, const advice::Findings& findings);
+
+/// The patches, the largest saving first, and then the rewrites. The run is of the source with `served`.
+std::vector<Candidate> candidatesOf(const RunPtr& run, const SourceTexts& served);
+
+}  // namespace stagescope::tune

@@ -1,0 +1,120 @@
+#include "model/tune/line_times.h"
+
+#include "model/advice/facts/facts.h"
+#include "model/run/scope.h"
+#include "model/tune/gain.h"
+
+namespace stagescope::tune {
+namespace {
+
+/// What two recordings of one source seldom differ by.
+double noiseIn(double stageSeconds) {
+    return std::max(0.05, stageSeconds / 10);
+}
+
+std::map<std::string, Path> filesOfModules(const Run& run, const std::string& stage) {
+    std::map<std::string, Path> files;
+    for (const StageEntry& recording : run.recordings) {
+        if (recording.stage != stage) continue;
+        for (const auto& [module, source] : recording.sources)
+            files[module] = std::filesystem::weakly_canonical(std::filesystem::absolute(source.file));
+    }
+    return files;
+}
+
+}  // namespace
+
+LineTimes::LineTimes(const RunPtr& run) {
+    for (const Scope& scope : Scope::of(run).eachStage()) {
+        const advice::Facts facts = advice::Facts::of(scope, 0);
+        std::map<advice::LinePath, double> seconds;
+        for (const advice::Site& site : facts.sites) seconds[site.path] += site.elapsed;
+        for (const auto& [path, all] : facts.work) {
+            for (const advice::Work& work : all) seconds[path] += work.elapsed;
+        }
+        std::map<std::string, Path> files = filesOfModules(*run, *scope.selection.stage);
+        Stage& stage = stages_[*scope.selection.stage];
+        stage.peakBytes = facts.peakBytes;
+        for (const auto& [path, spent] : seconds) {
+            PathTime& time = stage.paths.emplace_back(PathTime{.seconds = spent});
+            for (const advice::Step& step : path) time.lines.emplace_back(files[step.module], step.line);
+            stage.seconds += spent;
+        }
+    }
+}
+
+double LineTimes::Stage::shareOut(const OwnLines& ownLines, std::map<std::size_t, double>& shares) const {
+    std::map<std::pair<Path, int>, Chosen> owners;
+    for (const auto& [number, lines] : ownLines) {
+        for (const auto& [file, numbers] : lines) {
+            for (const int line : numbers) owners[{file, line}].insert(number);
+        }
+    }
+    double rest = 0;
+    for (const PathTime& path : paths) {
+        const auto owned =
+            std::ranges::find_if(path.lines, [&](const auto& line) { return owners.contains(line); });
+        if (owned == path.lines.end()) {
+            rest += path.seconds;
+            continue;
+        }
+        for (const std::size_t number : owners[*owned]) shares[number] += path.seconds;
+    }
+    return rest;
+}
+
+double LineTimes::secondsOf(const Lines& lines) const {
+    std::map<std::size_t, double> shares;
+    for (const auto& [name, stage] : stages_) stage.shareOut({{0, lines}}, shares);
+    return shares[0];
+}
+
+bool Savings::OfCandidate::isClearGain() const {
+    constexpr double leastShareOfLines = 0.15;
+    constexpr double leastShareOfStages = 0.01;
+    return expected - after >=
+           std::max({leastSecondsSaved, leastShareOfLines * expected, leastShareOfStages * ofStages});
+}
+
+Savings::Savings(const LineTimes& before, const LineTimes& after, const OwnLines& linesBefore,
+                 const OwnLines& linesAfter) {
+    struct Shares {
+        const LineTimes::Stage *was, *is;
+        std::map<std::size_t, double> before, after;
+        double restBefore = 0, restAfter = 0;
+    };
+    std::vector<Shares> stages;
+    for (const auto& [name, is] : after.stages_) {
+        if (!before.stages_.contains(name)) continue;
+        Shares& shares = stages.emplace_back(Shares{&before.stages_.at(name), &is});
+        shares.restBefore = shares.was->shareOut(linesBefore, shares.before);
+        shares.restAfter = is.shareOut(linesAfter, shares.after);
+        // The machine itself may have run faster.
+        const double pace =
+            shares.restBefore < 0.1 ? 1 : std::clamp(shares.restAfter / shares.restBefore, 0.7, 1.0);
+        for (const auto& [number, lines] : linesAfter) {
+            OfCandidate& own = ofCandidates[number];
+            own.before += shares.before[number];
+            own.expected += pace * shares.before[number];
+            own.after += shares.after[number];
+            if (shares.before[number] > 0) own.ofStages += shares.was->seconds;
+        }
+    }
+    for (Shares& shares : stages) {
+        double clearlySaved = 0;
+        for (const auto& [number, own] : ofCandidates)
+            clearlySaved += own.isClearGain() ? shares.before[number] - shares.after[number] : 0;
+        const double noise = noiseIn(shares.was->seconds);
+        const double saved = shares.was->seconds - shares.is->seconds;
+        const double savedElsewhere = std::max(saved - clearlySaved, shares.restBefore - shares.restAfter);
+        if (savedElsewhere >= noise) secondsSavedElsewhere += savedElsewhere;
+        const double lost = shares.restAfter - shares.restBefore;
+        if (clearlySaved > 0 && lost >= std::max({noise, shares.restBefore / 4, clearlySaved / 2}))
+            secondsLostElsewhere += lost;
+        const double freed = shares.was->peakBytes - shares.is->peakBytes;
+        if (shares.is->peakBytes > 0 && freed >= std::max(leastBytesSaved, shares.was->peakBytes / 10))
+            bytesSaved = std::max(bytesSaved, freed);
+    }
+}
+
+}  // namespace stagescope::tune

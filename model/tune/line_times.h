@@ -1,0 +1,59 @@
+// What each candidate's own lines took in a recording, and what they saved between two.
+#pragma once
+
+#include "model/run/run.h"
+#include "model/tune/candidate.h"
+
+namespace stagescope::tune {
+
+using OwnLines = std::map<std::size_t, Lines>;  // by candidate
+
+/// The times are without the recorder's own, and without those lost to other programs.
+class LineTimes {
+public:
+    explicit LineTimes(const RunPtr& run);
+
+    /// With all that they call.
+    [[nodiscard]] double secondsOf(const Lines& lines) const;
+
+private:
+    friend struct Savings;
+
+    struct PathTime {
+        std::vector<std::pair<Path, int>> lines;  // a line, and then its callers
+        double seconds = 0;
+    };
+
+    struct Stage {
+        /// Time goes to the candidates of the innermost line that has any. Returns what none of them got.
+        double shareOut(const OwnLines& ownLines, std::map<std::size_t, double>& shares) const;
+
+        std::vector<PathTime> paths;
+        double seconds = 0, peakBytes = 0;
+    };
+
+    std::map<std::string, Stage> stages_;
+};
+
+/// Over the stages that both recordings have.
+struct Savings {
+    Savings(const LineTimes& before, const LineTimes& after, const OwnLines& linesBefore = {},
+            const OwnLines& linesAfter = {});
+
+    struct OfCandidate {
+        double before = 0, after = 0;
+        double expected = 0;  // `before`, less the share by which the other lines got faster too
+        double ofStages = 0;  // in which those lines ran
+
+        [[nodiscard]] bool isClearGain() const;
+    };
+
+    std::map<std::size_t, OfCandidate> ofCandidates;
+
+    // Each is 0 unless it is more than two recordings usually differ by.
+    double secondsSavedElsewhere = 0;  // than on the lines with a clear gain
+    double secondsLostElsewhere = 0;   // than on the candidates' lines, if that undoes much of their gain
+    double bytesSaved = 0;             // at the peak of a stage
+};
+
+}  // namespace stagescope::tune

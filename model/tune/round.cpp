@@ -1,0 +1,187 @@
+#include "model/tune/round.h"
+
+#include <fmt/core.h>
+
+#include "model/base/text.h"
+#include "model/proof/verdict.h"
+#include "model/table/units.h"
+
+namespace stagescope::tune {
+namespace {
+
+using Outcome = Candidate::Outcome;
+
+Chosen without(Chosen all, const Chosen& some) {
+    std::erase_if(all, [&](std::size_t number) { return some.contains(number); });
+    return all;
+}
+
+/// The second part has the suspects, if there are both those and others.
+std::pair<Chosen, Chosen> inTwo(const Chosen& batch, const Chosen& suspects = {}) {
+    Chosen first = without(batch, suspects);
+    if (first.empty() || first == batch)
+        first = {batch.begin(), std::next(batch.begin(), std::ssize(batch) / 2)};
+    return {first, without(batch, first)};
+}
+
+std::string countOf(const Chosen& batch) {
+    return counted(std::ssize(batch), "candidate");
+}
+
+}  // namespace
+
+Round::Round(Pipeline& pipeline, Tuning& tuning, const LineTimes& before, const Reporter& report)
+    : pipeline_(pipeline),
+      tuning_(tuning),
+      before_(before),
+      report_(report),
+      base_(tuning.textsWith(tuning.kept())) {}
+
+RunPtr Round::run(const std::function<bool()>& isTimeShort) {
+    report_.step("Rehearsing the source that the candidates are compared with.");
+    trials_.emplace(pipeline_, tuning_, base_, tuning_.with(Outcome::Waiting), report_.detail);
+    // One that fails its proof makes room for those that it excluded.
+    do {
+        for (Chosen batch; (gaining_ == proven_ || !isTimeShort()) && !(batch = nextBatch()).empty();) {
+            Chosen sound = gaining_;
+            sift(batch, sound, [&](const Chosen& chosen) {
+                report_.step(fmt::format("Trying {}.", countOf(without(chosen, sound))));
+                return trials_->check(chosen);
+            });
+            if (sound != gaining_) judgeByLines(without(sound, gaining_));
+        }
+        if (gaining_ == proven_) break;
+        sift(without(gaining_, proven_), proven_, [&](const Chosen& chosen) { return prove(chosen); });
+        gaining_ = proven_;
+    } while (true);
+
+    for (const std::size_t number : tuning_.with(Outcome::Waiting)) {
+        const auto rival = std::ranges::find_if(proven_, [&](std::size_t other) {
+            return tuning_.candidates[other].excludes(tuning_.candidates[number]);
+        });
+        reject(number, {Outcome::Untried, tuning_.candidates[*rival].label() + " edits the same code"});
+    }
+    return run_;
+}
+
+Chosen Round::nextBatch() {
+    Chosen batch;
+    for (const std::size_t number : tuning_.with(Outcome::Waiting)) {
+        Candidate& candidate = tuning_.candidates[number];
+        const auto excludesIt = [&](std::size_t other) {
+            return tuning_.candidates[other].excludes(candidate);
+        };
+        if (std::ranges::any_of(gaining_, excludesIt) || std::ranges::any_of(batch, excludesIt)) continue;
+        batch.insert(number);
+        candidate.outcome = Outcome::Trying;
+    }
+    return batch;
+}
+
+void Round::sift(const Chosen& batch, Chosen& passed, const Check& check, std::optional<Fault> known) {
+    const Chosen all = joinedSets(passed, batch);
+    const std::optional<Fault> fault = known ? std::move(known) : check(all);
+    if (!fault) {
+        passed = all;
+        return;
+    }
+    if (batch.size() == 1) return reject(*batch.begin(), *fault);
+    const auto [first, second] = inTwo(batch, fault->suspects);
+    sift(first, passed, check);
+    sift(second, passed, check, joinedSets(passed, second) == all ? fault : std::nullopt);
+}
+
+void Round::judgeByLines(const Chosen& batch) try {
+    report_.step(fmt::format("Measuring the lines of {}.", countOf(batch)));
+    const Chosen all = joinedSets(gaining_, batch);
+    OwnLines linesBefore;
+    for (const std::size_t number : all) linesBefore[number] = tuning_.candidates[number].lines;
+    Savings savings(before_, trials_->record(all), linesBefore, Version(tuning_, base_, all).ownLines);
+    Chosen unclear;
+    for (const std::size_t number : batch) {
+        Candidate& candidate = tuning_.candidates[number];
+        const Savings::OfCandidate& own = savings.ofCandidates[number];
+        candidate.secondsSaved = own.before - own.after;
+        candidate.detail = std::max(own.before, own.after) < leastSecondsSaved
+                               ? "its lines take too little time to measure"
+                               : fmt::format("its lines went from {} to {}", formatSeconds(own.before),
+                                             formatSeconds(own.after));
+        const bool mayGainElsewhere =
+            savings.secondsSavedElsewhere > 0 || (savings.bytesSaved > 0 && candidate.mayFreeMemory);
+        if (own.isClearGain() && savings.secondsLostElsewhere == 0) {
+            gaining_.insert(number);
+        } else if (own.isClearGain() || mayGainElsewhere) {
+            unclear.insert(number);
+        } else {
+            reject(number, {Outcome::Slower, candidate.detail});
+        }
+    }
+    if (!unclear.empty()) judgeByStages(unclear);
+} catch (const NewSourceFailed& failure) {
+    for (const std::size_t number : without(batch, gaining_)) {
+        if (tuning_.candidates[number].outcome == Outcome::Trying)
+            reject(number, Fault::ofFailure(failure.how));
+    }
+}
+
+/// For those whose effect lies on other lines than their own.
+void Round::judgeByStages(const Chosen& batch) {
+    report_.step(fmt::format("Measuring the stages with {}.", countOf(batch)));
+    const Chosen all = joinedSets(gaining_, batch);
+    const Savings savings(gaining_.empty() ? before_ : trials_->record(gaining_), trials_->record(all));
+    const bool mayGain = savings.secondsSavedElsewhere > 0 || savings.bytesSaved > 0;
+    if (mayGain && batch.size() > 1) {
+        const auto [first, second] = inTwo(batch);
+        judgeByStages(first);
+        return judgeByStages(second);
+    }
+    // A peak is the same each time, but a time is not.
+    const bool gains = savings.bytesSaved > 0 || (mayGain && trials_->timeInTurn(gaining_, all).isSure());
+    for (const std::size_t number : batch) {
+        Candidate& candidate = tuning_.candidates[number];
+        if (!gains) {
+            reject(number, {Outcome::Slower, candidate.detail + ", and its stage gained nothing"});
+        } else if (savings.bytesSaved > 0) {
+            candidate.bytesSaved = savings.bytesSaved;
+            candidate.detail =
+                fmt::format("its stage's peak of memory fell by {}", formatBytes(savings.bytesSaved));
+        } else {
+            candidate.secondsSaved = savings.secondsSavedElsewhere;
+            candidate.detail =
+                fmt::format("its stage took {} less", formatSeconds(savings.secondsSavedElsewhere));
+        }
+    }
+    if (gains) gaining_ = all;
+}
+
+std::optional<Fault> Round::prove(const Chosen& chosen) try {
+    report_.step(fmt::format("Proving {}, on every command.", countOf(chosen)));
+    const Version version(tuning_, base_, chosen);
+    const Pipeline::Proof proof = pipeline_.prove(version.texts, report_.detail);
+    const Verdict verdict = Verdict::of(proof.notes);
+    if (verdict.kind == Verdict::Kind::Proven) {
+        for (const std::size_t number : chosen) tuning_.candidates[number].outcome = Outcome::Kept;
+        tuning_.proof = verdict.sentence;
+        run_ = proof.run;
+        return {};
+    }
+    Fault fault = Fault::ofProof(proof.notes);
+    for (const EditNote& edit : proof.notes.edits.value_or(std::vector<EditNote>())) {
+        const Path file = (pipeline_.commands().front().workingFolder / edit.file).lexically_normal();
+        if (!edit.ran && !edit.isAccepted)
+            fault.suspects.merge(version.candidatesAt(file, static_cast<int>(edit.line)));
+    }
+    return fault;
+} catch (const NewSourceFailed& failure) {
+    return Fault::ofFailure(failure.how);
+}
+
+void Round::reject(std::size_t number, const Fault& fault) {
+    Candidate& candidate = tuning_.candidates[number];
+    candidate.outcome = fault.outcome;
+    candidate.detail = fault.detail;
+    candidate.example = fault.example;
+    if (fault.outcome != Outcome::Slower) candidate.secondsSaved = candidate.bytesSaved = std::nullopt;
+}
+
+}  // namespace stagescope::tune

@@ -1,0 +1,56 @@
+"""Adds up the values that each patch promises to keep. Only an execution that is not timed imports this.
+
+A trial wraps such a value as `__stagescope_keep__[number](columns, value)`, in the old source and in the new. Each process has a
+file with a slot for each number, which model/tune/kept_values.cpp reads. The file is mapped, as a worker may end
+without running any more code. A slot holds sums, so that the order of calls, threads and workers does not count.
+"""
+
+from __future__ import annotations
+
+import builtins
+import mmap
+import os
+import struct
+from _thread import RLock
+from functools import partial
+
+from stagescope_recorder._value_summary import Summary
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+SLOT = struct.Struct("=6Q2d")  # the calls, and what Summary.figures() gives
+SLOTS = 4096
+
+
+class Keeper:
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self.begin_process()
+        os.register_at_fork(after_in_child=self.begin_process)
+
+    def begin_process(self) -> None:
+        self.lock = RLock()
+        self.slots: mmap.mmap | None = None
+
+    def __getitem__(self, number: int) -> Callable[..., object]:
+        return partial(self.keep, number % SLOTS * SLOT.size)
+
+    def new_slots(self) -> mmap.mmap:
+        with open(os.path.join(self.folder, os.urandom(8).hex()), "w+b") as file:
+            file.truncate(SLOTS * SLOT.size)
+            return mmap.mmap(file.fileno(), 0)
+
+    def keep(self, place: int, columns: list[str] | None, value: object) -> object:
+        figures = (1, *Summary.of(value, columns).figures())
+        with self.lock:
+            if self.slots is None:
+                self.slots = self.new_slots()
+            sums = [old + new for old, new in zip(SLOT.unpack_from(self.slots, place), figures)]  # noqa: B905
+            SLOT.pack_into(self.slots, place, *[whole % 2**64 for whole in sums[:6]], *sums[6:])
+        return value
+
+
+def start(folder: str) -> None:
+    vars(builtins)["__stagescope_keep__"] = Keeper(folder)
