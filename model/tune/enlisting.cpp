@@ -47,8 +47,9 @@ void enlist(Tuning& tuning, std::vector<Candidate> candidates, int round) {
 
 void leaveOutTrifles(Tuning& tuning, const LineTimes& times, const std::vector<KeptCommand>& commands) {
     const auto isTrifle = [&](const Candidate& candidate) {
+        const Seconds seconds = times.secondsOf(candidate.lines);
         return candidate.outcome == Candidate::Outcome::Waiting && !candidate.mayFreeMemory &&
-               times.secondsOf(candidate.lines) < leastSecondsSaved;
+               seconds.all < leastSecondsSaved && seconds.inTableCalls < leastExactSecondsSaved;
     };
     // `optimize` knows nothing of costs, and offers many for code that never ran.
     std::erase_if(tuning.candidates, [&](const Candidate& one) {

@@ -15,9 +15,10 @@ std::size_t lengthOf(const Remark& rewrite) {
 }
 
 /// The rewrites of a chain of calls are one candidate. Their new names go in at its start, the outermost
-/// first.
+/// first. So are all narrowed reads, as one may edit a helper and another its caller.
 std::vector<Candidate> chainsOf(std::vector<Remark> rewrites) {
     std::ranges::stable_sort(rewrites, std::greater(), lengthOf);
+    const std::string_view narrowing = optimize::Settings::switchOf(&optimize::Settings::filterColumns).key;
     std::vector<Candidate> chains;
     for (const Remark& rewrite : rewrites) {
         auto chain = std::ranges::find_if(chains, [&](const Candidate& one) {
@@ -25,6 +26,7 @@ std::vector<Candidate> chainsOf(std::vector<Remark> rewrites) {
                 return std::ranges::count(rewrite.fix.changes.at(rewrite.file), edit.begin,
                                           &python::Edit::begin) > 0;
             };
+            if (rewrite.key == narrowing && one.name == narrowing) return true;
             return one.fix.changes.contains(rewrite.file) &&
                    std::ranges::any_of(one.fix.changes.at(rewrite.file), startsAlike);
         });
@@ -32,7 +34,8 @@ std::vector<Candidate> chainsOf(std::vector<Remark> rewrites) {
             chain = chains.insert(
                 chain, {.kind = Candidate::Kind::Rewrite,
                         .name = rewrite.key,
-                        .site = fmt::format("{}:{}", rewrite.file.filename().native(), rewrite.line)});
+                        .site = fmt::format("{}:{}", std::filesystem::proximate(rewrite.file).native(),
+                                            rewrite.line)});
         std::ranges::copy(rewrite.fix.changes.at(rewrite.file),
                           std::back_inserter(chain->fix.changes[rewrite.file]));
         chain->lines[rewrite.file].insert(rewrite.line);
@@ -40,9 +43,24 @@ std::vector<Candidate> chainsOf(std::vector<Remark> rewrites) {
     return chains;
 }
 
+/// A finding knows of other lines that a rewrite makes faster.
+void addLinesOfFindings(Candidate& chain, const advice::Advice& advice) {
+    const auto isOfChain = [&](const auto& entry) {
+        const auto& [file, change] = entry;
+        return chain.fix.changes.contains(file) &&
+               std::ranges::count(chain.fix.changes.at(file), change.front()) > 0;
+    };
+    for (const advice::Finding& finding : advice.findings) {
+        if (!finding.fix.isSafe() || std::ranges::none_of(finding.fix.changes, isOfChain)) continue;
+        for (const auto& [file, lines] : finding.lines) chain.lines[file].insert(lines.begin(), lines.end());
+    }
+}
+
 std::vector<Candidate> rewritesOf(const Scope& scope, Sources& sources, const advice::Advice& advice) {
     if (!tally::hasCallsOf(libraries::daffodil, *scope.run)) return {};
-    optimize::Request request{.paths = advice::filesThatRan(scope, sources), .served = sources.served()};
+    optimize::Request request;
+    request.paths = advice::filesThatRan(scope, sources);
+    request.served = sources.served();
     std::erase_if(request.paths, [](const Path& file) { return !std::filesystem::is_regular_file(file); });
     if (request.paths.empty()) return {};
     request.settings = optimize::settingsFor(optimize::foldersOf(request.paths));
@@ -52,21 +70,12 @@ std::vector<Candidate> rewritesOf(const Scope& scope, Sources& sources, const ad
     std::erase_if(result.remarks, [](const Remark& remark) { return !remark.fix.isSafe(); });
     std::vector<Candidate> chains = chainsOf(result.remarks);
     for (Candidate& chain : chains) {
-        const Path file = chain.fix.changes.begin()->first;
-        const optimize::ShortcutsHome& home = result.homes.at(file);
-        if (!home.importEdit.text.empty()) chain.fix.changes[file].push_back(home.importEdit);
-        if (!std::filesystem::exists(home.file) && !sources.served().contains(home.file))
-            chain.fix.changes[home.file] = {{0, 0, optimize::shortcutsText()}};
-        // A finding knows of other lines that the rewrite makes faster.
-        for (const advice::Finding& finding : advice.findings) {
-            const auto isOfChain = [&](const python::Edit& edit) {
-                return std::ranges::count(chain.fix.changes[file], edit) > 0;
-            };
-            if (!finding.fix.isSafe() || !finding.fix.changes.contains(file) ||
-                std::ranges::none_of(finding.fix.changes.at(file), isOfChain))
-                continue;
-            for (const auto& [other, lines] : finding.lines)
-                chain.lines[other].insert(lines.begin(), lines.end());
+        addLinesOfFindings(chain, advice);
+        for (const auto& [file, lines] : std::map(chain.fix.changes)) {
+            const optimize::ShortcutsHome& home = result.homes.at(file);
+            if (!home.importEdit.text.empty()) chain.fix.changes[file].push_back(home.importEdit);
+            if (!std::filesystem::exists(home.file) && !sources.served().contains(home.file))
+                chain.fix.changes[home.file] = {{0, 0, optimize::shortcutsText()}};
         }
     }
     return chains;

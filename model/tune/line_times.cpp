@@ -27,10 +27,10 @@ std::map<std::string, Path> filesOfModules(const Run& run, const std::string& st
 LineTimes::LineTimes(const RunPtr& run) {
     for (const Scope& scope : Scope::of(run).eachStage()) {
         const advice::Facts facts = advice::Facts::of(scope, 0);
-        std::map<advice::LinePath, double> seconds;
-        for (const advice::Site& site : facts.sites) seconds[site.path] += site.elapsed;
+        std::map<advice::LinePath, Seconds> seconds;
+        for (const advice::Site& site : facts.sites) seconds[site.path] += {site.elapsed, site.elapsed};
         for (const auto& [path, all] : facts.work) {
-            for (const advice::Work& work : all) seconds[path] += work.elapsed;
+            for (const advice::Work& work : all) seconds[path].all += work.elapsed;
         }
         std::map<std::string, Path> files = filesOfModules(*run, *scope.selection.stage);
         Stage& stage = stages_[*scope.selection.stage];
@@ -38,12 +38,12 @@ LineTimes::LineTimes(const RunPtr& run) {
         for (const auto& [path, spent] : seconds) {
             PathTime& time = stage.paths.emplace_back(PathTime{.seconds = spent});
             for (const advice::Step& step : path) time.lines.emplace_back(files[step.module], step.line);
-            stage.seconds += spent;
+            stage.seconds += spent.all;
         }
     }
 }
 
-double LineTimes::Stage::shareOut(const OwnLines& ownLines, std::map<std::size_t, double>& shares) const {
+double LineTimes::Stage::shareOut(const OwnLines& ownLines, std::map<std::size_t, Seconds>& shares) const {
     std::map<std::pair<Path, int>, Chosen> owners;
     for (const auto& [number, lines] : ownLines) {
         for (const auto& [file, numbers] : lines) {
@@ -55,7 +55,7 @@ double LineTimes::Stage::shareOut(const OwnLines& ownLines, std::map<std::size_t
         const auto owned =
             std::ranges::find_if(path.lines, [&](const auto& line) { return owners.contains(line); });
         if (owned == path.lines.end()) {
-            rest += path.seconds;
+            rest += path.seconds.all;
             continue;
         }
         for (const std::size_t number : owners[*owned]) shares[number] += path.seconds;
@@ -63,8 +63,8 @@ double LineTimes::Stage::shareOut(const OwnLines& ownLines, std::map<std::size_t
     return rest;
 }
 
-double LineTimes::secondsOf(const Lines& lines) const {
-    std::map<std::size_t, double> shares;
+Seconds LineTimes::secondsOf(const Lines& lines) const {
+    std::map<std::size_t, Seconds> shares;
     for (const auto& [name, stage] : stages_) stage.shareOut({{0, lines}}, shares);
     return shares[0];
 }
@@ -72,15 +72,19 @@ double LineTimes::secondsOf(const Lines& lines) const {
 bool Savings::OfCandidate::isClearGain() const {
     constexpr double leastShareOfLines = 0.15;
     constexpr double leastShareOfStages = 0.01;
-    return expected - after >=
-           std::max({leastSecondsSaved, leastShareOfLines * expected, leastShareOfStages * ofStages});
+    const double saved = expected.all - after.all;
+    const double savedInCalls = expected.inTableCalls - after.inTableCalls;
+    if (saved < leastShareOfStages * ofStages) return false;
+    return saved >= std::max(leastSecondsSaved, leastShareOfLines * expected.all) ||
+           (saved >= savedInCalls / 2 &&
+            savedInCalls >= std::max(leastExactSecondsSaved, leastShareOfLines * expected.inTableCalls));
 }
 
 Savings::Savings(const LineTimes& before, const LineTimes& after, const OwnLines& linesBefore,
                  const OwnLines& linesAfter) {
     struct Shares {
         const LineTimes::Stage *was, *is;
-        std::map<std::size_t, double> before, after;
+        std::map<std::size_t, Seconds> before, after;
         double restBefore = 0, restAfter = 0;
     };
     std::vector<Shares> stages;
@@ -95,15 +99,15 @@ Savings::Savings(const LineTimes& before, const LineTimes& after, const OwnLines
         for (const auto& [number, lines] : linesAfter) {
             OfCandidate& own = ofCandidates[number];
             own.before += shares.before[number];
-            own.expected += pace * shares.before[number];
+            own.expected += {pace * shares.before[number].all, pace * shares.before[number].inTableCalls};
             own.after += shares.after[number];
-            if (shares.before[number] > 0) own.ofStages += shares.was->seconds;
+            if (shares.before[number].all > 0) own.ofStages += shares.was->seconds;
         }
     }
     for (Shares& shares : stages) {
         double clearlySaved = 0;
         for (const auto& [number, own] : ofCandidates)
-            clearlySaved += own.isClearGain() ? shares.before[number] - shares.after[number] : 0;
+            clearlySaved += own.isClearGain() ? shares.before[number].all - shares.after[number].all : 0;
         const double noise = noiseIn(shares.was->seconds);
         const double saved = shares.was->seconds - shares.is->seconds;
         const double savedElsewhere = std::max(saved - clearlySaved, shares.restBefore - shares.restAfter);

@@ -8,25 +8,39 @@ namespace stagescope::tune {
 
 using OwnLines = std::map<std::size_t, Lines>;  // by candidate
 
-/// The times are without the recorder's own, and without those lost to other programs.
+/// Without the recorder's own time, and without that lost to other programs.
+struct Seconds {
+    double all = 0;
+    double inTableCalls = 0;  // which is exact, where the rest is sampled
+
+    Seconds& operator+=(const Seconds& more) {
+        all += more.all;
+        inTableCalls += more.inTableCalls;
+        return *this;
+    }
+};
+
+/// An exact time can show a smaller gain than samples can.
+inline constexpr double leastExactSecondsSaved = 0.005;
+
 class LineTimes {
 public:
     explicit LineTimes(const RunPtr& run);
 
     /// With all that they call.
-    [[nodiscard]] double secondsOf(const Lines& lines) const;
+    [[nodiscard]] Seconds secondsOf(const Lines& lines) const;
 
 private:
     friend struct Savings;
 
     struct PathTime {
         std::vector<std::pair<Path, int>> lines;  // a line, and then its callers
-        double seconds = 0;
+        Seconds seconds;
     };
 
     struct Stage {
         /// Time goes to the candidates of the innermost line that has any. Returns what none of them got.
-        double shareOut(const OwnLines& ownLines, std::map<std::size_t, double>& shares) const;
+        double shareOut(const OwnLines& ownLines, std::map<std::size_t, Seconds>& shares) const;
 
         std::vector<PathTime> paths;
         double seconds = 0, peakBytes = 0;
@@ -41,8 +55,8 @@ struct Savings {
             const OwnLines& linesAfter = {});
 
     struct OfCandidate {
-        double before = 0, after = 0;
-        double expected = 0;  // `before`, less the share by which the other lines got faster too
+        Seconds before, after;
+        Seconds expected;     // `before`, less the share by which the other lines got faster too
         double ofStages = 0;  // in which those lines ran
 
         [[nodiscard]] bool isClearGain() const;

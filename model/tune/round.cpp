@@ -101,11 +101,11 @@ void Round::judgeByLines(const Chosen& batch) try {
     for (const std::size_t number : batch) {
         Candidate& candidate = tuning_.candidates[number];
         const Savings::OfCandidate& own = savings.ofCandidates[number];
-        candidate.secondsSaved = own.before - own.after;
-        candidate.detail = std::max(own.before, own.after) < leastSecondsSaved
+        candidate.secondsSaved = own.before.all - own.after.all;
+        candidate.detail = std::max(own.before.all, own.after.all) < leastExactSecondsSaved
                                ? "its lines take too little time to measure"
-                               : fmt::format("its lines went from {} to {}", formatSeconds(own.before),
-                                             formatSeconds(own.after));
+                               : fmt::format("its lines went from {} to {}", formatSeconds(own.before.all),
+                                             formatSeconds(own.after.all));
         const bool mayGainElsewhere =
             savings.secondsSavedElsewhere > 0 || (savings.bytesSaved > 0 && candidate.mayFreeMemory);
         if (own.isClearGain() && savings.secondsLostElsewhere == 0) {
@@ -113,7 +113,9 @@ void Round::judgeByLines(const Chosen& batch) try {
         } else if (own.isClearGain() || mayGainElsewhere) {
             unclear.insert(number);
         } else {
-            reject(number, {Outcome::Slower, candidate.detail});
+            reject(number,
+                   {Outcome::Slower,
+                    candidate.detail + (candidate.secondsSaved > 0 ? ", which is no clear gain" : "")});
         }
     }
     if (!unclear.empty()) judgeByStages(unclear);

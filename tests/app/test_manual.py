@@ -12,7 +12,19 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 @pytest.mark.parametrize(
     "page",
-    ["advice", "ci", "commands", "flow", "proving", "recording", "rehearsals", "reports", "stacks", "traces"],
+    [
+        "advice",
+        "ci",
+        "commands",
+        "flow",
+        "proving",
+        "recording",
+        "rehearsals",
+        "reports",
+        "stacks",
+        "traces",
+        "tuning",
+    ],
 )
 def test_its_commands_run_in_a_copy_of_the_sample(tmp_path, page):
     stagescope("sample", tmp_path / "sample")
@@ -48,7 +60,7 @@ def test_the_loop_of_the_readme_runs(tmp_path):
         tmp_path / "load.py",
         """
         from daffodil.daf import Daf
-        table = Daf(cols=["k"], lol=[[i] for i in range(30_000)])
+        table = Daf(cols=["k"], lol=[[i] for i in range(90_000)])
         print(sum([table[i, "k"].to_value() for i in range(len(table))]))
         """,
     )

@@ -7,7 +7,7 @@ import sys
 import pytest
 from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
-from program import PLAIN_RUN, SAMPLE, stagescope, write
+from program import PLAIN_RUN, SAMPLE, rows, stagescope, write
 
 NAME = "<img src=x onerror=alert(1)> *[a](b)* &amp; {x}"
 JOB = """
@@ -46,7 +46,8 @@ def work(tmp_path_factory):
     for suffix in ("html", "md"):
         stagescope("report", "before", "-o", f"report.{suffix}", cwd=folder, env=env)
         stagescope("report", "before", "--no-source", "-o", f"bare.{suffix}", cwd=folder, env=env)
-    stagescope("advise", "before", "--apply", "all", cwd=folder, env=env)
+    patched = [row["id"] for row in rows("advise", "before", cwd=folder, env=env) if row["patch"]]
+    stagescope("advise", "before", "--apply", *patched, cwd=folder, env=env)
     stagescope("prove", "before", "--dir", "after", cwd=folder, env=env)
     for suffix in ("html", "md"):
         stagescope("report", "after", "--baseline", "before", "-o", f"proof.{suffix}", cwd=folder, env=env)

@@ -3,9 +3,11 @@
 import difflib
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
+import time
 import timeit
 from pathlib import Path
 
@@ -178,20 +180,37 @@ def share_pointed_to(before, tuned, without=None):
     return sum(min(seconds, pointed.get(stage, 0)) for stage, seconds in saved.items()) / sum(saved.values())
 
 
+def beside_tune(title, before, command, results, others):
+    """Times `tune`, and what it writes beside every patch and rewrite untried. `before` has a run."""
+    untried, tuned = (shutil.copytree(before, before.with_name(name)) for name in ("untried", "proven"))
+    patched = [row["id"] for row in rows("advise", "run", cwd=untried) if row["patch"]]
+    stagescope("advise", "run", "--apply", *patched, cwd=untried)
+    stagescope("optimize", ".", "--enable", "all", "--write", cwd=untried)
+    shutil.rmtree(tuned / "run")
+    began = time.monotonic()
+    stagescope("tune", "--write", "--", *command, cwd=tuned, stdin=subprocess.DEVNULL)
+    search = time.monotonic() - began
+    folders = {"before": before, "with all edits untried": untried, "after `tune`": tuned, **others}
+    turns = [[measure(*command, cwd=folder, runs=1).seconds for folder in folders.values()] for _ in range(7)]
+    seconds = [statistics.median(times) for times in zip(*turns, strict=True)]
+    outputs = [{f.name: f.read_bytes() for f in (folder / results).iterdir()} for folder in folders.values()]
+    assert all(one == outputs[0] for one in outputs)
+    for name, taken in list(zip(folders, seconds, strict=True))[1:]:
+        report(f"{title}, {name}", f"{taken:.2f} s", f"{seconds[0]:.2f} s", f"{seconds[0] / taken:.2f}×")
+    report(
+        f"{title}, the search",
+        f"{search:.0f} s",
+        f"{seconds[0]:.2f} s",
+        f"{search / seconds[0]:.0f}× the time",
+    )
+
+
 def patched_pipeline(title, before, tuned, stages):
     command = ["sh", "-ec", stages]
     for folder in (before, tuned):
         stagescope("record", "--dir", "run", "--", *command, cwd=folder)
     share = share_pointed_to(before, tuned)
-    patched = shutil.copytree(before, before.with_name("patched"))
-    stagescope("advise", "run", "--apply", "all", cwd=patched)
-    costs = [measure(*command, cwd=folder, runs=3) for folder in (before, patched, tuned)]
-    outputs = [
-        {f.name: f.read_bytes() for f in (folder / "out").iterdir()} for folder in (before, patched, tuned)
-    ]
-    assert outputs[0] == outputs[1] == outputs[2]
-    report(f"{title}, with every patch", costs[1], costs[0], f"{costs[0].seconds / costs[1].seconds:.2f}×")
-    report(f"{title}, tuned", costs[2], costs[0], f"{costs[0].seconds / costs[2].seconds:.2f}×")
+    beside_tune(title, before, command, "out", {"rewritten freely": tuned})
     report("The share of that saving that findings point to", f"{share:.0%}", "", "")
 
 
@@ -207,6 +226,11 @@ def patched_pipelines(scratch):
     tuned = shutil.copytree(shop, scratch / "shop/tuned")
     shutil.copytree(ROOT / "tests/data/shop_tuned", tuned, dirs_exist_ok=True)
     patched_pipeline("shop", shop, tuned, "python clean.py; python price.py; python report.py")
+    sample = shutil.copytree(ROOT / "resources/sample", scratch / "sample/before")
+    python("make_data.py", 40_000, cwd=sample)
+    command = ["sh", "-ec", "for stage in load clean tabulate report; do python -m ballots $stage; done"]
+    stagescope("record", "--dir", "run", "--", *command, cwd=sample)
+    beside_tune("The sample", sample, command, "data", {})
 
 
 if __name__ == "__main__":

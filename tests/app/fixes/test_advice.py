@@ -67,7 +67,7 @@ def test_each_habit_is_found_in_a_real_profile_and_nothing_else(tmp_path, monkey
 def test_trivial_findings_are_left_out_and_savings_are_called_estimates():
     assert 0 < len(rows("advise", PLAIN_RUN)) < len(rows("advise", PLAIN_RUN, "--all"))
     text = stagescope("advise", PLAIN_RUN, "--filter", "group-once").stdout
-    assert "Estimated saving" in text and "inferred from the counts" in text and "Not known." in text
+    assert "Estimated saving" in text and "inferred from the counts" in text and "Untried." in text
 
 
 def test_markdown_has_the_cheaper_code_as_code():

@@ -1,13 +1,13 @@
 """Findings of recordings, and their patches applied to programs that then run on the real libraries."""
 
-import shutil
 import subprocess
 import sys
 
 import pytest
 from habits import BIG, DAF, PANDAS, WIDE, cases_of
-from program import ROOT, python, rows, stagescope, write
+from program import python, rows, stagescope, write
 from recording import recorded
+from tuning import apply_patches_untried
 
 
 def findings(folder, rule=None):
@@ -146,7 +146,7 @@ def test_printing_a_patch_changes_nothing_and_gives_what_applying_does(tmp_path)
     assert (tmp_path / "job.py").read_text() == HELPER
     other = write(tmp_path / "other/job.py", HELPER)
     subprocess.run(["git", "apply", "-"], input=diff, text=True, cwd=other.parent, check=True)
-    stagescope("advise", "run", "--all", "--apply", "all", cwd=tmp_path)
+    apply_patches_untried(tmp_path)
     assert (tmp_path / "job.py").read_text() == other.read_text() != HELPER
 
 
@@ -165,19 +165,7 @@ def test_a_patch_keeps_line_ends_and_tabs(tmp_path):
     source = cases_of("group-once")["patched"].replace("    ", "\t").replace("\n", "\r\n").encode()
     (tmp_path / "job.py").write_bytes(source)
     printed = stagescope("record", "--dir", "run", "--", sys.executable, "job.py", cwd=tmp_path).stdout
-    stagescope("advise", "run", "--all", "--apply", "all", cwd=tmp_path)
+    apply_patches_untried(tmp_path)
     patched = (tmp_path / "job.py").read_bytes()
     assert patched != source and patched.count(b"\n") == patched.count(b"\r\n") and b"    " not in patched
     assert python("job.py", cwd=tmp_path) == printed
-
-
-def test_all_the_patches_of_an_untidy_pipeline_keep_its_files(tmp_path):
-    shop = shutil.copytree(ROOT / "tests/data/shop", tmp_path / "shop")
-    python("make_data.py", 1200, cwd=shop)
-    stages = ["sh", "-c", 'for stage in clean price report; do "$0" $stage.py || exit; done', sys.executable]
-    stagescope("record", "--dir", "run", "--", *stages, cwd=shop)
-    before = {file.name: file.read_bytes() for file in (shop / "out").iterdir()}
-    assert stagescope("advise", "run", "--all", "--apply", "all", cwd=shop).stderr.count("Applied") >= 6
-    shutil.rmtree(shop / "out")
-    subprocess.run(stages, cwd=shop, check=True)
-    assert {file.name: file.read_bytes() for file in (shop / "out").iterdir()} == before

@@ -30,7 +30,7 @@ def check_case(folder, rule, title, source):
     else:
         assert findings, title
     if title.startswith("patched"):
-        assert patched == findings and all(row["equal_when"] and row["borne_out"] for row in patched), title
+        assert patched == findings and all(row["equal_when"] and row["trial"] for row in patched), title
         for row in patched:
             lines += [line for line in row["patch"].splitlines()[2:] if line.startswith(("+", "-"))]
         stagescope("advise", "run", "--apply", *(row["id"] for row in patched), cwd=folder)

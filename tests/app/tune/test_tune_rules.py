@@ -1,0 +1,169 @@
+"""`tune` and `advise --apply all` on the patches of rules, with the real libraries."""
+
+import runpy
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from daffodil.daf import Daf
+from program import PLAIN_RUN, ROOT, python, rows, stagescope
+from recording import recorded
+from tuning import patch_file, tuned
+
+CELLS = """\
+from daffodil.daf import Daf
+table = Daf(cols=["k"], lol=[[i] for i in range(60_000)])
+print(sum([table[i, "k"].to_value() for i in range(len(table))]))
+"""
+
+# Its patch is right only while every part has the columns in one order.
+APPENDS = """\
+both = Daf()
+for names in (["a", "b"], ["b", "a"]):
+    for row in Daf(cols=names, lol=[[1, 2]] * 20_000).to_lod():
+        both.append(row)
+print(len(both))
+"""
+
+
+def test_a_wrong_value_is_caught_although_it_reaches_no_output(tmp_path):
+    result = tuned(tmp_path, CELLS + APPENDS)
+    assert result["outcomes"] == {"cell-access": "kept", "append-loop": "differs"}
+    assert "the value that it is to keep has other cells" in result["details"]["append-loop"]
+    assert (
+        "irow_la" in result["diff"]
+        and "fast=True" not in result["diff"]
+        and "stagescope" not in result["diff"]
+    )
+
+
+def test_the_next_form_is_tried_when_the_first_fails(tmp_path):
+    source = """
+        import pandas as pd
+        sales = pd.DataFrame({"item": "cup", "price": range(150_000)})
+        taxed = "tax" in sales
+        sales["due"] = sales.apply(lambda r: r["price"] + (r["tax"] if taxed else 0), axis=1)
+        print(sales["due"].sum())
+        """
+    result = tuned(tmp_path, source)
+    assert [(one["form"], one["outcome"]) for one in result["candidates"]] == [(1, "fails"), (2, "kept")]
+    assert "KeyError" in result["candidates"][0]["example"] and "to_dict" in result["diff"]
+
+
+def test_a_later_round_patches_the_line_that_the_first_rewrote(tmp_path):
+    source = "import time\n" + CELLS.replace("print(", "print(time.sleep(0.9), ")
+    result = tuned(tmp_path, source, "--write", *patch_file(tmp_path, "a", source, "time.sleep(0.9)", "None"))
+    assert [(one["round"], one["outcome"]) for one in result["candidates"]] == [
+        (1, "kept"),
+        (1, "untried"),
+        (2, "kept"),
+    ]
+    assert "print(None, sum([table.irow_la(i)" in (tmp_path / "job.py").read_text()
+
+
+def test_only_a_trial_bears_a_patch_out_and_it_is_not_made_twice(tmp_path):
+    recorded(tmp_path, CELLS)
+    assert "Borne out" not in stagescope("advise", "run", cwd=tmp_path).stdout
+    tuned(tmp_path, None, "run")
+    (finding,) = [row for row in rows("advise", "run", cwd=tmp_path) if row["patch"]]
+    assert finding["borne_out"].startswith("Yes. A trial") and finding["measured_seconds"] > 0
+    assert "Measured saving" in stagescope("advise", "run", cwd=tmp_path).stdout
+    said = stagescope("advise", "run", "--apply", "all", cwd=tmp_path).stderr
+    assert "Applied" in said and "Rehearsing" not in said and "irow_la" in (tmp_path / "job.py").read_text()
+
+
+def test_apply_all_leaves_out_what_fails_its_trial_and_an_id_is_applied_as_asked(tmp_path):
+    printed = recorded(tmp_path, CELLS + APPENDS + "print(sum(both.col('a')))\n").stdout
+    said = stagescope("advise", "run", "--all", "--apply", "all", cwd=tmp_path).stderr
+    assert "Applied" in said and "(append-loop at job.py:7). It gave another result" in said
+    assert python("job.py", cwd=tmp_path) == printed
+    (wrong,) = [row for row in rows("advise", "run", "--all", cwd=tmp_path) if row["patch"]]
+    assert "It is untried" in stagescope("advise", "run", "--apply", wrong["id"], cwd=tmp_path).stderr
+    assert python("job.py", cwd=tmp_path) != printed
+
+
+def test_apply_all_applies_none_where_the_run_cannot_be_run_again(tmp_path):
+    copy = shutil.copytree(PLAIN_RUN.parent, tmp_path / "plain")
+    before = {file: file.read_bytes() for file in copy.rglob("*.py")}
+    said = stagescope("advise", "profile_run", "--apply", "all", cwd=copy, code=1).stderr
+    assert "No patch was applied" in said and before == {
+        file: file.read_bytes() for file in copy.rglob("*.py")
+    }
+
+
+def test_an_untidy_pipeline_keeps_its_files_and_no_right_patch_is_refused(tmp_path):
+    shop = shutil.copytree(ROOT / "tests/data/shop", tmp_path / "shop")
+    python("make_data.py", 2400, cwd=shop)
+    stages = ["sh", "-c", 'for stage in clean price report; do "$0" $stage.py || exit; done', sys.executable]
+    stagescope("record", "--dir", "run", "--", *stages, cwd=shop)
+    before = {file.name: file.read_bytes() for file in (shop / "out").iterdir()}
+    outcomes = [one["outcome"] for one in tuned(shop, None, "run", "--write")["candidates"]]
+    assert outcomes.count("kept") >= 3 and not {"differs", "fails"} & set(outcomes)
+    shutil.rmtree(shop / "out")
+    subprocess.run(stages, cwd=shop, check=True)
+    assert {file.name: file.read_bytes() for file in (shop / "out").iterdir()} == before
+
+
+def test_a_hot_line_comes_with_its_source_callers_and_tables(tmp_path):
+    source = """
+        import time, pandas as pd
+        def order(table):
+            return table.sort_values(
+                "a")
+        table = pd.DataFrame({"a": range(200_000, 0, -1), "b": 1})
+        while time.process_time() < 2: order(table)
+        """
+    recorded(tmp_path, source)
+    (hot,) = [row for row in rows("advise", "run", cwd=tmp_path) if row["site"] == "job.py:3"]
+    assert (hot["file"], hot["callers"]) == ("job.py", "job.py:6")
+    assert hot["source"] == '    return table.sort_values(\n        "a")'
+    assert "made at job.py:5 by DataFrame(): 200,000 rows × 2 columns" in hot["tables"]
+
+
+Summary = runpy.run_path(ROOT / "recorder/stagescope_recorder/_value_summary.py")["Summary"]
+PARTS = ["types", "index", "missing", "cells", "fractions"]
+FRAME = pd.DataFrame({"a": [1, 2], "b": [0.5, np.nan], "c": ["x", "y"]})
+
+
+def differing_parts(old, new, columns=None):
+    figures = (Summary.of(value, columns).figures() for value in (old, new))
+    return {part for part, was, now in zip(PARTS, *figures, strict=False) if was != now}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "part"),
+    [
+        (1, 1.0, "types"),
+        (None, float("nan"), "missing"),
+        (pd.NA, None, "missing"),
+        (np.float32(0.5), 0.5, "types"),
+        ([1, 2], [2, 1], "cells"),
+        ({"a": 1}, {"b": 1}, "index"),
+        (FRAME, FRAME.astype({"a": "Int64"}), "types"),
+        (FRAME, FRAME.set_axis([1, 2]), "index"),
+        (FRAME, FRAME.fillna(0), "missing"),
+        (FRAME, FRAME.assign(c=["x", "z"]), "cells"),
+        (FRAME["b"], FRAME["b"] * 2, "fractions"),
+        (Daf(cols=["a"], lol=[["1"]]), Daf(cols=["a"], lol=[[1]]), "types"),
+    ],
+)
+def test_what_tells_two_values_apart(old, new, part):
+    assert part in differing_parts(old, new)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "columns"),
+    [
+        (np.int64(1), 1, None),
+        ({"a", "b"}, {"b", "a"}, None),
+        (object(), object(), None),
+        (FRAME, FRAME.iloc[[0, 1]], None),
+        (FRAME, FRAME[["c", "a"]], ["a", "c"]),
+        (Daf(cols=["a", "b"], lol=[[1, 2]]), Daf(cols=["b"], lol=[[2]]), ["b"]),
+    ],
+)
+def test_what_does_not(old, new, columns):
+    assert differing_parts(old, new, columns) == set() and "unreadable" not in Summary.of(old, columns).types
