@@ -8,7 +8,6 @@
 #include "model/proof/edits.h"
 #include "model/proof/findings.h"
 #include "model/proof/repeats.h"
-#include "model/proof/skipped_work.h"
 #include "model/proof/stored_runs.h"
 #include "model/proof/updated_files.h"
 #include "model/record/record.h"
@@ -47,9 +46,10 @@ double startOf(const Run& run) {
 class Prover {
 public:
     Prover(const ProofRequest& request, const Run& baseline, const std::vector<KeptCommand>& commands,
-           const Say& say)
+           std::optional<SkippedWork>& skipped, const Say& say)
         : request_(request),
           baseline_(baseline),
+          skipped_(skipped),
           say_(say),
           folder_(fs::weakly_canonical(fs::absolute(request_.after))),
           oldTexts_(oldTextsOf(baseline, commands)),
@@ -170,7 +170,8 @@ private:
             start.hidden = hidden;
             return rehearser_.run(withOldSource(start), {}, false);
         };
-        const SkippedWork skipped = SkippedWork::of(usual, tryWithout, request_.leniency.ignored);
+        if (!skipped_) skipped_ = SkippedWork::of(usual, tryWithout, request_.leniency.ignored);
+        const SkippedWork& skipped = *skipped_;
         findings_.addRows(skipped.untried);
         if (skipped.results.empty()) return;
         start.hidden = skipped.results;
@@ -279,6 +280,7 @@ private:
 
     const ProofRequest& request_;
     const Run& baseline_;
+    std::optional<SkippedWork>& skipped_;
     const Say& say_;
     Path folder_;
     SourceTexts oldTexts_;
@@ -320,8 +322,9 @@ void refuseObstacles(const Run& baseline, const Obstacles& obstacles) {
 }
 
 ProofNotes proveCommands(const ProofRequest& request, const Run& baseline,
-                         const std::vector<KeptCommand>& commands, const Say& say) {
-    Prover prover(request, baseline, commands, say);
+                         const std::vector<KeptCommand>& commands, std::optional<SkippedWork>& skipped,
+                         const Say& say) {
+    Prover prover(request, baseline, commands, skipped, say);
     return request.permissions.isInPlace ? prover.runInPlace() : prover.rehearse();
 }
 
@@ -329,7 +332,8 @@ ProofNotes prove(const ProofRequest& request, const Run& baseline, const Say& sa
     const std::vector<KeptCommand> commands = commandsOf(request.before);
     checkTarget(request);
     refuseObstacles(baseline, Obstacles::of(commands, request.permissions, executionsOf(request, commands)));
-    return proveCommands(request, baseline, commands, say);
+    std::optional<SkippedWork> skipped;
+    return proveCommands(request, baseline, commands, skipped, say);
 }
 
 }  // namespace stagescope

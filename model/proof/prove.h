@@ -1,8 +1,7 @@
 // The work of `stagescope prove`: rehearses a run's old source and today's, and stores what it saw.
 #pragma once
 
-#include "model/proof/contents.h"
-#include "model/run/run.h"
+#include "model/proof/skipped_work.h"
 
 namespace stagescope {
 
@@ -37,7 +36,10 @@ ProofNotes prove(const ProofRequest& request, const Run& baseline, const Say& sa
 // The steps of that, for a caller that makes many proofs. They throw as it does.
 void checkTarget(const ProofRequest& request);
 void refuseObstacles(const Run& baseline, const Obstacles& obstacles);
+
+/// `skipped` is filled in by the first proof of a baseline, and spares the later ones its trials.
 ProofNotes proveCommands(const ProofRequest& request, const Run& baseline,
-                         const std::vector<KeptCommand>& commands, const Say& say);
+                         const std::vector<KeptCommand>& commands, std::optional<SkippedWork>& skipped,
+                         const Say& say);
 
 }  // namespace stagescope

@@ -54,7 +54,9 @@ Gain Gain::measure(Rehearser& rehearser, const Start& old, const Start& edited,
         for (const auto& [stage, repeats] : before.ofStages)
             gain.ofStages[stage] = changesBetween(repeats, after.ofStages[stage]);
         onPair(gain);
-        if (gain.pairs >= fewestPairs && (gain.time().isSure() || isSmaller(gain.ofAll))) break;
+        const MeasuredChange& time = gain.time();
+        const bool isPrecise = time.high < 1.2 * time.low || time.high < 0.5;
+        if (gain.pairs >= fewestPairs && isPrecise && (time.isSure() || isSmaller(gain.ofAll))) break;
     }
     return gain;
 }

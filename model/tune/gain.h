@@ -13,8 +13,8 @@ inline constexpr double leastBytesSaved = 5 << 20;
 struct Gain {
     static constexpr std::size_t fewestPairs = 3, mostPairs = 5;
 
-    /// Stops once the answer is sure. `onPair` gets the gain so far, from the second pair on. Throws
-    /// NewSourceFailed, Failure and Interrupted.
+    /// Stops once the answer is sure and precise. `onPair` gets the gain so far, from the second pair on.
+    /// Throws NewSourceFailed, Failure and Interrupted.
     static Gain measure(Rehearser& rehearser, const Start& old, const Start& edited,
                         const std::function<void(const Gain&)>& onPair);
 

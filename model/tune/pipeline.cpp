@@ -131,7 +131,7 @@ Pipeline::Proof Pipeline::prove(const SourceTexts& texts, const Say& say) {
     request.keepIn.clear();
     request.newTexts = texts;
     request.limits = limits_;
-    ProofNotes notes = proveCommands(request, *run_, commands_, say);
+    ProofNotes notes = proveCommands(request, *run_, commands_, skipped_, say);
     return {std::move(notes), loaded(request.after)};
 }
 
@@ -139,7 +139,7 @@ ProofNotes Pipeline::proveForUser(const SourceTexts& texts) {
     ProofRequest request = terms_;
     request.keepIn.clear();
     request.newTexts = texts;
-    return proveCommands(request, *run_, usersCommands_, say_);
+    return proveCommands(request, *run_, usersCommands_, skipped_, say_);
 }
 
 RunPtr Pipeline::record(Rehearser& rehearser, const Start& start) {

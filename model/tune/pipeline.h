@@ -52,6 +52,7 @@ private:
     std::vector<KeptCommand> commands_;
     std::vector<KeptCommand> usersCommands_;  // which print, and repeat as often as the user asked
     Limits limits_;
+    std::optional<SkippedWork> skipped_;
 };
 
 /// Far beyond what these executions took.

@@ -114,8 +114,9 @@ void Round::judgeByLines(const Chosen& batch) try {
             unclear.insert(number);
         } else {
             reject(number,
-                   {Outcome::Slower,
-                    candidate.detail + (candidate.secondsSaved > 0 ? ", which is no clear gain" : "")});
+                   {Outcome::Slower, candidate.detail + (candidate.secondsSaved >= leastExactSecondsSaved
+                                                             ? ", which is no clear gain"
+                                                             : "")});
         }
     }
     if (!unclear.empty()) judgeByStages(unclear);
