@@ -35,6 +35,8 @@ std::string oldestDaffodil(const tally::LibraryCalls& stage) {
 std::string noteOnEdits(Sources& sources, const LinePath& path) {
     const auto lineNow = [&](const Step& step) { return sources.find(step.module)->lineNow(step.line); };
     if (path.empty() || path.front().line == 0) return {};
+    if (const auto& syntax = sources.find(path.front().module)->syntax; syntax && !syntax->isUtf8)
+        return "The file is not UTF-8, so no rule reads or patches its code.";
     const std::optional<int> now = lineNow(path.front());
     if (!now) return "This line was edited since the run.";
     for (const Step& caller : path) {

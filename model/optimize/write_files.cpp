@@ -112,6 +112,8 @@ void writeFiles(const std::vector<FileChange>& changes) {
     std::vector<const FileChange*> begun;
     try {
         for (const FileChange* change : wanted) {
+            std::error_code ignored;  // opening the file then says why
+            std::filesystem::create_directories(change->path.parent_path(), ignored);
             const trace::SystemFile file(opened(change->path, change->before ? 0 : O_CREAT | O_EXCL),
                                          change->path);
             begun.push_back(change);

@@ -88,8 +88,9 @@ public:
         for (const auto& [was, is] : pairOutputs(old_.notes, edited_.notes))
             add(old_.at(was), was ? secondOf[*was] : nullptr, edited_.at(is));
         readContents(old.first.python());
-        if (const SideEffects effects(old.first); old.again && SideEffects(*old.again) == effects)
-            addSideEffects(SideEffects(edited).differencesFrom(effects));
+        if (old.again)
+            addSideEffects(
+                SideEffects(edited).differencesFrom(SideEffects(old.first), SideEffects(*old.again)));
     }
 
     std::vector<ComparedOutput> outputs;

@@ -9,6 +9,7 @@
 #include "model/proof/findings.h"
 #include "model/proof/repeats.h"
 #include "model/proof/stored_runs.h"
+#include "model/proof/timings.h"
 #include "model/proof/updated_files.h"
 #include "model/record/record.h"
 #include "model/record/stage/stage_files.h"
@@ -69,7 +70,7 @@ public:
         old.checkAgainst(baseline_, request_.leniency);
         bool dependsOnHiddenFiles = old.take().missedHiddenFile;
         {
-            const Take recorded = recordEdited();
+            const Take recorded = recordEdited(limited(start_, old));
             dependsOnHiddenFiles = dependsOnHiddenFiles || recorded.missedHiddenFile;
             findings_.add(old.comparedWith(recorded, request_.leniency));
         }
@@ -92,7 +93,7 @@ public:
 
     /// The baseline's digests are all that there is of the old source.
     ProofNotes runInPlace() {
-        recordEdited();
+        recordEdited(start_);
         if (!edits_->written.allRan()) {
             say_("Running the new source, to see that each edit runs.");
             edits_->written.add(rehearser_.run(start_, edits_->written.settings(), false));
@@ -111,10 +112,14 @@ private:
         return start.with(oldTexts_);
     }
 
-    Take recordEdited() {
+    [[nodiscard]] Start limited(Start start, const OldSource& old) const {
+        constexpr double slowdown = 30;  // before Python 3.12, to see which edits run is slow
+        if (request_.stopsRunaways) start.limits = limitsBeyond(old.take(), slowdown);
+        return start;
+    }
+
+    Take recordEdited(const Start& start) {
         const bool replaces = request_.replaces || (fs::exists(folder_ / manifestName) && !holdsRun(folder_));
-        Start start = start_;
-        start.limits = request_.limits;
         Take take = rehearser_.record(start, folder_, replaces, repeatsOf(request_, rehearser_.commands()),
                                       say_, recorded_);
         const char* hint =
@@ -133,7 +138,7 @@ private:
                        Trial trial = Trial::OfSameOutputs) {
         say_(fmt::format("Rehearsing the new source{}.",
                          when.empty() ? ", to see that each edit runs" : " " + when));
-        const Take edited = rehearser_.run(start, edits_->written.settings());
+        const Take edited = rehearser_.run(limited(start, old), edits_->written.settings());
         if (!edited.failure.empty()) {
             gaps_.push_back(
                 fmt::format("the new source failed {}", when.empty() ? "in its second rehearsal" : when));
@@ -221,7 +226,7 @@ private:
             say_(fmt::format("Rehearsing the new source with sets in another order, {} of {}.", tried + 1,
                              furtherHashSeeds));
             const Start start = usual.withNewHashSeed();
-            const Take edited = rehearser_.run(start);
+            const Take edited = rehearser_.run(limited(start, old));
             Findings ofSeed({});
             if (edited.failure.empty()) ofSeed.add(old.comparedWith(edited, request_.leniency));
             // The old source may follow that order too.

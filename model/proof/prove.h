@@ -14,7 +14,7 @@ struct ProofRequest {
     std::vector<std::string> acceptedEdits;  // that need not run
     Path keepIn;                             // for the files that differ; empty to keep none
     SourceTexts newTexts;                    // in place of today's files
-    Limits limits;                           // for the recording of the new source
+    bool stopsRunaways = false;              // the new source is killed if it needs far more than the old
 };
 
 class NewSourceFailed : public Failure {

@@ -42,7 +42,23 @@ SideEffects::SideEffects(const Take& take) {
     }
 }
 
-std::vector<OutputComparison> SideEffects::differencesFrom(const SideEffects& old) const {
+std::vector<OutputComparison> SideEffects::differencesFrom(const SideEffects& old,
+                                                           const SideEffects& again) const {
+    const auto isNew = [](const OutputComparison& row) {
+        return row.result == OutputComparison::Result::New;
+    };
+    const std::vector<OutputComparison> varying = again.allDifferencesFrom(old);
+    std::vector<OutputComparison> rows = allDifferencesFrom(old);
+    // Temporary folders have other names each time.
+    if (std::ranges::count_if(rows, isNew) <= std::ranges::count_if(varying, isNew))
+        std::erase_if(rows, isNew);
+    std::erase_if(rows, [&](const OutputComparison& row) {
+        return std::ranges::count(varying, row.file, &OutputComparison::file) > 0;
+    });
+    return rows;
+}
+
+std::vector<OutputComparison> SideEffects::allDifferencesFrom(const SideEffects& old) const {
     using Result = OutputComparison::Result;
     std::vector<OutputComparison> rows;
     std::vector<std::string> names;

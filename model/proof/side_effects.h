@@ -12,10 +12,13 @@ public:
 
     bool operator==(const SideEffects&) const = default;
 
-    /// They have no stage.
-    [[nodiscard]] std::vector<OutputComparison> differencesFrom(const SideEffects& old) const;
+    /// What differs between the old source's two takes does not count. They have no stage.
+    [[nodiscard]] std::vector<OutputComparison> differencesFrom(const SideEffects& old,
+                                                                const SideEffects& again) const;
 
 private:
+    [[nodiscard]] std::vector<OutputComparison> allDifferencesFrom(const SideEffects& old) const;
+
     // Only folders that it made below the working folder. Elsewhere libraries make some for themselves.
     std::set<std::string> emptyFolders_;
     std::map<std::string, std::filesystem::perms> permissionsOfFolders_;

@@ -73,4 +73,17 @@ Timings::Timings(const Path& file, const Supervisor::Ending& ending) {
     }
 }
 
+Limits limitsBeyond(const Take& take, double slowdown) {
+    constexpr double spareSeconds = 5;
+    constexpr double spareBytes = 512 << 20;
+    double seconds = 0;
+    double peakBytes = 0;
+    for (std::size_t i = 0; i < take.executions.size(); ++i) {
+        const Repeat repeat = Timings(take.timings[i], take.executions[i].ending).ofCommand;
+        seconds = std::max(seconds, repeat.elapsedSeconds);
+        peakBytes = std::max(peakBytes, repeat.peakBytes.value_or(0));
+    }
+    return {spareSeconds + slowdown * seconds, spareBytes + 2 * peakBytes};
+}
+
 }  // namespace stagescope

@@ -1,7 +1,7 @@
 // The times and memory of one command that ran with no recorder.
 #pragma once
 
-#include "model/record/processes/supervisor.h"
+#include "model/proof/rehearser.h"
 #include "model/run/manifest/manifest.h"
 
 namespace stagescope {
@@ -13,5 +13,8 @@ struct Timings {
     Repeat ofCommand;
     std::map<std::string, Repeat> ofStages;
 };
+
+/// Far beyond what a take with no recorder needed: `slowdown` times as long, and twice the memory.
+Limits limitsBeyond(const Take& take, double slowdown);
 
 }  // namespace stagescope

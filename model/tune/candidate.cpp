@@ -12,6 +12,14 @@ std::string Candidate::label() const {
     return round > 1 ? fmt::format("{}, in round {}", text, round) : text;
 }
 
+bool Candidate::excludes(const Candidate& other) const {
+    const auto makesItOtherwise = [&](const Path& file) {
+        return other.newFiles.contains(file) && fix.changes.at(file) != other.fix.changes.at(file);
+    };
+    return (!finding.empty() && finding == other.finding) || fix.changes == other.fix.changes ||
+           fix.clashesWith(other.fix) || std::ranges::any_of(newFiles, makesItOtherwise);
+}
+
 std::string Candidate::sentence() const {
     switch (outcome) {
         case Outcome::Kept: return "A trial gave the same outputs, and " + detail + ".";

@@ -37,12 +37,14 @@ struct Candidate {
     python::Fix fix;
     Lines lines;  // its *own lines*: those that it edits, and those whose time it is to save
     int round = 1;
+    std::set<Path> newFiles;
     std::string signature;  // by which a later round knows it again
 
     Outcome outcome = Outcome::Waiting;
     std::string detail;   // a clause, which quotes no data
     std::string example;  // which may
     std::optional<double> secondsSaved, bytesSaved;
+    double secondsLeft = 0;  // on its own lines
 
     [[nodiscard]] std::string_view outcomeName() const {
         return outcomeNames[static_cast<std::size_t>(outcome)];
@@ -59,9 +61,7 @@ struct Candidate {
         return form == 0 || (outcome != Outcome::Waiting && outcome != Outcome::Untried);
     }
 
-    [[nodiscard]] bool excludes(const Candidate& other) const {
-        return (!finding.empty() && finding == other.finding) || fix.clashesWith(other.fix);
-    }
+    [[nodiscard]] bool excludes(const Candidate& other) const;
 };
 
 /// Why a set of candidates is not kept.

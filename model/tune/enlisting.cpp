@@ -35,8 +35,10 @@ void enlist(Tuning& tuning, std::vector<Candidate> candidates, int round) {
                     tuning.originals[file] = readSource(file);
             }
         }
-        for (const auto& [file, change] : candidate.fix.changes)
+        for (const auto& [file, change] : candidate.fix.changes) {
             candidate.lines[file].merge(python::linesEditedBy(change, tuning.textOf(file, base)));
+            if (!tuning.originals.contains(file) && !base.contains(file)) candidate.newFiles.insert(file);
+        }
         candidate.signature = signatureOf(candidate, tuning, base);
         const auto hadIt = [&](const Candidate& other) {
             return other.round < round && other.signature == candidate.signature;

@@ -33,7 +33,7 @@ struct Side {
 
 }  // namespace
 
-Gain Gain::measure(Rehearser& rehearser, const Start& old, const Start& edited,
+Gain Gain::measure(Rehearser& rehearser, const Start& old, Start edited,
                    const std::function<void(const Gain&)>& onPair) {
     Side before;
     Side after;
@@ -41,6 +41,8 @@ Gain Gain::measure(Rehearser& rehearser, const Start& old, const Start& edited,
         const Take take = rehearser.run(isEdited ? edited : old, {}, false);
         if (!take.failure.empty() && isEdited) throw NewSourceFailed(take.failure);
         if (!take.failure.empty()) throw Failure("The old source " + take.failure + ", though not at first");
+        // To watch its memory would disturb it.
+        if (!isEdited) edited.limits = {limitsBeyond(take, usualSlowdown).seconds};
         (isEdited ? after : before).add(take);
     };
     Gain gain;

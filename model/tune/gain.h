@@ -10,12 +10,15 @@ namespace stagescope::tune {
 inline constexpr double leastSecondsSaved = 0.02;
 inline constexpr double leastBytesSaved = 5 << 20;
 
+/// A candidate is stopped once it takes this many times as long as the old source.
+inline constexpr double usualSlowdown = 5;
+
 struct Gain {
     static constexpr std::size_t fewestPairs = 3, mostPairs = 5;
 
     /// Stops once the answer is sure and precise. `onPair` gets the gain so far, from the second pair on.
     /// Throws NewSourceFailed, Failure and Interrupted.
-    static Gain measure(Rehearser& rehearser, const Start& old, const Start& edited,
+    static Gain measure(Rehearser& rehearser, const Start& old, Start edited,
                         const std::function<void(const Gain&)>& onPair);
 
     std::size_t pairs = 0;
@@ -26,6 +29,9 @@ struct Gain {
 
     /// Whether the whole or a stage is surely faster or smaller, and the whole is not surely slower.
     [[nodiscard]] bool isSure() const;
+
+    /// Whether the saving is surely less than this.
+    [[nodiscard]] bool rulesOut(double seconds) const { return (1 - time().low) * time().before < seconds; }
 
     static bool isFaster(const MeasuredChanges& changes);
     static bool isSmaller(const MeasuredChanges& changes);

@@ -53,8 +53,24 @@ Hunk hunkOpenedBy(std::string_view heading, int lineOfDiff) {
     return {lineOfDiff, isEmpty || first == 0 ? first : first - 1};
 }
 
+void refuseOtherThanEdit(std::string_view line, const Path& diff, int lineOfDiff) {
+    for (const char* start : {"rename from ", "copy from ", "old mode ", "deleted file mode ",
+                              "Binary files ", "GIT binary patch", "Only in "}) {
+        if (line.starts_with(start))
+            throw Failure(
+                diff, lineOfDiff,
+                fmt::format("has {}, and a trial can only edit and add Python files", excerpt(line)));
+    }
+}
+
+/// Git gives such a file no hunk. Here it gets one empty line, so that any diff can show it.
+bool makesEmptyFile(std::span<const std::string_view> lines) {
+    return lines.size() > 2 && lines[0].starts_with("diff --git ") &&
+           lines[1].starts_with("new file mode ") && lines[2].find("..e69de29") != std::string_view::npos;
+}
+
 /// The counts in a hunk's heading are not used, as those who write one themselves seldom get them right.
-std::vector<FileDiff> fileDiffsIn(std::string_view text) {
+std::vector<FileDiff> fileDiffsIn(std::string_view text, const Path& diff) {
     const std::vector<std::string_view> lines = sourceLines(text);
     std::vector<FileDiff> files;
     Hunk* hunk = nullptr;
@@ -77,6 +93,12 @@ std::vector<FileDiff> fileDiffsIn(std::string_view text) {
             hunk->lines.push_back({line.front(), line.substr(1)});
         } else {
             hunk = nullptr;
+            refuseOtherThanEdit(line, diff, number);
+            if (makesEmptyFile(std::span(lines).subspan(i)))
+                files.push_back({number,
+                                 "/dev/null",
+                                 nameIn("+++ " + std::string(line.substr(line.rfind(" b/") + 1))),
+                                 {{number, 0, {{'+'}}}}});
         }
     }
     return files;
@@ -100,11 +122,13 @@ public:
             if (line.sign != '+') ++next_;
             if (line.sign == '-') change.back().end = startOf(next_);
             if (line.sign == '+') addLine(line);
+            if (line.sign == '+' && trimmed(line.text).starts_with('@')) addDecorated();
         }
         return true;
     }
 
     python::Change change;
+    python::LineNumbers decorated;  // those of the functions that get a new decorator, such as a cache
 
 private:
     [[nodiscard]] std::size_t startOf(std::size_t line) const {
@@ -117,6 +141,18 @@ private:
 
     static std::string_view bare(std::string_view line) {
         return withoutMark(line.substr(0, line.find_last_not_of(" \t") + 1));
+    }
+
+    void addDecorated() {
+        const auto indentOf = [&](std::size_t line) { return lines_[line].find_first_not_of(" \t"); };
+        std::size_t header = next_;
+        while (header < lines_.size() && trimmed(lines_[header]).starts_with('@')) ++header;
+        for (std::size_t line = header; line < lines_.size(); ++line) {
+            if (line > header && indentOf(line) <= indentOf(header) &&
+                !trimmed(lines_[line]).starts_with(')'))
+                return;
+            decorated.insert(static_cast<int>(line) + 1);
+        }
     }
 
     void addLine(const Hunk::Line& line) {
@@ -158,37 +194,54 @@ std::vector<Path> readingsOf(const std::string& name) {
     return {hasPrefix ? rest : name, hasPrefix ? name : rest};
 }
 
-Path fileOf(const FileDiff& part, const Path& diff, const std::vector<Path>& folders) {
-    if (part.newName == "/dev/null")
-        throw Failure(diff, part.lineOfDiff, "deletes a file, which a trial cannot do; leave that out");
-    if (part.oldName == "/dev/null") {
-        const Path file = fs::weakly_canonical(folders.front() / readingsOf(part.newName).front());
-        if (fs::exists(file))
-            throw Failure(diff, part.lineOfDiff,
-                          fmt::format("makes {}, which is there already", file.native()));
-        return file;
-    }
-    // `diff -u` names the user's file and a copy of it, in either order. The hunks fit the first.
+/// Empty if it is not there. `diff -u` names the user's file and a copy of it, and the hunks fit the first.
+Path existingFileOf(const FileDiff& part, const Path& top) {
     for (const std::string& name : {part.oldName, part.newName}) {
         for (const Path& reading : readingsOf(name)) {
-            for (const Path& folder : folders) {
-                if (reading.extension() == ".py" && fs::is_regular_file(folder / reading))
-                    return fs::canonical(folder / reading);
-            }
+            if (reading.extension() == ".py" && fs::is_regular_file(top / reading))
+                return fs::canonical(top / reading);
         }
     }
-    const Path file = folders.front() / readingsOf(part.newName).front();
-    if (file.extension() != ".py") return file;
-    throw Failure(diff, part.lineOfDiff, fmt::format("edits {}, which is not there", file.native()));
+    return {};
+}
+
+/// Git's paths start at the top of the repository, wherever it is run.
+Path topOf(const std::vector<FileDiff>& parts, std::vector<Path> folders) {
+    Path repository = folders.front();
+    while (repository.has_relative_path() && !fs::exists(repository / ".git"))
+        repository = repository.parent_path();
+    if (repository.has_relative_path()) folders.push_back(repository);
+    for (const Path& folder : folders) {
+        const auto fits = [&](const FileDiff& part) {
+            return part.oldName == "/dev/null" || !existingFileOf(part, folder).empty();
+        };
+        if (std::ranges::all_of(parts, fits)) return folder;
+    }
+    return folders.front();
+}
+
+Path fileOf(const FileDiff& part, const Path& diff, const Path& top) {
+    if (part.newName == "/dev/null")
+        throw Failure(diff, part.lineOfDiff, "deletes a file, which a trial cannot do; leave that out");
+    const Path named = fs::weakly_canonical(top / readingsOf(part.newName).front());
+    const bool isNew = part.oldName == "/dev/null";
+    if (isNew && fs::exists(named))
+        throw Failure(diff, part.lineOfDiff, fmt::format("makes {}, which is there already", named.native()));
+    const Path existing = isNew ? Path() : existingFileOf(part, top);
+    if (!isNew && existing.empty() && named.extension() == ".py")
+        throw Failure(diff, part.lineOfDiff, fmt::format("edits {}, which is not there", named.native()));
+    return existing.empty() ? named : existing;
 }
 
 }  // namespace
 
 Candidate givenPatch(const Path& diff, const std::vector<Path>& folders) {
-    const std::string text = readText(diff, maxSourceBytes);
+    const std::string text = readBytes(diff, maxSourceBytes);
     Candidate candidate{.kind = Candidate::Kind::Given, .name = diff, .mayFreeMemory = true};
-    for (const FileDiff& part : fileDiffsIn(text)) {
-        const Path file = fileOf(part, diff, folders);
+    const std::vector<FileDiff> parts = fileDiffsIn(text, diff);
+    const Path top = topOf(parts, folders);
+    for (const FileDiff& part : parts) {
+        const Path file = fileOf(part, diff, top);
         const std::string name = file.lexically_proximate(folders.front());
         if (file.extension() != ".py")
             throw Failure(diff, part.lineOfDiff,
@@ -208,6 +261,7 @@ Candidate givenPatch(const Path& diff, const std::vector<Path>& folders) {
             candidate.site = fmt::format(
                 "{}:{}", name, sourceLines(source.substr(0, fitter.change.front().begin)).size() + 1);
         candidate.fix.changes[file] = fitter.change;
+        candidate.lines[file] = fitter.decorated;
     }
     if (candidate.fix.changes.empty())
         throw Failure(diff, "holds no edit. Give a unified diff, as 'git diff' or 'diff -u' writes one");

@@ -5,8 +5,8 @@
 
 namespace stagescope::tune {
 
-/// Its paths start at the first of `folders` that has the file. Throws Failure, naming the diff's line, if it
-/// is no diff of Python files or does not fit them.
+/// Its paths start at the first of `folders` that has its files, or at the top of their repository. Throws
+/// Failure, naming the diff's line, if it is no diff of Python files or does not fit them.
 Candidate givenPatch(const Path& diff, const std::vector<Path>& folders);
 
 }  // namespace stagescope::tune

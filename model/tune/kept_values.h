@@ -13,6 +13,8 @@ public:
     /// From the files of recorder/stagescope_recorder/_kept_values.py. An empty path gives none.
     explicit KeptValues(const Path& folder);
 
+    [[nodiscard]] std::uint64_t countOf(std::size_t number) const { return slots_[number % slotCount].calls; }
+
     /// How a candidate's values differ here from those of `old`, as a clause; empty if they do not.
     [[nodiscard]] std::string differenceFrom(const KeptValues& old, std::size_t number,
                                              double tolerance) const;

@@ -106,15 +106,20 @@ Savings::Savings(const LineTimes& before, const LineTimes& after, const OwnLines
     }
     for (Shares& shares : stages) {
         double clearlySaved = 0;
-        for (const auto& [number, own] : ofCandidates)
-            clearlySaved += own.isClearGain() ? shares.before[number].all - shares.after[number].all : 0;
+        double smallestGain = std::numeric_limits<double>::infinity();
+        for (const auto& [number, own] : ofCandidates) {
+            const double gain = shares.before[number].all - shares.after[number].all;
+            if (!own.isClearGain()) continue;
+            clearlySaved += gain;
+            smallestGain = std::min(smallestGain, own.before.all - own.after.all);
+        }
         const double noise = noiseIn(shares.was->seconds);
         const double saved = shares.was->seconds - shares.is->seconds;
         const double savedElsewhere = std::max(saved - clearlySaved, shares.restBefore - shares.restAfter);
         if (savedElsewhere >= noise) secondsSavedElsewhere += savedElsewhere;
         const double lost = shares.restAfter - shares.restBefore;
-        if (clearlySaved > 0 && lost >= std::max({noise, shares.restBefore / 4, clearlySaved / 2}))
-            secondsLostElsewhere += lost;
+        hasLossElsewhere = hasLossElsewhere || lost >= std::max(noise, smallestGain / 2);
+        hasChangeElsewhere = hasChangeElsewhere || std::abs(lost) >= noise;
         const double freed = shares.was->peakBytes - shares.is->peakBytes;
         if (shares.is->peakBytes > 0 && freed >= std::max(leastBytesSaved, shares.was->peakBytes / 10))
             bytesSaved = std::max(bytesSaved, freed);

@@ -64,10 +64,11 @@ struct Savings {
 
     std::map<std::size_t, OfCandidate> ofCandidates;
 
-    // Each is 0 unless it is more than two recordings usually differ by.
+    // Only what is more than two recordings usually differ by counts for these.
     double secondsSavedElsewhere = 0;  // than on the lines with a clear gain
-    double secondsLostElsewhere = 0;   // than on the candidates' lines, if that undoes much of their gain
     double bytesSaved = 0;             // at the peak of a stage
+    bool hasChangeElsewhere = false;   // than on the candidates' lines
+    bool hasLossElsewhere = false;     // that could undo much of one's gain
 };
 
 }  // namespace stagescope::tune

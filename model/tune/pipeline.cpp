@@ -5,7 +5,6 @@
 #include "model/record/processes/standard_input.h"
 #include "model/record/record.h"
 #include "model/record/watch/digest.h"
-#include "model/run/elapsed.h"
 
 namespace stagescope::tune {
 namespace {
@@ -57,14 +56,10 @@ bool isEditedSince(const std::vector<KeptCommand>& commands) {
            std::ranges::all_of(commands, [](const KeptCommand& command) { return command.code.empty(); });
 }
 
-Limits limitsBeyond(double seconds, double peakBytes) {
-    constexpr double spareBytes = 512 << 20;
-    return {5 + 5 * seconds, spareBytes + 2 * peakBytes};
-}
-
 Pipeline::Pipeline(const ProofRequest& terms, const std::vector<std::string>& command, const Say& say)
     : terms_(terms), say_(say) {
     terms_.permissions.isInPlace = false;
+    terms_.stopsRunaways = true;
     if (command.empty()) {
         run_ = loaded(terms_.before);
         usersCommands_ = commandsOf(terms_.before);
@@ -95,8 +90,6 @@ void Pipeline::recordForReal(const std::vector<std::string>& command) {
 
 void Pipeline::prepare() {
     refuseObstacles(*run_, obstaclesTo(commands_, terms_.permissions));
-    const double seconds = Elapsed::of(Scope::of(run_)).total.value_or(0);
-    limits_.seconds = 10 + 10 * seconds;
     if (!isEditedSince(commands_)) return;
     say_("The code has been edited since the run, so it is recorded again.");
     Rehearser rehearser(commands_, terms_.permissions);
@@ -105,7 +98,6 @@ void Pipeline::prepare() {
     const Take take = rehearser.record(Start::afresh(commands_), folder, false, 0, sayNothing, recorded);
     if (!take.failure.empty()) throw Failure("Not proven: as it is today, the command " + take.failure);
     run_ = loaded(folder);
-    limits_.seconds = 10 + 10 * (take.span().end - take.span().begin);
     commands_ = recorded;
     for (std::size_t i = 0; i < recorded.size(); ++i) {
         recorded[i].request = usersCommands_[i].request;
@@ -130,7 +122,6 @@ Pipeline::Proof Pipeline::prove(const SourceTexts& texts, const Say& say) {
     request.replaces = false;
     request.keepIn.clear();
     request.newTexts = texts;
-    request.limits = limits_;
     ProofNotes notes = proveCommands(request, *run_, commands_, skipped_, say);
     return {std::move(notes), loaded(request.after)};
 }
@@ -145,9 +136,7 @@ ProofNotes Pipeline::proveForUser(const SourceTexts& texts) {
 RunPtr Pipeline::record(Rehearser& rehearser, const Start& start) {
     const Path folder = newFolder();
     std::vector<KeptCommand> recorded;
-    Start limited = start;
-    limited.limits = limits_;
-    const Take take = rehearser.record(limited, folder, false, 0, sayNothing, recorded);
+    const Take take = rehearser.record(start, folder, false, 0, sayNothing, recorded);
     if (!take.failure.empty()) throw NewSourceFailed(take.failure);
     return loaded(folder);
 }

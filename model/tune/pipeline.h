@@ -51,11 +51,7 @@ private:
     RunPtr run_;
     std::vector<KeptCommand> commands_;
     std::vector<KeptCommand> usersCommands_;  // which print, and repeat as often as the user asked
-    Limits limits_;
     std::optional<SkippedWork> skipped_;
 };
-
-/// Far beyond what these executions took.
-Limits limitsBeyond(double seconds, double peakBytes);
 
 }  // namespace stagescope::tune

@@ -28,6 +28,13 @@ std::string countOf(const Chosen& batch) {
     return counted(std::ssize(batch), "candidate");
 }
 
+std::string labelsOf(const Tuning& tuning, const Chosen& chosen) {
+    std::vector<std::string> labels;
+    labels.reserve(chosen.size());
+    for (const std::size_t number : chosen) labels.push_back(tuning.candidates[number].label());
+    return listed(labels, 3);
+}
+
 }  // namespace
 
 Round::Round(Pipeline& pipeline, Tuning& tuning, const LineTimes& before, const Reporter& report)
@@ -85,39 +92,61 @@ void Round::sift(const Chosen& batch, Chosen& passed, const Check& check, std::o
         passed = all;
         return;
     }
-    if (batch.size() == 1) return reject(*batch.begin(), *fault);
+    if (batch.size() == 1) {
+        reject(*batch.begin(), *fault);
+        Candidate& candidate = tuning_.candidates[*batch.begin()];
+        if (candidate.kind == Candidate::Kind::Given && !passed.empty())
+            candidate.detail += ", when it was tried with " + labelsOf(tuning_, passed);
+        return;
+    }
     const auto [first, second] = inTwo(batch, fault->suspects);
     sift(first, passed, check);
     sift(second, passed, check, joinedSets(passed, second) == all ? fault : std::nullopt);
 }
 
+Savings Round::savingsOf(const Chosen& chosen, const LineTimes& before) {
+    OwnLines linesBefore;
+    for (const std::size_t number : chosen) linesBefore[number] = tuning_.candidates[number].lines;
+    return {before, trials_->record(chosen), linesBefore, Version(tuning_, base_, chosen).ownLines};
+}
+
 void Round::judgeByLines(const Chosen& batch) try {
     report_.step(fmt::format("Measuring the lines of {}.", countOf(batch)));
     const Chosen all = joinedSets(gaining_, batch);
-    OwnLines linesBefore;
-    for (const std::size_t number : all) linesBefore[number] = tuning_.candidates[number].lines;
-    Savings savings(before_, trials_->record(all), linesBefore, Version(tuning_, base_, all).ownLines);
+    Savings savings = savingsOf(all, before_);
+    const auto isClear = [&](std::size_t number) { return savings.ofCandidates[number].isClearGain(); };
+    // The machine may have got busier or quieter since the round began.
+    if (savings.hasLossElsewhere || (savings.hasChangeElsewhere && !std::ranges::all_of(batch, isClear)))
+        savings = savingsOf(all, trials_->record({}));
+    Chosen clear;
     Chosen unclear;
     for (const std::size_t number : batch) {
         Candidate& candidate = tuning_.candidates[number];
         const Savings::OfCandidate& own = savings.ofCandidates[number];
         candidate.secondsSaved = own.before.all - own.after.all;
+        candidate.secondsLeft = own.after.all;
         candidate.detail = std::max(own.before.all, own.after.all) < leastExactSecondsSaved
-                               ? "its lines take too little time to measure"
+                               ? "its own lines take next to no time"
                                : fmt::format("its lines went from {} to {}", formatSeconds(own.before.all),
                                              formatSeconds(own.after.all));
-        const bool mayGainElsewhere =
-            savings.secondsSavedElsewhere > 0 || (savings.bytesSaved > 0 && candidate.mayFreeMemory);
-        if (own.isClearGain() && savings.secondsLostElsewhere == 0) {
-            gaining_.insert(number);
-        } else if (own.isClearGain() || mayGainElsewhere) {
+        // Another's loss may hide its gain.
+        const bool mayBeHidden =
+            savings.hasChangeElsewhere && candidate.kind == Candidate::Kind::Given && batch.size() > 1;
+        if (isClear(number)) {
+            clear.insert(number);
+        } else if (savings.secondsSavedElsewhere > 0 || mayBeHidden ||
+                   (savings.bytesSaved > 0 && candidate.mayFreeMemory)) {
             unclear.insert(number);
         } else {
+            const bool savesSome = candidate.secondsSaved >= leastExactSecondsSaved;
             reject(number,
-                   {Outcome::Slower, candidate.detail + (candidate.secondsSaved >= leastExactSecondsSaved
-                                                             ? ", which is no clear gain"
-                                                             : "")});
+                   {Outcome::Slower, candidate.detail + (savesSome ? ", which is no clear gain" : "")});
         }
+    }
+    if (savings.hasLossElsewhere) {
+        judgeLosses(clear);
+    } else {
+        gaining_.merge(clear);
     }
     if (!unclear.empty()) judgeByStages(unclear);
 } catch (const NewSourceFailed& failure) {
@@ -127,13 +156,35 @@ void Round::judgeByLines(const Chosen& batch) try {
     }
 }
 
+/// For those of which one may only have moved its cost to other lines.
+void Round::judgeLosses(const Chosen& batch) {
+    if (batch.empty()) return;
+    report_.step(fmt::format("Measuring the other lines with {}.", countOf(batch)));
+    const bool hasLoss = savingsOf(batch, trials_->record({})).hasLossElsewhere;
+    const Chosen all = joinedSets(gaining_, batch);
+    if (hasLoss && batch.size() > 1) {
+        const auto [first, second] = inTwo(batch);
+        judgeLosses(first);
+        judgeLosses(second);
+    } else if (hasLoss && trials_->timeInTurn(gaining_, all).rulesOut(tuning_.secondsSavedBy(batch) / 2)) {
+        reject(*batch.begin(), {Outcome::Slower,
+                                tuning_.candidates[*batch.begin()].detail + ", but other lines took longer"});
+    } else {
+        gaining_ = all;
+    }
+}
+
 /// For those whose effect lies on other lines than their own.
 void Round::judgeByStages(const Chosen& batch) {
     report_.step(fmt::format("Measuring the stages with {}.", countOf(batch)));
     const Chosen all = joinedSets(gaining_, batch);
-    const Savings savings(gaining_.empty() ? before_ : trials_->record(gaining_), trials_->record(all));
+    const Savings savings(trials_->record(gaining_), trials_->record(all));
     const bool mayGain = savings.secondsSavedElsewhere > 0 || savings.bytesSaved > 0;
-    if (mayGain && batch.size() > 1) {
+    const auto losesOnItsLines = [&](std::size_t number) {
+        return tuning_.candidates[number].secondsSaved < -leastSecondsSaved;
+    };
+    if (batch.size() > 1 &&
+        (mayGain || savings.hasChangeElsewhere || std::ranges::any_of(batch, losesOnItsLines))) {
         const auto [first, second] = inTwo(batch);
         judgeByStages(first);
         return judgeByStages(second);

@@ -29,7 +29,9 @@ private:
     /// already.
     void sift(const Chosen& batch, Chosen& passed, const Check& check, std::optional<Fault> known = {});
 
+    Savings savingsOf(const Chosen& chosen, const LineTimes& before);
     void judgeByLines(const Chosen& batch);
+    void judgeLosses(const Chosen& batch);
     void judgeByStages(const Chosen& batch);
     std::optional<Fault> prove(const Chosen& chosen);
     void reject(std::size_t number, const Fault& fault);

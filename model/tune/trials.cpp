@@ -74,14 +74,7 @@ bool Trials::runBase(const std::set<std::size_t>& commands, const Chosen& probed
     Start start = startWith(Version(tuning_, base_, {}, probed));
     start.hasProbes = hasProbes_;
     const Take& take = old_.emplace(*rehearser_, start, say_).take();
-    double seconds = 0;
-    double peakBytes = 0;
-    for (std::size_t i = 0; i < take.executions.size(); ++i) {
-        const Repeat repeat = Timings(take.timings[i], take.executions[i].ending).ofCommand;
-        seconds = std::max(seconds, repeat.elapsedSeconds);
-        peakBytes = std::max(peakBytes, repeat.peakBytes.value_or(0));
-    }
-    limits_ = limitsBeyond(seconds, peakBytes);
+    start_.limits = limitsBeyond(take, usualSlowdown);
     return take.failure.empty();
 }
 
@@ -100,16 +93,23 @@ std::map<std::size_t, std::string> Trials::changedValuesIn(const Take& take, con
         if (difference.empty()) continue;
         if (!again) again.emplace(old_->again().keptValues);
         // Of a value that varies by itself, only the outputs can tell.
-        if (again->differenceFrom(first, number, tolerance).empty()) changed[number] = std::move(difference);
+        if (!again->differenceFrom(first, number, tolerance).empty()) continue;
+        // Another patch may spare the calls of a helper that has this one's probe.
+        const bool maySpareCalls = chosen.size() > 1 && edited.countOf(number) < first.countOf(number);
+        if (!maySpareCalls || !passesAlone(number)) changed[number] = std::move(difference);
     }
     return changed;
+}
+
+bool Trials::passesAlone(std::size_t number) {
+    if (!passingAlone_.contains(number)) passingAlone_[number] = !check({number});
+    return passingAlone_[number];
 }
 
 std::optional<Fault> Trials::check(const Chosen& chosen) {
     const Version version(tuning_, base_, chosen, hasProbes_ ? chosen : Chosen());
     Start start = startWith(version);
     start.hasProbes = hasProbes_;
-    start.limits = limits_;
     const Take take = rehearser_->run(start);
     if (!take.failure.empty()) {
         Fault fault = Fault::ofFailure(take.failure);
@@ -139,8 +139,10 @@ const LineTimes& Trials::record(const Chosen& chosen) {
 }
 
 Gain Trials::timeInTurn(const Chosen& old, const Chosen& edited) {
-    return Gain::measure(*rehearser_, startWith(Version(tuning_, base_, old)),
-                         startWith(Version(tuning_, base_, edited)), [](const Gain&) {});
+    Start start = startWith(Version(tuning_, base_, old));
+    start.limits = {};
+    return Gain::measure(*rehearser_, start, start.with(Version(tuning_, base_, edited).texts),
+                         [](const Gain&) {});
 }
 
 }  // namespace stagescope::tune

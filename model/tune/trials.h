@@ -31,6 +31,7 @@ private:
 
     [[nodiscard]] Start startWith(const Version& version) const;
     std::map<std::size_t, std::string> changedValuesIn(const Take& take, const Chosen& chosen);
+    bool passesAlone(std::size_t number);
 
     Pipeline& pipeline_;
     const Tuning& tuning_;
@@ -40,8 +41,8 @@ private:
     Start start_;
     std::optional<OldSource> old_;
     bool hasProbes_ = false;
-    Limits limits_;
     std::map<Chosen, LineTimes> recordings_;
+    std::map<std::size_t, bool> passingAlone_;
     int checks_ = 0;
 };
 

@@ -48,8 +48,11 @@ public:
              joinedSets(tuning_.with(Outcome::Waiting), tuning_.with(Outcome::Trying)))
             settle(number, Outcome::Untried, "the search ended first");
         if (request_.command.empty() && tuning_.whyCutShort.empty()) keepNotes(*usersRun, wasEdited);
-        const auto isOutside = [](const auto& entry) { return *fs::relative(entry.first).begin() == ".."; };
-        if (std::ranges::any_of(tuning_.originals, isOutside)) tuning_.folder = workingFolder;
+        // Git takes no path that leads out of its folder.
+        for (const auto& [file, text] : tuning_.textsWith(tuning_.kept())) {
+            while (*file.lexically_relative(tuning_.folder).begin() == "..")
+                tuning_.folder = tuning_.folder.parent_path();
+        }
         return std::move(tuning_);
     }
 
@@ -119,15 +122,18 @@ private:
         } catch (const NewSourceFailed& failure) {
             return dropAll(Outcome::Fails, Fault::ofFailure(failure.how).detail + " when it was timed");
         }
-        double savedByLines = 0;
-        for (const std::size_t number : kept)
-            savedByLines += tuning_.candidates[number].secondsSaved.value_or(0);
-        const MeasuredChange time = tuning_.gain->time();
-        // On a noisy machine five pairs may not be sure of a large gain that the lines have shown.
-        const bool agreesWithLines =
-            savedByLines > time.before / 10 && time.before - time.after > savedByLines / 2;
-        if (!tuning_.gain->isSure() && time.high >= 1 && !agreesWithLines)
-            dropAll(Outcome::Slower, "timed in turn with the old source, the new ran at " + time.inWords());
+        const Gain gain = *tuning_.gain;
+        if (!gain.isSure() && gain.time().high >= 1 && !standsOnItsLines(gain))
+            dropAll(Outcome::Slower,
+                    "timed in turn with the old source, the new ran at " + gain.time().inWords());
+    }
+
+    /// On a noisy machine five pairs may not be sure of a gain that is far beyond the noise of its lines.
+    [[nodiscard]] bool standsOnItsLines(const Gain& gain) const {
+        const double saved = tuning_.secondsSavedBy(tuning_.kept());
+        double left = 0;
+        for (const std::size_t number : tuning_.kept()) left += tuning_.candidates[number].secondsLeft;
+        return saved > std::max({0.05, gain.time().before / 20, left / 2}) && !gain.rulesOut(saved / 2);
     }
 
     void dropAll(Outcome outcome, const std::string& why) {

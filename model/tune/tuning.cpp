@@ -14,6 +14,12 @@ Chosen Tuning::with(Candidate::Outcome outcome) const {
     return chosen;
 }
 
+double Tuning::secondsSavedBy(const Chosen& chosen) const {
+    double seconds = 0;
+    for (const std::size_t number : chosen) seconds += candidates[number].secondsSaved.value_or(0);
+    return seconds;
+}
+
 const std::string& Tuning::textOf(const Path& file, const SourceTexts& base) const {
     static const std::string ofNewFile;
     if (base.contains(file)) return base.at(file);

@@ -21,6 +21,8 @@ struct Tuning {
     [[nodiscard]] Chosen with(Candidate::Outcome outcome) const;
     [[nodiscard]] Chosen kept() const { return with(Candidate::Outcome::Kept); }
 
+    [[nodiscard]] double secondsSavedBy(const Chosen& chosen) const;
+
     /// A file's text in `base`, or else its original one.
     [[nodiscard]] const std::string& textOf(const Path& file, const SourceTexts& base) const;
 

@@ -119,10 +119,13 @@ void changeTimes(const Call& call, FileServer& files, Name name, std::uint64_t a
         const auto given = valueAt<std::array<Time, 2>>(call, address);
         times = {asTimespec(given[0]), asTimespec(given[1])};
     }
+    // A job may reckon it from the clock, so only the day counts.
+    constexpr time_t secondsOfDay = 86'400;
+    const time_t modified = times[1].tv_nsec == UTIME_NOW ? time(nullptr) : times[1].tv_sec;
     files.adjust(
         call, name,
         [&](const char* place) { return utimensat(AT_FDCWD, place, times.data(), AT_SYMLINK_NOFOLLOW); },
-        "time");
+        "time", fmt::format("day {} since 1970", modified / secondsOfDay));
 }
 
 std::string socketAddress(const Call& call, std::uint64_t address, socklen_t size) {

@@ -417,6 +417,11 @@ def test_the_removal_of_duplicates_from_a_database(tmp_path, tables, kept):
         ("os.chmod('in', 0o600)", "pass"),
         ("pass", "os.fchmod(os.open('in', 0), 0o400)"),
         ("pass", "os.utime(os.open('in', 0), (1, 1))"),
+        (
+            "import tempfile; tempfile.mkdtemp(dir='.'); os.mkdir('box')",
+            "import tempfile; tempfile.mkdtemp(dir='.')",
+        ),
+        ("os.utime('there', (1, 1))", "os.utime('there')"),
         ("os.chmod('there', 0o700)", "os.chmod('there', 0o777)"),
         ("os.mkdir('new', 0o700); open('new/a', 'w')", "os.mkdir('new'); open('new/a', 'w')"),
         ("open('out', 'w').write('1')", "open('part', 'w').write('1'); os.replace('part', 'out')"),

@@ -4,6 +4,7 @@ import runpy
 import shutil
 import subprocess
 import sys
+import textwrap
 
 import numpy as np
 import pandas as pd
@@ -31,7 +32,7 @@ print(len(both))
 
 def test_a_wrong_value_is_caught_although_it_reaches_no_output(tmp_path):
     result = tuned(tmp_path, CELLS + APPENDS)
-    assert result["outcomes"] == {"cell-access": "kept", "append-loop": "differs"}
+    assert result["outcomes"].items() >= {("cell-access", "kept"), ("append-loop", "differs")}
     assert "the value that it is to keep has other cells" in result["details"]["append-loop"]
     assert (
         "irow_la" in result["diff"]
@@ -51,6 +52,21 @@ def test_the_next_form_is_tried_when_the_first_fails(tmp_path):
     result = tuned(tmp_path, source)
     assert [(one["form"], one["outcome"]) for one in result["candidates"]] == [(1, "fails"), (2, "kept")]
     assert "KeyError" in result["candidates"][0]["example"] and "to_dict" in result["diff"]
+
+
+def test_a_patch_is_not_blamed_for_the_calls_that_another_spares(tmp_path):
+    source = """
+        from daffodil.daf import Daf
+        table = Daf(cols=["k"], lol=[[i] for i in range(60_000)])
+        def cell(i):
+            return table[i, "k"].to_value()
+        import time
+        print(sum([cell(i) for i in range(60_000)]))
+        print([time.sleep(0.5) or cell(0)])
+        """
+    source = textwrap.dedent(source).lstrip()
+    result = tuned(tmp_path, source, *patch_file(tmp_path, "a", source, "time.sleep(0.5) or cell(0)", "0"))
+    assert [(one["round"], one["outcome"]) for one in result["candidates"]] == [(1, "kept"), (1, "kept")]
 
 
 def test_a_later_round_patches_the_line_that_the_first_rewrote(tmp_path):

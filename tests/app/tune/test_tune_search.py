@@ -91,12 +91,56 @@ def test_a_gain_on_other_lines_is_found_and_an_idle_patch_does_not_share_it(tmp_
     assert result["outcomes"] == {"good": "kept", "idle": "slower"} and detail in result["details"]["good"]
 
 
-def test_a_patch_that_only_moves_its_cost_is_not_kept(tmp_path):
-    source = "import time\nitems = [time.sleep(0.1) for _ in range(4)]\nprint(len(list(items)))\n"
+def test_a_patch_that_only_moves_its_cost_is_not_hidden_by_a_good_one(tmp_path):
+    source = (
+        "import time\nitems = [time.sleep(0.1) for _ in range(4)]\nprint(len(list(items)))\ntime.sleep(0.9)\n"
+    )
     options = patch_file(
         tmp_path, "lazy", source, "[time.sleep(0.1) for _ in range(4)]", "map(time.sleep, [0.1] * 4)"
     )
-    assert tuned(tmp_path, source, *options, code=3)["outcomes"] == {"lazy": "slower"}
+    options += patch_file(tmp_path, "good", source, "0.9", "0")
+    assert tuned(tmp_path, source, *options, code=3)["outcomes"] == {"lazy": "slower", "good": "kept"}
+
+
+def test_a_new_decorator_is_judged_by_its_function_and_counts_once(tmp_path):
+    source = "import functools, time\ndef work():\n    time.sleep(0.1)\nprint([work() for _ in range(4)])\n"
+    edit = ("def work", "@functools.cache\ndef work")
+    result = tuned(
+        tmp_path,
+        source,
+        *patch_file(tmp_path, "a", source, *edit),
+        *patch_file(tmp_path, "b", source, *edit),
+        code=3,
+    )
+    assert result["outcomes"] == {"a": "kept", "b": "untried"} and "its lines went" in result["details"]["a"]
+
+
+def test_a_patch_that_hangs_only_in_a_second_execution_is_stopped(tmp_path):
+    source = "import os, time\ntime.sleep(0.1)\nos.path.exists('out')\nopen('out', 'w').write('1')\n"
+    options = patch_file(tmp_path, "a", source, "time.sleep(0.1)", "time.sleep(9999 * os.path.exists('out'))")
+    assert tuned(tmp_path, source, *options, code=3)["diff"] == ""
+
+
+def test_a_diff_from_git_in_a_subfolder_may_add_a_package_and_edit_above(tmp_path):
+    def git(*words, **options):
+        return subprocess.run(
+            ["git", *words], cwd=tmp_path, check=True, capture_output=True, text=True, **options
+        ).stdout
+
+    write(tmp_path / "work/keep", "")
+    write(tmp_path / "src/job.py", JOB)
+    git("init")
+    git("add", ".")
+    write(tmp_path / "src/job.py", JOB.replace("time.sleep(0.4)", "import quick.core"))
+    write(tmp_path / "src/quick/__init__.py", "")
+    write(tmp_path / "src/quick/core.py", "x = 1\n")
+    git("add", "-N", ".")
+    git("apply", "-R", write(tmp_path / "work/my.diff", git("diff")))
+    command = ["tune", "--write", "--patch", "my.diff", "--", sys.executable, "../src/job.py"]
+    diff = stagescope(*command, cwd=tmp_path / "work", stdin=subprocess.DEVNULL).stdout
+    assert sorted(file.name for file in (tmp_path / "src/quick").iterdir()) == ["__init__.py", "core.py"]
+    git("apply", "-R", "-", input=diff)
+    assert (tmp_path / "src/job.py").read_text() == JOB
 
 
 def test_an_edit_that_did_not_run_is_not_proven_unless_it_is_accepted(tmp_path):

@@ -30,7 +30,8 @@ protected:
     }
 
     void save(StageSlot& slot, int exitCode) const {
-        slot.save(sortIntoStages(slot.close(), "load", run.path, {}), exitCode, false);
+        Venue realFiles({});
+        slot.save(sortIntoStages(slot.close(), "load", run.path, {realFiles, {}}), exitCode, false);
     }
 
     void record(IfPresent ifPresent, std::int64_t calls, int exitCode = 0) {

@@ -60,6 +60,9 @@ TEST(GivenPatch, KeepsTheLineEndsAndTheMarkOfTheFile) {
 
 TEST(GivenPatch, ThatCannotBeUsedIsRefusedWithItsLine) {
     const std::string hunk = "@@ -3 +3 @@\n-b = 2\n+b = 5\n";
+    for (const char* line : {"rename from a.py", "old mode 100644", "Binary files a/x and b/x differ"})
+        EXPECT_THAT(patched(heading + hunk + "diff --git a/a.py b/b.py\n" + line),
+                    HasSubstr("my.diff:7: has "));
     EXPECT_THAT(patched("b = 5\n"), HasSubstr("my.diff: holds no edit"));
     EXPECT_THAT(patched(heading + replaced(hunk, "2", "7")),
                 HasSubstr("my.diff:3: has a hunk whose old lines are not in job.py"));
