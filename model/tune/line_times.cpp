@@ -7,6 +7,8 @@
 namespace stagescope::tune {
 namespace {
 
+constexpr double leastLoss = 0.1;  // seconds; a smaller one is not worth the executions that would trace it
+
 /// What two recordings of one source seldom differ by.
 double noiseIn(double stageSeconds) {
     return std::max(0.05, stageSeconds / 10);
@@ -118,7 +120,8 @@ Savings::Savings(const LineTimes& before, const LineTimes& after, const OwnLines
         const double savedElsewhere = std::max(saved - clearlySaved, shares.restBefore - shares.restAfter);
         if (savedElsewhere >= noise) secondsSavedElsewhere += savedElsewhere;
         const double lost = shares.restAfter - shares.restBefore;
-        hasLossElsewhere = hasLossElsewhere || lost >= std::max(noise, smallestGain / 2);
+        hasLossElsewhere =
+            hasLossElsewhere || lost >= std::max({noise, leastLoss, shares.restBefore / 4, smallestGain / 2});
         hasChangeElsewhere = hasChangeElsewhere || std::abs(lost) >= noise;
         const double freed = shares.was->peakBytes - shares.is->peakBytes;
         if (shares.is->peakBytes > 0 && freed >= std::max(leastBytesSaved, shares.was->peakBytes / 10))

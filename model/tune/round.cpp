@@ -129,13 +129,14 @@ void Round::judgeByLines(const Chosen& batch) try {
                                ? "its own lines take next to no time"
                                : fmt::format("its lines went from {} to {}", formatSeconds(own.before.all),
                                              formatSeconds(own.after.all));
-        // Another's loss may hide its gain.
-        const bool mayBeHidden =
-            savings.hasChangeElsewhere && candidate.kind == Candidate::Kind::Given && batch.size() > 1;
+        // A rule knows which lines its patch makes faster. Of a user's diff, another's loss may hide the
+        // gain.
+        const bool mayGainElsewhere =
+            candidate.kind == Candidate::Kind::Given &&
+            (savings.secondsSavedElsewhere > 0 || (savings.hasChangeElsewhere && batch.size() > 1));
         if (isClear(number)) {
             clear.insert(number);
-        } else if (savings.secondsSavedElsewhere > 0 || mayBeHidden ||
-                   (savings.bytesSaved > 0 && candidate.mayFreeMemory)) {
+        } else if (mayGainElsewhere || (savings.bytesSaved > 0 && candidate.mayFreeMemory)) {
             unclear.insert(number);
         } else {
             const bool savesSome = candidate.secondsSaved >= leastExactSecondsSaved;
@@ -160,18 +161,22 @@ void Round::judgeByLines(const Chosen& batch) try {
 void Round::judgeLosses(const Chosen& batch) {
     if (batch.empty()) return;
     report_.step(fmt::format("Measuring the other lines with {}.", countOf(batch)));
-    const bool hasLoss = savingsOf(batch, trials_->record({})).hasLossElsewhere;
+    const auto hasLoss = [&](const Chosen& some) {
+        return savingsOf(some, trials_->record({})).hasLossElsewhere;
+    };
     const Chosen all = joinedSets(gaining_, batch);
-    if (hasLoss && batch.size() > 1) {
+    if (hasLoss(batch) && batch.size() > 1) {
         const auto [first, second] = inTwo(batch);
         judgeLosses(first);
-        judgeLosses(second);
-    } else if (hasLoss && trials_->timeInTurn(gaining_, all).rulesOut(tuning_.secondsSavedBy(batch) / 2)) {
-        reject(*batch.begin(), {Outcome::Slower,
-                                tuning_.candidates[*batch.begin()].detail + ", but other lines took longer"});
-    } else {
-        gaining_ = all;
+        // If the first half was suspected and then cleared, the loss was the machine's.
+        if (!hasLoss(first) || !without(first, gaining_).empty()) return judgeLosses(second);
+    } else if (hasLoss(batch) &&
+               trials_->timeInTurn(gaining_, all).rulesOut(tuning_.secondsSavedBy(batch) / 2)) {
+        const std::size_t only = *batch.begin();
+        return reject(only,
+                      {Outcome::Slower, tuning_.candidates[only].detail + ", but other lines took longer"});
     }
+    gaining_ = all;
 }
 
 /// For those whose effect lies on other lines than their own.

@@ -2,6 +2,8 @@
 
 #include <QHeaderView>
 
+#include <numeric>
+
 #include "views/widgets/plain_text.h"
 
 namespace stagescope {
@@ -30,7 +32,11 @@ CandidateList::CandidateList() {
 void CandidateList::showCandidates(const tune::Tuning& tuning, bool hasTicks) {
     const QSignalBlocker quietly(this);
     clear();
-    for (std::size_t number = 0; number < tuning.candidates.size(); ++number) {
+    std::vector<std::size_t> order(tuning.candidates.size());
+    std::iota(order.begin(), order.end(), 0);
+    const tune::Chosen kept = tuning.kept();
+    std::ranges::stable_partition(order, [&](std::size_t number) { return kept.contains(number); });
+    for (const std::size_t number : order) {
         const tune::Candidate& candidate = tuning.candidates[number];
         if (!candidate.isListed()) continue;
         auto* item = new QTreeWidgetItem(
@@ -38,7 +44,7 @@ void CandidateList::showCandidates(const tune::Tuning& tuning, bool hasTicks) {
         item->setData(0, numberRole, static_cast<qulonglong>(number));
         item->setData(0, roundRole, candidate.round);
         item->setToolTip(2, plainToolTip(qtText(candidate.detail + "\n" + candidate.example).trimmed()));
-        if (candidate.outcome != tune::Candidate::Outcome::Kept) continue;
+        if (!kept.contains(number)) continue;
         QFont bold = font();
         bold.setBold(true);
         item->setFont(0, bold);

@@ -13,7 +13,7 @@ class CandidateList : public QTreeWidget {
 public:
     CandidateList();
 
-    /// With `hasTicks`, each that is kept is ticked.
+    /// Those that are kept come first. With `hasTicks`, they are ticked.
     void showCandidates(const tune::Tuning& tuning, bool hasTicks);
     void allowTicking(bool allowed);
 
