@@ -168,6 +168,7 @@ TEST_F(Loop, AProofKeepsTheBaselineThatWasOpen) {
     typeStage("read", python + " job.py");
     record();
     record();
+    goTo("Advice");
     tune();
     click(find("applyTuned"));
     click(find("compareTuned"));

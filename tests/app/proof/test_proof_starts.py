@@ -70,7 +70,7 @@ def test_a_file_that_was_cleaned_in_place_proves_nothing_until_it_is_put_back(tm
     source += "open('names', 'w').writelines(line + '\\n' for line in lines)"
     write(tmp_path / "names", "ann \n bob \n")
     recorded(tmp_path, source)
-    assert "put back an earlier copy" in proof(tmp_path, source.replace("strip", "rstrip"), code=NOT_PROVEN)
+    assert "Not proven: names" in proof(tmp_path, source.replace("strip", "rstrip"), code=NOT_PROVEN)
     write(tmp_path / "names", "ann \n bob \n")
     proof(tmp_path, None, code=DIFFERS)
     proof(tmp_path, source.replace("strip()", "lstrip().rstrip()"))
