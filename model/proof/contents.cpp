@@ -99,7 +99,12 @@ private:
     void addSideEffects(std::vector<OutputComparison> differences) {
         for (OutputComparison& difference : differences) {
             difference.stage = old_.seen.empty() ? "" : old_.seen.back().stage.value_or("");
-            if (!leniency_.ignored.hasWhole(difference.file)) outputs.push_back({difference});
+            // A file that only one source makes an output is named for that already.
+            const auto differsAlready = [&](const ComparedOutput& output) {
+                return output.comparison.file == difference.file && output.comparison.differs();
+            };
+            if (!leniency_.ignored.hasWhole(difference.file) && std::ranges::none_of(outputs, differsAlready))
+                outputs.push_back({difference});
         }
     }
 

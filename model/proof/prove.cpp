@@ -183,22 +183,41 @@ private:
         compareFrom(start, "with the results that were there hidden", Trial::OfMoreOutputs);
     }
 
+    /// Returns whether the old source ran on that variation. `usual` is its take on the files as they are.
+    bool compareOnVaried(UpdatedFiles& updated, const Take& usual, std::string_view variation,
+                         const std::string& when, bool onlyIfUndone = false) {
+        std::optional<Start> varied = updated.varied(variation, oldTexts_, request_.newTexts);
+        if (!varied) return false;
+        Start& start = *varied;
+        // On made-up data a job may never end.
+        start.limits.seconds = 10 + 20 * (usual.span().end - usual.span().begin);
+        say_(fmt::format("Rehearsing the old source {}.", when));
+        OldSource old(rehearser_, withOldSource(start), say_);
+        if (!old.take().failure.empty()) return false;
+        if (onlyIfUndone && !updated.areRestoredBy(old.take())) return false;
+        updated.add(old.take());
+        compareEdited(old, start, when, Trial::OnMadeUpData);
+        return true;
+    }
+
+    /// The recording may have been the job's first execution, and have made the file that later ones update.
+    void compareWithResultsVaried(const Take& second, const Start& today) {
+        const auto isUpdatedResult = [&](const SeenOutput& output) {
+            return output.note.action == OutputNote::Action::Updated && start_.created.contains(output.path);
+        };
+        if (start_.edited.empty() || !findings_.allPass() ||
+            std::ranges::none_of(second.outputs(), isUpdatedResult))
+            return;
+        UpdatedFiles updated(second, today, request_.leniency.ignored);
+        compareOnVaried(updated, second, "even rows", "with other numbers in the results that it updates");
+        compareOnVaried(updated, second, "other text", "with other text in the results that it updates");
+    }
+
     void compareWithUpdatesUndone(const Take& usual) {
         UpdatedFiles updated(usual, start_, request_.leniency.ignored);
         const auto compareWith = [&](std::string_view variation, const std::string& when,
                                      bool onlyIfUndone = false) {
-            std::optional<Start> varied = updated.varied(variation, oldTexts_, request_.newTexts);
-            if (!varied) return false;
-            Start& start = *varied;
-            // On made-up data a job may never end.
-            start.limits.seconds = 10 + 20 * (usual.span().end - usual.span().begin);
-            say_(fmt::format("Rehearsing the old source {}.", when));
-            OldSource old(rehearser_, withOldSource(start), say_);
-            if (!old.take().failure.empty()) return false;
-            if (onlyIfUndone && !updated.areRestoredBy(old.take())) return false;
-            updated.add(old.take());
-            compareEdited(old, start, when, Trial::OnMadeUpData);
-            return true;
+            return compareOnVaried(updated, usual, variation, when, onlyIfUndone);
         };
         if (updated.empty()) return;
         for (const char* half : {"even rows", "odd rows"})
@@ -213,7 +232,7 @@ private:
         compareWith("rows backwards", "with the rows in another order in the files that it updates", true);
         if (!compareWith({}, "without the files that it updates"))
             compareWith("no rows", "with no rows in the files that it updates");
-        findings_.addRows(updated.neverChanged());
+        findings_.addRows(updated.untested(rehearser_.commands(), !start_.edited.empty()));
     }
 
     void compareWithOtherHashSeeds(OldSource& old, const Start& usual, Trial trial) {
@@ -253,8 +272,12 @@ private:
         say_(fmt::format("Rehearsing the old source {}.", when));
         OldSource old(rehearser_, withOldSource(start), say_);
         // A job may rightly refuse to run twice.
-        if (old.take().failure.empty()) return compareEdited(old, start, when, trial);
-        if (trial == Trial::OfMoreOutputs) gaps_.push_back("the old source failed " + when);
+        if (!old.take().failure.empty()) {
+            if (trial == Trial::OfMoreOutputs) gaps_.push_back("the old source failed " + when);
+            return;
+        }
+        compareEdited(old, start, when, trial);
+        if (trial == Trial::OverResults && !start.hashSeed) compareWithResultsVaried(old.take(), start);
     }
 
     void repeat(const std::function<void(const Take&)>& inspect) {
@@ -304,7 +327,7 @@ private:
 ExecutionCount executionsOf(const ProofRequest& request, const std::vector<KeptCommand>& commands) {
     const std::size_t repeats = repeatsOf(request, commands);
     if (request.permissions.isInPlace) return {1 + repeats, 2 + repeats};
-    constexpr std::size_t starts = 4 + UpdatedFiles::mostTrials;
+    constexpr std::size_t starts = 6 + UpdatedFiles::mostTrials;
     constexpr std::size_t takesOfComparison = 4;  // three of the old source, and the new
     constexpr std::size_t takesOfStart = 2 * takesOfComparison + furtherHashSeeds;
     return {2 + repeats, 2 + starts * takesOfStart + SkippedWork::mostTrials + repeats};

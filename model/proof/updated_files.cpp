@@ -109,13 +109,21 @@ bool UpdatedFiles::areRestoredBy(const Take& take) const {
                                      .toBool();
 }
 
-std::vector<OutputComparison> UpdatedFiles::neverChanged() const {
+std::vector<OutputComparison> UpdatedFiles::untested(const std::vector<KeptCommand>& recorded,
+                                                     bool hasEdits) const {
     std::vector<OutputComparison> rows;
     for (const File& file : files_) {
-        if (file.wasChanged) continue;
-        rows.push_back({file.output.stage.value_or(""), file.output.note.file,
-                        OutputComparison::Result::Unsure,
-                        "the recording left nothing to change in it, so put back an earlier copy"});
+        const auto leftItSo = [&](const KeptCommand& command) {
+            const auto stamp = command.inputs.find(file.output.path);
+            return stamp != command.inputs.end() && !stamp->second.hasChanged(file.output.path);
+        };
+        if (file.wasChanged && (file.canBeVaried || !hasEdits || std::ranges::none_of(recorded, leftItSo)))
+            continue;
+        rows.push_back(
+            {file.output.stage.value_or(""), file.output.note.file, OutputComparison::Result::Unsure,
+             file.wasChanged ? "it has the recording's changes and its format cannot be varied, so put back "
+                               "an earlier copy"
+                             : "the recording left nothing to change in it, so put back an earlier copy"});
     }
     return rows;
 }

@@ -27,8 +27,10 @@ public:
     /// Whether the take leaves one of them as the usual one does, or takes rows out of one.
     [[nodiscard]] bool areRestoredBy(const Take& take) const;
 
-    /// Those that the old source left as it found them, from every start.
-    [[nodiscard]] std::vector<OutputComparison> neverChanged() const;
+    /// Those that the old source left as it found them, from every start. If there are edits, also those that
+    /// could not be varied and are still as the `recorded` commands left them.
+    [[nodiscard]] std::vector<OutputComparison> untested(const std::vector<KeptCommand>& recorded,
+                                                         bool hasEdits) const;
 
 private:
     struct File {

@@ -54,8 +54,9 @@ Hunk hunkOpenedBy(std::string_view heading, int lineOfDiff) {
 }
 
 void refuseOtherThanEdit(std::string_view line, const Path& diff, int lineOfDiff) {
-    for (const char* start : {"rename from ", "copy from ", "old mode ", "deleted file mode ",
-                              "Binary files ", "GIT binary patch", "Only in "}) {
+    for (const char* start :
+         {"rename from ", "copy from ", "old mode ", "new file mode 100755", "new file mode 120000",
+          "deleted file mode ", "Binary files ", "GIT binary patch", "Only in "}) {
         if (line.starts_with(start))
             throw Failure(
                 diff, lineOfDiff,

@@ -162,7 +162,11 @@ void Round::judgeLosses(const Chosen& batch) {
     if (batch.empty()) return;
     report_.step(fmt::format("Measuring the other lines with {}.", countOf(batch)));
     const auto hasLoss = [&](const Chosen& some) {
-        return savingsOf(some, trials_->record({})).hasLossElsewhere;
+        try {
+            return savingsOf(some, trials_->record({})).hasLossElsewhere;
+        } catch (const NewSourceFailed&) {
+            return false;  // one of them needs another, which the proof will show
+        }
     };
     const Chosen all = joinedSets(gaining_, batch);
     if (hasLoss(batch) && batch.size() > 1) {
@@ -180,7 +184,7 @@ void Round::judgeLosses(const Chosen& batch) {
 }
 
 /// For those whose effect lies on other lines than their own.
-void Round::judgeByStages(const Chosen& batch) {
+void Round::judgeByStages(const Chosen& batch) try {
     report_.step(fmt::format("Measuring the stages with {}.", countOf(batch)));
     const Chosen all = joinedSets(gaining_, batch);
     const Savings savings(trials_->record(gaining_), trials_->record(all));
@@ -195,11 +199,15 @@ void Round::judgeByStages(const Chosen& batch) {
         return judgeByStages(second);
     }
     // A peak is the same each time, but a time is not.
-    const bool gains = savings.bytesSaved > 0 || (mayGain && trials_->timeInTurn(gaining_, all).isSure());
+    const bool isOnlySmaller = savings.bytesSaved > 0 && !savings.hasChangeElsewhere;
+    const bool gains = isOnlySmaller || (mayGain && trials_->timeInTurn(gaining_, all).isSure());
     for (const std::size_t number : batch) {
         Candidate& candidate = tuning_.candidates[number];
         if (!gains) {
-            reject(number, {Outcome::Slower, candidate.detail + ", and its stage gained nothing"});
+            reject(number,
+                   {Outcome::Slower,
+                    candidate.detail + (savings.bytesSaved > 0 ? ", and its stage got smaller but slower"
+                                                               : ", and its stage gained nothing")});
         } else if (savings.bytesSaved > 0) {
             candidate.bytesSaved = savings.bytesSaved;
             candidate.detail =
@@ -211,6 +219,8 @@ void Round::judgeByStages(const Chosen& batch) {
         }
     }
     if (gains) gaining_ = all;
+} catch (const NewSourceFailed& failure) {
+    for (const std::size_t number : batch) reject(number, Fault::ofFailure(failure.how));
 }
 
 std::optional<Fault> Round::prove(const Chosen& chosen) try {

@@ -89,7 +89,7 @@ class Variation(NamedTuple):
             return dict(zip(record, self.other_row(row, list(record.values())), strict=True))
         if type(record) in (list, tuple):
             return type(record)(self.other_row(row, record))
-        return self.other(record, row) if self.planted else record
+        return self.other(record, row) if self.planted or (self.changes_text and row % 2) else record
 
     def of_entry(self, row: int, value: Any) -> Any:
         if type(value) is dict:

@@ -433,3 +433,43 @@ def test_a_change_beside_the_content_of_the_outputs(tmp_path, old, new):
     (tmp_path / "there").mkdir()
     os.link(tmp_path / "out", tmp_path / "same as out")
     check(tmp_path, f"import os\n{old}\nprint(1)\n", (old, new))
+
+
+@pytest.mark.parametrize(
+    ("source", "edit"),
+    [
+        (
+            "import sqlite3\ndb = sqlite3.connect('m.db', isolation_level=None)\n"
+            "db.execute('CREATE TABLE IF NOT EXISTS t (k PRIMARY KEY, v)')\n"
+            "db.execute('INSERT OR REPLACE INTO t VALUES (1, 2)')\n",
+            ("REPLACE", "IGNORE"),
+        ),
+        (
+            "import json, os\nold = json.load(open('m.json')) if os.path.exists('m.json') else {}\n"
+            "json.dump(old | dict(a=1, b=2), open('m.json', 'w'))\n",
+            ("old | dict(a=1, b=2)", "dict(a=1, b=2) | old"),
+        ),
+    ],
+    ids=["database", "json"],
+)
+def test_an_update_of_a_file_that_the_recording_made(tmp_path, source, edit):
+    check(tmp_path, source, edit)
+
+
+def test_the_cleaning_of_a_list_beside_a_counter(tmp_path):
+    write(tmp_path / "m.json", '{"runs": 0, "names": ["Ann", "BOB"]}')
+    source = "import json\nm = json.load(open('m.json'))\nm['runs'] += 1\n"
+    source += "m['names'] = [name.lower() for name in m['names']]\njson.dump(m, open('m.json', 'w'))\n"
+    check(tmp_path, source, (".lower()", ""))
+
+
+def test_a_format_that_cannot_be_varied_proves_an_edit_only_when_it_is_put_back(tmp_path):
+    start = bytes([0, 200, 0, 255])
+    (tmp_path / "m.bin").write_bytes(start)
+    source = "runs, *values = open('m.bin', 'rb').read()\n"
+    source += "open('m.bin', 'wb').write(bytes([runs + 1] + [min(value, 100) for value in values]))\n"
+    recorded(tmp_path, source)
+    proof(tmp_path)
+    assert "cannot be varied" in proof(tmp_path, source.replace("100", "150"), code=NOT_PROVEN)
+    (tmp_path / "m.bin").write_bytes(start)
+    proof(tmp_path, code=DIFFERS)

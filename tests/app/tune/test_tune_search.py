@@ -102,6 +102,13 @@ def test_a_patch_that_only_moves_its_cost_is_not_hidden_by_a_good_one(tmp_path):
     assert tuned(tmp_path, source, *options, code=3)["outcomes"] == {"lazy": "slower", "good": "kept"}
 
 
+def test_a_patch_that_pays_for_memory_with_time_does_not_take_a_good_one_with_it(tmp_path):
+    source = "import time\nprint(len(b'x' * 2**27))\ntime.sleep(0.3)\n"
+    options = patch_file(tmp_path, "small", source, "len(b'x' * 2**27)", "time.sleep(0.9) or 2**27")
+    options += patch_file(tmp_path, "good", source, "0.3", "0")
+    assert tuned(tmp_path, source, *options, code=3)["outcomes"] == {"small": "slower", "good": "kept"}
+
+
 def test_a_new_decorator_is_judged_by_its_function_and_counts_once(tmp_path):
     source = "import functools, time\ndef work():\n    time.sleep(0.1)\nprint([work() for _ in range(4)])\n"
     edit = ("def work", "@functools.cache\ndef work")
