@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "model/base/text.h"
 #include "model/record/watch/touches.h"
 

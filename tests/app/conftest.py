@@ -1,4 +1,4 @@
-"""Under a sanitizer each test of proofs and tuning runs with its first parameters alone. The others vary what Python reads."""
+"""Under a sanitizer each test of proofs, tuning and the manual runs with its first parameters alone. The others vary what Python reads."""
 
 import os
 
@@ -9,6 +9,6 @@ def pytest_collection_modifyitems(items):
         items[:] = [
             item
             for item in items
-            if item.path.parent.name not in ("proof", "tune")
+            if not {item.path.parent.name, item.path.stem} & {"proof", "tune", "test_manual"}
             or first.setdefault((item.path, item.originalname), item) is item
         ]

@@ -130,10 +130,14 @@ def test_a_hot_line_comes_with_its_source_callers_and_tables(tmp_path):
             return table.sort_values(
                 "a")
         table = pd.DataFrame({"a": range(200_000, 0, -1), "b": 1})
-        while time.process_time() < 2: order(table)
+        while time.process_time() < 2: len(order(table))
         """
     recorded(tmp_path, source)
-    (hot,) = [row for row in rows("advise", "run", cwd=tmp_path) if row["site"] == "job.py:3"]
+    (hot,) = [
+        row
+        for row in rows("advise", "run", cwd=tmp_path)
+        if (row["rule"], row["site"]) == ("hot-line", "job.py:3")
+    ]
     assert (hot["file"], hot["callers"]) == ("job.py", "job.py:6")
     assert hot["source"] == '    return table.sort_values(\n        "a")'
     assert "made at job.py:5 by DataFrame(): 200,000 rows × 2 columns" in hot["tables"]
