@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <span>
+
 #include "model/base/text.h"
 #include "model/source/lines.h"
 
@@ -34,7 +36,9 @@ std::string nameIn(std::string_view heading) {
     if (heading.size() < 2 || !heading.starts_with('"')) return std::string(heading);
     std::string name;
     for (std::size_t i = 1; i + 1 < heading.size(); ++i) {
-        if (heading[i] == '\\' && std::isdigit(static_cast<unsigned char>(heading[++i])) != 0) {
+        const bool isEscape = heading[i] == '\\';
+        if (isEscape) ++i;
+        if (isEscape && std::isdigit(static_cast<unsigned char>(heading[i])) != 0) {
             name += static_cast<char>(std::strtol(std::string(heading.substr(i, 3)).c_str(), nullptr, 8));
             i += 2;
         } else {

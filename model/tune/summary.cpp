@@ -13,7 +13,7 @@ namespace stagescope::tune {
 namespace {
 
 QString inJson(std::string_view text) {
-    return QString::fromUtf8(text.data(), std::ssize(text));
+    return QString::fromUtf8(text);
 }
 
 QJsonValue inJson(const std::optional<double>& number) {
