@@ -211,6 +211,9 @@ private:
         UpdatedFiles updated(second, today, request_.leniency.ignored);
         compareOnVaried(updated, second, "even rows", "with other numbers in the results that it updates");
         compareOnVaried(updated, second, "other text", "with other text in the results that it updates");
+        compareOnVaried(updated, second, "other settings",
+                        "with other values in the results that it updates");
+        findings_.addRows(updated.unvaried(start_.created));
     }
 
     void compareWithUpdatesUndone(const Take& usual) {
@@ -223,6 +226,7 @@ private:
         for (const char* half : {"even rows", "odd rows"})
             compareWith(half, "with half the rows taken out of the files that it updates");
         compareWith("other text", "with other text in the files that it updates");
+        compareWith("other settings", "with other values in the lines of the files that it updates");
         for (const char* values : {"values of edited lines", "values of edited lines, in the first column",
                                    "values of other lines", "values of other lines, in the first column"})
             compareWith(values, "with the values that its code names in the files that it updates");

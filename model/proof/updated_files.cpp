@@ -63,11 +63,13 @@ std::optional<Start> UpdatedFiles::varied(std::string_view variation, const Sour
         variation.empty() ? QJsonObject() : askPython(python_, "stagescope_contents", job);
     if (answer["is_pointless"].toBool()) return {};
     const QJsonArray made = answer["made"].toArray();
+    const QJsonArray telling = answer["is_telling"].toArray();
     Start start = start_;
     for (std::size_t i = 0; i < files_.size(); ++i) {
         const Path& path = files_[i].output.path;
         for (const std::string_view ending : companionEndings) start.hidden.insert(Path(path) += ending);
         files_[i].isHidden = !made.at(static_cast<qsizetype>(i)).toBool();
+        files_[i].hasOtherValues = telling.at(static_cast<qsizetype>(i)).toBool();
         if (!files_[i].isHidden) {
             files_[i].canBeVaried = true;
             start.earlier[path] = {.copyOf = places[i]};
@@ -86,6 +88,7 @@ void UpdatedFiles::add(const Take& take) {
     for (File& file : files_) {
         const auto left = digests.find(file.output.path);
         if (file.isHidden && !file.canBeVaried) continue;  // to make it afresh shows nothing of an update
+        if (file.hasOtherValues) file.wasTriedWithOtherValues = true;
         if (left != digests.end() && left->second != file.digestAtStart) file.wasChanged = true;
     }
 }
@@ -117,13 +120,26 @@ std::vector<OutputComparison> UpdatedFiles::untested(const std::vector<KeptComma
             const auto stamp = command.inputs.find(file.output.path);
             return stamp != command.inputs.end() && !stamp->second.hasChanged(file.output.path);
         };
-        if (file.wasChanged && (file.canBeVaried || !hasEdits || std::ranges::none_of(recorded, leftItSo)))
+        if (file.wasChanged &&
+            (file.wasTriedWithOtherValues || !hasEdits || std::ranges::none_of(recorded, leftItSo)))
             continue;
         rows.push_back(
             {file.output.stage.value_or(""), file.output.note.file, OutputComparison::Result::Unsure,
-             file.wasChanged ? "it has the recording's changes and its format cannot be varied, so put back "
-                               "an earlier copy"
-                             : "the recording left nothing to change in it, so put back an earlier copy"});
+             file.wasChanged
+                 ? "it has the recording's changes and cannot be varied, so put back an earlier copy"
+                 : "the recording left nothing to change in it, so put back an earlier copy"});
+    }
+    return rows;
+}
+
+std::vector<OutputComparison> UpdatedFiles::unvaried(const std::set<Path>& results) const {
+    std::vector<OutputComparison> rows;
+    for (const File& file : files_) {
+        if (file.wasTriedWithOtherValues || !results.contains(file.output.path)) continue;
+        rows.push_back(
+            {file.output.stage.value_or(""), file.output.note.file, OutputComparison::Result::Unsure,
+             "later executions update it and it cannot be varied, so record a later execution, and "
+             "then put back an earlier copy"});
     }
     return rows;
 }

@@ -8,7 +8,7 @@ namespace stagescope {
 
 class UpdatedFiles {
 public:
-    static constexpr int mostTrials = 12;
+    static constexpr int mostTrials = 13;
 
     /// `usual` is the old source's take from `start`.
     UpdatedFiles(const Take& usual, const Start& start, const Ignored& ignored);
@@ -28,9 +28,12 @@ public:
     [[nodiscard]] bool areRestoredBy(const Take& take) const;
 
     /// Those that the old source left as it found them, from every start. If there are edits, also those that
-    /// could not be varied and are still as the `recorded` commands left them.
+    /// it could not be tried on with other values, and that are still as the `recorded` commands left them.
     [[nodiscard]] std::vector<OutputComparison> untested(const std::vector<KeptCommand>& recorded,
                                                          bool hasEdits) const;
+
+    /// Those of `results` that the old source could not be tried on with other values.
+    [[nodiscard]] std::vector<OutputComparison> unvaried(const std::set<Path>& results) const;
 
 private:
     struct File {
@@ -38,7 +41,8 @@ private:
         std::string digestAtStart;
         Path placeAtStart;
         bool isHidden = false, canBeVaried = false;
-        bool wasChanged = false;
+        bool hasOtherValues = false;  // at the latest start
+        bool wasChanged = false, wasTriedWithOtherValues = false;
     };
 
     /// `places` has the content of each file at a start; an empty path for a hidden one.

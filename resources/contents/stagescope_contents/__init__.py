@@ -30,7 +30,7 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         from .named_values import named_values
         from .sources import file_source, path_in
         from .variations import VARIATIONS, Variation
-        from .varied_copies import make_copy
+        from .varied_copies import is_plain_text, is_telling, make_copy
 
         files, name = request["files"], request["variation"]
         if name in VARIATIONS:
@@ -40,11 +40,12 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
             if not values:
                 return {"is_pointless": True}
             variation = (Variation.planting_first if "first column" in name else Variation.planting)(values)
-        return {
-            "made": [
-                make_copy(file_source(one["name"], one), variation, path_in(one["copy"])) for one in files
-            ]
-        }
+        jobs = [(file_source(one["name"], one), variation, path_in(one["copy"])) for one in files]
+        if variation.changes_settings and not any(is_plain_text(source) for source, _, _ in jobs):
+            return {"is_pointless": True}
+        made = [make_copy(*job) for job in jobs]
+        telling = [is_made and is_telling(*job) for is_made, job in zip(made, jobs, strict=True)]
+        return {"made": made, "is_telling": telling}
 
     from .compare import compare
 

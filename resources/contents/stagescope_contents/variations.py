@@ -28,6 +28,7 @@ class Variation(NamedTuple):
     first_cells: Sequence[str] = ()  # for the first rows, if their first column holds text
     copies: int = 1  # of each row
     changes_cells: bool = True
+    changes_settings: bool = False  # in plain text, which is otherwise taken as a list of lines
 
     @staticmethod
     def planting(values: list[Any]) -> "Variation":
@@ -115,6 +116,7 @@ VARIATIONS = {
     "even rows": Variation(slice(0, None, 2)),
     "odd rows": Variation(slice(1, None, 2)),
     "other text": Variation(slice(0, None, 1), changes_text=True),
+    "other settings": Variation(slice(0, None, 1), changes_cells=False, changes_settings=True),
     "gaps": Variation(slice(0, None, 1), makes_gaps=True),
     "rows twice": Variation(slice(0, None, 1), copies=2, changes_cells=False),
     "rows backwards": Variation(slice(None, None, -1), changes_cells=False),

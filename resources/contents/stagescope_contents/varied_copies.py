@@ -11,17 +11,34 @@ from typing import Any
 
 from .databases import quoted
 from .delimited import guess_delimiter
-from .formats import reader_for
+from .formats import read_text, reader_for
 from .named_values import MOST_VALUES
 from .sources import Source, decode
-from .variations import YEARS_BACK, Variation
+from .variations import VARIATIONS, YEARS_BACK, Variation, kind_of
 
 Run = Callable[..., Any]
+
+KEY = re.compile(r"""\s*(?:- )?[\w"'](?:[^=:,;|\t]*[=:,;|\t]|\S* )""")  # with the sign that ends it
+WORD = re.compile(r"[\w.-]*\w")
+OPPOSITES = {"true": "false", "false": "true", "True": "False", "False": "True"}
 
 
 def write_text(text: str, copy: str) -> None:
     with open(copy, "wb") as stream:
         stream.write(text.encode("utf-8", "surrogateescape"))
+
+
+def other_setting(line: str) -> str:
+    """Changes each word after the line's key. The signs between them stay, so that it can still be read."""
+
+    def other(word: re.Match[str]) -> str:
+        variation = VARIATIONS["even rows" if kind_of(word[0]) == "digits" else "other text"]
+        return OPPOSITES.get(word[0]) or str(variation.other(word[0])).strip()
+
+    if kind_of(line.strip()) == "digits":
+        return WORD.sub(other, line)
+    key = KEY.match(line)
+    return key[0] + WORD.sub(other, line[key.end() :]) if key else line
 
 
 def vary_lines(source: Source, variation: Variation, copy: str) -> None:
@@ -33,6 +50,8 @@ def vary_lines(source: Source, variation: Variation, copy: str) -> None:
             (f" {line.swapcase()}" if number % 2 else line).replace("\n", "x\n")
             for number, line in enumerate(lines)
         ]
+    elif variation.changes_settings:
+        lines = [other_setting(line) for line in lines]
     planted = [f"{value}\n" for value in (variation.planted or {}).get("text", [])]
     text = "".join([*lines[:1], *planted, *lines[1:]])
     write_text(text.removesuffix("\n") if is_open_ended else text, copy)
@@ -225,3 +244,15 @@ def make_copy(source: Source, variation: Variation, copy: str) -> bool:
     except Exception:  # It has another format, is damaged, or its library is missing.
         return False
     return True
+
+
+def is_plain_text(source: Source) -> bool:
+    return reader_for(source) is read_text
+
+
+def is_telling(source: Source, variation: Variation, copy: str) -> bool:
+    """Whether the copy holds other values than the job has put there, so that it must write them again."""
+    if not is_plain_text(source):
+        return variation.changes_cells and variation.rows.stop != 0
+    with open(copy, "rb") as stream:
+        return (variation.changes_text or variation.changes_settings) and stream.read() != source.read()

@@ -473,3 +473,39 @@ def test_a_format_that_cannot_be_varied_proves_an_edit_only_when_it_is_put_back(
     assert "cannot be varied" in proof(tmp_path, source.replace("100", "150"), code=NOT_PROVEN)
     (tmp_path / "m.bin").write_bytes(start)
     proof(tmp_path, code=DIFFERS)
+
+
+STATE_FORMATS = {
+    "marshal": ("marshal.loads(old)", "marshal.dumps(state)"),
+    "ini": (
+        "dict((parser := configparser.ConfigParser(), parser.read('state'))[0]['job'])",
+        "('[job]\\n' + ''.join(f'{key} = {value}\\n' for key, value in state.items())).encode()",
+    ),
+    "toml": (
+        "tomllib.loads(old.decode())",
+        "''.join(f'{key} = {value!r}\\n' for key, value in state.items()).encode()",
+    ),
+    "xml": (
+        "{tag.tag: tag.text for tag in xml.etree.ElementTree.fromstring(old)}",
+        "('<s>' + ''.join(f'<{key}>{value}</{key}>' for key, value in state.items()) + '</s>').encode()",
+    ),
+}
+
+
+@pytest.mark.parametrize("was_there", [False, True])
+@pytest.mark.parametrize(
+    ("kind", "value"), [("marshal", 5), ("ini", 5), ("ini", "done"), ("toml", "done"), ("xml", "done")]
+)
+def test_a_value_that_is_no_longer_replaced_in_a_file_of_state(tmp_path, kind, value, was_there):
+    load, dump = STATE_FORMATS[kind]
+    update = f"state['last'] = {value!r}"
+    source = (
+        "import configparser, marshal, os, tomllib, xml.etree.ElementTree\nstate = dict(first=1)\n"
+        f"if os.path.exists('state'):\n    old = open('state', 'rb').read()\n    state = {load}\n"
+        f"{update}\nopen('state', 'wb').write({dump})\n"
+    )
+    if was_there:
+        python("-c", source.replace(update, "state['last'] = 0"), cwd=tmp_path)
+    recorded(tmp_path, source)
+    proof(tmp_path, source.replace(update, f"state.setdefault('last', {value!r})"), code=CAUGHT)
+    proof(tmp_path, "pass\n" + source, code=PROVEN if kind in ("ini", "toml") else NOT_PROVEN)
