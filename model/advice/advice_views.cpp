@@ -50,7 +50,7 @@ Table emptyTable() {
 }
 
 bool isListed(const Finding& finding, Listed listed) {
-    return listed == Listed::All || !finding.isSmall;
+    return listed == Listed::All || !finding.isSmall();
 }
 
 std::string_view nameOf(const Fix& fix) {
@@ -243,7 +243,7 @@ Document sectionsOn(const Table& advice, const RowOrder& rows, bool withCode) {
 std::map<int, std::string> marksIn(const SourceFile& source, const Advice& advice) {
     std::map<int, std::string> marks;
     for (const Finding& finding : advice.findings) {
-        if (finding.isSmall || finding.rule == &hotLine || !source.isTrusted()) continue;
+        if (finding.isSmall() || finding.rule == &hotLine || !source.isTrusted()) continue;
         const std::string gist = headingOf(finding.rule->habit, cellOf(finding.saving, Unit::Seconds),
                                            cellOf(finding.trial.value_or(TrialNote()).saving, Unit::Seconds),
                                            cellOf(finding.bytes, Unit::Bytes));

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "model/advice/hot_lines.h"
+#include "model/advice/joining.h"
 #include "model/advice/line_context.h"
 #include "model/advice/safe_rewrites.h"
 #include "model/advice/shared_lines.h"
@@ -91,7 +92,7 @@ void addTrials(Advice& advice, const TrialNotes& notes) {
 class StageAdviser {
 public:
     StageAdviser(const Scope& scope, double elapsed, Sources& sources, Advice& advice, NewNames& names,
-                 SharedLines& shared)
+                 SharedLines& shared, const Answers& answers)
         : name_(*scope.selection.stage),
           elapsed_(elapsed),
           sources_(sources),
@@ -105,7 +106,9 @@ public:
                  names,
                  io::tracesOf(scope),
                  oldestDaffodil(tally::tableCallsOf(scope).of(libraries::daffodil)),
-                 passedOver_},
+                 passedOver_,
+                 answers,
+                 advice.questions},
           nearMisses_(advice.nearMisses) {}
 
     std::vector<Finding> findings() && {
@@ -142,7 +145,8 @@ private:
             if (sighting.saving) *sighting.saving *= left / sighting.spent;
             sighting.spent = left;
         }
-        if (sighting.countsOwnCode) taken_.ownCode.insert(sighting.path);
+        if (sighting.countsOwnCode) taken_.work.emplace(sighting.path, "");
+        taken_.work.insert(sighting.work.begin(), sighting.work.end());
         Finding& finding = findings_.emplace_back(
             Finding{.rule = &rule,
                     .stage = name_,
@@ -184,10 +188,10 @@ private:
                 finding.spent = left;
             }
             left -= finding.spent;
-            const double least = std::clamp(worthwhileShare * elapsed_, neverWorthIt, alwaysWorthIt);
             const bool savesMemory =
                 finding.bytes.value_or(0) >= std::max(worthwhileBytes, facts_.peakBytes / 10);
-            finding.isSmall = finding.rule != &hotLine && finding.saving.value_or(0) < least && !savesMemory;
+            const double least = std::clamp(worthwhileShare * elapsed_, neverWorthIt, alwaysWorthIt);
+            finding.leastSaving = finding.rule == &hotLine || savesMemory ? 0 : least;
         }
     }
 
@@ -212,7 +216,7 @@ const Finding* Advice::find(std::string_view id) const {
     return found == findings.end() ? nullptr : &*found;
 }
 
-Advice adviceFor(const Scope& scope, Sources& sources) {
+Advice adviceFor(const Scope& scope, Sources& sources, const Answers& answers) {
     Advice advice{.whyEmpty = "No costly habit and no hot line was found."};
     if (!scope.run->has(topics::tableCalls) && !scope.run->has(topics::io) &&
         !scope.run->has(topics::recordings))
@@ -231,13 +235,14 @@ Advice adviceFor(const Scope& scope, Sources& sources) {
         advice.lostToOthers += lost;
         addTo(advice.elapsed, seconds);
         const SourcesPtr code = sources.ofStage(stage.selection.stage);
-        std::ranges::move(StageAdviser(stage, seconds, *code, advice, names, shared).findings(),
+        std::ranges::move(StageAdviser(stage, seconds, *code, advice, names, shared, answers).findings(),
                           std::back_inserter(advice.findings));
     }
-    std::ranges::stable_sort(advice.findings, std::greater(),
-                             [](const Finding& one) { return std::pair(one.saving, one.spent); });
     shared.withdrawUnsuitedPatches(advice.findings);
     markSafeRewrites(advice, scope.run, sources);
+    joinCallers(advice.findings);
+    std::ranges::stable_sort(advice.findings, std::greater(),
+                             [](const Finding& one) { return std::pair(one.saving, one.spent); });
     addTrials(advice, TrialNotes::of(*scope.run));
     return advice;
 }

@@ -16,7 +16,7 @@ struct Finding {
     // Elapsed time. What a hot line could save is not known.
     double spent = 0;
     std::optional<double> saving, bytes;
-    bool isSmall = false;
+    double leastSaving = 0;  // for it to be listed
 
     std::string evidence, cheaper, needs, note;
     std::vector<optimize::Setting> settings;  // the rule's, unless the finding is of pandas
@@ -29,6 +29,8 @@ struct Finding {
     std::string source;  // the statement at its site
 
     std::string tables;  // the shapes of those that its line works on
+
+    [[nodiscard]] bool isSmall() const { return saving.value_or(0) < leastSaving; }
 };
 
 /// A line at which a rule saw no habit after all.
@@ -40,6 +42,7 @@ struct NearMiss {
 struct Advice {
     std::vector<Finding> findings;  // the largest saving first
     std::vector<NearMiss> nearMisses;
+    Questions questions;            // without whose answers some findings have no patch
     Modules modules;                // as the patches expect them
     std::optional<double> elapsed;  // of the stages, added up, without `lostToOthers`
     double lostToOthers = 0;        // seconds in which other programs had the cores
@@ -50,6 +53,6 @@ struct Advice {
 };
 
 /// Reads source files. Throws Cancelled.
-Advice adviceFor(const Scope& scope, Sources& sources);
+Advice adviceFor(const Scope& scope, Sources& sources, const Answers& answers = {});
 
 }  // namespace stagescope::advice

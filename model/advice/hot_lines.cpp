@@ -31,7 +31,7 @@ std::vector<Sighting> hotLines(const Facts& facts, const Taken& taken, double el
     }
     for (const auto& [path, all] : facts.work) {
         for (const Work& work : all) {
-            if (!work.what.empty() || !taken.ownCode.contains(path))
+            if (!taken.work.contains({path, work.what}))
                 lines[path.front()][work.what.empty() ? "its own code and built-in functions" : work.what] +=
                     work.elapsed;
         }

@@ -7,8 +7,8 @@ namespace stagescope::advice {
 
 /// The time that findings already account for.
 struct Taken {
-    std::map<const Site*, std::string> sites;  // with the id of the finding
-    std::set<LinePath> ownCode;
+    std::map<const Site*, std::string> sites;         // with the id of the finding
+    std::set<std::pair<LinePath, std::string>> work;  // by Work::what
 };
 
 extern const Rule hotLine;

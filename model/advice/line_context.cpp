@@ -50,6 +50,7 @@ void addContext(Finding& finding, const Sighting& sighting, const Facts& facts, 
     const Step& site = sighting.path.front();
     std::vector<Step> steps{site};
     for (const Site* other : sighting.sites) steps.push_back(other->path.front());
+    std::ranges::copy(sighting.otherLines, std::back_inserter(steps));
     for (const Step& step : steps) {
         if (step.line == 0 || !facts.ownModules.contains(step.module)) continue;
         const SourceFilePtr source = sources.find(step.module);

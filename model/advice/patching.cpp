@@ -31,7 +31,7 @@ Findings pick(const Advice& advice, const std::vector<std::string>& ids, bool wi
     }
     Findings picked;
     for (const Finding& finding : advice.findings) {
-        const bool isOfAll = std::ranges::count(ids, "all") > 0 && (withSmall || !finding.isSmall);
+        const bool isOfAll = std::ranges::count(ids, "all") > 0 && (withSmall || !finding.isSmall());
         if (finding.fix.isPatch() && (isOfAll || std::ranges::count(ids, finding.id) > 0))
             picked.push_back(&finding);
     }

@@ -57,7 +57,7 @@ void markSafeRewrites(Advice& advice, const RunPtr& run, Sources& sources) {
 
 void enableSettingsOf(const Advice& advice, optimize::Settings& settings) {
     for (const Finding& finding : advice.findings) {
-        if (finding.isSmall) continue;
+        if (finding.isSmall()) continue;
         for (const optimize::Setting setting : finding.settings) settings.*setting = true;
     }
 }

@@ -85,6 +85,7 @@ public:
         if (!findings_.anyDiffers() && !edits_->written.allRan()) compareEdited(old, start_, {});
         compareWithOtherHashSeeds(old, start_, Trial::OfSameOutputs);
         if (!findings_.anyDiffers() && dependsOnHiddenFiles) compareSecondExecutions();
+        if (findings_.allPass() && !start_.edited.empty()) compareOverOwnResults(old.take());
         repeat([&](const Take& take) {
             findings_.addDoubts(old.comparedWith(take, request_.leniency), "in a repeat");
         });
@@ -183,21 +184,41 @@ private:
         compareFrom(start, "with the results that were there hidden", Trial::OfMoreOutputs);
     }
 
-    /// Returns whether the old source ran on that variation. `usual` is its take on the files as they are.
+    /// Returns whether the old source ran on that variation, and its take was of interest. `usual` is its
+    /// take on the files as they are.
     bool compareOnVaried(UpdatedFiles& updated, const Take& usual, std::string_view variation,
-                         const std::string& when, bool onlyIfUndone = false) {
-        std::optional<Start> varied = updated.varied(variation, oldTexts_, request_.newTexts);
+                         const std::string& when, const std::function<bool(const Take&)>& isOfInterest = {},
+                         const std::optional<UpdatedFiles::Cut>& cut = {}) {
+        std::optional<Start> varied = updated.varied(variation, oldTexts_, request_.newTexts, cut);
         if (!varied) return false;
         Start& start = *varied;
         // On made-up data a job may never end.
         start.limits.seconds = 10 + 20 * (usual.span().end - usual.span().begin);
         say_(fmt::format("Rehearsing the old source {}.", when));
         OldSource old(rehearser_, withOldSource(start), say_);
-        if (!old.take().failure.empty()) return false;
-        if (onlyIfUndone && !updated.areRestoredBy(old.take())) return false;
+        if (!old.take().failure.empty() || (isOfInterest && !isOfInterest(old.take()))) return false;
         updated.add(old.take());
         compareEdited(old, start, when, Trial::OnMadeUpData);
         return true;
+    }
+
+    /// A job may load only what one part lacks of another, or what has come since a mark that it keeps.
+    void compareWithWorkUndone(UpdatedFiles& updated, const Take& usual) {
+        if (start_.edited.empty() || !findings_.allPass()) return;
+        compareOnVaried(updated, usual, "rewound",
+                        "with the counters and dates set back in the files that it updates");
+        for (UpdatedFiles::Cut part : updated.parts(rehearser_.commands())) {
+            const std::string what =
+                part.table.empty() ? "one of the files that it updates" : "the table " + part.table;
+            const auto isRefilled = [&](const Take& take) { return updated.isRefilled(part, take); };
+            const auto compareWith = [&](bool drops, std::string_view variation, const std::string& when) {
+                part.drops = drops;
+                return compareOnVaried(updated, usual, variation, when, isRefilled, part);
+            };
+            if (!compareWith(true, "as it is", "without " + what) &&
+                !compareWith(false, "as it is", "with no rows in " + what))
+                compareWith(false, "rewound", "with its counters and dates set back, and no rows in " + what);
+        }
     }
 
     /// The recording may have been the job's first execution, and have made the file that later ones update.
@@ -220,7 +241,10 @@ private:
         UpdatedFiles updated(usual, start_, request_.leniency.ignored);
         const auto compareWith = [&](std::string_view variation, const std::string& when,
                                      bool onlyIfUndone = false) {
-            return compareOnVaried(updated, usual, variation, when, onlyIfUndone);
+            const auto isOfInterest = [&](const Take& take) {
+                return !onlyIfUndone || updated.areRestoredBy(take);
+            };
+            return compareOnVaried(updated, usual, variation, when, isOfInterest);
         };
         if (updated.empty()) return;
         for (const char* half : {"even rows", "odd rows"})
@@ -236,7 +260,8 @@ private:
         compareWith("rows backwards", "with the rows in another order in the files that it updates", true);
         if (!compareWith({}, "without the files that it updates"))
             compareWith("no rows", "with no rows in the files that it updates");
-        findings_.addRows(updated.untested(rehearser_.commands(), !start_.edited.empty()));
+        compareWithWorkUndone(updated, usual);
+        findings_.addRows(updated.untested(baseline_, !start_.edited.empty()));
     }
 
     void compareWithOtherHashSeeds(OldSource& old, const Start& usual, Trial trial) {
@@ -270,6 +295,25 @@ private:
             spoilt.earlier[file] = {.bytes = status.st_size, .modified = status.st_mtime * 1'000'000'000};
         }
         compareFrom(spoilt, "over results that hold something else", Trial::OfSameOutputs);
+    }
+
+    /// What a job adds to a file that it reads may keep its next execution from adding the same again.
+    void compareOverOwnResults(const Take& usual) {
+        Start start = start_.asToday();
+        bool readsWhatItChanges = false;
+        for (const SeenOutput& output : usual.outputs()) {
+            if (output.path.empty() || output.place == output.path || !fs::is_regular_file(output.place))
+                continue;
+            start.earlier[output.path] = {.copyOf = output.place};
+            const auto readsIt = [&](const KeptCommand& command) {
+                return command.inputs.contains(output.path);
+            };
+            readsWhatItChanges =
+                readsWhatItChanges || (output.note.action != OutputNote::Action::Wrote && output.existed &&
+                                       std::ranges::any_of(rehearser_.commands(), readsIt));
+        }
+        if (readsWhatItChanges)
+            compareFrom(start, "over the results of an execution before it", Trial::OverResults);
     }
 
     void compareFrom(const Start& start, const std::string& when, Trial trial) {
@@ -331,7 +375,7 @@ private:
 ExecutionCount executionsOf(const ProofRequest& request, const std::vector<KeptCommand>& commands) {
     const std::size_t repeats = repeatsOf(request, commands);
     if (request.permissions.isInPlace) return {1 + repeats, 2 + repeats};
-    constexpr std::size_t starts = 6 + UpdatedFiles::mostTrials;
+    constexpr std::size_t starts = 7 + UpdatedFiles::mostTrials;
     constexpr std::size_t takesOfComparison = 4;  // three of the old source, and the new
     constexpr std::size_t takesOfStart = 2 * takesOfComparison + furtherHashSeeds;
     return {2 + repeats, 2 + starts * takesOfStart + SkippedWork::mostTrials + repeats};

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <QJsonArray>
-
 #include "model/record/watch/digest.h"
 #include "model/record/watch/python_helper.h"
 #include "model/record/watch/seen_files.h"
@@ -24,6 +22,7 @@ UpdatedFiles::UpdatedFiles(const Take& usual, const Start& start, const Ignored&
     }
     noteStart(places);
     add(usual);
+    for (File& file : files_) file.changesToday = file.wasChanged;
 }
 
 void UpdatedFiles::noteStart(const std::vector<Path>& places) {
@@ -41,16 +40,19 @@ void UpdatedFiles::noteStart(const std::vector<Path>& places) {
 }
 
 std::optional<Start> UpdatedFiles::varied(std::string_view variation, const SourceTexts& oldTexts,
-                                          const SourceTexts& served) {
+                                          const SourceTexts& served, const std::optional<Cut>& cut) {
     const Path folder = copies_.emplace().path();
     std::vector<Path> places;
     QJsonArray request;
     for (const File& file : files_) {
         places.push_back(folder / std::to_string(places.size()));
-        request << QJsonObject{{"path", bytesInJson(file.output.path)},
-                               {"name", QString::fromStdString(file.output.note.file)},
-                               {"offset", 0},
-                               {"copy", bytesInJson(places.back())}};
+        QJsonObject entry{{"path", bytesInJson(file.output.path)},
+                          {"name", QString::fromStdString(file.output.note.file)},
+                          {"offset", 0},
+                          {"copy", bytesInJson(places.back())}};
+        if (cut && &file == &files_[cut->file])
+            entry["cut"] = QJsonObject{{"table", QString::fromStdString(cut->table)}, {"drops", cut->drops}};
+        request << entry;
     }
     QJsonArray edits;
     for (const auto& [file, text] : oldTexts) {
@@ -68,10 +70,11 @@ std::optional<Start> UpdatedFiles::varied(std::string_view variation, const Sour
     for (std::size_t i = 0; i < files_.size(); ++i) {
         const Path& path = files_[i].output.path;
         for (const std::string_view ending : companionEndings) start.hidden.insert(Path(path) += ending);
-        files_[i].isHidden = !made.at(static_cast<qsizetype>(i)).toBool();
+        const bool isDropped = cut && cut->file == i && cut->drops && cut->table.empty();
+        files_[i].isHidden = isDropped || !made.at(static_cast<qsizetype>(i)).toBool();
         files_[i].hasOtherValues = telling.at(static_cast<qsizetype>(i)).toBool();
         if (!files_[i].isHidden) {
-            files_[i].canBeVaried = true;
+            files_[i].canBeVaried = files_[i].canBeVaried || files_[i].hasOtherValues;
             start.earlier[path] = {.copyOf = places[i]};
         } else {
             start.hidden.insert(path);
@@ -80,6 +83,48 @@ std::optional<Start> UpdatedFiles::varied(std::string_view variation, const Sour
     }
     noteStart(places);
     return start;
+}
+
+QJsonArray UpdatedFiles::tablesIn(const std::vector<Path>& places) const {
+    QJsonArray request;
+    for (const Path& place : places)
+        request << QJsonObject{{"path", bytesInJson(place)}, {"name", ""}, {"offset", 0}};
+    return askPython(python_, "stagescope_contents", {{"job", "list_tables"}, {"files", request}})["tables"]
+        .toArray();
+}
+
+std::vector<UpdatedFiles::Cut> UpdatedFiles::parts(const std::vector<KeptCommand>& code) const {
+    std::vector<Path> paths;
+    paths.reserve(files_.size());
+    for (const File& file : files_) paths.push_back(file.output.path);
+    const QJsonArray tables = tablesIn(paths);
+    std::vector<Cut> parts;
+    for (std::size_t i = 0; i < files_.size(); ++i) {
+        const QJsonArray names = tables.at(static_cast<qsizetype>(i)).toArray();
+        for (const auto& name : names) parts.push_back({i, name.toString().toStdString()});
+        if (names.isEmpty()) parts.push_back({i});
+    }
+    if (parts.size() == 1) return {};
+    std::string text;
+    for (const KeptCommand& command : code) {
+        for (const auto& [file, kept] : command.code)
+            text += std::filesystem::is_regular_file(file) ? readSource(file) : "";
+    }
+    std::ranges::stable_partition(
+        parts, [&](const Cut& part) { return text.find(part.table) != std::string::npos; });
+    parts.resize(std::min<std::size_t>(parts.size(), mostParts));
+    return parts;
+}
+
+bool UpdatedFiles::isRefilled(const Cut& part, const Take& take) const {
+    const File& file = files_[part.file];
+    return std::ranges::any_of(take.outputs(), [&](const SeenOutput& output) {
+        if (output.path != file.output.path || output.place.empty() ||
+            output.note.digest() == file.digestAtStart)
+            return false;
+        return part.table.empty() ||
+               tablesIn({output.place}).at(0).toArray().contains(QString::fromStdString(part.table));
+    });
 }
 
 void UpdatedFiles::add(const Take& take) {
@@ -112,17 +157,17 @@ bool UpdatedFiles::areRestoredBy(const Take& take) const {
                                      .toBool();
 }
 
-std::vector<OutputComparison> UpdatedFiles::untested(const std::vector<KeptCommand>& recorded,
-                                                     bool hasEdits) const {
+std::vector<OutputComparison> UpdatedFiles::untested(const Run& baseline, bool hasEdits) const {
+    std::set<std::pair<std::string, std::string>> recorded;
+    for (const StageEntry& recording : baseline.recordings) {
+        for (const OutputNote& note : recording.outputs.value_or(std::vector<OutputNote>()))
+            recorded.emplace(note.file, note.digest());
+    }
     std::vector<OutputComparison> rows;
     for (const File& file : files_) {
-        const auto leftItSo = [&](const KeptCommand& command) {
-            const auto stamp = command.inputs.find(file.output.path);
-            return stamp != command.inputs.end() && !stamp->second.hasChanged(file.output.path);
-        };
-        if (file.wasChanged &&
-            (file.wasTriedWithOtherValues || !hasEdits || std::ranges::none_of(recorded, leftItSo)))
-            continue;
+        const bool isPutBack =
+            file.changesToday && recorded.contains({file.output.note.file, file.output.note.digest()});
+        if (file.wasChanged && (file.wasTriedWithOtherValues || !hasEdits || isPutBack)) continue;
         rows.push_back(
             {file.output.stage.value_or(""), file.output.note.file, OutputComparison::Result::Unsure,
              file.wasChanged

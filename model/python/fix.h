@@ -32,6 +32,9 @@ struct Fix {
     std::map<Path, Change> probes;
     std::vector<Fix> otherForms;  // to try in turn if this one is not kept
 
+    /// Of a form that gains more than those before it, but is less sure to be right.
+    bool isTriedFirst = false;
+
     [[nodiscard]] bool isPatch() const { return kind == Kind::ToTry; }
     [[nodiscard]] bool isSafe() const { return kind == Kind::Safe; }
 

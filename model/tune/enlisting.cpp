@@ -47,6 +47,18 @@ void enlist(Tuning& tuning, std::vector<Candidate> candidates, int round) {
     }
 }
 
+void shareLinesOfPatches(Tuning& tuning) {
+    for (Candidate& given : tuning.candidates) {
+        for (const Candidate& patch : tuning.candidates) {
+            if (given.kind != Candidate::Kind::Given || patch.kind != Candidate::Kind::Patch ||
+                !given.excludes(patch))
+                continue;
+            for (const auto& [file, lines] : patch.lines)
+                given.lines[file].insert(lines.begin(), lines.end());
+        }
+    }
+}
+
 void leaveOutTrifles(Tuning& tuning, const LineTimes& times, const std::vector<KeptCommand>& commands) {
     const auto isTrifle = [&](const Candidate& candidate) {
         const Seconds seconds = times.secondsOf(candidate.lines);

@@ -2,6 +2,7 @@
 
 #include "model/advice/safe_rewrites.h"
 #include "model/run/tally/table_calls.h"
+#include "model/tune/asking.h"
 
 namespace stagescope::tune {
 namespace {
@@ -87,7 +88,9 @@ std::vector<Candidate> candidatesOf(const advice::Advice& advice, const advice::
     std::vector<Candidate> candidates;
     for (const advice::Finding* finding : findings) {
         std::size_t form = 0;
-        for (const python::Fix& fix : finding->fix.forms()) {
+        std::vector<python::Fix> forms = finding->fix.forms();
+        std::ranges::stable_partition(forms, &python::Fix::isTriedFirst);
+        for (const python::Fix& fix : forms) {
             const std::string key = advice::keyOfPatch(fix, advice.modules);
             auto same = std::ranges::find(candidates, key, &Candidate::key);
             if (same == candidates.end())
@@ -108,10 +111,15 @@ std::vector<Candidate> candidatesOf(const advice::Advice& advice, const advice::
     return candidates;
 }
 
-std::vector<Candidate> candidatesOf(const RunPtr& run, const SourceTexts& served) {
+std::vector<Candidate> candidatesOf(const Pipeline& pipeline, const RunPtr& run, const SourceTexts& served,
+                                    const Say& say) {
     const Scope scope = Scope::of(run);
     const auto sources = std::make_shared<Sources>(run, SourceHints{.served = served});
-    const advice::Advice advice = advice::adviceFor(scope, *sources);
+    advice::Advice advice = advice::adviceFor(scope, *sources);
+    if (!advice.questions.empty()) {
+        say("Rehearsing the source, to learn what some patches need to know of the data.");
+        advice = advice::adviceFor(scope, *sources, answersTo(advice.questions, pipeline, served));
+    }
     std::vector<Candidate> candidates = candidatesOf(advice, advice::pick(advice, {"all"}, true));
     std::ranges::move(rewritesOf(scope, *sources, advice), std::back_inserter(candidates));
     return candidates;

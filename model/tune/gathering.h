@@ -4,6 +4,7 @@
 #include "model/advice/patching.h"
 #include "model/source/source_files.h"
 #include "model/tune/candidate.h"
+#include "model/tune/pipeline.h"
 
 namespace stagescope::tune {
 
@@ -11,6 +12,7 @@ namespace stagescope::tune {
 std::vector<Candidate> candidatesOf(const advice::Advice& advice, const advice::Findings& findings);
 
 /// The patches, the largest saving first, and then the rewrites. The run is of the source with `served`.
-std::vector<Candidate> candidatesOf(const RunPtr& run, const SourceTexts& served);
+std::vector<Candidate> candidatesOf(const Pipeline& pipeline, const RunPtr& run, const SourceTexts& served,
+                                    const Say& say);
 
 }  // namespace stagescope::tune

@@ -70,7 +70,10 @@ private:
         // They are listed even if the search ends before their turn.
         enlist(tuning_, std::move(candidates), 1);
         pipeline_->prepare();
-        enlist(tuning_, request_.only ? *request_.only : candidatesOf(pipeline_->run(), {}), 1);
+        enlist(tuning_,
+               request_.only ? *request_.only : candidatesOf(*pipeline_, pipeline_->run(), {}, report_.step),
+               1);
+        shareLinesOfPatches(tuning_);
         leaveOutTrifles(tuning_, LineTimes(pipeline_->run()), pipeline_->commands());
         if (tuning_.with(Outcome::Waiting).empty()) return;
 
@@ -87,7 +90,8 @@ private:
             if (!run || request_.only || ++round > mostRounds) return;
             report_.step("Looking at the new profile.");
             before = LineTimes(run);
-            enlist(tuning_, candidatesOf(run, tuning_.textsWith(tuning_.kept())), round);
+            enlist(tuning_, candidatesOf(*pipeline_, run, tuning_.textsWith(tuning_.kept()), report_.step),
+                   round);
             leaveOutTrifles(tuning_, before, pipeline_->commands());
             Supervisor::stopIfAsked();
         }

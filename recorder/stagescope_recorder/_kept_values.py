@@ -19,6 +19,7 @@ from stagescope_recorder._value_summary import Summary
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
 
 SLOT = struct.Struct("=6Q2d")  # the calls, and what Summary.figures() gives
 SLOTS = 4096
@@ -27,6 +28,7 @@ SLOTS = 4096
 class Keeper:
     def __init__(self, folder: str) -> None:
         self.folder = folder
+        self.askers: dict[int, Any] = {}
         self.begin_process()
         os.register_at_fork(after_in_child=self.begin_process)
 
@@ -36,6 +38,19 @@ class Keeper:
 
     def __getitem__(self, number: int) -> Callable[..., object]:
         return partial(self.keep, number % SLOTS * SLOT.size)
+
+    def ask(self, number: int, topic: str, value: object) -> object:
+        """Notes the answer to a question of model/advice/questions.h, as the values so far give it."""
+        from stagescope_recorder import _questions
+
+        with self.lock:
+            if number not in self.askers:
+                self.askers[number] = _questions.TOPICS[topic]()
+            answer = self.askers[number].after(value)
+            if answer is not None:
+                with open(os.path.join(self.folder, f"answer-{number}"), "w", encoding="utf-8") as file:
+                    file.write(answer)
+        return value
 
     def new_slots(self) -> mmap.mmap:
         with open(os.path.join(self.folder, os.urandom(8).hex()), "w+b") as file:

@@ -3,8 +3,9 @@
 
 #include <fmt/core.h>
 
+#include "model/advice/questions.h"
 #include "model/advice/stage_source.h"
-#include "model/base/text.h"
+#include "model/base/word_lists.h"
 #include "model/optimize/settings.h"
 #include "model/python/fix.h"
 #include "model/python/pattern.h"
@@ -31,6 +32,11 @@ struct Subject {
     const io::Traces& traces;
     std::string daffodil;  // the oldest version that it ran; empty if none is known
     std::vector<std::pair<Step, std::string>>& nearMisses;
+    const Answers& answers;
+    Questions& openQuestions;
+
+    /// None until a rehearsal has answered it.
+    [[nodiscard]] std::optional<std::string> ask(const Question& question) const;
 
     [[nodiscard]] bool hasDaffodil(std::string_view least) const;
 
@@ -50,7 +56,10 @@ struct Sighting {
 
     /// No other finding may count their time.
     std::vector<const Site*> sites;
-    bool countsOwnCode = false;  // and that of the line's own code
+    bool countsOwnCode = false;                       // and that of the line's own code
+    std::set<std::pair<LinePath, std::string>> work;  // and that of these, by Work::what
+
+    std::vector<Step> otherLines;  // whose time its patch may change
 
     double spent = 0;
     std::optional<double> saving, bytes;
@@ -64,6 +73,12 @@ struct Sighting {
 
     /// Moves it.
     Sighting withoutPatch(std::string reason);
+
+    /// Also counts what its line does outside table calls, as a lambda there does.
+    void addWorkOfLine(const Facts& facts, double gain);
+
+    /// Sets its fix, and fills the blank {instead} with what that writes.
+    void takePatch(Fix patch);
 
     /// Fills the blanks that have the names of its holes.
     void takeWordsOf(const Match& match);

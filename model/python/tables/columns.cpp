@@ -2,16 +2,13 @@
 
 #include <utility>
 
-#include "model/base/text.h"
+#include "model/base/word_lists.h"
 #include "model/python/flow/arguments.h"
 #include "model/python/flow/bindings.h"
+#include "model/python/imports.h"
 
 namespace stagescope::python {
 namespace {
-
-bool isAmong(std::string_view word, std::string_view words) {
-    return std::ranges::count(split(words, ' '), word) > 0;
-}
 
 /// Each word, and each name in backticks.
 std::set<std::string> namesInQuery(const std::string& query) {
@@ -191,8 +188,23 @@ private:
         return namesColumns && addNamesInArguments(call) && addTable(call, true);
     }
 
+    /// Of a list of tables. Each part may lack some columns of the whole.
+    bool addParts(const Code& list) {
+        const Uses uses = list ? usesOf(program_, list) : std::nullopt;
+        isMerged_ = true;
+        return uses && std::ranges::all_of(*uses, [&](const Code& use) {
+                   const Code call = use.parent();
+                   if (methodOf(callOn(*use)) == "append" || callsBuiltin(call, {"len"})) return true;
+                   return importedName(*use.module, call->child("func")) == "pandas.concat" &&
+                          !keywordArgument(*call, "axis") && addTable(call, true);
+               });
+    }
+
     bool addUseOfFrame(const Code& use) {
         const Code parent = use.parent();
+        if (parent->isAny({"List", "ListComp", "GeneratorExp"})) return addParts(parent);
+        if (use->field == "args" && methodOf(*parent) == "append")
+            return addParts(valueOf(parent.receiver()));
         if (use->field == "args" && methodOf(*parent) == "merge") return addCallOnFrame(parent);
         if (use->field != "value" || !parent->isAny({"Subscript", "Attribute"})) return false;
         if (parent->is("Subscript")) return addSelection(parent, true);

@@ -26,6 +26,12 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         ]
         return {"has_lost_rows": any(has_fewer_rows(end, start) for start, end in pairs)}
 
+    if request["job"] == "list_tables":
+        from .contents import filled_tables
+        from .sources import file_source
+
+        return {"tables": [filled_tables(file_source(one["name"], one)) for one in request["files"]]}
+
     if request["job"] == "vary":
         from .named_values import named_values
         from .sources import file_source, path_in
@@ -40,7 +46,10 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
             if not values:
                 return {"is_pointless": True}
             variation = (Variation.planting_first if "first column" in name else Variation.planting)(values)
-        jobs = [(file_source(one["name"], one), variation, path_in(one["copy"])) for one in files]
+        jobs = [
+            (file_source(one["name"], one), variation.with_cut(one.get("cut")), path_in(one["copy"]))
+            for one in files
+        ]
         if variation.changes_settings and not any(is_plain_text(source) for source, _, _ in jobs):
             return {"is_pointless": True}
         made = [make_copy(*job) for job in jobs]

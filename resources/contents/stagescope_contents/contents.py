@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from .formats import read, read_text, read_with
+from .formats import read, read_text, read_with, reader_for
 from .grids import ABSENT
 from .judging import Rules
 from .parts import Column, Part, Place, Step, Table, Text, Tree, exact_bytes, sha256
@@ -133,14 +133,21 @@ def filled(cells: dict[int, str], rows: int) -> list[str]:
     return [cells.get(row, ABSENT) for row in range(rows)]
 
 
+def rows_of(source: Source) -> dict[Place, int]:
+    parts = Content(source, False, Rules(0, False, [])).parts
+    return {place: len(part.lines) if isinstance(part, Text) else part.rows for place, part in parts.items()}
+
+
+def filled_tables(source: Source) -> list[str]:
+    """The names of those that have rows, if the file is a database."""
+    if reader_for(source).__name__ not in ("read_sqlite", "read_duckdb"):
+        return []
+    return [
+        place[0][1] for place, rows in rows_of(source).items() if rows and place and place[0][0] == "table"
+    ]
+
+
 def has_fewer_rows(source: Source, other: Source) -> bool:
     """In any table or text that both have."""
-
-    def rows_of(one: Source) -> dict[Place, int]:
-        parts = Content(one, False, Rules(0, False, [])).parts
-        return {
-            place: len(part.lines) if isinstance(part, Text) else part.rows for place, part in parts.items()
-        }
-
     rows_of_other = rows_of(other)
     return any(rows < rows_of_other.get(place, 0) for place, rows in rows_of(source).items())

@@ -10,6 +10,7 @@ Item = TypeVar("Item")
 
 NUMBER = re.compile(r"(-?\d{1,15})(\.\d+)?")
 DATE = re.compile(r"\d{4}-\d\d")
+OPPOSITES: dict[Any, Any] = {"true": "false", "false": "true", "True": "False", "False": "True"}
 YEARS_BACK = 28  # Weekdays and leap days then stay as they are.
 
 
@@ -29,6 +30,9 @@ class Variation(NamedTuple):
     copies: int = 1  # of each row
     changes_cells: bool = True
     changes_settings: bool = False  # in plain text, which is otherwise taken as a list of lines
+    rewinds: bool = False  # what may say how far the job has got: a single row, or a value outside any list
+    emptied_table: str | None = None
+    drops_it: bool = False
 
     @staticmethod
     def planting(values: list[Any]) -> "Variation":
@@ -44,6 +48,16 @@ class Variation(NamedTuple):
             slice(0, None, 1), first_cells=[value for value in values if kind_of(value) == "text"]
         )
 
+    def with_cut(self, cut: dict[str, Any] | None) -> "Variation":
+        """A cut empties or drops one table of a database, or empties any other file."""
+        if cut is None:
+            return self
+        return (
+            self._replace(emptied_table=cut["table"], drops_it=cut["drops"])
+            if cut["table"]
+            else VARIATIONS["no rows"]
+        )
+
     def kept(self, items: Sequence[Item]) -> Sequence[Item]:
         return items[self.rows] if self.copies == 1 else [item for item in items for _ in range(self.copies)]
 
@@ -52,22 +66,33 @@ class Variation(NamedTuple):
             values = self.planted.get(kind_of(cell), [])
             if row < len(values):
                 return type(cell)(values[row])
-        if isinstance(cell, bool) or not self.changes_cells:
+        if not self.changes_cells:
             return cell
+        if isinstance(cell, bool) or (isinstance(cell, str) and cell in OPPOSITES):
+            return cell if self.changes_text else OPPOSITES.get(cell, not cell)
         if isinstance(cell, int | float | Decimal):
-            return cell if self.changes_text else cell + 1
+            return cell if self.changes_text else self.other_number(cell)
         if isinstance(cell, str) and (number := NUMBER.fullmatch(cell)):
-            return cell if self.changes_text else f"{int(number[1]) + 1}{number[2] or ''}"
-        if not self.changes_text:
+            return cell if self.changes_text else f"{self.other_number(int(number[1]))}{number[2] or ''}"
+        if not self.changes_text and not self.rewinds:
             return cell
         if isinstance(cell, datetime.date):
             return cell.replace(year=cell.year - YEARS_BACK)
         if isinstance(cell, str) and DATE.match(cell):
             return f"{int(cell[:4]) - YEARS_BACK:04}{cell[4:]}"
-        return f" {cell.swapcase()}x" if isinstance(cell, str) and cell else cell
+        return f" {cell.swapcase()}x" if isinstance(cell, str) and cell and not self.rewinds else cell
+
+    def other_number(self, number: Any) -> Any:
+        """A 1 may mark a row as done."""
+        return number - number if self.rewinds or number == 1 else number + 1
+
+    def of_table(self, rows: int) -> "Variation":
+        return VARIATIONS["as it is"] if self.rewinds and rows != 1 else self
 
     def steady_columns(self, row: int, columns: int) -> int:
         """A row must keep its key to meet the job's own. That is likely to be in its first columns."""
+        if self.rewinds:
+            return min(1, columns - 1)
         return (1, max(1, columns - 1), 0)[row % 3] if self.changes_text else 1
 
     def is_gap(self, row: int, place: int, columns: int) -> bool:
@@ -83,7 +108,7 @@ class Variation(NamedTuple):
         return [*cells[:steady], *(self.other(cell, row) for cell in cells[steady:])]
 
     def of_rows(self, rows: Sequence[Sequence[Any]]) -> list[list[Any]]:
-        return [self.other_row(row, cells) for row, cells in enumerate(self.kept(rows))]
+        return [self.of_table(len(rows)).other_row(row, cells) for row, cells in enumerate(self.kept(rows))]
 
     def of_record(self, row: int, record: Any) -> Any:
         if type(record) is dict:
@@ -101,7 +126,9 @@ class Variation(NamedTuple):
 
     def of_tree(self, value: Any) -> Any:
         if type(value) in (list, set):
-            return type(value)(self.of_record(*entry) for entry in enumerate(self.kept(list(value))))
+            return type(value)(
+                self.of_table(len(value)).of_record(*entry) for entry in enumerate(self.kept(list(value)))
+            )
         if type(value) is not dict:
             return self.other(value)
         # Values of one type are entries. Others are the fields of a record, which the job needs.
@@ -112,6 +139,8 @@ class Variation(NamedTuple):
 
 
 VARIATIONS = {
+    "as it is": Variation(slice(0, None, 1), changes_cells=False),
+    "rewound": Variation(slice(0, None, 1), rewinds=True),
     "no rows": Variation(slice(0, 0, 1)),
     "even rows": Variation(slice(0, None, 2)),
     "odd rows": Variation(slice(1, None, 2)),

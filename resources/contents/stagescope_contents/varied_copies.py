@@ -14,13 +14,13 @@ from .delimited import guess_delimiter
 from .formats import read_text, reader_for
 from .named_values import MOST_VALUES
 from .sources import Source, decode
-from .variations import VARIATIONS, YEARS_BACK, Variation, kind_of
+from .variations import OPPOSITES, VARIATIONS, YEARS_BACK, Variation, kind_of
 
 Run = Callable[..., Any]
 
 KEY = re.compile(r"""\s*(?:- )?[\w"'](?:[^=:,;|\t]*[=:,;|\t]|\S* )""")  # with the sign that ends it
+MOST_SETTINGS = 20  # A longer text is taken for a list.
 WORD = re.compile(r"[\w.-]*\w")
-OPPOSITES = {"true": "false", "false": "true", "True": "False", "False": "True"}
 
 
 def write_text(text: str, copy: str) -> None:
@@ -50,6 +50,8 @@ def vary_lines(source: Source, variation: Variation, copy: str) -> None:
             (f" {line.swapcase()}" if number % 2 else line).replace("\n", "x\n")
             for number, line in enumerate(lines)
         ]
+    elif variation.rewinds and len(lines) <= MOST_SETTINGS:
+        lines = [WORD.sub(lambda word: variation.other(word[0]), line) for line in lines]
     elif variation.changes_settings:
         lines = [other_setting(line) for line in lines]
     planted = [f"{value}\n" for value in (variation.planted or {}).get("text", [])]
@@ -79,6 +81,7 @@ def vary_arrow_table(table: Any, variation: Variation) -> Any:
     import pyarrow
 
     rows_to_change = 3000  # The rest stay out of Python, which would be slow.
+    variation = variation.of_table(len(table))
     table = table.take(pyarrow.array(variation.kept(range(len(table))), pyarrow.int64()))
     head = [variation.of_record(*entry) for entry in enumerate(table[:rows_to_change].to_pylist())]
     return pyarrow.concat_tables([pyarrow.Table.from_pylist(head, table.schema), table[rows_to_change:]])
@@ -121,6 +124,7 @@ def vary_workbook(source: Source, variation: Variation, copy: str) -> None:
 
 def vary_table(run: Run, table: str, row: str, others: dict[str, str | None], variation: Variation) -> None:
     """`row` is SQL for a row's number, and `others` has SQL for the other value of each column."""
+    variation = variation.of_table(run(f"SELECT count(*) FROM {table}").fetchone()[0])
     if variation.copies > 1:
         # If the rows have a key, the database is likely to give that.
         for key in (None, *others):
@@ -151,6 +155,11 @@ def vary_table(run: Run, table: str, row: str, others: dict[str, str | None], va
     for statement in statements:
         with suppress(Exception):  # A constraint may forbid it. Each library has its own errors.
             run(statement)
+
+
+def empty_table(run: Run, table: str, variation: Variation) -> None:
+    with suppress(Exception):  # Another table may refer to it.
+        run(f"{'DROP TABLE' if variation.drops_it else 'DELETE FROM'} {table}")
 
 
 def vary_sqlite(source: Source, variation: Variation, copy: str) -> None:
@@ -184,6 +193,8 @@ def vary_sqlite(source: Source, variation: Variation, copy: str) -> None:
                 numbers.update((key, number) for number, key in enumerate(found))
                 others: dict[str, str | None] = {column: f"other({column}, {row})" for column in columns}
                 vary_table(run, quoted(name), row, others, variation)
+        if variation.emptied_table:
+            empty_table(run, quoted(variation.emptied_table), variation)
 
 
 def vary_duckdb(source: Source, variation: Variation, copy: str) -> None:
@@ -197,11 +208,13 @@ def vary_duckdb(source: Source, variation: Variation, copy: str) -> None:
             texts = ", ".join("'" + str(value).replace("'", "''") + "'" for value in values)
             planted = f"TRY_CAST([{texts}][list_position({first_rows}, rowid)] AS {kind})"
             return f"coalesce({planted}, {column}{' + 1' * is_number})"
-        if not variation.changes_text:
-            return f"{column} + 1" if is_number else None
-        if kind.startswith(("DATE", "TIMESTAMP")):
+        if not variation.changes_text and kind == "BOOLEAN":
+            return f"NOT {column}"
+        if not variation.changes_text and is_number:
+            return "0" if variation.rewinds else f"CASE {column} WHEN 1 THEN 0 ELSE {column} + 1 END"
+        if kind.startswith(("DATE", "TIMESTAMP")) and (variation.changes_text or variation.rewinds):
             return f"{column} - INTERVAL {YEARS_BACK} YEAR"
-        return f"{column} || 'x'" if kind == "VARCHAR" else None
+        return f"{column} || 'x'" if kind == "VARCHAR" and variation.changes_text else None
 
     shutil.copyfile(source.path, copy)
     with suppress(FileNotFoundError):
@@ -221,6 +234,8 @@ def vary_duckdb(source: Source, variation: Variation, copy: str) -> None:
                 quoted(column): other(first_rows, quoted(column), *traits) for column, *traits in columns
             }
             vary_table(run, table, "rowid", others, variation)
+            if variation.emptied_table == (name if schema == "main" else f"{schema}.{name}"):
+                empty_table(run, table, variation)
 
 
 BY_READER = {
@@ -242,7 +257,8 @@ def make_copy(source: Source, variation: Variation, copy: str) -> bool:
     try:
         BY_READER[reader_for(source).__name__](source, variation, copy)
     except Exception:  # It has another format, is damaged, or its library is missing.
-        return False
+        leaves_most = variation.rewinds or variation == VARIATIONS["as it is"]
+        return leaves_most and bool(shutil.copyfile(source.path, copy))
     return True
 
 
@@ -253,6 +269,6 @@ def is_plain_text(source: Source) -> bool:
 def is_telling(source: Source, variation: Variation, copy: str) -> bool:
     """Whether the copy holds other values than the job has put there, so that it must write them again."""
     if not is_plain_text(source):
-        return variation.changes_cells and variation.rows.stop != 0
+        return variation.changes_cells and variation.rows.stop != 0 and not variation.rewinds
     with open(copy, "rb") as stream:
         return (variation.changes_text or variation.changes_settings) and stream.read() != source.read()

@@ -5,7 +5,7 @@ import os
 
 import pytest
 from habits import FIXTURES, RULES, cases_of
-from program import python, stagescope
+from program import stagescope
 from recording import recorded
 
 
@@ -34,7 +34,10 @@ def check_case(folder, rule, title, source):
         for row in patched:
             lines += [line for line in row["patch"].splitlines()[2:] if line.startswith(("+", "-"))]
         stagescope("advise", "run", "--apply", *(row["id"] for row in patched), cwd=folder)
-        assert python("job.py", cwd=folder) == printed, title
+        assert recorded(folder, (folder / "job.py").read_text(), "--replace").stdout == printed, title
+        assert [row for row in advice_of(folder, rule)[0] if row["fix"] == "patch"] == [], (
+            "it is patched again"
+        )
     return lines
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from daffodil.daf import Daf
 from program import PLAIN_RUN, ROOT, python, rows, stagescope
-from recording import recorded
+from recording import all_text_of, recorded
 from tuning import patch_file, tuned
 
 CELLS = """\
@@ -187,3 +187,18 @@ def test_what_tells_two_values_apart(old, new, part):
 )
 def test_what_does_not(old, new, columns):
     assert differing_parts(old, new, columns) == set() and "unreadable" not in Summary.of(old, columns).types
+
+
+@pytest.mark.parametrize("form", ["%m/%d/%y %H:%M", "%d-%b-%y %I:%M %p"])
+def test_the_format_of_dates_is_learnt_in_a_rehearsal_and_stays_out_of_the_run(tmp_path, form):
+    source = f"""
+        import pandas as pd
+        stamps = pd.Series(pd.date_range("2021-01-01", periods=20_000, freq="97min").strftime({form!r}))
+        print(pd.to_datetime(stamps).max())
+        """
+    recorded(tmp_path, source)
+    result = tuned(tmp_path, None, "run")
+    assert result["outcomes"]["date-format"] == "kept" and f'format="{form}"' in result["diff"].replace(
+        "'", '"'
+    )
+    assert form not in all_text_of(tmp_path / "run")

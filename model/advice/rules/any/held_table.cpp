@@ -35,6 +35,11 @@ bool sharesRowsWithLiveTable(const Tables& tables) {
            });
 }
 
+bool isStored(const Code& use) {
+    return use->parent->isAny({"List", "Tuple", "Dict"}) ||
+           (use->field == "args" && isAmong(methodOf(*use->parent), "append insert setdefault"));
+}
+
 std::optional<Sighting> ofTables(const Subject& stage, const Tables& tables) {
     constexpr double fewestBytes = 5 << 20;
     constexpr double fewestSeconds = 0.1;
@@ -53,6 +58,8 @@ std::optional<Sighting> ofTables(const Subject& stage, const Tables& tables) {
     // The recorder does not see when `.lol` is read.
     if (!uses || std::ranges::any_of(*uses, [](const Code& use) { return (*use->parent)["attr"] == "lol"; }))
         return stage.passOver(tables.path, "the code may still read its rows without a call");
+    if (std::ranges::any_of(*uses, isStored))
+        return stage.passOver(tables.path, "a list or a dict holds it too");
     Sighting sighting{.path = tables.path, .bytes = tables.bytesAtPeak};
     sighting.evidence =
         fmt::format("At the stage's peak of {}, {} held about {}. The last call on it was {} earlier.",

@@ -14,7 +14,9 @@ bool hasIndexByPlace(const Node& call) {
 /// With the columns that the call itself names. None if an argument may depend on the places of columns.
 std::optional<Columns> withOptions(Program& program, Columns columns, const Code& call) {
     static const auto harmless = split(
-        "sep delimiter encoding low_memory na_values keep_default_na dtype nrows thousands decimal", ' ');
+        "sep delimiter encoding low_memory na_values keep_default_na dtype nrows thousands decimal "
+        "sheet_name skiprows engine widths colspecs names",
+        ' ');
     for (const Node* named : call->list("keywords")) {
         const std::string& name = (*named)["arg"];
         const Code value = call.at(named->child("value"));
@@ -69,7 +71,9 @@ Fix patchFor(const Subject& stage, const Site& site, const CallChain& chain, con
     std::string argument;
     if (site.method == "from_csv" && columns.others.empty() && stage.hasDaffodil("0.6.0"))
         argument = "include_cols=" + literals(*call.module, names);
-    if (site.method == "read_csv")
+    if (site.is({"read_parquet", "read_feather"}) && columns.others.empty())
+        argument = "columns=" + literals(*call.module, names);
+    if (site.is({"read_csv", "read_table", "read_excel", "read_fwf"}))
         argument = columns.others.empty()
                        ? "usecols=" + literals(*call.module, names)
                        : "usecols=lambda name: name in " + literals(*call.module, names, "{}");
@@ -113,12 +117,13 @@ std::string narrowReadUpToColumns(const Site& site, const Code& call) {
     if (site.method == "to_pandas_df") return call.receiver().text() + ".select_cols(";
     const std::string read = call.child("func").text() + "(path, ";
     if (site.method == "from_csv") return read + "include_cols=";
-    return read + (site.method == "read_parquet" ? "columns=" : "usecols=");
+    return read + (site.is({"read_parquet", "read_feather"}) ? "columns=" : "usecols=");
 }
 
 std::optional<Sighting> ofRead(const Subject& stage, const Site& site) {
     if (!stage.facts.isRecorded || !site.made ||
-        !site.is({"from_csv", "read_csv", "read_parquet", "read_excel", "to_pandas_df"}))
+        !site.is({"from_csv", "read_csv", "read_table", "read_fwf", "read_parquet", "read_feather",
+                  "read_excel", "to_pandas_df"}))
         return {};
     const Code call = stage.source.callOf(site);
     if (!call) return {};

@@ -1,4 +1,5 @@
 #include "model/advice/rules/pandas/rows.h"
+#include "model/python/formulas/cells.h"
 #include "model/python/imports.h"
 
 namespace stagescope::advice {
@@ -44,6 +45,32 @@ bool becomesColumn(const Code& call, const Code& table) {
     return match && match["table"].text() == table.text() && isText(*match["column"]);
 }
 
+/// None if the function has a step that whole columns lack.
+std::optional<Fix> asColumns(const Subject& stage, const Site& site, const Code& call) try {
+    if (argumentCount(*call) != 2) return {};
+    Translation translation(call);
+    const Formula formula = formulaOf(stage.program, call.at(argumentOf(*call, 0, "func")), translation);
+    CellPrinter printer(translation, Translation::receiver,
+                        [&](const Formula& part) -> std::optional<Printed> {
+                            const std::string column = part.columnOfGiven(*call.module);
+                            if (column.empty()) return {};
+                            return Printed{fmt::format("{}[{}]", Translation::receiver, column)};
+                        });
+    Printed column = printer.column(formula);
+    // In a row of numbers alone, one fraction makes fractions of all.
+    const bool mayGiveWholeNumbers = !cellsKeepTheirTypes(site) && !column.isTruth &&
+                                     column.asArray.empty() && !formula.is(Formula::Kind::Operator, "/");
+    if (mayGiveWholeNumbers) translation.need("its columns do not mix whole numbers with fractions");
+    const Code table = translation.tableThatGetsIt();
+    if (table && table.text() == call.receiver().text() && !column.asArray.empty()) column = {column.asArray};
+    if (!table && column.asArray.empty()) column = column.then(".rename(None)");
+    Fix patch = translation.patch(column, stage.names, "rows");
+    patch.isTriedFirst = mayGiveWholeNumbers;
+    return patch;
+} catch (const Untranslatable&) {
+    return {};
+}
+
 Fix patchFor(const Subject& stage, const Site& site, const Code& call, const Code& function) {
     const Code table = call.receiver();
     const Code row = function.child("args").child("args");
@@ -76,12 +103,13 @@ Fix patchFor(const Subject& stage, const Site& site, const Code& call, const Cod
     if (Fix patch = patchOfRows(site); isLambda && cellsKeepTheirTypes(site)) {
         if (const auto list = overColumns(patch, function, table, *reads)) addForm(patch, *list);
     }
-    if (const std::string dicts = rowsAsDicts(site, table);
-        !dicts.empty() && suitsDicts(stage.program, *reads)) {
-        const std::string name = isLambda ? (*row)["arg"] : localName(call, "row");
-        addForm(patchOfRows(site),
-                {"[", fmt::format("{} for {} in {}]", isLambda ? "" : "(" + name + ")", name, dicts)});
-    }
+    const std::string name = isLambda ? (*row)["arg"] : localName(call, "row");
+    const auto addLoop = [&](const Fix& patch, const std::string& rows) {
+        addForm(patch, {"[", fmt::format("{} for {} in {}]", isLambda ? "" : "(" + name + ")", name, rows)});
+    };
+    for (const CheapRows& dicts : rowsAsDicts(stage, site, table, *reads)) addLoop(dicts.patch, dicts.code);
+    if (cellsKeepTheirTypes(site) && reads->items.empty() && reads->gets.empty())
+        addLoop(patchOfRows(site), table.text() + ".itertuples(index=False)");
     return forms.empty() ? Fix::declined("no cheaper row would have the same cells") : Fix::ofForms(forms);
 }
 
@@ -103,6 +131,11 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     sighting.fix =
         function ? patchFor(stage, site, call, function)
                  : Fix::declined("the function cannot be told in the source, or is given more arguments");
+    if (const std::optional<Fix> columns = asColumns(stage, site, call)) {
+        std::vector<Fix> forms = sighting.fix.isPatch() ? sighting.fix.forms() : std::vector<Fix>();
+        forms.insert(columns->isTriedFirst ? forms.end() : forms.begin(), *columns);
+        sighting.fix = Fix::ofForms(forms);
+    }
     return sighting;
 }
 

@@ -42,8 +42,8 @@ Fix patchFor(const Subject& stage, const Site& site, const Code& call) {
     const bool mayStop =
         2 * site.made->tables < site.rows ||
         anyIn(*call->parent, [](const Node& node) { return node.isAny({"Break", "Return"}); });
-    const std::string dicts = suitsDicts(stage.program, *reads) ? rowsAsDicts(site, table, mayStop) : "";
-    if (!dicts.empty()) addForm(patchOfRows(site), dicts);
+    for (const CheapRows& dicts : rowsAsDicts(stage, site, table, *reads, mayStop))
+        addForm(dicts.patch, dicts.code);
 
     // Tuples are read as the loop goes, and so would show what it has written to the table.
     const auto isChange = [&](const Site* use) { return use->method.ends_with("]=") && use->overlaps(site); };

@@ -3,20 +3,57 @@
 #include "model/python/flow/bindings.h"
 
 namespace stagescope::advice {
+namespace {
+
+/// Empty unless the source shows them all, and they are few enough to list.
+std::set<std::string> columnsIn(Program& program, const RowReads& reads) {
+    constexpr std::size_t mostColumns = 6;
+    std::set<std::string> names;
+    for (const Code& read : reads.items) {
+        const auto texts = textsOf(program, read.child("slice"));
+        if (!texts) return {};
+        names.insert(texts->begin(), texts->end());
+    }
+    return reads.gets.empty() && names.size() <= mostColumns ? names : std::set<std::string>();
+}
+
+}  // namespace
 
 bool cellsKeepTheirTypes(const Site& site) {
     return site.types && !site.types->noText && !site.types->extension;
 }
 
-std::string rowsAsDicts(const Site& site, const Code& table, bool mayStop) {
+std::vector<CheapRows> rowsAsDicts(const Subject& stage, const Site& site, const Code& table,
+                                   const RowReads& reads, bool mayStop) {
     constexpr Count mostCellsAtOnce = 2'000'000;  // to_dict makes every row before the first is used
-    if (!site.types || (site.types->noText && site.types->times) || !isAtom(*table)) return {};
-    const Count columns = site.on.empty() ? 1 : site.on.front()->mostColumns;
-    if (!mayStop && cellsKeepTheirTypes(site) && site.mostRows * columns <= mostCellsAtOnce)
-        return fmt::format("{}.to_dict({})", table.text(), literal(*table.module, "records"));
-    if (!isReference(*table)) return {};
-    return fmt::format("(dict(zip({0}.columns, {1})) for {1} in {0}.to_numpy())", table.text(),
-                       localName(table, "cells"));
+    if (!site.types || (site.types->noText && site.types->times) || !isAtom(*table) ||
+        !suitsDicts(stage.program, reads))
+        return {};
+    std::vector<CheapRows> ways;
+    const auto addRecords = [&](const std::string& selection, Count columns) {
+        if (!mayStop && cellsKeepTheirTypes(site) && site.mostRows * columns <= mostCellsAtOnce)
+            ways.push_back(
+                {fmt::format("{}{}.to_dict({})", table.text(), selection, literal(*table.module, "records")),
+                 patchOfRows(site)});
+    };
+    const Count width = site.on.empty() ? 1 : site.on.front()->mostColumns;
+    if (const std::set<std::string> names = columnsIn(stage.program, reads);
+        !names.empty() && 2 * std::ssize(names) <= width)
+        addRecords("[" + literals(*table.module, names) + "]", std::ssize(names));
+    const std::size_t narrowWays = ways.size();
+    addRecords("", width);
+    const Code statement = table.at(statementOf(*table));
+    const bool hasRoomBefore = &scopeOf(*statement) == &scopeOf(*table) && !statement->is("While") &&
+                               Layout(*table.module).standsAlone(*statement);
+    if (ways.size() > narrowWays || !isReference(*table) || !hasRoomBefore) return ways;
+    // To go through the labels of the columns takes longer than to make the dict.
+    const std::string labels = fmt::format("list({}.columns)", table.text());
+    const std::string names = stage.names.nameFor(statement, "column_names", labels);
+    ways.push_back({fmt::format("(dict(zip({0}, {1})) for {1} in {2}.to_numpy())", names,
+                                localName(table, "cells"), table.text()),
+                    patchOfRows(site)});
+    ways.back().patch.addLineBefore(statement, names + " = " + labels);
+    return ways;
 }
 
 bool suitsDicts(Program& program, const RowReads& reads) {

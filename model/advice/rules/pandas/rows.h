@@ -9,9 +9,16 @@ namespace stagescope::advice {
 /// A row of numbers alone has them all converted to one type. With a column of text, each keeps its own.
 bool cellsKeepTheirTypes(const Site& site);
 
-/// Code that gives a dict for each row of the table; empty if none would have the same cells. With `mayStop`,
-/// each is made only when it is wanted.
-std::string rowsAsDicts(const Site& site, const Code& table, bool mayStop = false);
+/// Code that gives the rows, with a patch that has whatever that needs beforehand.
+struct CheapRows {
+    std::string code;
+    Fix patch;
+};
+
+/// The ways to get a dict with the same cells for each row of the table, the cheapest first. With `mayStop`,
+/// each dict is made only when it is wanted.
+std::vector<CheapRows> rowsAsDicts(const Subject& stage, const Site& site, const Code& table,
+                                   const RowReads& reads, bool mayStop = false);
 
 /// Whether the code could take a dict for a Series: it reads cells by their names alone.
 bool suitsDicts(Program& program, const RowReads& reads);

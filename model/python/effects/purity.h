@@ -1,0 +1,16 @@
+// Tells code that only works out a value, and so may run once instead of many times.
+#pragma once
+
+#include "model/python/module.h"
+
+namespace stagescope::python {
+
+/// Whether each call in it is of a built-in function, a library or a method that is known to change nothing
+/// and to give the same for the same. Names are all that it goes by, so only a trial is sure.
+bool onlyWorksOutValue(const Code& expression);
+
+/// Whether the code may change the object in the variable: it stores into it, or calls a method of it that
+/// is not known to be harmless.
+bool mayChangeObject(const Code& code, const Variable& variable);
+
+}  // namespace stagescope::python

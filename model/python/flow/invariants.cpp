@@ -1,0 +1,99 @@
+#include "model/python/flow/invariants.h"
+
+#include "model/base/word_lists.h"
+#include "model/python/edits.h"
+#include "model/python/effects/purity.h"
+#include "model/python/flow/bindings.h"
+#include "model/python/flow/loops.h"
+#include "model/python/imports.h"
+
+namespace stagescope::python {
+namespace {
+
+/// The loops around the node, the outermost first. A lambda that a call is given counts as one.
+Nodes repeatersOf(const Node& node) {
+    const Node* lambda = &scopeOf(node);
+    while (isComprehension(*lambda)) lambda = &scopeOf(*lambda);
+    if (!lambda->is("Lambda")) return loopsToPrepareFor(node);
+    if (!isAmong(methodOf(*lambda->parent), "apply map agg transform filter") ||
+        statementOf(node).is("While") || &scopeOf(*lambda) != &scopeOf(statementOf(node)))
+        return {};
+    Nodes repeaters = loopsToPrepareFor(*lambda);
+    repeaters.push_back(lambda);
+    return repeaters;
+}
+
+/// `except` is a variable that may vary.
+bool isSteadyIn(const Code& value, const Node& loop, const Variable* except = nullptr) {
+    return onlyWorksOutValue(value) && !anyIn(*value, [&](const Node& node) {
+               if (!node.is("Name")) return false;
+               const Variable& variable = value.at(node).variable();
+               if (&variable == except || value->contains(*variable.scope) ||
+                   !importedName(*value.module, node).empty())
+                   return false;
+               return variable.shared || variable.isBoundIn(loop) ||
+                      mayChangeObject(value.at(loop), variable);
+           });
+}
+
+/// Whether one object can serve every turn. A loop uses up an iterator, and may fill or keep a new table.
+bool canBeShared(const Code& value, const Node& loop) {
+    if (value->is("GeneratorExp") ||
+        isAmong(lastNameOf(value->child("func")),
+                "zip enumerate iterrows itertuples copy DataFrame Series zeros ones full"))
+        return false;
+    const Code name = value.at(assignedName(*value->parent));
+    if (value->parent->is("Assign"))
+        return name && !mayChangeObject(value.at(loop), name.variable()) &&
+               std::ranges::none_of(name.variable().bindings,
+                                    [](const Node* binding) { return binding->parent->is("AugAssign"); });
+    return true;
+}
+
+bool isWorthAName(const Node& node) {
+    const bool isCalled = node.field == "func";
+    const bool isIndexer = isAmong(node["attr"], "loc iloc at iat str dt");
+    return !isCalled && !isIndexer && !isInFormattedString(node) && node["ctx"] != "Store" &&
+           node["ctx"] != "Del" &&
+           node.isAny(
+               {"Call", "Subscript", "Attribute", "BinOp", "Compare", "ListComp", "SetComp", "DictComp"}) &&
+           !node.parent->is("Expr");
+}
+
+std::optional<Invariant> largestIn(const Code& code, const Node& loop, const Node& inner) {
+    const Variable* item = inner ? &code.at(inner.child("target")).variable() : nullptr;
+    Code largest;
+    for (Code part = code;
+         &statementOf(*part) != part.node && part.node != &loop && isSteadyIn(part, loop, item);
+         part = part.parent()) {
+        if (isWorthAName(*part) && canBeShared(part, loop)) largest = part;
+    }
+    const Code statement = code.at(statementOf(loop));
+    if (!largest || scopeOf(*statement).is("ClassDef") || !Layout(*code.module).standsAlone(*statement))
+        return {};
+    return Invariant{largest, statement, code.at(inner)};
+}
+
+}  // namespace
+
+std::optional<Invariant> invariantAround(const Code& code) {
+    const Nodes loops = repeatersOf(*code);
+    for (const Node* loop : loops) {
+        if (std::optional<Invariant> invariant = largestIn(code, *loop, noNode())) return invariant;
+    }
+    for (auto outer = loops.begin(); outer != loops.end(); ++outer) {
+        for (auto inner = outer + 1; inner != loops.end(); ++inner) {
+            const Code item = code.at((*inner)->child("target"));
+            const Code items = code.at((*inner)->child("iter"));
+            const bool isSetOnce =
+                item->is("Name") && std::ranges::count_if(item.variable().bindings, [&](const Node* binding) {
+                                        return (*inner)->contains(*binding);
+                                    }) == 1;
+            if (!(*inner)->is("For") || !isSetOnce || !isSteadyIn(items, **outer)) continue;
+            if (std::optional<Invariant> invariant = largestIn(code, **outer, **inner)) return invariant;
+        }
+    }
+    return {};
+}
+
+}  // namespace stagescope::python

@@ -1,0 +1,19 @@
+// Finds the calls in a loop that give the same each time round.
+#pragma once
+
+#include "model/python/module.h"
+
+namespace stagescope::python {
+
+struct Invariant {
+    Code value;
+    Code statement;  // the loop, or that which holds it, before which the value can be worked out
+
+    /// If the value is the same for each item of a loop within that one, its `for`; otherwise nothing.
+    Code innerLoop;
+};
+
+/// The largest expression around the code that is one; none if the code itself is not.
+std::optional<Invariant> invariantAround(const Code& code);
+
+}  // namespace stagescope::python
