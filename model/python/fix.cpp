@@ -93,7 +93,7 @@ std::string NewNames::nameFor(const Code& statement, std::string_view wish, cons
     const std::set<std::string> used = namesIn(statement.module->syntax->module());
     return freeName(wish, [&](const std::string& name) {
         return used.contains(name) || (name.find("_by_") != std::string::npos && isAttribute(name)) ||
-               given_.try_emplace({statement.module->file, name}, meaning).first->second != meaning;
+               given_.try_emplace({&scopeOf(*statement), name}, meaning).first->second != meaning;
     });
 }
 

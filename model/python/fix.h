@@ -70,11 +70,11 @@ inline const std::string probeName = "__stagescope_keep__";
 /// Gives names to the variables that patches add. Patches that add the same line share it.
 class NewNames {
 public:
-    /// For a variable that is given this value at this statement. No other name in the file is the same.
+    /// For a variable that is given this value at this statement. The file has no such name yet.
     std::string nameFor(const Code& statement, std::string_view wish, const std::string& value);
 
 private:
-    std::map<std::pair<Path, std::string>, std::pair<const Node*, std::string>> given_;
+    std::map<std::pair<const Node*, std::string>, std::pair<const Node*, std::string>> given_;  // by scope
 };
 
 /// A name that hides none that is used in `scope`.

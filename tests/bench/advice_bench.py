@@ -53,6 +53,21 @@ def by_index():
 def read_ahead():
     k_of = dict(zip(df.index, df["k"].array))
     return [k_of[i] for i in range(5000)]
+import warnings; warnings.simplefilter("ignore")
+long = pd.DataFrame({"k": [i * 7919 % 200_003 for i in range(200_000)], "v": 1.5})
+stamps = pd.Series(pd.date_range("2021-01-01", periods=5000, freq="97min").strftime("%m/%d/%y %H:%M"))
+kinds = df.astype({"k": "category", "g": "category"})
+def filled_groups(observed):
+    sums = kinds.groupby(["k", "g"], observed=observed)["v"].sum()
+    return list(sums[sums > 0])
+def lagged(table):
+    for lag in range(300): table[f"lag{lag}"] = df["v"] * lag
+    return pd.DataFrame(table).shape
+def shares(): total = df["v"].sum(); return [k / total for k in range(5000)]
+book = io.BytesIO()
+with pd.ExcelWriter(book) as writer:
+    for sheet in "abcd": df.head(1000).assign(g=lambda part: part["k"].astype(str) + sheet).to_excel(writer, sheet_name=sheet)
+def sheets(file, **options): return [pd.read_excel(file, sheet, **options).shape for sheet in "abcd"]
 """
 HABITS = {
     "group-once": (
@@ -103,6 +118,18 @@ HABITS = {
         "len(df.merge(df, on='g').pipe(lambda both: both[both['k_x'] == both['k_y']]))",
         "len(df.merge(df, on=['g', 'k']))",
     ),
+    "group-function": (
+        "list(df.groupby('g')['k'].agg(lambda s: s.max() - s.min()))",
+        "list(df.groupby('g')['k'].max() - df.groupby('g')['k'].min())",
+    ),
+    "apply-cells": ("long['k'].apply(lambda k: k * 2 + 1).sum()", "(long['k'] * 2 + 1).sum()"),
+    "date-format": ("pd.to_datetime(stamps).max()", "pd.to_datetime(stamps, format='%m/%d/%y %H:%M').max()"),
+    "empty-groups": ("filled_groups(False)", "filled_groups(True)"),
+    "sort-then-head": ("list(long.sort_values('k').head(5)['k'])", "list(long.nsmallest(5, 'k')['k'])"),
+    "column-loop": ("lagged(pd.DataFrame())", "lagged({})"),
+    "repeated-work": ("[k / df['v'].sum() for k in range(5000)]", "shares()"),
+    "reopened-workbook": ("sheets(book)", "sheets(pd.ExcelFile(book))"),
+    "slow-workbook": ("sheets(book)", "sheets(book, engine='calamine')"),
     "unused-columns, of pandas": (
         "pd.read_csv(io.StringIO(wide))[KEEP].shape",
         "pd.read_csv(io.StringIO(wide), usecols=KEEP).shape",

@@ -2,6 +2,8 @@
 
 #include <QVersionNumber>
 
+#include "model/python/draft.h"
+#include "model/python/source_lines.h"
 #include "model/run/costs.h"
 
 namespace stagescope::advice {
@@ -38,14 +40,19 @@ void Sighting::addWorkOfLine(const Facts& facts, double gain) {
     addTo(saving, savedBy(gain, seconds));
 }
 
-void Sighting::takePatch(Fix patch) {
+void Sighting::takePatch(Fix patch, const Module& module) {
     fix = std::move(patch);
+    const Draft draft(module.syntax->source, {fix.changes.at(module.file)});
+    const std::vector<std::string_view> lines = sourceLines(draft.text());
+    constexpr std::size_t mostLines = 12;
     std::vector<std::string> written;
-    for (const Edit& edit : fix.changes.begin()->second) {
-        const std::string_view code =
-            trimmed(std::string_view(edit.text).substr(0, edit.text.find_last_not_of('\n') + 1));
-        if (!code.empty()) written.emplace_back(code);
+    std::size_t indent = std::string::npos;
+    for (const int line : draft.linesWrittenBy(0)) {
+        if (line > std::ssize(lines) || written.size() == mostLines) break;
+        written.emplace_back(lines[line - 1]);
+        indent = std::min(indent, written.back().find_first_not_of(" \t"));
     }
+    for (std::string& line : written) line.erase(0, indent);
     words["instead"] = joined(written, "\n");
 }
 

@@ -77,8 +77,8 @@ struct Sighting {
     /// Also counts what its line does outside table calls, as a lambda there does.
     void addWorkOfLine(const Facts& facts, double gain);
 
-    /// Sets its fix, and fills the blank {instead} with what that writes.
-    void takePatch(Fix patch);
+    /// Sets its fix, and fills the blank {instead} with the lines that it writes in the module.
+    void takePatch(Fix patch, const Module& module);
 
     /// Fills the blanks that have the names of its holes.
     void takeWordsOf(const Match& match);

@@ -5,8 +5,8 @@ namespace stagescope::advice {
 extern const Rule appendLoop, appendThenLookup, applyCells, applyRows, cellAccess, cellLoop, chainedFilters,
     columnLoop, concatLoop, dateFormat, deepCopy, emptyGroups, equalityFilter, filterPerKey, groupFunction,
     groupOnce, groupSums, heldTable, iterrows, joinChain, keyLookup, listMembership, mergeThenFilter,
-    oneColumn, queryLoop, reopenedWorkbook, repeatedWork, rowSlice, sortThenHead, unusedColumns, unusedImport,
-    unusedTable, smallIo, rereadFile, metadataHeavy, straggler;
+    oneColumn, queryLoop, reopenedWorkbook, repeatedWork, rowSlice, slowWorkbook, sortThenHead, unusedColumns,
+    unusedImport, unusedTable, smallIo, rereadFile, metadataHeavy, straggler;
 
 const std::vector<const Rule*>& rules() {
     static const std::vector<const Rule*> all = {
@@ -15,7 +15,8 @@ const std::vector<const Rule*>& rules() {
         &deepCopy,         &groupSums,      &filterPerKey, &queryLoop,    &iterrows,         &applyRows,
         &applyCells,       &groupFunction,  &concatLoop,   &cellLoop,     &columnLoop,       &mergeThenFilter,
         &dateFormat,       &emptyGroups,    &sortThenHead, &repeatedWork, &reopenedWorkbook, &unusedColumns,
-        &unusedImport,     &heldTable,      &smallIo,      &rereadFile,   &metadataHeavy,    &straggler};
+        &slowWorkbook,     &unusedImport,   &heldTable,    &smallIo,      &rereadFile,       &metadataHeavy,
+        &straggler};
     return all;
 }
 

@@ -51,6 +51,17 @@ bool onlyWorksOutValue(const Code& expression) {
     });
 }
 
+bool showsEffects(const Code& function) {
+    return anyIn(*function, [&](const Node& node) {
+        const Node& changed = node.is("Expr") ? receiverOf(node.child("value")) : noNode();
+        const bool changesOwn =
+            changed.is("Name") && function->contains(*function.at(changed).variable().scope);
+        return node.isAny({"Global", "Nonlocal"}) || callsBuiltin(function.at(node), {"print", "next"}) ||
+               (node.is("Expr") && node.child("value").is("Call") && !changesOwn) ||
+               lastNameOf(node) == "random";
+    });
+}
+
 bool mayChangeObject(const Code& code, const Variable& variable) {
     return std::ranges::any_of(variable.loads, [&](const Node* load) {
         if (!code->contains(*load)) return false;

@@ -9,6 +9,10 @@ namespace stagescope::python {
 /// and to give the same for the same. Names are all that it goes by, so only a trial is sure.
 bool onlyWorksOutValue(const Code& expression);
 
+/// Whether a function or a lambda plainly does more than work out a value: it prints, draws a random number,
+/// sets a global, or makes a call only for its effect on something that is not its own.
+bool showsEffects(const Code& function);
+
 /// Whether the code may change the object in the variable: it stores into it, or calls a method of it that
 /// is not known to be harmless.
 bool mayChangeObject(const Code& code, const Variable& variable);

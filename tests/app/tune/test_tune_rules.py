@@ -202,3 +202,16 @@ def test_the_format_of_dates_is_learnt_in_a_rehearsal_and_stays_out_of_the_run(t
         "'", '"'
     )
     assert form not in all_text_of(tmp_path / "run")
+
+
+def test_a_slow_function_runs_once_for_each_distinct_row(tmp_path):
+    source = """
+        import pandas as pd
+        rates = pd.DataFrame({"zone": list("abc"), "rate": [1.5, 2.5, 4]})
+        trips = pd.DataFrame({"id": range(4500), "zone": ["a", "b", "c"] * 1500, "km": [1, None] * 2250})
+        def fare(trip):
+            return rates.set_index("zone").loc[trip["zone"], "rate"] * trip["km"]
+        trips["fare"] = trips.apply(fare, axis=1)
+        print(trips.to_csv())
+        """
+    assert "distinct = arguments.drop_duplicates(" in tuned(tmp_path, source)["diff"]

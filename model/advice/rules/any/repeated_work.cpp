@@ -96,7 +96,7 @@ std::optional<Sighting> atLine(const Subject& stage, const LinePath& path, const
         "needs it.",
         "No line of the loop changes the variables that it names.");
     for (const Invariant& invariant : invariants) hoist(stage, invariant, patch);
-    sighting.takePatch(patch);
+    sighting.takePatch(patch, *calls.front().module);
     return sighting;
 }
 

@@ -1,4 +1,5 @@
 #include "model/advice/rules/rule.h"
+#include "model/python/effects/purity.h"
 #include "model/python/formulas/cells.h"
 
 namespace stagescope::advice {
@@ -28,12 +29,7 @@ Fix forDistinctValues(const Subject& stage, const Code& call, const Code& functi
     if (isLambda ? signature.children.size() != 1 : !isReference(*function))
         throw Untranslatable(otherArguments);
     const Code body = isLambda ? function.child("body") : stage.program.functionNamedBy(function);
-    const auto hasEffect = [&](const Node& node) {
-        return node.isAny({"Global", "Nonlocal", "NamedExpr"}) ||
-               callsBuiltin(body.at(node), {"print", "next"}) ||
-               (node.is("Expr") && node.child("value").is("Call")) || lastNameOf(node) == "random";
-    };
-    if (body && anyIn(*body, hasEffect)) throw Untranslatable("the function may have effects");
+    if (body && showsEffects(body)) throw Untranslatable("the function may have effects");
     const std::string value = isLambda ? signature.child("args")["arg"] : localName(call, "value");
     const std::string result = isLambda ? body.text() : fmt::format("{}({})", function.text(), value);
     Translation translation(call);
@@ -68,7 +64,7 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
                                      fmt::format("It took {} to call a function for each of {}.",
                                                  formatSeconds(site.seconds), counted(site.rows, "cell")));
     sighting.addWorkOfLine(stage.facts, 2);
-    sighting.takePatch(Fix::ofForms(forms));
+    sighting.takePatch(Fix::ofForms(forms), *call.module);
     return sighting;
 }
 

@@ -1,6 +1,9 @@
 #include "model/advice/rules/pandas/rows.h"
+#include "model/python/effects/purity.h"
+#include "model/python/flow/bindings.h"
 #include "model/python/formulas/cells.h"
 #include "model/python/imports.h"
+#include "model/python/long_lines.h"
 
 namespace stagescope::advice {
 namespace {
@@ -71,6 +74,39 @@ std::optional<Fix> asColumns(const Subject& stage, const Site& site, const Code&
     return {};
 }
 
+/// For a function that takes far longer than its row takes to make.
+std::optional<Fix> forDistinctRows(const Subject& stage, const Site& site, const Code& call,
+                                   const Code& function) {
+    constexpr double leastSecondsPerRow = 40e-6;
+    const Code table = call.receiver();
+    const Code statement = call.at(statementOf(*call));
+    const Code row = function.child("args").child("args");
+    const auto reads = row ? readsOfRow(stage.program, row) : std::nullopt;
+    const std::set<std::string> names = reads ? columnsIn(stage.program, *reads) : std::set<std::string>();
+    if (site.seconds < leastSecondsPerRow * static_cast<double>(site.rows) || names.empty() ||
+        showsEffects(function) || !isReference(*table) || methodOf(*valueOf(table)) == "drop_duplicates" ||
+        !becomesColumn(call, table) || !Layout(*call.module).standsAlone(*statement) ||
+        names.contains("result"))
+        return {};
+    const std::string columns = fmt::format("{}[{}]", table.text(), literals(*call.module, names));
+    const std::string keys = stage.names.nameFor(statement, "arguments", columns);
+    const std::string distinct = stage.names.nameFor(statement, "distinct", columns);
+    const std::string result = literal(*call.module, "result");
+    Fix patch = Fix::patch(
+        "The function gives the same for the same cells, which can be hashed. Its columns do not mix "
+        "whole numbers with fractions, unless one holds text.",
+        "The function neither prints nor sets anything outside itself.");
+    patch.addLineBefore(statement, assignmentBefore(statement, keys, columns));
+    patch.addLineBefore(statement, fmt::format("{} = {}.drop_duplicates(ignore_index=True)", distinct, keys));
+    patch.addLineBefore(statement, fmt::format("{0}[{1}] = {0}{2}", distinct, result,
+                                               call.text().substr(table->end - call->begin)));
+    patch.replace(call, fittedAt(call, fmt::format("{}.merge({}, how={})[{}].array", keys, distinct,
+                                                   literal(*call.module, "left"), result)));
+    patch.keepAfter(statement, statement.child("targets").text());
+    patch.isTriedFirst = true;
+    return patch;
+}
+
 Fix patchFor(const Subject& stage, const Site& site, const Code& call, const Code& function) {
     const Code table = call.receiver();
     const Code row = function.child("args").child("args");
@@ -131,11 +167,13 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     sighting.fix =
         function ? patchFor(stage, site, call, function)
                  : Fix::declined("the function cannot be told in the source, or is given more arguments");
+    std::vector<Fix> forms = sighting.fix.isPatch() ? sighting.fix.forms() : std::vector<Fix>();
     if (const std::optional<Fix> columns = asColumns(stage, site, call)) {
-        std::vector<Fix> forms = sighting.fix.isPatch() ? sighting.fix.forms() : std::vector<Fix>();
         forms.insert(columns->isTriedFirst ? forms.end() : forms.begin(), *columns);
-        sighting.fix = Fix::ofForms(forms);
+    } else if (const auto distinct = function ? forDistinctRows(stage, site, call, function) : std::nullopt) {
+        forms.push_back(*distinct);
     }
+    if (!forms.empty()) sighting.fix = Fix::ofForms(forms);
     return sighting;
 }
 

@@ -6,8 +6,7 @@ namespace stagescope::advice {
 namespace {
 
 /// Of single cells or rows, and not of selections by a mask.
-bool isAccess(const Subject& stage, const Site& site) {
-    constexpr Count fewestCalls = 200;
+bool isAccess(const Subject& stage, const Site& site, Count fewestCalls) {
     const bool isRepeated = std::ranges::any_of(
         site.on, [&](const Tables* tables) { return site.calls >= fewestCalls * tables->tables; });
     const bool givesCellOrRow = !site.made || site.made->mostColumns == 1;
@@ -56,7 +55,8 @@ std::vector<const Site*> withSteps(const Subject& stage, const std::vector<const
 }
 
 std::optional<Sighting> find(const Subject& stage, const Site& site) {
-    if (!isAccess(stage, site)) return {};
+    constexpr Count fewestCalls = 200;
+    if (!isAccess(stage, site, fewestCalls)) return {};
     const std::vector<Code> there =
         stage.source.allAt(site.path.front(), [](const Code& code) { return code->is("Subscript"); });
     const Nodes loops = there.empty() ? Nodes() : loopsAround(*there.front());
@@ -65,7 +65,7 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     if (loop) {
         const int first = stage.source.stepOf(loop).line;
         sites = stage.facts.sitesBeside(site.path, first, first + loop->endLine - loop->line);
-        std::erase_if(sites, [&](const Site* other) { return !isAccess(stage, *other); });
+        std::erase_if(sites, [&](const Site* other) { return !isAccess(stage, *other, 0); });
         if (std::ranges::count(sites, &site) == 0) sites = {&site};
         std::ranges::stable_sort(sites, std::greater(), &Site::seconds);
     }
@@ -81,15 +81,16 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     sighting.words["instead"] = cheaperFor(stage, *sites.front(), code);
     if (!code) return sighting.withoutPatch(notInSource);
     std::vector<Fix> forms;
-    for (const bool readsAhead : {true, false}) {
-        if (readsAhead && !loop) continue;
-        if (Fix form = patchOfCells(stage, code, sites, readsAhead); form.isPatch())
-            forms.push_back(std::move(form));
+    for (const Daring daring : {Daring::TrustsRun, Daring::Plain, Daring::TrustsSource}) {
+        Fix form = patchOfCells(stage, code, sites, daring);
+        form.isTriedFirst = daring == Daring::TrustsSource;
+        if (form.isPatch()) forms.push_back(std::move(form));
     }
     if (forms.empty())
         return sighting.withoutPatch(loop ? "the loop may write to the cells that it reads"
                                           : "the loop is not in the same function");
-    sighting.takePatch(Fix::ofForms(forms));
+    sighting.fix = Fix::ofForms(forms);
+    if (!sighting.words["instead"].starts_with("rows.append")) sighting.takePatch(sighting.fix, *code.module);
     // A patch still writes one cell at a time.
     for (const Site* access : sites) {
         if (access->method.ends_with('=')) *sighting.saving -= savedBy(10, access->elapsed);

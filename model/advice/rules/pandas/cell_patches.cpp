@@ -2,11 +2,14 @@
 
 #include "model/advice/facts/changes.h"
 #include "model/advice/rules/pandas/rows.h"
+#include "model/python/flow/bindings.h"
 #include "model/python/flow/loops.h"
 
 namespace stagescope::advice {
 namespace {
 
+constexpr const char* chainedWrites =
+    "A write to a column's cell reaches the table, as it does before pandas 3. ";
 constexpr const char* sameNumbers = " A table that has only numbers does not mix whole ones with fractions.";
 
 /// Whether its row is the variable of a loop over a range or an index, and its value is no list or table.
@@ -26,12 +29,8 @@ bool writesOneCell(const CellAccess& access) {
 
 class Patcher {
 public:
-    Patcher(const Subject& stage, const Code& code, const std::vector<const Site*>& sites, bool readsAhead)
-        : stage_(stage),
-          code_(code),
-          sites_(sites),
-          accesses_(cellAccessesIn(code)),
-          readsAhead_(readsAhead) {}
+    Patcher(const Subject& stage, const Code& code, const std::vector<const Site*>& sites, Daring daring)
+        : stage_(stage), code_(code), sites_(sites), accesses_(cellAccessesIn(code)), daring_(daring) {}
 
     Fix patch() && {
         for (const CellAccess& access : accesses_) {
@@ -79,22 +78,28 @@ private:
             return patch_.keep(access.code);
         }
         const bool isDirect = access.indexer.ends_with("at") && access.row->parent->is("Tuple");
-        if (isDirect || (!access.isRead() && !writesOneCell(access))) return;
+        const bool isUnsure =
+            valueOf(access.named)->is("List") || (daring_ == Daring::Plain && !isFixedColumn);
+        if (isDirect || isUnsure || (!access.isRead() && !writesOneCell(access))) return;
         if (access.rowIsPlace == access.columnIsPlace) {
             replace(access, table + (access.rowIsPlace ? ".iat[" : ".at["), ", " + access.column + "]");
         } else if (access.goesByRow) {
             replace(access, column + ".iat[", "]");
+        } else if (!access.isRead()) {
+            replace(access, table + ".iat[", fmt::format(", {}.columns.get_loc({})]", table, access.column));
         } else {
             return;
         }
         if (access.isRead()) return patch_.keep(access.code);
+        if (!access.row->parent->is("Tuple") && !patch_.equalWhen.starts_with(chainedWrites))
+            patch_.equalWhen.insert(0, chainedWrites);
         patch_.keepAfter(access.code.parent(), access.code.text());
     }
 
     /// The loop may write to other columns of its tables, by name.
     [[nodiscard]] bool mayReadAhead(const CellAccess& access, const Site& site) const {
         constexpr Count mostRowsPerRead = 20;
-        if (!readsAhead_ || !access.isRead() || site.mostRows > mostRowsPerRead * site.calls ||
+        if (daring_ == Daring::Plain || !access.isRead() || site.mostRows > mostRowsPerRead * site.calls ||
             !loopToPrepareFor(access.code, {{access.table.text(), access.table, {access.table}}}))
             return false;
         const auto isOurs = [&](const Site& change) { return std::ranges::count(sites_, &change) > 0; };
@@ -115,7 +120,14 @@ private:
             return !isOtherColumn ||
                    (!isOtherTable && other.row.text() != access.row.text() && !writesOneCell(other));
         };
-        return std::ranges::none_of(site.on, changesElsewhere) && std::ranges::none_of(accesses_, mayWriteIt);
+        const auto replacesColumn = [&](const Node& node) {
+            const Node& key = node.child("slice");
+            return node["ctx"] == "Store" && node.is("Subscript") &&
+                   code_.at(node.child("value")).text() == access.table.text() &&
+                   (!isText(key) || !access.isColumnText() || key["value"] == nameOfColumn(access));
+        };
+        return (daring_ == Daring::TrustsSource || std::ranges::none_of(site.on, changesElsewhere)) &&
+               !anyIn(*code_, replacesColumn) && std::ranges::none_of(accesses_, mayWriteIt);
     }
 
     static const std::string& nameOfColumn(const CellAccess& access) {
@@ -154,7 +166,7 @@ private:
     Code code_;
     const std::vector<const Site*>& sites_;
     std::vector<CellAccess> accesses_;
-    bool readsAhead_;
+    Daring daring_;
     std::set<std::string> names_;
     Fix patch_ = Fix::patch(
         "Each label names one row, and a column that is read ahead does not change while the loop runs.",
@@ -164,8 +176,8 @@ private:
 }  // namespace
 
 Fix patchOfCells(const Subject& stage, const Code& code, const std::vector<const Site*>& sites,
-                 bool readsAhead) {
-    return Patcher(stage, code, sites, readsAhead).patch();
+                 Daring daring) {
+    return Patcher(stage, code, sites, daring).patch();
 }
 
 }  // namespace stagescope::advice

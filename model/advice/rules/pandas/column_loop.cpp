@@ -59,10 +59,7 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     Sighting sighting = Sighting::of({&site}, 5,
                                      fmt::format("It took {} to add {}, one at a time.",
                                                  formatSeconds(site.seconds), counted(site.calls, "column")));
-    sighting.takePatch(patch);
-    sighting.words["instead"] =
-        replaced(sighting.words["instead"], "\n" + columns + "\n",
-                 fmt::format("\n{}[{}] = ...  # in the loop\n", columns, store["name"].text()));
+    sighting.takePatch(patch, *table.module);
     return sighting;
 }
 

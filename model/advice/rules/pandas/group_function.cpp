@@ -137,7 +137,7 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) try {
     Sighting sighting = Sighting::of({&site}, 10,
                                      fmt::format("It took {} to call a function for each group of {}.",
                                                  formatSeconds(site.seconds), counted(site.rows, "row")));
-    sighting.takePatch(Translator(stage, call).patch());
+    sighting.takePatch(Translator(stage, call).patch(), *call.module);
     return sighting;
 } catch (const Untranslatable& reason) {
     return stage.passOver(site.path, reason.what());

@@ -3,12 +3,11 @@
 #include "model/python/flow/bindings.h"
 
 namespace stagescope::advice {
-namespace {
 
-/// Empty unless the source shows them all, and they are few enough to list.
 std::set<std::string> columnsIn(Program& program, const RowReads& reads) {
-    constexpr std::size_t mostColumns = 6;
+    constexpr std::size_t mostColumns = 8;
     std::set<std::string> names;
+    for (const Code& read : reads.attributes) names.insert((*read)["attr"]);
     for (const Code& read : reads.items) {
         const auto texts = textsOf(program, read.child("slice"));
         if (!texts) return {};
@@ -16,8 +15,6 @@ std::set<std::string> columnsIn(Program& program, const RowReads& reads) {
     }
     return reads.gets.empty() && names.size() <= mostColumns ? names : std::set<std::string>();
 }
-
-}  // namespace
 
 bool cellsKeepTheirTypes(const Site& site) {
     return site.types && !site.types->noText && !site.types->extension;

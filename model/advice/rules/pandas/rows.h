@@ -9,6 +9,9 @@ namespace stagescope::advice {
 /// A row of numbers alone has them all converted to one type. With a column of text, each keeps its own.
 bool cellsKeepTheirTypes(const Site& site);
 
+/// Empty unless the source shows them all, and they are few enough to list.
+std::set<std::string> columnsIn(Program& program, const RowReads& reads);
+
 /// Code that gives the rows, with a patch that has whatever that needs beforehand.
 struct CheapRows {
     std::string code;

@@ -28,7 +28,7 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     const std::string_view between =
         std::string_view(sort.module->syntax->source).substr(sort->end, head->child("func").end - sort->end);
     if (between.find(')') != std::string::npos) return stage.passOver(site.path, awkwardLayout);
-    sighting.takePatch(patch);
+    sighting.takePatch(patch, *sort.module);
     return sighting;
 }
 
