@@ -77,15 +77,16 @@ public:
         findings_.addRows(old.uncheckedInputs(request_.leniency.ignored));
         findings_.addRows(old.unrepeatedDeletions(baseline_, request_.leniency.ignored));
         if (!findings_.anyDiffers()) compareWithResultsHidden(old.take());
-        if (!findings_.anyDiffers()) compareWithUpdatesUndone(old.take());
         if (!findings_.anyDiffers() && !edits_->deleted.allRan()) {
             say_("Rehearsing the old source, to see that what was deleted ran.");
             edits_->deleted.add(rehearser_.run(withOldSource(start_), edits_->deleted.settings(), false));
         }
+        if (!findings_.anyDiffers()) compareWithUpdatesUndone(old.take());
         if (!findings_.anyDiffers() && !edits_->written.allRan()) compareEdited(old, start_, {});
         compareWithOtherHashSeeds(old, start_, Trial::OfSameOutputs);
         if (!findings_.anyDiffers() && dependsOnHiddenFiles) compareSecondExecutions();
         if (findings_.allPass() && !start_.edited.empty()) compareOverOwnResults(old.take());
+        if (findings_.allPass() && !start_.edited.empty()) compareOverStaleResults();
         repeat([&](const Take& take) {
             findings_.addDoubts(old.comparedWith(take, request_.leniency), "in a repeat");
         });
@@ -198,6 +199,9 @@ private:
         OldSource old(rehearser_, withOldSource(start), say_);
         if (!old.take().failure.empty() || (isOfInterest && !isOfInterest(old.take()))) return false;
         updated.add(old.take());
+        // The recording may have left nothing for a deleted branch to do.
+        if (!edits_->deleted.allRan())
+            edits_->deleted.add(rehearser_.run(withOldSource(start), edits_->deleted.settings(), false));
         compareEdited(old, start, when, Trial::OnMadeUpData);
         return true;
     }
@@ -316,6 +320,26 @@ private:
             compareFrom(start, "over the results of an execution before it", Trial::OverResults);
     }
 
+    /// A job may use a result again only if that is newer than its input.
+    void compareOverStaleResults() {
+        const auto asksForTimes = [](const auto& source) {
+            return source.second.find("mtime") != std::string::npos;
+        };
+        if (std::ranges::none_of(oldTexts_, asksForTimes)) return;
+        std::set<Path> results = skipped_ ? skipped_->results : std::set<Path>();
+        results.insert(start_.created.begin(), start_.created.end());
+        for (const auto& [file, earlier] : start_.earlier) results.insert(file);
+        Start stale = start_.asToday();
+        constexpr std::int64_t longAgo = 400'000'000'000'000'000;  // nanoseconds: in 1982
+        for (const Path& file : results) {
+            if (fs::is_regular_file(file))
+                stale.earlier[file] = {.bytes = static_cast<std::int64_t>(fs::file_size(file)),
+                                       .modified = longAgo};
+        }
+        if (!stale.earlier.empty())
+            compareFrom(stale, "over results that are old and hold something else", Trial::OfSameOutputs);
+    }
+
     void compareFrom(const Start& start, const std::string& when, Trial trial) {
         say_(fmt::format("Rehearsing the old source {}.", when));
         OldSource old(rehearser_, withOldSource(start), say_);
@@ -375,7 +399,7 @@ private:
 ExecutionCount executionsOf(const ProofRequest& request, const std::vector<KeptCommand>& commands) {
     const std::size_t repeats = repeatsOf(request, commands);
     if (request.permissions.isInPlace) return {1 + repeats, 2 + repeats};
-    constexpr std::size_t starts = 7 + UpdatedFiles::mostTrials;
+    constexpr std::size_t starts = 8 + UpdatedFiles::mostTrials;
     constexpr std::size_t takesOfComparison = 4;  // three of the old source, and the new
     constexpr std::size_t takesOfStart = 2 * takesOfComparison + furtherHashSeeds;
     return {2 + repeats, 2 + starts * takesOfStart + SkippedWork::mostTrials + repeats};

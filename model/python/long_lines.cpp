@@ -58,7 +58,8 @@ std::string broken(const std::string& code, const std::string& indent, std::size
     Extent largest;
     for (std::size_t open = 0; (open = outline.find_first_of("([{", open)) != std::string::npos; ++open) {
         const Extent inside{open + 1, outline.find_first_of(")]}", open)};
-        if (inside.end - inside.begin > largest.end - largest.begin) largest = inside;
+        if (inside.end != std::string::npos && inside.end - inside.begin > largest.end - largest.begin)
+            largest = inside;
     }
     constexpr std::size_t shortestToOpen = 20;
     if (largest.end - largest.begin < shortestToOpen) return code;
@@ -72,8 +73,14 @@ std::string broken(const std::string& code, const std::string& indent, std::size
 }
 
 std::string fitted(const std::string& code, const std::string& indent, std::size_t taken) {
-    if (code.find_first_of("\r\n") != std::string::npos || taken + characterCount(code) <= ordinaryLength)
-        return code;
+    // The outline knows neither comments nor triple quotes.
+    const bool isPlain = code.find("\"\"\"") == std::string::npos && code.find("'''") == std::string::npos;
+    if (code.find_first_of("\r\n") != std::string::npos) {
+        const bool breaksInBrackets = isPlain && code.find('#') == std::string::npos &&
+                                      outlineOf(code).find_first_of("\r\n") == std::string::npos;
+        return breaksInBrackets ? code : "(" + code + ")";
+    }
+    if (!isPlain || taken + characterCount(code) <= ordinaryLength) return code;
     return broken(piecesOf(code).size() > 1 ? "(" + code + ")" : code, indent, taken);
 }
 

@@ -5,7 +5,7 @@
 
 namespace stagescope::python {
 
-/// The expression as it is to stand in the place of `old`. One that has line breaks already stays as it is.
+/// The expression as it is to stand in the place of `old`. One that has line breaks already keeps them.
 std::string fittedAt(const Code& old, const std::string& expression);
 
 /// The line `name = expression`, to be added at the indentation of `statement`.

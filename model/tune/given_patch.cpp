@@ -102,7 +102,8 @@ std::vector<FileDiff> fileDiffsIn(std::string_view text, const Path& diff) {
             if (makesEmptyFile(std::span(lines).subspan(i)))
                 files.push_back({number,
                                  "/dev/null",
-                                 nameIn("+++ " + std::string(line.substr(line.rfind(" b/") + 1))),
+                                 nameIn("+++ " + std::string(line.substr(
+                                                     line.rfind(line.ends_with('"') ? " \"" : " b/") + 1))),
                                  {{number, 0, {{'+'}}}}});
         }
     }

@@ -118,6 +118,11 @@ void Round::judgeByLines(const Chosen& batch) try {
     // The machine may have got busier or quieter since the round began.
     if (savings.hasLossElsewhere || (savings.hasChangeElsewhere && !std::ranges::all_of(batch, isClear)))
         savings = savingsOf(all, trials_->record({}));
+    const auto updatesFiles = [](const KeptCommand& command) { return !command.footprint.updated.empty(); };
+    const std::string whyIdle =
+        std::ranges::any_of(pipeline_.commands(), updatesFiles)
+            ? " (if the recording has done their work in a file that it updates, put back an earlier copy)"
+            : "";
     Chosen clear;
     Chosen unclear;
     for (const std::size_t number : batch) {
@@ -126,7 +131,7 @@ void Round::judgeByLines(const Chosen& batch) try {
         candidate.secondsSaved = own.before.all - own.after.all;
         candidate.secondsLeft = own.after.all;
         candidate.detail = std::max(own.before.all, own.after.all) < leastExactSecondsSaved
-                               ? "its own lines take next to no time"
+                               ? "its own lines take next to no time" + whyIdle
                                : fmt::format("its lines went from {} to {}", formatSeconds(own.before.all),
                                              formatSeconds(own.after.all));
         // A rule knows which lines its patch makes faster. Of a user's diff, another's loss may hide the

@@ -18,7 +18,8 @@ bool isReadingMethod(const Node& call) {
         "sort_index "
         "sort_values split startswith std strftime strip sum tail to_dict to_list to_numpy tolist transpose "
         "unique upper value_counts values var";
-    return isAmong(methodOf(call), methods) && !keywordArgument(call, "inplace");
+    const bool mayTakeFromQueue = methodOf(call) == "get" && !call.child("args");
+    return isAmong(methodOf(call), methods) && !mayTakeFromQueue && !keywordArgument(call, "inplace");
 }
 
 bool isSteadyLibraryCall(const std::string& dotted) {
@@ -35,19 +36,21 @@ bool isSteadyLibraryCall(const std::string& dotted) {
 
 }  // namespace
 
+bool isHarmlessCall(const Code& call) {
+    const std::string dotted = importedName(*call.module, call->child("func"));
+    if (!dotted.empty()) return isSteadyLibraryCall(dotted);
+    return isReadingMethod(*call) ||
+           callsBuiltin(call, {"abs", "all",    "any",  "dict", "enumerate", "float", "frozenset",
+                               "int", "len",    "list", "max",  "min",       "range", "round",
+                               "set", "sorted", "str",  "sum",  "tuple",     "zip"});
+}
+
 bool onlyWorksOutValue(const Code& expression) {
+    const auto isFunction = [](const Node* binding) { return binding->isFunction(); };
     return !anyIn(*expression, [&](const Node& node) {
-        if (!node.is("Call")) return node.isAny({"NamedExpr", "Await", "Yield", "YieldFrom"});
-        const std::string dotted = importedName(*expression.module, node.child("func"));
-        const bool isOfModule =
-            !dotted.empty() && node.child("func").child("value").isAny({"Name", "Attribute"});
-        if (isSteadyLibraryCall(dotted)) return false;
-        if (isOfModule) return true;
-        return !isReadingMethod(node) &&
-               !callsBuiltin(expression.at(node),
-                             {"abs",    "all",  "any", "dict",  "float", "frozenset", "int",
-                              "len",    "list", "max", "min",   "range", "round",     "set",
-                              "sorted", "str",  "sum", "tuple", "zip",   "enumerate"});
+        if (node.is("Name")) return std::ranges::any_of(expression.at(node).variable().bindings, isFunction);
+        return node.is("Call") ? !isHarmlessCall(expression.at(node))
+                               : node.isAny({"NamedExpr", "Await", "Yield", "YieldFrom"});
     });
 }
 
@@ -70,6 +73,9 @@ bool mayChangeObject(const Code& code, const Variable& variable) {
              part = part->parent) {
             if ((*part->parent)["ctx"] != "Load") return true;
         }
+        const Code call = code.at(*part->parent);
+        if (part == load && load->field == "args" && call->parent->is("Expr"))
+            return !callsBuiltin(call, {"print"}) && !isAmong(methodOf(*call), "append extend add write");
         return part != load && part->field == "func" && !isReadingMethod(*part->parent);
     });
 }

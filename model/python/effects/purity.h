@@ -5,16 +5,19 @@
 
 namespace stagescope::python {
 
-/// Whether each call in it is of a built-in function, a library or a method that is known to change nothing
-/// and to give the same for the same. Names are all that it goes by, so only a trial is sure.
+/// Whether it is of a built-in function, a library or a method that is known to change nothing and to give
+/// the same for the same. Names are all that it goes by, so only a trial is sure.
+bool isHarmlessCall(const Code& call);
+
+/// Whether each call in it is harmless, and it hands on no function of the user's.
 bool onlyWorksOutValue(const Code& expression);
 
 /// Whether a function or a lambda plainly does more than work out a value: it prints, draws a random number,
 /// sets a global, or makes a call only for its effect on something that is not its own.
 bool showsEffects(const Code& function);
 
-/// Whether the code may change the object in the variable: it stores into it, or calls a method of it that
-/// is not known to be harmless.
+/// Whether the code may change the object in the variable: it stores into it, calls a method of it that is
+/// not known to be harmless, or gives it to a call whose result it does not use.
 bool mayChangeObject(const Code& code, const Variable& variable);
 
 }  // namespace stagescope::python

@@ -36,11 +36,21 @@ bool isSteadyIn(const Code& value, const Node& loop, const Variable* except = nu
            });
 }
 
-/// Whether one object can serve every turn. A loop uses up an iterator, and may fill or keep a new table.
+/// Whether one object can serve every turn. A loop uses up an iterator, and may change a new table or list.
 bool canBeShared(const Code& value, const Node& loop) {
-    if (value->is("GeneratorExp") ||
-        isAmong(lastNameOf(value->child("func")),
-                "zip enumerate iterrows itertuples copy DataFrame Series zeros ones full"))
+    const std::string& callee = lastNameOf(value->child("func"));
+    if (isAmong(callee, "zip enumerate items iterrows itertuples copy DataFrame Series zeros ones full") ||
+        keywordArgument(*value, "chunksize") || keywordArgument(*value, "iterator"))
+        return false;
+    const bool isOneValue = isAmong(callee,
+                                    "len sum mean median std var min max count nunique quantile float int "
+                                    "str round sqrt log exp strptime compile");
+    const Node& taker =
+        value->parent->isAny({"keyword", "Attribute"}) ? *value->parent->parent : *value->parent;
+    const bool isHandedOn =
+        taker.is("Call") && (!value->parent->is("Attribute") || value->parent->field == "func");
+    if (!isOneValue && isHandedOn && !isHarmlessCall(value.at(taker)) &&
+        !callsBuiltin(value.at(taker), {"print"}))
         return false;
     const Code name = value.at(assignedName(*value->parent));
     if (value->parent->is("Assign"))

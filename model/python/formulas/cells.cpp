@@ -102,12 +102,13 @@ Printed CellPrinter::ofArithmetic(const Formula& formula) {
     const std::string& sign = formula.word;
     if (sign == "%" && isKnownText(formula.parts[0])) throw Untranslatable(noFormForColumns);
     const Rank rank = sign == "**" ? Rank::Power : isAmong(sign, "+ -") ? Rank::Sum : Rank::Product;
-    if (isAmong(sign, "* **")) translation_.need("no whole number outgrows its column's type");
+    translation_.need("its arithmetic is on 64-bit numbers that do not overflow, or joins texts");
+    if (sign == "**" && varies(formula.parts[1])) translation_.need("no power is negative");
+    if (sign == "*" && isKnownText(formula.parts[0])) throw Untranslatable(noFormForColumns);
     if (isAmong(sign, "/ // %") && varies(formula.parts[1])) translation_.need("no divisor is 0");
     const auto operand = [&](const Formula& part, bool bindsTighter) {
         const Printed printed = print(part);
-        // Python counts True as 1, where a column takes + for "or".
-        return (printed.isTruth ? printed.then(".astype(int)") : printed)
+        return (printed.isTruth && countsTruths ? printed.then(".astype(int)") : printed)
             .at(bindsTighter ? Rank(static_cast<int>(rank) + 1) : rank);
     };
     return {fmt::format("{} {} {}", operand(formula.parts[0], sign == "**"), sign,
@@ -183,6 +184,7 @@ Printed CellPrinter::ofMember(const Formula& formula) {
     if (formula.is(Step::Method, "lower upper title capitalize casefold strip lstrip rstrip") ||
         (formula.is(Step::Method, "replace") && formula.parts.size() == 3 && formula.parts[1].isText()))
         return cells.then(".str." + call);
+    translation_.need("its dates have pandas' own type");
     if (formula.is(Step::Method, "strftime day_name month_name normalize total_seconds"))
         return cells.then(".dt." + call);
     if (formula.is(Step::Method, "date time") && takesNothing) return cells.then(".dt." + formula.word);
@@ -203,6 +205,7 @@ Printed CellPrinter::ofFunction(const Formula& formula) {
     };
     if (isAmong(name, "min max") && formula.parts.size() == 2 && !formula.parts[1].is(Step::Keyword)) {
         translation_.need(noMissingCell);
+        translation_.need("what it compares are numbers");
         return call("numpy", name + "imum", arguments(formula, true));
     }
     const Printed cells = column(formula.parts[0]);
@@ -210,6 +213,8 @@ Printed CellPrinter::ofFunction(const Formula& formula) {
         translation_.need("all the cells that it parses are written in one way");
         return call("pandas", last, arguments(formula));
     }
+    if (name == "datetime.datetime.strptime")
+        translation_.need("each date is between the years 1678 and 2261");
     if (name == "datetime.datetime.strptime")
         return call("pandas", "to_datetime", "format=" + arguments(formula));
     if (formula.parts.size() != 1) throw Untranslatable(noFormForColumns);

@@ -16,6 +16,9 @@ public:
     CellPrinter(Translation& translation, std::string labelled, Leaves leaves)
         : translation_(translation), labelled_(std::move(labelled)), leaves_(std::move(leaves)) {}
 
+    /// Python's True counts as 1, where NumPy's and a column's take + for "or".
+    bool countsTruths = true;
+
     /// The formula must depend on a column.
     Printed column(const Formula& formula);
 

@@ -217,7 +217,9 @@ Formula formulaOf(Program& program, const Code& function, Translation& translati
     const Formula given{Formula::Kind::Given};
     const std::string owner = function->is("Attribute") ? knownNameOf(function.child("value")) : "";
     if (isAmong(owner, "str pandas.Series")) return {Formula::Kind::Method, (*function)["attr"], {given}};
-    if (const std::string name = knownNameOf(function); !own && !name.empty())
+    // A group-by of pandas 2 takes NumPy's spreads for its own, which are others.
+    if (const std::string name = knownNameOf(function);
+        !own && !name.empty() && !isAmong(name, "numpy.std numpy.var"))
         return {Formula::Kind::Function, name, {given}};
     throw Untranslatable("the function cannot be told in the source");
 }

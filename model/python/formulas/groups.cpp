@@ -81,6 +81,7 @@ std::optional<Formula> takeMask(Formula& rows) {
     const Formula key = rows.parts[1];
     const Formula whole = rows.parts[0].is(Part::Member, "loc") ? rows.parts[0].parts[0] : rows.parts[0];
     const bool namesColumn = key.is(Part::Tuple) && key.parts.size() == 2;
+    if (reductionIn(namesColumn ? key.parts[0] : key)) throw Untranslatable(noFormForColumns);  // a label
     rows = namesColumn ? Formula{Part::Item, "", {whole, key.parts[1]}} : whole;
     return namesColumn ? key.parts[0] : key;
 }
@@ -93,7 +94,10 @@ void addKeys(Grouping& grouping, const Code& call) {
     std::vector<std::string> keys;
     for (const Node* node : listed->is("List") ? listed->children : Nodes{listed.node}) {
         const Code key = call.at(*node);
-        const bool isName = isText(*key) || (key->is("Name") && (!valueOf(key) || isText(*valueOf(key))));
+        const bool isName = isText(*key) || isText(*valueOf(key));
+        const bool isColumn =
+            key.text().starts_with(grouping.table + "[") || key.text().starts_with(grouping.table + ".");
+        if (!isName && !isColumn && !isText(call->child("func").child("value").child("slice"))) return;
         keys.push_back(isName ? fmt::format("{}[{}]", grouping.table, key.text()) : key.text());
     }
     grouping.keyCount = keys.size();
@@ -123,7 +127,13 @@ Grouping Grouping::of(const Code& groups) {
     grouping.isOfSeries = grouping.isOfSeries || isText(table->child("slice"));
     grouping.keysAreLabels =
         !keywordArgument(*call, "as_index") || keywordArgument(*call, "as_index")["value"] == "True";
-    if (!isReference(*table)) return grouping;
+    const auto isSetSince = [&](const Node& name) {
+        return name.is("Name") &&
+               std::ranges::any_of(call.at(name).variable().bindings, [&](const Node* binding) {
+                   return binding->begin > call->end && binding->begin < statementOf(*groups).begin;
+               });
+    };
+    if (!isReference(*table) || anyIn(*call, isSetSince)) return grouping;
     grouping.table = table.text();
     addKeys(grouping, call);
     return grouping;
@@ -145,15 +155,18 @@ GroupPrinter::GroupPrinter(Translation& translation, Grouping grouping)
           if (std::optional<Printed> window = ofWindow(formula)) return window;
           if (std::optional<Printed> reduced = ofReduction(formula, true)) return reduced;
           return ofColumn(formula);
-      }) {}
+      }) {
+    ofGroups_.countsTruths = ofRows_.countsTruths = false;
+}
 
 const std::string& GroupPrinter::table() const {
     if (grouping_.table.empty()) throw Untranslatable(tableHasNoName);
     return grouping_.table;
 }
 
-Printed GroupPrinter::regrouped(const Printed& column) const {
+Printed GroupPrinter::regrouped(const Printed& column) {
     if (grouping_.keys.empty()) throw Untranslatable(tableHasNoName);
+    translation_.need("each key is a column");
     return column.then(".groupby(" + grouping_.keys + ")");
 }
 
@@ -189,6 +202,9 @@ std::optional<Printed> GroupPrinter::ofReduction(const Formula& formula, bool is
         groups = regrouped(ofRows_.mask(*test));
         name = "sum";
     } else if (isAmong(name, "sum mean median min max std var count nunique") && arguments.empty()) {
+        if (!isAmong(name, "count nunique"))
+            translation_.need(isAmong(name, "min max") ? "what it reduces are fractions"
+                                                       : "what it reduces are numbers");
         groups = regrouped(ofRows_.column(operand).then(
             fmt::format(".where({}{})", ofRows_.mask(*test).text, name == "sum" ? ", 0" : "")));
     } else {

@@ -38,7 +38,7 @@ private:
     std::optional<Printed> ofColumn(const Formula& formula);
     std::optional<Printed> ofWindow(const Formula& formula);
     Printed groupsOf(const Formula& formula);
-    [[nodiscard]] Printed regrouped(const Printed& column) const;
+    Printed regrouped(const Printed& column);
     [[nodiscard]] const std::string& table() const;
 
     Translation& translation_;

@@ -65,11 +65,10 @@ Fix Translation::patch(const Printed& printed, NewNames& names, std::string_view
     constexpr std::size_t mostCharacters = 900;
     if (printed.text.size() > mostCharacters) throw Untranslatable(tooLongForColumns);
     if (isInFormattedString(*call_)) throw Untranslatable(layoutInTheWay);
-    Fix patch = Fix::patch(needs_.empty()
-                               ? "The table has rows, and each column has cells of one type."
-                               : fmt::format("The table has rows, each column has cells of one type, and {}.",
-                                             joined({needs_.begin(), needs_.end()}, ", and ")),
-                           "A run does not note what cells hold.");
+    std::string condition =
+        "The table has rows, and each column has cells of one plain type, not categories.";
+    if (!needs_.empty()) condition += " Besides that, " + joined({needs_.begin(), needs_.end()}, "; ") + ".";
+    Fix patch = Fix::patch(condition, "A run does not note what cells hold.");
     for (const auto& [library, name] : missingImports_)
         patch.addLineAfter(call_.at(lastOpeningImport(module())),
                            fmt::format("import {} as {}", library, name));
@@ -78,8 +77,11 @@ Fix Translation::patch(const Printed& printed, NewNames& names, std::string_view
     std::string spelled = table->begin == call_->begin ? table.text() : "(" + table.text() + ")";
     if (std::ranges::count(printed.text, *receiver) > 1 && !isReference(*table)) {
         const Code statement = call_.at(statementOf(*call_));
+        const auto mayPassItOver = [&](const Node& node) {
+            return node.isAny({"IfExp", "BoolOp"}) && node.contains(*call_);
+        };
         if (&scopeOf(*statement) != &scopeOf(*call_) || statement->child("body") ||
-            !Layout(module()).standsAlone(*statement))
+            anyIn(*statement, mayPassItOver) || !Layout(module()).standsAlone(*statement))
             throw Untranslatable(layoutInTheWay);
         const std::string value = table->line == table->endLine ? table.text() : "(" + table.text() + ")";
         spelled = names.nameFor(statement, wish, value);

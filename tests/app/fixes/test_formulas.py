@@ -21,6 +21,7 @@ OF_CELLS = {
     "t": [
         "x.strip().lower()", "x[:2]", "x.split(' ')[0]", "len(x)", "x.startswith('a')", "'b' in x", "x + '-' + x",
         "x.replace('.', '')", "x == 'a b' or x.isupper()", "x.encode().hex()",
+        '''"monitor, or any other screen that is as large" if """24" wide""" in x else "any other product"''',
     ],
     "d": ["x.year", "x.weekday() > 4", "x.strftime('%Y/%m')", "(x - pd.Timestamp('2020-01-01')).days", "x.date()"],
     "s": ["pd.to_datetime(x)", "datetime.strptime(x, '%Y-%m-%d')", "int(x[:4])"],
@@ -32,7 +33,7 @@ OF_ROWS = [
 OF_COLUMN_GROUPS = [
     "s.sum()", "len(s)", "s.nunique()", "len(s.unique())", "s.max() - s.min()", "np.std(s)", "s.quantile(0.25)",
     "(s > 0).sum()", "s.isna().mean()", "s[s > 0].sum()", "s[s > 0].mean()", "len(s[s > 0])", "s.count() / len(s)",
-    "(s > s.mean()).any()", "round(s.mean(), 3)", "s.sum() if len(s) > 2 else 0.5",
+    "((s > 0) + (s < 1)).sum()", "(s > s.mean()).any()", "round(s.mean(), 3)", "s.sum() if len(s) > 2 else 0.5",
 ]  # fmt: skip
 OF_TRANSFORMS = [
     "s - s.mean()", "s.fillna(s.median())", "(s - s.min()) / s.count()", "s.sum()", "s.cumsum() - s", "s.rank()",
@@ -126,6 +127,6 @@ def test_each_translation_gives_the_same_on_other_data(tmp_path):
     assert set(CASES) - {row["source"].removeprefix("    return ") for row in patched} == set()
     stagescope("advise", "run", "--apply", *(row["id"] for row in patched), cwd=tmp_path)
     edited = (tmp_path / "job.py").read_text()
-    assert "lambda" not in edited and max(map(len, edited.splitlines())) <= 110
+    assert "lambda" not in edited and all(len(line) <= 110 or '"""' in line for line in edited.splitlines())
     compared = subprocess.run([python, "-c", COMPARE], cwd=tmp_path, capture_output=True, text=True)
     assert (compared.stdout, compared.stderr) == ("", "")

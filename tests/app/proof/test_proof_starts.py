@@ -200,3 +200,16 @@ def test_a_cache_that_an_edit_empties_may_be_filled_again_with_the_same(tmp_path
     recorded(tmp_path, source)
     proof(tmp_path, same(source))
     proof(tmp_path, short(source), code=DIFFERS)
+
+
+@pytest.mark.parametrize("was_there", [False, True])
+def test_a_result_that_is_used_again_although_its_input_is_newer(tmp_path, was_there):
+    os.utime(write(tmp_path / "in.txt", "12"), (0, 10**9))
+    is_fresh = " and os.path.getmtime('twice') > os.path.getmtime('in.txt')"
+    source = f"import os\nif not (os.path.exists('twice'){is_fresh}):\n"
+    source += "    open('twice', 'w').write(open('in.txt').read() * 2)\nprint(open('twice').read())\n"
+    if was_there:
+        write(tmp_path / "twice", "1212")
+    recorded(tmp_path, source)
+    proof(tmp_path, source.replace("* 2", "* (1 + 1)"))
+    proof(tmp_path, source.replace(is_fresh, ""), code=(NOT_PROVEN, DIFFERS))

@@ -586,3 +586,12 @@ def test_a_load_that_no_longer_knows_what_it_has_loaded(tmp_path, save):
         write(tmp_path / "known", "1\n2\n")
     proof(tmp_path, source.replace("not in known", "not in set(known)"))
     proof(tmp_path, source.replace("not in known", "not in set(map(int, known))"), code=CAUGHT)
+
+
+def test_a_deleted_branch_may_run_on_varied_rows_alone(tmp_path):
+    start = "import sqlite3\nrun = sqlite3.connect('w.db', isolation_level=None).execute\n"
+    python("-c", start + "run('create table t(k primary key)')", cwd=tmp_path)
+    start += "for key in range(9):\n"
+    test = "    if not run('select 1 from t where k = ?', [key]).fetchone():\n"
+    recorded(tmp_path, start + test + "        run('insert into t values (?)', [key])\n")
+    proof(tmp_path, start + "    run('insert or ignore into t values (?)', [key])\n")

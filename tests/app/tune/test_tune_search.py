@@ -138,14 +138,14 @@ def test_a_diff_from_git_in_a_subfolder_may_add_a_package_and_edit_above(tmp_pat
     write(tmp_path / "src/job.py", JOB)
     git("init")
     git("add", ".")
-    write(tmp_path / "src/job.py", JOB.replace("time.sleep(0.4)", "import quick.core"))
-    write(tmp_path / "src/quick/__init__.py", "")
-    write(tmp_path / "src/quick/core.py", "x = 1\n")
+    write(tmp_path / "src/job.py", JOB.replace("time.sleep(0.4)", "import rápido.core"))
+    write(tmp_path / "src/rápido/__init__.py", "")
+    write(tmp_path / "src/rápido/core.py", "x = 1\n")
     git("add", "-N", ".")
     git("apply", "-R", write(tmp_path / "work/my.diff", git("diff")))
     command = ["tune", "--write", "--patch", "my.diff", "--", sys.executable, "../src/job.py"]
     diff = stagescope(*command, cwd=tmp_path / "work", stdin=subprocess.DEVNULL).stdout
-    assert sorted(file.name for file in (tmp_path / "src/quick").iterdir()) == ["__init__.py", "core.py"]
+    assert sorted(file.name for file in (tmp_path / "src/rápido").iterdir()) == ["__init__.py", "core.py"]
     git("apply", "-R", "-", input=diff)
     assert (tmp_path / "src/job.py").read_text() == JOB
 

@@ -29,15 +29,19 @@ std::string patched(const std::string& diff, const std::string& text = source) t
 
 TEST(GivenPatch, IsReadAsGitAndDiffAndPeopleWriteIt) {
     const std::string hunk = "@@ -1,3 +1,3 @@\n a = 1\n \n-b = 2\n+b = 5\n";
-    for (const std::string& diff :
-         {heading + hunk, "diff --git a/job.py b/job.py\nindex 1..2 100644\n" + heading + hunk,
-          "Subject: faster\n---\n" + heading + hunk + "-- \n2.39.5\n\n",
-          "```diff\n" + heading + hunk + "```\n",
-          "--- job.py.orig\t2027-01-01\n+++ job.py\t2027-01-02\n" + hunk,
-          "--- old/job.py\n+++ new/job.py\n" + hunk, "--- \"a/j\\157b.py\"\n+++ \"b/j\\157b.py\"\n" + hunk,
-          replaced(heading + hunk, "\n", "\r\n"), "\xEF\xBB\xBF" + heading + hunk + "\n\n",
-          heading + "@@ -70,9 +70,2 @@\n a = 1\n\n-b = 2\n+b = 5\n", heading + "@@\n-b = 2\n+b = 5"})
-        EXPECT_EQ(patched(diff), replaced(source, "2", "5")) << diff;
+    const std::vector<std::string> diffs = {
+        heading + hunk,
+        "diff --git a/job.py b/job.py\nindex 1..2 100644\n" + heading + hunk,
+        "Subject: faster\n---\n" + heading + hunk + "-- \n2.39.5\n\n",
+        "```diff\n" + heading + hunk + "```\n",
+        "--- job.py.orig\t2027-01-01\n+++ job.py\t2027-01-02\n" + hunk,
+        "--- old/job.py\n+++ new/job.py\n" + hunk,
+        "--- \"a/j\\157b.py\"\n+++ \"b/j\\157b.py\"\n" + hunk,
+        replaced(heading + hunk, "\n", "\r\n"),
+        "\xEF\xBB\xBF" + heading + hunk + "\n\n",
+        heading + "@@ -70,9 +70,2 @@\n a = 1\n\n-b = 2\n+b = 5\n",
+        heading + "@@\n-b = 2\n+b = 5"};
+    for (const std::string& diff : diffs) EXPECT_EQ(patched(diff), replaced(source, "2", "5")) << diff;
 }
 
 TEST(GivenPatch, GoesWhereItSaysIfItFitsInTwoPlaces) {

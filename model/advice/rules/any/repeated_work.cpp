@@ -89,7 +89,7 @@ std::optional<Sighting> atLine(const Subject& stage, const LinePath& path, const
     if (sighting.spent < fewestSeconds) return {};
     sighting.saving = savedBy(2, sighting.spent);
     sighting.evidence =
-        fmt::format("About {} went on code that gives the same in each turn of the loop at {}.",
+        fmt::format("About {} went on code whose variables the loop at {} does not set.",
                     formatSeconds(sighting.spent), stage.source.stepOf(invariants.front().statement).site());
     Fix patch = Fix::patch(
         "What the code reads does not change while the loop runs, and it can be worked out even if no turn "

@@ -1,4 +1,5 @@
 #include "model/advice/rules/rule.h"
+#include "model/python/imports.h"
 
 namespace stagescope::advice {
 namespace {
@@ -46,7 +47,10 @@ std::optional<Sighting> ofModule(const Subject& stage, const Module& module) {
         const Code statement{&module, node};
         const Step step = stage.source.stepOf(statement);
         sighting.otherLines.push_back(step);
-        if (!isUnused(stage.program, statement)) continue;
+        // Such a stage loads these two anyway, and another patch may need their names.
+        const bool isLoadedAnyway = std::ranges::any_of(stage.facts.sites, &Site::isOfPandas) &&
+                                    node->is("Import") && isAmong(originOf(*node), "numpy pandas");
+        if (isLoadedAnyway || !isUnused(stage.program, statement)) continue;
         unused.push_back(statement);
         for (auto entry = stage.facts.work.lower_bound({step});
              entry != stage.facts.work.end() && entry->first.front() == step; ++entry) {

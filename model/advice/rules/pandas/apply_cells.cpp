@@ -33,7 +33,8 @@ Fix forDistinctValues(const Subject& stage, const Code& call, const Code& functi
     const std::string value = isLambda ? signature.child("args")["arg"] : localName(call, "value");
     const std::string result = isLambda ? body.text() : fmt::format("{}({})", function.text(), value);
     Translation translation(call);
-    translation.need("its cells can be hashed");
+    translation.need("its cells are texts, numbers or dates");
+    translation.need("no code changes a list that the function gave");
     translation.need("the function gives the same for the same cell");
     return translation.patch(
         {fmt::format("{0}.map({{{1}: {2} for {1} in {0}.drop_duplicates()}})", Translation::receiver, value,

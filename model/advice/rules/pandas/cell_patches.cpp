@@ -169,7 +169,8 @@ private:
     Daring daring_;
     std::set<std::string> names_;
     Fix patch_ = Fix::patch(
-        "Each label names one row, and a column that is read ahead does not change while the loop runs.",
+        "Each label names one row, just as the index has it. A column that is read ahead is there before the "
+        "loop, and does not change while that runs.",
         "Each read gave one cell or one row, and no call wrote to those columns meanwhile.");
 };
 

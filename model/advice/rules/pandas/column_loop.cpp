@@ -1,4 +1,5 @@
 #include "model/advice/rules/rule.h"
+#include "model/python/flow/bindings.h"
 #include "model/python/imports.h"
 #include "model/python/long_lines.h"
 
@@ -12,9 +13,15 @@ bool maySeeNewColumns(const Code& loop, const Match& store) {
     const Variable& table = store["table"].variable();
     return table.isBoundIn(*loop) || std::ranges::any_of(table.loads, [&](const Node* load) {
                if (!loop->contains(*load) || load == store["table"].node) return false;
+               const auto isSetInLoop = [&](const Node* binding) {
+                   return loop->contains(*binding) && binding->field != "target";
+               };
                const Code key = loop.at(load->parent->child("slice"));
-               const bool readsOther = (*load->parent)["ctx"] == "Load" && key->isAny({"Constant", "Name"}) &&
-                                       key.text() != store["name"].text();
+               const bool readsOther =
+                   (*load->parent)["ctx"] == "Load" &&
+                   (key->is("Constant") ||
+                    (key->is("Name") && std::ranges::none_of(key.variable().bindings, isSetInLoop))) &&
+                   key.text() != store["name"].text();
                return !readsOther && (*load->parent)["attr"] != "index";
            });
 }
@@ -47,14 +54,18 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     if (!loop || pandas.empty())
         return stage.passOver(site.path, "the loop may read the columns that it adds");
     const std::string columns = stage.names.nameFor(loop, "new_columns", table.text());
-    Fix patch = Fix::patch("Each column is new, and no other variable holds the table.",
-                           "A run does not note the names of columns.");
+    Fix patch = Fix::patch(
+        "Each column is new, no value is changed once it is added, and no other variable holds the table.",
+        "A run does not note the names of columns.");
     patch.addLineBefore(loop, columns + " = {}");
     patch.replace(table, columns);
-    patch.addLineAfter(
-        loop, assignmentBefore(loop, table.text(),
-                               fmt::format("{0}.concat([{1}, {0}.DataFrame({2}, index={1}.index)], axis=1)",
-                                           pandas, table.text(), columns)));
+    const bool startsEmpty =
+        lastNameOf(valueOf(table)->child("func")) == "DataFrame" && argumentCount(*valueOf(table)) == 0;
+    const std::string whole =
+        startsEmpty ? fmt::format("{}.DataFrame({})", pandas, columns)
+                    : fmt::format("{0}.concat([{1}, {0}.DataFrame({2}, index={1}.index)], axis=1)", pandas,
+                                  table.text(), columns);
+    patch.addLineAfter(loop, assignmentBefore(loop, table.text(), whole));
     patch.keepAfter(loop, table.text());
     Sighting sighting = Sighting::of({&site}, 5,
                                      fmt::format("It took {} to add {}, one at a time.",

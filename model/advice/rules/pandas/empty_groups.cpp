@@ -17,8 +17,9 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     const auto dropsMost = [&](const Site* use) { return use->made && use->made->mostRows <= site.mostRows; };
     if (std::ranges::none_of(site.made->uses, dropsMost))
         return stage.passOver(site.path, "the empty groups are kept");
-    Fix patch = Fix::patch("The code drops the groups that have no row.",
-                           "A later call kept no more groups than there were rows.");
+    Fix patch = Fix::patch(
+        "The code drops the groups that have no row, and does not mind that whole numbers stay whole.",
+        "A later call kept no more groups than there were rows.");
     if (observed) patch.replace(observed, "True");
     if (!observed && !patch.addArgument(call, "observed=True"))
         return stage.passOver(site.path, awkwardLayout);

@@ -64,7 +64,11 @@ private:
                                "A run does not note the types of the columns.");
         for (const Code& function : functionsIn(call_)) {
             const std::string name = reductionNameOf(formulaOf(stage_.program, function, translation_));
-            if (name.empty() || function->parent->is("List") || isInFormattedString(*function)) return {};
+            const bool losesColumns = name == "size" && function->parent == call_.node &&
+                                      !Grouping::of(call_.receiver()).isOfSeries;
+            if (name.empty() || losesColumns || function->parent->is("List") ||
+                isInFormattedString(*function))
+                return {};
             patch.replace(function, literal(*call_.module, name));
         }
         patch.keep(call_);

@@ -15,12 +15,13 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
         (ascending && ascending["type"] != "bool"))
         return stage.passOver(site.path, otherArguments);
     const Code count = sort.at(argumentOf(*head, 0, "n"));
+    if (count->is("UnaryOp")) return stage.passOver(site.path, "all but the last rows are kept");
     Sighting sighting = Sighting::of({&site}, 2,
                                      fmt::format("It took {} to sort {}, of which only the first are kept.",
                                                  formatSeconds(site.seconds), counted(site.rows, "row")));
-    Fix patch =
-        Fix::patch("The rows are sorted by numbers or dates, and none of the first has the same as another.",
-                   "A run does not note what cells hold.");
+    Fix patch = Fix::patch(
+        "The rows are sorted by columns of numbers or dates, and none of the first has the same as another.",
+        "A run does not note what cells hold.");
     patch.add(*sort.module, {startOfLastName(sort->child("func")), head->end,
                              fmt::format("{}({}{})", ascending["value"] == "False" ? "nlargest" : "nsmallest",
                                          count ? count.text() : "5", by ? ", " + by.text() : "")});
