@@ -10,7 +10,7 @@
 #include "model/proof/repeats.h"
 #include "model/proof/stored_runs.h"
 #include "model/proof/timings.h"
-#include "model/proof/updated_files.h"
+#include "model/proof/updates/update_trials.h"
 #include "model/record/record.h"
 #include "model/record/stage/stage_files.h"
 #include "model/record/stage/staging.h"
@@ -185,44 +185,22 @@ private:
         compareFrom(start, "with the results that were there hidden", Trial::OfMoreOutputs);
     }
 
-    /// Returns whether the old source ran on that variation, and its take was of interest. `usual` is its
-    /// take on the files as they are.
-    bool compareOnVaried(UpdatedFiles& updated, const Take& usual, std::string_view variation,
-                         const std::string& when, const std::function<bool(const Take&)>& isOfInterest = {},
-                         const std::optional<UpdatedFiles::Cut>& cut = {}) {
-        std::optional<Start> varied = updated.varied(variation, oldTexts_, request_.newTexts, cut);
-        if (!varied) return false;
-        Start& start = *varied;
-        // On made-up data a job may never end.
-        start.limits.seconds = 10 + 20 * (usual.span().end - usual.span().begin);
-        say_(fmt::format("Rehearsing the old source {}.", when));
-        OldSource old(rehearser_, withOldSource(start), say_);
-        if (!old.take().failure.empty() || (isOfInterest && !isOfInterest(old.take()))) return false;
-        updated.add(old.take());
-        // The recording may have left nothing for a deleted branch to do.
-        if (!edits_->deleted.allRan())
-            edits_->deleted.add(rehearser_.run(withOldSource(start), edits_->deleted.settings(), false));
-        compareEdited(old, start, when, Trial::OnMadeUpData);
-        return true;
-    }
-
-    /// A job may load only what one part lacks of another, or what has come since a mark that it keeps.
-    void compareWithWorkUndone(UpdatedFiles& updated, const Take& usual) {
-        if (start_.edited.empty() || !findings_.allPass()) return;
-        compareOnVaried(updated, usual, "rewound",
-                        "with the counters and dates set back in the files that it updates");
-        for (UpdatedFiles::Cut part : updated.parts(rehearser_.commands())) {
-            const std::string what =
-                part.table.empty() ? "one of the files that it updates" : "the table " + part.table;
-            const auto isRefilled = [&](const Take& take) { return updated.isRefilled(part, take); };
-            const auto compareWith = [&](bool drops, std::string_view variation, const std::string& when) {
-                part.drops = drops;
-                return compareOnVaried(updated, usual, variation, when, isRefilled, part);
-            };
-            if (!compareWith(true, "as it is", "without " + what) &&
-                !compareWith(false, "as it is", "with no rows in " + what))
-                compareWith(false, "rewound", "with its counters and dates set back, and no rows in " + what);
-        }
+    /// `usual` is the old source's take on the files as they are.
+    UpdateTrials trialsOf(UpdatedFiles& updated, const Take& usual) {
+        const auto compare = [this, &usual](Start start, const std::string& when,
+                                            const UpdateTrials::Test& isOfInterest) {
+            // On made-up data a job may never end.
+            start.limits.seconds = 10 + 20 * (usual.span().end - usual.span().begin);
+            say_(fmt::format("Rehearsing the old source {}.", when));
+            OldSource old(rehearser_, withOldSource(start), say_);
+            if (!old.take().failure.empty() || !isOfInterest(old.take())) return false;
+            // The recording may have left nothing for a deleted branch to do.
+            if (!edits_->deleted.allRan())
+                edits_->deleted.add(rehearser_.run(withOldSource(start), edits_->deleted.settings(), false));
+            compareEdited(old, start, when, Trial::OnMadeUpData);
+            return true;
+        };
+        return {updated, oldTexts_, request_.newTexts, compare};
     }
 
     /// The recording may have been the job's first execution, and have made the file that later ones update.
@@ -234,37 +212,16 @@ private:
             std::ranges::none_of(second.outputs(), isUpdatedResult))
             return;
         UpdatedFiles updated(second, today, request_.leniency.ignored);
-        compareOnVaried(updated, second, "even rows", "with other numbers in the results that it updates");
-        compareOnVaried(updated, second, "other text", "with other text in the results that it updates");
-        compareOnVaried(updated, second, "other settings",
-                        "with other values in the results that it updates");
+        trialsOf(updated, second).varyResults();
         findings_.addRows(updated.unvaried(start_.created));
     }
 
     void compareWithUpdatesUndone(const Take& usual) {
         UpdatedFiles updated(usual, start_, request_.leniency.ignored);
-        const auto compareWith = [&](std::string_view variation, const std::string& when,
-                                     bool onlyIfUndone = false) {
-            const auto isOfInterest = [&](const Take& take) {
-                return !onlyIfUndone || updated.areRestoredBy(take);
-            };
-            return compareOnVaried(updated, usual, variation, when, isOfInterest);
-        };
         if (updated.empty()) return;
-        for (const char* half : {"even rows", "odd rows"})
-            compareWith(half, "with half the rows taken out of the files that it updates");
-        compareWith("other text", "with other text in the files that it updates");
-        compareWith("other settings", "with other values in the lines of the files that it updates");
-        for (const char* values : {"values of edited lines", "values of edited lines, in the first column",
-                                   "values of other lines", "values of other lines, in the first column"})
-            compareWith(values, "with the values that its code names in the files that it updates");
-        compareWith("gaps", "with gaps in the files that it updates");
-        // Other jobs may rightly rely on rows that are distinct and in order.
-        compareWith("rows twice", "with each row twice in the files that it updates", true);
-        compareWith("rows backwards", "with the rows in another order in the files that it updates", true);
-        if (!compareWith({}, "without the files that it updates"))
-            compareWith("no rows", "with no rows in the files that it updates");
-        compareWithWorkUndone(updated, usual);
+        UpdateTrials trials = trialsOf(updated, usual);
+        trials.varyRows();
+        if (!start_.edited.empty() && findings_.allPass()) trials.undoWork(rehearser_.commands());
         findings_.addRows(updated.untested(baseline_, !start_.edited.empty()));
     }
 

@@ -5,6 +5,7 @@ import shutil
 import stat
 
 from program import stagescope, write
+from recording import recorded
 
 PROVEN, NOT_PROVEN, DIFFERS = 0, 1, 3
 
@@ -47,3 +48,15 @@ def files_in(top, but=("run", "after", "job.py", "__pycache__")):
                 else (status.st_mode, os.readlink(path) if path.is_symlink() else None)
             )
     return found
+
+
+CAUGHT = (NOT_PROVEN, DIFFERS)
+
+
+def check(folder, source, *wrong_edits):
+    """Records the source, proves it with a harmless edit, and proves none of the wrong ones."""
+    recorded(folder, source)
+    proof(folder, "pass\n" + source)
+    for old, new in wrong_edits:
+        assert old in source
+        proof(folder, source.replace(old, new), code=CAUGHT)

@@ -1,4 +1,4 @@
-#include "model/proof/updated_files.h"
+#include "model/proof/updates/updated_files.h"
 
 #include <fmt/core.h>
 
@@ -17,6 +17,12 @@ UpdatedFiles::UpdatedFiles(const Take& usual, const Start& start, const Ignored&
         if (output.note.action != OutputNote::Action::Updated || !isTodays ||
             ignored.hasWhole(output.note.file))
             continue;
+        const auto readsIt = [&](const Execution& execution) {
+            return std::ranges::count(execution.inputs, output.path, &SeenInput::path) > 0;
+        };
+        const bool isMarker =
+            std::filesystem::is_empty(output.path) && std::ranges::none_of(usual.executions, readsIt);
+        if (isMarker) continue;
         files_.push_back({output});
         places.push_back(output.path);
     }

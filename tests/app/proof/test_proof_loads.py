@@ -1,0 +1,127 @@
+"""Edits to jobs that keep a note of what they have done, and load only what is new."""
+
+import pytest
+from program import python, write
+from proving import CAUGHT, NOT_PROVEN, PROVEN, check, proof
+from recording import recorded
+
+STATE_FORMATS = {
+    "marshal": ("marshal.loads(old)", "marshal.dumps(state)"),
+    "ini": (
+        "dict((parser := configparser.ConfigParser(), parser.read('state'))[0]['job'])",
+        "('[job]\\n' + ''.join(f'{key} = {value}\\n' for key, value in state.items())).encode()",
+    ),
+    "toml": (
+        "tomllib.loads(old.decode())",
+        "''.join(f'{key} = {value!r}\\n' for key, value in state.items()).encode()",
+    ),
+    "xml": (
+        "{tag.tag: tag.text for tag in xml.etree.ElementTree.fromstring(old)}",
+        "('<s>' + ''.join(f'<{key}>{value}</{key}>' for key, value in state.items()) + '</s>').encode()",
+    ),
+}
+
+
+@pytest.mark.parametrize("was_there", [False, True])
+@pytest.mark.parametrize(
+    ("kind", "value"), [("marshal", 5), ("ini", 5), ("ini", "done"), ("toml", "done"), ("xml", "done")]
+)
+def test_a_value_that_is_no_longer_replaced_in_a_file_of_state(tmp_path, kind, value, was_there):
+    load, dump = STATE_FORMATS[kind]
+    update = f"state['last'] = {value!r}"
+    source = (
+        "import configparser, marshal, os, tomllib, xml.etree.ElementTree\nstate = dict(first=1)\n"
+        f"if os.path.exists('state'):\n    old = open('state', 'rb').read()\n    state = {load}\n"
+        f"{update}\nopen('state', 'wb').write({dump})\n"
+    )
+    if was_there:
+        python("-c", source.replace(update, "state['last'] = 0"), cwd=tmp_path)
+    recorded(tmp_path, source)
+    proof(tmp_path, source.replace(update, f"state.setdefault('last', {value!r})"), code=CAUGHT)
+    proof(tmp_path, "pass\n" + source, code=PROVEN if kind in ("ini", "toml") else NOT_PROVEN)
+
+
+LOADS = {
+    "rows that are missing": "run('insert into facts select id, cents / 100.0 from orders where id not in (select id from facts)')",
+    "rows past the last": "run('insert into facts select id, cents / 100.0 from orders where id > (select coalesce(max(id), 0) from facts)')",
+    "a table that is missing": "run('create table if not exists lines as select cents / 100.0 as euros from orders')",
+    "rows past a mark in a table": (
+        "run('insert into facts select id, cents / 100.0 from orders where id > (select last from mark)')\n"
+        "run('update mark set last = (select max(id) from orders)')"
+    ),
+    "rows past a mark in a file": (
+        "run(f'insert into facts select id, cents / 100.0 from orders where id > {open(\"mark\").read()}')\n"
+        "open('mark', 'w').write('6')"
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    ("module", "load"), [*(("sqlite3", load) for load in LOADS), ("duckdb", "rows past a mark in a table")]
+)
+def test_a_load_of_only_what_is_new(tmp_path, module, load):
+    start = f"import {module}\ndb = {module}.connect('w.db'); run = db.execute\n"
+    made = [
+        "create table orders(id int primary key, cents int)",
+        "insert into orders values " + ", ".join(f"({row}, {row * 137})" for row in range(1, 7)),
+        "create table facts(id int primary key, euros real)",
+        "insert into facts values (1, 1.37), (2, 2.74)",
+        "create table mark as select 2 as last",
+        "create table runs(number int)",
+    ]
+    python("-c", f"{start}for sql in {made}: run(sql)\ndb.commit()", cwd=tmp_path)
+    write(tmp_path / "mark", "2")
+    source = f"{start}{LOADS[load]}\nrun('insert into runs values (1)'); db.commit()\n"
+    check(tmp_path, source, ("cents / 100.0", "round(cents / 100.0)"))
+
+
+def test_a_mark_that_has_moved_on_is_not_hidden_by_a_time_in_the_report(tmp_path):
+    write(tmp_path / "mark", "3")
+    source = (
+        "import datetime\nnew = range(int(open('mark').read()), 9)\n"
+        "print(datetime.datetime.now(), sum(row / 2 for row in new[1:]))\nopen('mark', 'w').write('9')\n"
+    )
+    check(tmp_path, source, ("row / 2", "row // 2"))
+
+
+@pytest.mark.parametrize(("kind", "done"), [("parquet", "True"), ("csv", "True"), ("csv", "1")])
+def test_rows_that_are_flagged_as_done(tmp_path, kind, done):
+    start, save = "import pandas as pd\n", f".to_{kind}('m.{kind}', index=False)\n"
+    python("-c", f"{start}pd.DataFrame(dict(id=range(9), n=7, half=0.5, done=False)){save}", cwd=tmp_path)
+    source = f"{start}m = pd.read_{kind}('m.{kind}')\nm['half'] = m['half'].where(m['done'].astype(bool), m['n'] / 2.4)\n"
+    source += f"m.assign(done={done}, share=m['n'] / m['n'].sum()){save}"
+    check(tmp_path, source, ("/ 2.4", "// 2.4"))
+
+
+def test_a_later_execution_is_no_earlier_copy(tmp_path):
+    (tmp_path / "m.bin").write_bytes(bytes([0, 200, 0]))
+    source = "runs, *values = open('m.bin', 'rb').read()\n"
+    source += "open('m.bin', 'wb').write(bytes([runs + 1] + [min(value, 100) for value in values]))\n"
+    recorded(tmp_path, source)
+    python("job.py", cwd=tmp_path)
+    assert "cannot be varied" in proof(tmp_path, source.replace("100", "150"), code=NOT_PROVEN)
+
+
+@pytest.mark.parametrize(
+    "save", ["open('known', 'a').write(text(new))", "open('known', 'w').write(text(known + new))"]
+)
+def test_a_load_that_no_longer_knows_what_it_has_loaded(tmp_path, save):
+    write(tmp_path / "known", "1\n2\n")
+    source = (
+        "text = lambda keys: ''.join(f'{key}\\n' for key in keys)\nknown = open('known').read().split()\n"
+        f"new = [key for key in map(str, range(70, 73)) if key not in known]\n{save}\n"
+    )
+    recorded(tmp_path, source)
+    if "'w'" in save:
+        write(tmp_path / "known", "1\n2\n")
+    proof(tmp_path, source.replace("not in known", "not in set(known)"))
+    proof(tmp_path, source.replace("not in known", "not in set(map(int, known))"), code=CAUGHT)
+
+
+def test_a_deleted_branch_may_run_on_varied_rows_alone(tmp_path):
+    start = "import sqlite3\nrun = sqlite3.connect('w.db', isolation_level=None).execute\n"
+    python("-c", start + "run('create table t(k primary key)')", cwd=tmp_path)
+    start += "for key in range(9):\n"
+    test = "    if not run('select 1 from t where k = ?', [key]).fetchone():\n"
+    recorded(tmp_path, start + test + "        run('insert into t values (?)', [key])\n")
+    proof(tmp_path, start + "    run('insert or ignore into t values (?)', [key])\n")
