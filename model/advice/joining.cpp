@@ -20,8 +20,8 @@ Finding joinedInOne(std::vector<Finding> alike) {
     std::vector<std::string> callers{all.callers};
     for (auto other = alike.begin() + 1; other != alike.end(); ++other) {
         all.spent += other->spent;
-        if (other->saving) addTo(all.saving, *other->saving);
-        if (other->bytes) addTo(all.bytes, *other->bytes);
+        addTo(all.saving, other->saving);
+        addTo(all.bytes, other->bytes);
         all.leastSaving = std::min(all.leastSaving, other->leastSaving);
         for (auto& [file, lines] : other->lines) all.lines[file].merge(lines);
         constexpr std::size_t mostNamed = 3;

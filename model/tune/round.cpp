@@ -212,7 +212,7 @@ void Round::judgeByStages(const Chosen& batch) try {
             reject(number,
                    {Outcome::Slower,
                     candidate.detail + (savings.bytesSaved > 0 ? ", and its stage got smaller but slower"
-                                                               : ", and its stage gained nothing")});
+                                                               : ", and its stage showed no clear gain")});
         } else if (savings.bytesSaved > 0) {
             candidate.bytesSaved = savings.bytesSaved;
             candidate.detail =

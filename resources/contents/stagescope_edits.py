@@ -77,14 +77,18 @@ def skippable_children(node: Node) -> list[tuple[object, Node]]:
     return []
 
 
-def skippable_parts(statement: Node) -> Iterator[tuple[object, Node]]:
+def header_nodes(statement: Node) -> Iterator[Node]:
     """At any depth, but not in the statement's blocks."""
     waiting = [statement]
     while waiting:
         node = waiting.pop()
-        yield from skippable_children(node)
+        yield node
         in_blocks = {child for block in blocks_of(node).values() for child in block}
         waiting += [child for child in ast.iter_child_nodes(node) if child not in in_blocks]
+
+
+def skippable_parts(statement: Node) -> Iterator[tuple[object, Node]]:
+    return (part for node in header_nodes(statement) for part in skippable_children(node))
 
 
 def dictionary_entries(tree: ast.Module) -> dict[Node, Node]:
@@ -288,6 +292,7 @@ class Comparison:
     def _compare(self, old: Node, new: Node) -> None:
         if self._shapes.of_header[old] != self._shapes.of_header[new]:
             self._require_header(new, self._parts_of([old]))
+            self.deleted += [([arm], span_of(new)[0]) for arm in self._lost_arms([old], [new])]
         if self._shapes.of_blocks[old] != self._shapes.of_blocks[new]:
             for name, block in blocks_of(new).items():
                 self._compare_blocks(getattr(old, name), block, new)
@@ -314,6 +319,7 @@ class Comparison:
                 self._require_place(new, end, owner)
             line = span_of(new[min(end, len(new) - 1)])[0] if new else getattr(owner, "lineno", 1)
             self.deleted += [(block, line) for block in self._lost_branches(removed, added)]
+            self.deleted += [([arm], line) for arm in self._lost_arms(removed, added)]
             if removed and not new and owner:
                 self.deleted.append((removed, line))
 
@@ -327,6 +333,17 @@ class Comparison:
             for node in () if isinstance(statement, DEFINITIONS) else ast.walk(statement):
                 if shapes[without_not(node.test) if isinstance(node, ast.If) else node] not in kept:
                     yield from blocks_of(node).values()
+
+    def _lost_arms(self, removed: list[Node], added: list[Node]) -> Iterator[Node]:
+        """Of `a if test else b` and of `a or b`, those that are gone together with their test."""
+        shapes = self._shapes.of_whole
+        tests = {shapes[without_not(test)] for statement in added for test in conditions_in(statement)}
+        kept = {shapes[node] for statement in added for node in ast.walk(statement)}
+        for node in (node for statement in removed for node in header_nodes(statement)):
+            if isinstance(node, (ast.IfExp, ast.BoolOp)):
+                test = node.test if isinstance(node, ast.IfExp) else node.values[0]
+                is_gone = isinstance(node, ast.BoolOp) or shapes[without_not(test)] not in tests
+                yield from (arm for _, arm in skippable_children(node) if is_gone and shapes[arm] not in kept)
 
     def _require_place(self, block: list[Node], place: int, owner: Node) -> None:
         """Of deleted code. What follows it shows best that it was reached, and next what comes before."""
@@ -342,7 +359,7 @@ def deleted_branches(deleted: list[tuple[list[Node], int]], old: bytes) -> Itera
     instructions = Instructions(compile(old, "<old>", "exec", dont_inherit=True))
     for block, line in deleted:
         if first := next(filter(instructions.has_any_of, block), None):
-            yield {"line": line, "span": span_of(first), "is_expression": False}
+            yield {"line": line, "span": span_of(first), "is_expression": isinstance(first, ast.expr)}
 
 
 def pieces_of(old: bytes, new: bytes) -> tuple[list[Piece], list[Piece]]:

@@ -31,6 +31,7 @@ void UpdateTrials::varyRows() {
 
 void UpdateTrials::undoWork(const std::vector<KeptCommand>& commands) {
     tryWith("rewound", "with the counters and dates set back in the files that it updates");
+    tryWith("statuses", "with the words that its code names exchanged in the files that it updates");
     for (UpdatedFiles::Cut part : updated_.parts(commands)) {
         const std::string what =
             part.table.empty() ? "one of the files that it updates" : "the table " + part.table;

@@ -5,13 +5,14 @@
 #include <QJsonArray>
 
 #include "model/proof/contents.h"
+#include "model/run/run.h"
 
 namespace stagescope {
 
 class UpdatedFiles {
 public:
     static constexpr int mostParts = 8;
-    static constexpr int mostTrials = 14 + 3 * mostParts;
+    static constexpr int mostTrials = 15 + 3 * mostParts;
 
     /// Takes the rows out of one *part*: a table of a database, or any other file.
     struct Cut {

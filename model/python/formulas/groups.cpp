@@ -171,7 +171,7 @@ Printed GroupPrinter::regrouped(const Printed& column) {
 }
 
 Printed GroupPrinter::groupsOf(const Formula& formula) {
-    const Printed groups{Translation::receiver};
+    Printed groups{Translation::receiver};
     if (formula.is(Part::Given)) return groups;
     const std::string column = grouping_.isOfSeries ? "" : formula.columnOfGiven(translation_.module());
     return column.empty() ? regrouped(ofRows_.column(formula)) : groups.then("[" + column + "]");

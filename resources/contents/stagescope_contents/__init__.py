@@ -41,6 +41,12 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         files, name = request["files"], request["variation"]
         if name in VARIATIONS:
             variation = VARIATIONS[name]
+        elif name == "statuses":
+            named = named_values(request["edits"], True) + named_values(request["edits"], False)
+            words = [value for value in dict.fromkeys(named) if type(value) is str and value.isidentifier()]
+            if len(words) < 2:
+                return {"is_pointless": True}
+            variation = Variation(slice(0, None, 1), statuses=words)
         else:
             values = named_values(request["edits"], of_edited_lines="edited lines" in name)
             if not values:

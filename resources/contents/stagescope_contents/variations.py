@@ -31,6 +31,7 @@ class Variation(NamedTuple):
     changes_cells: bool = True
     changes_settings: bool = False  # in plain text, which is otherwise taken as a list of lines
     rewinds: bool = False  # what may say how far the job has got: a single row, or a value outside any list
+    statuses: Sequence[str] = ()  # A cell that holds one of these gets each of them in turn.
     emptied_table: str | None = None
     drops_it: bool = False
 
@@ -62,6 +63,9 @@ class Variation(NamedTuple):
         return items[self.rows] if self.copies == 1 else [item for item in items for _ in range(self.copies)]
 
     def other(self, cell: Any, row: int = 0) -> Any:
+        if self.statuses:
+            is_status = type(cell) is str and cell in self.statuses
+            return self.statuses[row % len(self.statuses)] if is_status else cell
         if self.planted is not None:
             values = self.planted.get(kind_of(cell), [])
             if row < len(values):
@@ -115,7 +119,11 @@ class Variation(NamedTuple):
             return dict(zip(record, self.other_row(row, list(record.values())), strict=True))
         if type(record) in (list, tuple):
             return type(record)(self.other_row(row, record))
-        return self.other(record, row) if self.planted or (self.changes_text and row % 2) else record
+        return (
+            self.other(record, row)
+            if self.planted or self.statuses or (self.changes_text and row % 2)
+            else record
+        )
 
     def of_entry(self, row: int, value: Any) -> Any:
         if type(value) is dict:

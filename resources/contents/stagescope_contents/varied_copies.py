@@ -201,6 +201,14 @@ def vary_duckdb(source: Source, variation: Variation, copy: str) -> None:
     import duckdb
 
     def other(first_rows: list[int], column: str, kind: str, is_number: bool) -> str | None:
+        if variation.statuses:
+            words = ", ".join(f"'{word}'" for word in variation.statuses)
+            turn = f"[{words}][rowid % {len(variation.statuses)} + 1]"
+            return (
+                f"CASE WHEN {column} IN ({words}) THEN {turn} ELSE {column} END"
+                if kind == "VARCHAR"
+                else None
+            )
         values = (variation.planted or {}).get(
             "number" if is_number else "text" if kind == "VARCHAR" else "date"
         )
@@ -269,6 +277,10 @@ def is_plain_text(source: Source) -> bool:
 def is_telling(source: Source, variation: Variation, copy: str) -> bool:
     """Whether the copy holds other values than the job has put there, so that it must write them again."""
     if not is_plain_text(source):
-        return variation.changes_cells and variation.rows.stop != 0 and not variation.rewinds
+        return (
+            variation.changes_cells
+            and variation.rows.stop != 0
+            and not (variation.rewinds or variation.statuses)
+        )
     with open(copy, "rb") as stream:
         return (variation.changes_text or variation.changes_settings) and stream.read() != source.read()

@@ -125,3 +125,15 @@ def test_a_deleted_branch_may_run_on_varied_rows_alone(tmp_path):
     test = "    if not run('select 1 from t where k = ?', [key]).fetchone():\n"
     recorded(tmp_path, start + test + "        run('insert into t values (?)', [key])\n")
     proof(tmp_path, start + "    run('insert or ignore into t values (?)', [key])\n")
+
+
+@pytest.mark.parametrize("module", ["sqlite3", "duckdb"])
+def test_a_queue_whose_rows_are_all_marked_as_done(tmp_path, module):
+    start = f"import {module}\ndb = {module}.connect('w.db'); run = db.execute\n"
+    orders = ", ".join(f"({row}, {-9 if row > 60 else 5}, 'new', 0)" for row in range(80))
+    made = ["create table orders(id int, n int, status text, due int)", "insert into orders values " + orders]
+    python("-c", f"{start}for sql in {made}: run(sql)\ndb.commit()", cwd=tmp_path)
+    source = (
+        start + "run(\"update orders set due = abs(n), status = 'done' where status = 'new'\"); db.commit()\n"
+    )
+    check(tmp_path, source, ("abs(n)", "n"))

@@ -147,6 +147,8 @@ APPEND = "    out.append(int(text))\n"
             "    if text: out.append(int(text))\n    else: out.append(0)\n",
             "    if text: out.append(int(text))\n",
         ),
+        ("    out.append(int(text) if text.isdigit() else -1)\n", APPEND),
+        ("    out.append(int(text or '0'))\n", APPEND),
         ("    try: out.append(int(text))\n    except ValueError: out.append(0)\n", APPEND),
         ("    if not text.strip(): continue\n    out.append(int(text[:]))\n", APPEND),
         ("    if not text: continue\n    out.append(int(text[:]))\n", APPEND),

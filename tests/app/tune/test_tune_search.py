@@ -224,7 +224,9 @@ def test_a_patch_may_edit_several_files_and_add_one(tmp_path):
         diff.write("--- /dev/null\n+++ b/quick.py\n@@ -0,0 +1 @@\n+x = 1\n")
     result = tuned(tmp_path, source, *options, "--dir", "after")
     assert files_in(tmp_path / "__pycache__") == compiled and not (tmp_path / "quick.py").exists()
-    assert rows("show", "stages", tmp_path / "after")[0]["waiting_seconds"] < 0.3
+    assert (
+        rows("show", "stages", tmp_path / "after")[0]["waiting_seconds"] or 0
+    ) < 0.3  # None if no sample fell
     subprocess.run(["git", "apply", "-"], input=result["diff"], text=True, cwd=tmp_path, check=True)
     assert (tmp_path / "quick.py").read_text() == "x = 1\n"
 
