@@ -5,11 +5,15 @@ namespace stagescope {
 bool UpdateTrials::tryWith(std::string_view variation, const std::string& when, const Test& isOfInterest,
                            const std::optional<UpdatedFiles::Cut>& cut) {
     const std::optional<Start> start = updated_.varied(variation, oldTexts_, served_, cut);
-    return start && compare_(*start, when, [&](const Take& take) {
-               if (isOfInterest && !isOfInterest(take)) return false;
-               updated_.add(take);
-               return true;
-           });
+    return start && tryFrom(*start, when, isOfInterest);
+}
+
+bool UpdateTrials::tryFrom(const Start& start, const std::string& when, const Test& isOfInterest) {
+    return compare_(start, when, [&](const Take& take) {
+        if (isOfInterest && !isOfInterest(take)) return false;
+        updated_.add(take);
+        return true;
+    });
 }
 
 void UpdateTrials::varyRows() {
@@ -31,7 +35,17 @@ void UpdateTrials::varyRows() {
 
 void UpdateTrials::undoWork(const std::vector<KeptCommand>& commands) {
     tryWith("rewound", "with the counters and dates set back in the files that it updates");
-    tryWith("statuses", "with the words that its code names exchanged in the files that it updates");
+    // A job may work on the rows that have one status, or that it has not marked with a date.
+    const auto tryMarks = [&](const std::string& variation, const std::string& when) {
+        const std::optional<Start> start = updated_.varied(variation, oldTexts_, served_);
+        if (start && updated_.differsFromToday()) tryFrom(*start, when, {});
+        return start.has_value();
+    };
+    tryMarks("unmarked", "without the latest dates in the files that it updates");
+    for (int place = 0; place < UpdatedFiles::mostStatuses; ++place) {
+        if (!tryMarks("status " + std::to_string(place), "with another status in the rows that it updates"))
+            break;
+    }
     for (UpdatedFiles::Cut part : updated_.parts(commands)) {
         const std::string what =
             part.table.empty() ? "one of the files that it updates" : "the table " + part.table;

@@ -31,6 +31,8 @@ private:
     bool tryWith(std::string_view variation, const std::string& when, const Test& isOfInterest = {},
                  const std::optional<UpdatedFiles::Cut>& cut = {});
 
+    bool tryFrom(const Start& start, const std::string& when, const Test& isOfInterest);
+
     UpdatedFiles& updated_;
     const SourceTexts &oldTexts_, &served_;
     Compare compare_;

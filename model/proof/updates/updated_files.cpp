@@ -28,7 +28,10 @@ UpdatedFiles::UpdatedFiles(const Take& usual, const Start& start, const Ignored&
     }
     noteStart(places);
     add(usual);
-    for (File& file : files_) file.changesToday = file.wasChanged;
+    for (File& file : files_) {
+        file.changesToday = file.wasChanged;
+        file.digestToday = file.digestAtStart;
+    }
 }
 
 void UpdatedFiles::noteStart(const std::vector<Path>& places) {
@@ -131,6 +134,11 @@ bool UpdatedFiles::isRefilled(const Cut& part, const Take& take) const {
         return part.table.empty() ||
                tablesIn({output.place}).at(0).toArray().contains(QString::fromStdString(part.table));
     });
+}
+
+bool UpdatedFiles::differsFromToday() const {
+    return std::ranges::any_of(
+        files_, [](const File& file) { return !file.isHidden && file.digestAtStart != file.digestToday; });
 }
 
 void UpdatedFiles::add(const Take& take) {

@@ -12,7 +12,8 @@ namespace stagescope {
 class UpdatedFiles {
 public:
     static constexpr int mostParts = 8;
-    static constexpr int mostTrials = 15 + 3 * mostParts;
+    static constexpr int mostStatuses = 10;
+    static constexpr int mostTrials = 15 + mostStatuses + 3 * mostParts;
 
     /// Takes the rows out of one *part*: a table of a database, or any other file.
     struct Cut {
@@ -39,6 +40,9 @@ public:
     /// Whether the take has put rows into the part again.
     [[nodiscard]] bool isRefilled(const Cut& part, const Take& take) const;
 
+    /// Whether the latest of those holds anything else than today's files.
+    [[nodiscard]] bool differsFromToday() const;
+
     /// Takes the old source's take from the latest of those.
     void add(const Take& take);
 
@@ -56,7 +60,7 @@ public:
 private:
     struct File {
         SeenOutput output;
-        std::string digestAtStart;
+        std::string digestToday, digestAtStart;
         Path placeAtStart;
         bool isHidden = false, canBeVaried = false;
         bool changesToday = false;    // in the usual take

@@ -5,7 +5,9 @@ formats.py chooses a reader, which turns a file into the parts of parts.py. comp
 
 import gc
 import json
+import os
 import sys
+import time
 import warnings
 from typing import Any
 
@@ -33,7 +35,7 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         return {"tables": [filled_tables(file_source(one["name"], one)) for one in request["files"]]}
 
     if request["job"] == "vary":
-        from .named_values import named_values
+        from .named_values import named_values, statuses_for
         from .sources import file_source, path_in
         from .variations import VARIATIONS, Variation
         from .varied_copies import is_plain_text, is_telling, make_copy
@@ -41,12 +43,16 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         files, name = request["files"], request["variation"]
         if name in VARIATIONS:
             variation = VARIATIONS[name]
-        elif name == "statuses":
-            named = named_values(request["edits"], True) + named_values(request["edits"], False)
-            words = [value for value in dict.fromkeys(named) if type(value) is str and value.isidentifier()]
-            if len(words) < 2:
+        elif name == "unmarked":
+            day_before = min(os.path.getmtime(path_in(one["path"])) for one in files) - 24 * 3600
+            variation = Variation(
+                slice(0, None, 1), unmarks_since=time.strftime("%Y-%m-%d", time.gmtime(day_before))
+            )
+        elif name.startswith("status "):
+            statuses = statuses_for(request["edits"], int(name.split()[1]))
+            if not statuses:
                 return {"is_pointless": True}
-            variation = Variation(slice(0, None, 1), statuses=words)
+            variation = Variation(slice(0, None, 1), statuses=statuses)
         else:
             values = named_values(request["edits"], of_edited_lines="edited lines" in name)
             if not values:

@@ -8,6 +8,7 @@ from typing import Any
 
 IN_QUERY = re.compile(r"""'([^']*)'|"([^"]*)"|[<=>(,\s](-?\d{1,9})\b""")
 PLAIN_CELL = re.compile(r'[^,"\t\r\n]{0,59}')  # Others need quotes, which a job may not expect.
+STATUS = re.compile(r"-?\d|[^\W\d][\w -]{0,15}")
 MOST_VALUES = 50
 
 
@@ -45,3 +46,14 @@ def named_values(edits: list[dict[str, str]], of_edited_lines: bool) -> list[Any
         if (PLAIN_CELL.fullmatch(value) if type(value) is str else abs(value) < 2**31)
     )
     return list(dict.fromkeys(fitting))[:MOST_VALUES]
+
+
+def statuses_for(edits: list[dict[str, str]], place: int) -> list[Any]:
+    """Of the named values that could be a row's status, that at this place and then the others of its type."""
+    named = dict.fromkeys(named_values(edits, True) + named_values(edits, False))
+    codes = [value for value in named if type(value) in (str, int) and STATUS.fullmatch(str(value))]
+    statuses = [code for code in codes if sum(type(other) is type(code) for other in codes) > 1]
+    first = statuses[place : place + 1]
+    return first + [
+        other for other in statuses if first and type(other) is type(first[0]) and other != first[0]
+    ]

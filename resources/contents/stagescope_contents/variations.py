@@ -31,7 +31,8 @@ class Variation(NamedTuple):
     changes_cells: bool = True
     changes_settings: bool = False  # in plain text, which is otherwise taken as a list of lines
     rewinds: bool = False  # what may say how far the job has got: a single row, or a value outside any list
-    statuses: Sequence[str] = ()  # A cell that holds one of these gets each of them in turn.
+    statuses: Sequence[Any] = ()  # A cell that holds one of these gets the first, if that is of its type.
+    unmarks_since: str = ""  # Dates from this one on are taken out, as they may mark a row as done.
     emptied_table: str | None = None
     drops_it: bool = False
 
@@ -64,8 +65,11 @@ class Variation(NamedTuple):
 
     def other(self, cell: Any, row: int = 0) -> Any:
         if self.statuses:
-            is_status = type(cell) is str and cell in self.statuses
-            return self.statuses[row % len(self.statuses)] if is_status else cell
+            is_status = type(cell) is type(self.statuses[0]) and cell in self.statuses
+            return self.statuses[0] if is_status else cell
+        if self.unmarks_since:
+            is_date = isinstance(cell, datetime.date) or kind_of(cell) == "date"
+            return None if is_date and str(cell) >= self.unmarks_since else cell
         if self.planted is not None:
             values = self.planted.get(kind_of(cell), [])
             if row < len(values):

@@ -202,13 +202,16 @@ def vary_duckdb(source: Source, variation: Variation, copy: str) -> None:
 
     def other(first_rows: list[int], column: str, kind: str, is_number: bool) -> str | None:
         if variation.statuses:
-            words = ", ".join(f"'{word}'" for word in variation.statuses)
-            turn = f"[{words}][rowid % {len(variation.statuses)} + 1]"
+            words = [repr(word) for word in variation.statuses]
+            fits = kind == "VARCHAR" if type(variation.statuses[0]) is str else is_number
             return (
-                f"CASE WHEN {column} IN ({words}) THEN {turn} ELSE {column} END"
-                if kind == "VARCHAR"
+                f"CASE WHEN {column} IN ({', '.join(words)}) THEN {words[0]} ELSE {column} END"
+                if fits
                 else None
             )
+        if variation.unmarks_since:
+            is_date = kind.startswith(("DATE", "TIMESTAMP"))
+            return f"CASE WHEN {column} < '{variation.unmarks_since}' THEN {column} END" if is_date else None
         values = (variation.planted or {}).get(
             "number" if is_number else "text" if kind == "VARCHAR" else "date"
         )
@@ -280,7 +283,7 @@ def is_telling(source: Source, variation: Variation, copy: str) -> bool:
         return (
             variation.changes_cells
             and variation.rows.stop != 0
-            and not (variation.rewinds or variation.statuses)
+            and not (variation.rewinds or variation.statuses or variation.unmarks_since)
         )
     with open(copy, "rb") as stream:
         return (variation.changes_text or variation.changes_settings) and stream.read() != source.read()

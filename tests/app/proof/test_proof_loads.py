@@ -127,13 +127,25 @@ def test_a_deleted_branch_may_run_on_varied_rows_alone(tmp_path):
     proof(tmp_path, start + "    run('insert or ignore into t values (?)', [key])\n")
 
 
-@pytest.mark.parametrize("module", ["sqlite3", "duckdb"])
-def test_a_queue_whose_rows_are_all_marked_as_done(tmp_path, module):
+@pytest.mark.parametrize(
+    ("module", "kind", "pending", "done"),
+    [
+        ("sqlite3", "text", "= 'to do'", "'done'"),
+        ("sqlite3", "int", "= 0", "2"),
+        ("sqlite3", "text", "is null", "current_date"),
+        ("duckdb", "text", "= 'new'", "'done'"),
+        ("duckdb", "date", "is null", "current_date"),
+    ],
+)
+def test_a_queue_whose_rows_are_all_marked_as_done(tmp_path, module, kind, pending, done):
     start = f"import {module}\ndb = {module}.connect('w.db'); run = db.execute\n"
-    orders = ", ".join(f"({row}, {-9 if row > 60 else 5}, 'new', 0)" for row in range(80))
-    made = ["create table orders(id int, n int, status text, due int)", "insert into orders values " + orders]
-    python("-c", f"{start}for sql in {made}: run(sql)\ndb.commit()", cwd=tmp_path)
-    source = (
-        start + "run(\"update orders set due = abs(n), status = 'done' where status = 'new'\"); db.commit()\n"
+    orders = ", ".join(
+        f"({row}, {-9 if row == 59 else 5}, {pending.split(' ', 1)[1]}, 0)" for row in range(80)
     )
-    check(tmp_path, source, ("abs(n)", "n"))
+    made = [
+        f"create table orders(id int, n int, status {kind}, due int)",
+        "insert into orders values " + orders,
+    ]
+    python("-c", f"{start}for sql in {made}: run(sql)\ndb.commit()", cwd=tmp_path)
+    update = f"update orders set due = abs(n), status = {done} where status {pending}"
+    check(tmp_path, f"{start}run({update!r}); db.commit()\n", ("abs(n)", "n"))
