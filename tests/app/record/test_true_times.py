@@ -422,6 +422,7 @@ def test_native_work_goes_to_the_await_that_waits_for_it(tmp_path):
             for _ in range(4): await table.sort("k").unique().collect_async()
             print(time.process_time() - start)
         asyncio.run(main())
+        time.sleep(0.3)  # Python aborts if it ends while the thread of Polars is still handing over the result
         """
     used = float(recorded(tmp_path, source).stdout)
     lines = lines_of(tmp_path)
