@@ -138,7 +138,7 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) try {
         return {};
     const Code call = stage.source.callOf(site);
     if (!call || hasUnpackedArguments(*call) || functionsIn(call).empty()) return {};
-    Sighting sighting = Sighting::of({&site}, 10,
+    Sighting sighting = Sighting::of({&site}, 6,
                                      fmt::format("It took {} to call a function for each group of {}.",
                                                  formatSeconds(site.seconds), counted(site.rows, "row")));
     sighting.takePatch(Translator(stage, call).patch(), *call.module);
