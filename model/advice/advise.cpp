@@ -139,14 +139,12 @@ private:
     }
 
     void add(const Rule& rule, Sighting sighting) {
-        for (const Site* site : sighting.sites) {
-            if (!taken_.sites.contains(site) || sighting.spent <= 0) continue;
-            const double left = std::max(0.0, sighting.spent - site->elapsed);
+        if (sighting.spent > 0) {
+            const double left = std::max(0.0, sighting.spent - taken_.overlapWith(sighting, facts_));
             if (sighting.saving) *sighting.saving *= left / sighting.spent;
             sighting.spent = left;
         }
-        if (sighting.countsOwnCode) taken_.work.emplace(sighting.path, "");
-        taken_.work.insert(sighting.work.begin(), sighting.work.end());
+        for (const auto& [place, seconds] : sighting.work) taken_.work[place] += seconds;
         Finding& finding = findings_.emplace_back(
             Finding{.rule = &rule,
                     .stage = name_,
@@ -164,8 +162,7 @@ private:
         if (&rule == &hotLine) finding.callers = mainCallersOf(sighting.path.front(), facts_);
         addContext(finding, sighting, facts_, sources_);
         for (const Site* site : sighting.sites) taken_.sites.try_emplace(site, finding.id);
-        // The other patches rest on the source alone.
-        if (finding.fix.isPatch() && !sighting.sites.empty() && !sighting.countsOwnCode)
+        if (finding.fix.isPatch() && !sighting.sites.empty() && !sighting.restsOnSourceAlone)
             shared_.addPatch(finding.id, *(sighting.patched ? sighting.patched : sighting.sites.front()),
                              sighting.cause);
         if (sighting.sites.empty() || sighting.sites.front()->library == &libraries::daffodil)

@@ -21,6 +21,23 @@ std::string evidenceOf(const Parts& parts, double all) {
 
 }  // namespace
 
+double Taken::leftOf(const LinePath& path, const Work& part) const {
+    const auto taken = work.find({path, part.what});
+    return taken == work.end() ? part.elapsed : std::max(0.0, part.elapsed - taken->second);
+}
+
+double Taken::overlapWith(const Sighting& sighting, const Facts& facts) const {
+    double seconds = 0;
+    for (const Site* site : sighting.sites) seconds += sites.contains(site) ? site->elapsed : 0;
+    for (const auto& [place, counted] : sighting.work) {
+        if (!work.contains(place) || !facts.work.contains(place.first)) continue;
+        for (const Work& part : facts.work.at(place.first)) {
+            if (part.what == place.second) seconds += std::max(0.0, counted - leftOf(place.first, part));
+        }
+    }
+    return seconds;
+}
+
 const Rule hotLine = {.name = "hot-line", .habit = "A line takes much time, and fits no rule"};
 
 std::vector<Sighting> hotLines(const Facts& facts, const Taken& taken, double elapsed) {
@@ -31,9 +48,8 @@ std::vector<Sighting> hotLines(const Facts& facts, const Taken& taken, double el
     }
     for (const auto& [path, all] : facts.work) {
         for (const Work& work : all) {
-            if (!taken.work.contains({path, work.what}))
-                lines[path.front()][work.what.empty() ? "its own code and built-in functions" : work.what] +=
-                    work.elapsed;
+            lines[path.front()][work.what.empty() ? "its own code and built-in functions" : work.what] +=
+                taken.leftOf(path, work);
         }
     }
     const double least = std::clamp(elapsed / 20, 0.05, 0.25);

@@ -7,8 +7,13 @@ namespace stagescope::advice {
 
 /// The time that findings already account for.
 struct Taken {
-    std::map<const Site*, std::string> sites;         // with the id of the finding
-    std::set<std::pair<LinePath, std::string>> work;  // by Work::what
+    std::map<const Site*, std::string> sites;  // with the id of the finding
+    WorkSeconds work;
+
+    [[nodiscard]] double leftOf(const LinePath& path, const Work& part) const;
+
+    /// How much of the time that the sighting counts is here already.
+    [[nodiscard]] double overlapWith(const Sighting& sighting, const Facts& facts) const;
 };
 
 extern const Rule hotLine;

@@ -14,6 +14,7 @@ bool needsSameFix(const Finding& one, const Finding& other) {
 }
 
 Finding joinedInOne(std::vector<Finding> alike) {
+    std::ranges::stable_sort(alike, std::greater(), &Finding::spent);
     Finding all = std::move(alike.front());
     if (alike.size() == 1) return all;
     const double spentByFirst = all.spent;

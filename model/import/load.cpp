@@ -61,13 +61,13 @@ private:
     void read(const FoundFiles& found, Progress& progress) {
         run_->problems = found.problems;
         readManifests(found);
-        run_->moduleRenames = renameNamesakes(run_->recordings);
+        run_->moduleRenames = ModuleRenames::of(run_->recordings);
         std::map<const Importer*, std::vector<Path>> files;
         for (const Path& file : found.files) {
             if (isLeftover(file)) {
                 run_->problems.push_back(
                     {Severity::Note, file, 0, "is left over from replacing a stage", "Left out"});
-            } else {
+            } else if (!mixesNamesakes(file)) {
                 files[&importerOf(file)].push_back(file);
             }
         }
@@ -124,6 +124,16 @@ private:
             return !entry.second.leftovers.empty() && entry.second.leftovers.contains(file.filename()) &&
                    entry.first == folderOf(file);
         });
+    }
+
+    /// A profile does not say which file a module was. The recording beside it has the same calls, and does.
+    [[nodiscard]] bool mixesNamesakes(const Path& file) const {
+        const auto isOfSuchStage = [&](const StageEntry& recording) {
+            return recording.profiles && run_->moduleRenames.needsFiles(recording.stage) &&
+                   std::ranges::count(*recording.profiles, file.filename().native()) > 0;
+        };
+        return !run_->moduleRenames.empty() && file.extension() == ".md" &&
+               std::ranges::any_of(run_->recordings, isOfSuchStage);
     }
 
     void readManifests(const FoundFiles& found) {

@@ -181,6 +181,8 @@ private:
         const SkippedWork& skipped = *skipped_;
         findings_.addRows(skipped.untried);
         if (skipped.results.empty()) return;
+        std::ranges::copy_if(skipped.results, std::inserter(reused_, reused_.end()),
+                             [](const Path& file) { return fs::is_regular_file(file); });
         start.hidden = skipped.results;
         compareFrom(start, "with the results that were there hidden", Trial::OfMoreOutputs);
     }
@@ -277,23 +279,35 @@ private:
             compareFrom(start, "over the results of an execution before it", Trial::OverResults);
     }
 
+    [[nodiscard]] std::set<Path> resultsOfRecording() const {
+        std::set<Path> results = start_.created;
+        for (const auto& [file, earlier] : start_.earlier) results.insert(file);
+        return results;
+    }
+
+    /// Those of them that the take has left as it found them.
+    [[nodiscard]] std::set<Path> resultsLeftBy(const Take& take) const {
+        std::set<Path> results = resultsOfRecording();
+        for (const SeenOutput& output : take.outputs()) results.erase(output.path);
+        std::erase_if(results, [](const Path& file) { return !fs::is_regular_file(file); });
+        return results;
+    }
+
     /// A job may use a result again only if that is newer than its input.
     void compareOverStaleResults() {
-        const auto asksForTimes = [](const auto& source) {
-            return source.second.find("mtime") != std::string::npos;
-        };
-        if (std::ranges::none_of(oldTexts_, asksForTimes)) return;
-        std::set<Path> results = skipped_ ? skipped_->results : std::set<Path>();
-        results.insert(start_.created.begin(), start_.created.end());
-        for (const auto& [file, earlier] : start_.earlier) results.insert(file);
-        Start stale = start_.asToday();
         constexpr std::int64_t longAgo = 400'000'000'000'000'000;  // nanoseconds: in 1982
-        for (const Path& file : results) {
-            if (fs::is_regular_file(file))
-                stale.earlier[file] = {.bytes = static_cast<std::int64_t>(fs::file_size(file)),
-                                       .modified = longAgo};
+        Start aged = start_.asToday();
+        Start stale = aged;
+        for (const Path& file : reused_) {
+            aged.earlier[file] = {.copyOf = file, .modified = longAgo};
+            stale.earlier[file] = {.bytes = static_cast<std::int64_t>(fs::file_size(file)),
+                                   .modified = longAgo};
         }
-        if (!stale.earlier.empty())
+        if (reused_.empty()) return;
+        say_("Rehearsing the old source over results that are old, to see whether it makes them again.");
+        const Take take = rehearser_.run(withOldSource(aged), {}, false);
+        const auto isMadeAgain = [&](const SeenOutput& output) { return reused_.contains(output.path); };
+        if (std::ranges::any_of(take.outputs(), isMadeAgain))
             compareFrom(stale, "over results that are old and hold something else", Trial::OfSameOutputs);
     }
 
@@ -305,6 +319,7 @@ private:
             if (trial == Trial::OfMoreOutputs) gaps_.push_back("the old source failed " + when);
             return;
         }
+        if (trial == Trial::OverResults) reused_.merge(resultsLeftBy(old.take()));
         compareEdited(old, start, when, trial);
         if (trial == Trial::OverResults && !start.hashSeed) compareWithResultsVaried(old.take(), start);
     }
@@ -349,6 +364,7 @@ private:
     std::vector<std::string> gaps_;
     std::optional<std::chrono::steady_clock::time_point> endOfRemoteTrials_;
     std::set<Path> leftAlone_;  // the recording's results that only the old source writes again
+    std::set<Path> reused_;     // the results that the old source does not write again
 };
 
 }  // namespace
@@ -356,7 +372,7 @@ private:
 ExecutionCount executionsOf(const ProofRequest& request, const std::vector<KeptCommand>& commands) {
     const std::size_t repeats = repeatsOf(request, commands);
     if (request.permissions.isInPlace) return {1 + repeats, 2 + repeats};
-    constexpr std::size_t starts = 8 + UpdatedFiles::mostTrials;
+    constexpr std::size_t starts = 9 + UpdatedFiles::mostTrials;
     constexpr std::size_t takesOfComparison = 4;  // three of the old source, and the new
     constexpr std::size_t takesOfStart = 2 * takesOfComparison + furtherHashSeeds;
     return {2 + repeats, 2 + starts * takesOfStart + SkippedWork::mostTrials + repeats};

@@ -82,6 +82,18 @@ bool Savings::OfCandidate::isClearGain() const {
             savedInCalls >= std::max(leastExactSecondsSaved, leastShareOfLines * expected.inTableCalls));
 }
 
+bool Savings::OfCandidate::deservesSecondLook() const {
+    constexpr double mostSlowdown = 1.5;
+    return !isClearGain() && before.all >= std::max(leastLoss, ofStages / 10) &&
+           after.all < mostSlowdown * before.all;
+}
+
+void Savings::OfCandidate::takeLeastOf(const OfCandidate& other) {
+    if (other.after.all < after.all) after = other.after;
+    if (other.before.all < before.all) before = other.before;
+    expected = before;
+}
+
 Savings::Savings(const LineTimes& before, const LineTimes& after, const OwnLines& linesBefore,
                  const OwnLines& linesAfter) {
     struct Shares {

@@ -60,6 +60,12 @@ struct Savings {
         double ofStages = 0;  // in which those lines ran
 
         [[nodiscard]] bool isClearGain() const;
+
+        /// Whether it shows none on lines that take much time, as a busy moment alone could make it do.
+        [[nodiscard]] bool deservesSecondLook() const;
+
+        /// Other programs only ever add time.
+        void takeLeastOf(const OfCandidate& other);
     };
 
     std::map<std::size_t, OfCandidate> ofCandidates;

@@ -118,6 +118,13 @@ void Round::judgeByLines(const Chosen& batch) try {
     // The machine may have got busier or quieter since the round began.
     if (savings.hasLossElsewhere || (savings.hasChangeElsewhere && !std::ranges::all_of(batch, isClear)))
         savings = savingsOf(all, trials_->record({}));
+    if (std::ranges::any_of(batch,
+                            [&](auto one) { return savings.ofCandidates[one].deservesSecondLook(); })) {
+        trials_->forgetRecording(all);
+        for (const auto& [number, again] : savingsOf(all, trials_->record({})).ofCandidates) {
+            if (!isClear(number)) savings.ofCandidates[number].takeLeastOf(again);
+        }
+    }
     const auto updatesFiles = [](const KeptCommand& command) { return !command.footprint.updated.empty(); };
     const std::string whyIdle =
         std::ranges::any_of(pipeline_.commands(), updatesFiles)

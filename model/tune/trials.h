@@ -25,6 +25,9 @@ public:
     const LineTimes& record(const Chosen& chosen);
     Gain timeInTurn(const Chosen& old, const Chosen& edited);
 
+    /// The next call of `record` then makes a new one.
+    void forgetRecording(const Chosen& chosen) { recordings_.erase(chosen); }
+
 private:
     /// Returns whether that went well.
     bool runBase(const std::set<std::size_t>& commands, const Chosen& probed);

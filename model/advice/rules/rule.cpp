@@ -29,13 +29,12 @@ std::optional<std::string> Subject::ask(const Question& question) const {
 void Sighting::addWorkOfLine(const Facts& facts, double gain) {
     const auto found = facts.work.find(path);
     if (found == facts.work.end()) return;
-    double seconds = 0;
-    for (const Work& part : found->second) {
-        seconds += part.elapsed;
-        work.emplace(path, part.what);
-    }
+    double all = 0;
+    for (const Work& part : found->second) all += part.elapsed;
     // The line may do more than call the function.
-    seconds = std::min(seconds, sites.front()->secondsInCallbacks);
+    const double seconds = std::min(all, sites.front()->secondsInCallbacks);
+    if (seconds <= 0) return;
+    for (const Work& part : found->second) work[{path, part.what}] = part.elapsed * seconds / all;
     spent += seconds;
     addTo(saving, savedBy(gain, seconds));
 }

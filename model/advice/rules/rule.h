@@ -44,6 +44,9 @@ struct Subject {
     [[nodiscard]] std::nullopt_t passOver(const LinePath& path, std::string reason) const;
 };
 
+/// By call path and Work::what.
+using WorkSeconds = std::map<std::pair<LinePath, std::string>, double>;
+
 /// What a rule saw in one place. Times are elapsed ones.
 struct Sighting {
     /// Of these calls, which cheaper code would make `gain` times as fast. The first is the slow one. The
@@ -56,8 +59,8 @@ struct Sighting {
 
     /// No other finding may count their time.
     std::vector<const Site*> sites;
-    bool countsOwnCode = false;                       // and that of the line's own code
-    std::set<std::pair<LinePath, std::string>> work;  // and that of these, by Work::what
+    WorkSeconds work;                 // nor this much of the work outside table calls
+    bool restsOnSourceAlone = false;  // its patch, and not on the facts of a site
 
     std::vector<Step> otherLines;  // whose time its patch may change
 

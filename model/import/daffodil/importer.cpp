@@ -69,9 +69,8 @@ std::vector<PartPtr> withModulesRenamed(std::vector<PartPtr> parts, Run& run) {
     const auto rename = [&](NameId stage, NameId& site) {
         const std::string_view text = run.names[site];
         const std::string_view module = parseSite(text).module;
-        const auto renamed = run.moduleRenames.find({std::string(run.names[stage]), std::string(module)});
-        if (renamed != run.moduleRenames.end())
-            site = run.names.intern(renamed->second + std::string(text.substr(module.size())));
+        const std::string name = run.moduleRenames.nameOf(std::string(run.names[stage]), std::string(module));
+        site = run.names.intern(name + std::string(text.substr(module.size())));
     };
     for (PartPtr& part : parts) {
         const auto copy = std::make_shared<Part>(*part);

@@ -39,8 +39,7 @@ std::vector<Function> functionsOf(const Json& json, const RecordedProcess& proce
             function.isDecorators = entry.at(5).truth();
         }
         if (entry.size() > 6) function.firstColumn = static_cast<int>(entry.at(6).index(1U << 30U));
-        if (const auto renamed = renames.find({process.stage, function.module}); renamed != renames.end())
-            function.module = renamed->second;
+        function.module = renames.nameOf(process.stage, function.module, function.file);
         functions.push_back(std::move(function));
     });
     return functions;
@@ -140,6 +139,9 @@ CallPaths::CallPaths(const Json& json, RecordedProcess& process, const ModuleRen
     // A pipeline that is installed as a package has no code but that of libraries.
     const bool hasOwnCode = std::ranges::any_of(functions, &Function::isOwn);
     if (hasOwnCode) forgetFilesOfLibraries(functions, json);
+    for (const Function& function : functions) {
+        if (!function.file.empty()) process.modules.emplace(function.module, function.file);
+    }
     const Methods methods = methodsOf(json);
     Costs& costs = process.paths;
     const Costs::Id outside =

@@ -200,7 +200,7 @@ RecordedProcessPtr readProcess(const Json& json, const Path& file, const ModuleR
     process->file = file;
     readLife(*process, json);
     json["modules"].forEach([&](const Json& module) {
-        process->modules.emplace_back(nameOf(module.at(0)), process->root / module.at(1).text());
+        process->modules.emplace(nameOf(module.at(0)), process->root / module.at(1).text());
     });
     const CallPaths paths(json, *process, renames);
     readOrigins(*process, paths, json);

@@ -64,9 +64,6 @@ public:
             auto& first = firstStages_.try_emplace(process->pid, process->life.begin, home).first->second;
             if (process->life.begin < first.first) first = {process->life.begin, home};
             for (const auto& [module, source] : process->modules) files_[home][module].insert(source);
-            for (const Costs::Frame& frame : process->paths.frames()) {
-                if (!frame.file.empty()) files_[home][std::string(frame.module)].emplace(frame.file);
-            }
         }
         home->profiles.push_back(file);
     }
@@ -83,9 +80,7 @@ public:
                 std::set<Path> files;
                 std::error_code ignored;
                 for (const Path& file : named) files.insert(fs::weakly_canonical(file, ignored));
-                const std::optional<std::string> text = code.textOf(files);
-                if (!text) continue;
-                home->sources[module] = {files.begin()->lexically_relative(runFolder_), fingerprintOf(*text)};
+                home->sources.merge(sourcesOf(module, files, code));
             }
         }
         std::vector<RecordedStage> stages(stages_.begin(), stages_.end());
@@ -96,6 +91,22 @@ public:
     }
 
 private:
+    /// Files of one name get their folders too. Copies of one text are one module, which has no one source.
+    [[nodiscard]] std::map<std::string, RecordedSource> sourcesOf(const std::string& module,
+                                                                  const std::set<Path>& files,
+                                                                  const CodeThatRan& code) const {
+        std::map<std::string, RecordedSource> sources;
+        std::set<Fingerprint> versions;
+        for (const Path& file : files) {
+            const std::optional<std::string> text = code.textOf(file);
+            if (!text) return {};
+            sources[files.size() == 1 ? module : nameAmong(files, file, module)] = {
+                file.lexically_relative(runFolder_), *versions.insert(fingerprintOf(*text)).first};
+        }
+        if (files.size() > 1 && versions.size() == 1) return {};
+        return sources;
+    }
+
     RecordedStage& stage(const std::string& name) {
         const auto known = std::ranges::find(stages_, name, &RecordedStage::name);
         return known != stages_.end() ? *known : stages_.emplace_back(RecordedStage{name});
@@ -109,11 +120,11 @@ private:
 
 }  // namespace
 
-std::optional<std::string> CodeThatRan::textOf(const std::set<Path>& files) const {
-    const Path place = venue.placeOf(*files.begin());
-    const Path& file = place.empty() ? *files.begin() : place;  // a member of a zip file has no place
+std::optional<std::string> CodeThatRan::textOf(const Path& source) const {
+    const Path place = venue.placeOf(source);
+    const Path& file = place.empty() ? source : place;  // a member of a zip file has no place
     std::error_code error;
-    if (files.size() > 1 || fs::last_write_time(fileOnDisk(file), error) > started || error) return {};
+    if (fs::last_write_time(fileOnDisk(file), error) > started || error) return {};
     try {
         return readSource(file);
     } catch (const Failure&) {

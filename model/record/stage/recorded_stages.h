@@ -37,7 +37,7 @@ struct CodeThatRan {
     std::filesystem::file_time_type started;
 
     /// Two files of one name, or one that was edited meanwhile, cannot be vouched for.
-    [[nodiscard]] std::optional<std::string> textOf(const std::set<Path>& files) const;
+    [[nodiscard]] std::optional<std::string> textOf(const Path& source) const;
 };
 
 /// The first is `commandStage`, even if it has no files. It gets whatever names no stage. The rest are as

@@ -25,31 +25,59 @@ std::size_t foldersToTellApart(const std::set<Path>& files) {
     return count;
 }
 
+/// A stage that ran namesakes has stored each after its folders.
+std::string withoutFolders(const std::string& module) {
+    return module.substr(module.rfind('/') + 1);
+}
+
 }  // namespace
 
-ModuleRenames renameNamesakes(std::vector<StageEntry>& recordings) {
+std::string nameAmong(const std::set<Path>& namesakes, const Path& file, const std::string& module) {
+    return lastFolders(file, foldersToTellApart(namesakes)) / module;
+}
+
+ModuleRenames ModuleRenames::of(std::vector<StageEntry>& recordings) {
     std::map<std::string, std::set<Path>> files;
     std::map<std::string, std::set<Fingerprint>> versions;
     for (const StageEntry& recording : recordings) {
-        for (const auto& [module, source] : recording.sources) {
-            files[module].insert(source.file);
-            versions[module].insert(source.lines);
+        for (const auto& [stored, source] : recording.sources) {
+            files[withoutFolders(stored)].insert(source.file);
+            versions[withoutFolders(stored)].insert(source.lines);
         }
     }
     ModuleRenames renames;
     for (StageEntry& recording : recordings) {
         std::map<std::string, RecordedSource> renamed;
-        for (auto& [module, source] : recording.sources) {
-            std::string name = module;
+        for (auto& [stored, source] : recording.sources) {
+            const std::string module = withoutFolders(stored);
+            std::string name = stored;
             if (files[module].size() > 1 && versions[module].size() > 1) {
-                name = lastFolders(source.file, foldersToTellApart(files[module])) / module;
-                name = renames.try_emplace({recording.stage, module}, name).first->second;
+                name = nameAmong(files[module], source.file, module);
+                renames.names_[{recording.stage, module}][source.file] = name;
             }
             renamed[name] = std::move(source);
         }
         recording.sources = std::move(renamed);
     }
     return renames;
+}
+
+std::string ModuleRenames::nameOf(const std::string& stage, const std::string& module,
+                                  const Path& file) const {
+    const auto names = names_.find({stage, module});
+    if (names == names_.end()) return module;
+    if (names->second.size() == 1) return names->second.begin()->second;
+    std::error_code ignored;
+    const Path real = std::filesystem::weakly_canonical(file, ignored);
+    for (const auto& [namesake, name] : names->second) {
+        if (std::filesystem::weakly_canonical(namesake, ignored) == real) return name;
+    }
+    return module;
+}
+
+bool ModuleRenames::needsFiles(const std::string& stage) const {
+    return std::ranges::any_of(
+        names_, [&](const auto& entry) { return entry.first.first == stage && entry.second.size() > 1; });
 }
 
 }  // namespace stagescope

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "model/run/costs.h"
@@ -83,8 +84,9 @@ struct RecordedProcess {
     std::filesystem::path file;
     std::filesystem::path root;  // the names of its data files start here
 
-    std::vector<std::pair<std::string, std::filesystem::path>> modules;  // the user's own that it imported
-    Costs paths;                                                         // with no amounts
+    std::set<std::pair<std::string, std::filesystem::path>>
+        modules;  // that it ran, or imported of the user's
+    Costs paths;  // with no amounts
     std::vector<Origin> origins;
     std::vector<Calls> calls;
     std::vector<std::pair<Method, Bands>> rowsAtCalls;

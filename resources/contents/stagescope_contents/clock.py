@@ -142,4 +142,6 @@ def printed_duration(before: str, text: str, after: str) -> float | None:
         return None
     unit = UNITS.get(measure[3] or (word and word[1] or "s").lower(), 1)
     rounding = 0.5 * 10.0 ** -len(measure[2].partition(".")[2])
+    if unit == 1 and measure[2].isdigit():
+        rounding = 1  # A shell counts the times that its clock's second has changed.
     return int(measure[1] or 0) * 60 + (float(measure[2]) - rounding) * unit

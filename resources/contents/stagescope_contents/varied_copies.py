@@ -80,7 +80,8 @@ def vary_json_lines(source: Source, variation: Variation, copy: str) -> None:
 def vary_arrow_table(table: Any, variation: Variation) -> Any:
     import pyarrow
 
-    rows_to_change = 3000  # The rest stay out of Python, which would be slow.
+    # The rest stay out of Python, which would be slow, unless any row may be the one that was marked.
+    rows_to_change = len(table) if variation.statuses or variation.unmarks_since else 3000
     variation = variation.of_table(len(table))
     table = table.take(pyarrow.array(variation.kept(range(len(table))), pyarrow.int64()))
     head = [variation.of_record(*entry) for entry in enumerate(table[:rows_to_change].to_pylist())]

@@ -149,3 +149,29 @@ def test_a_queue_whose_rows_are_all_marked_as_done(tmp_path, module, kind, pendi
     python("-c", f"{start}for sql in {made}: run(sql)\ndb.commit()", cwd=tmp_path)
     update = f"update orders set due = abs(n), status = {done} where status {pending}"
     check(tmp_path, f"{start}run({update!r}); db.commit()\n", ("abs(n)", "n"))
+
+
+def test_a_queue_whose_telling_row_lies_far_down_in_parquet(tmp_path):
+    start, save = "import pandas as pd\n", "m.to_parquet('m.parquet')\n"
+    python(
+        "-c",
+        f"{start}m = pd.DataFrame(dict(id=range(4000), n=[5] * 3999 + [-9], due=0, status='new'))\n{save}",
+        cwd=tmp_path,
+    )
+    source = f"{start}m = pd.read_parquet('m.parquet')\n"
+    source += f"m['due'] = m['due'].mask(m['status'] == 'new', m['n'].clip(-99).abs())\nm['status'] = 'done'\n{save}"
+    recorded(tmp_path, source)
+    proof(tmp_path, source.replace("-99", "-8"), code=CAUGHT)
+
+
+def test_a_cache_whose_age_is_checked_in_a_file_that_was_not_edited(tmp_path):
+    write(tmp_path / "in.txt", "21")
+    write(
+        tmp_path / "ages.py",
+        "import os\ndef is_fresh(file):\n    return os.path.getmtime(file) >= os.path.getmtime('in.txt')\n",
+    )
+    source = (
+        "import ages, os\nif not (os.path.exists('twice') and ages.is_fresh('twice')):\n"
+        "    open('twice', 'w').write(str(2 * int(open('in.txt').read())))\nprint(open('twice').read())\n"
+    )
+    check(tmp_path, source, ("ages.is_fresh('twice')", "bool(ages)"))

@@ -176,3 +176,9 @@ def test_a_printed_rate_that_is_the_same_twice_is_not_called_a_difference(tmp_pa
     source += "print(f'done in {took:.2f}s ({int(4.4 / took)} rows/s)')\n"
     recorded(tmp_path, source)
     assert "--ignore" in proof(tmp_path, source.replace("1.2", "0"), code=NOT_PROVEN)
+
+
+def test_whole_seconds_that_a_shell_counted_are_no_difference(tmp_path):
+    """A shell's count can be up to a second more than the time that has passed."""
+    recorded(tmp_path, "import time\ntime.sleep(0.1)\nprint('took 1 s')\n")
+    assert "may be a duration" in proof(tmp_path, "print('took 0 s')\n", code=NOT_PROVEN)

@@ -42,11 +42,11 @@ def test_a_wrong_value_is_caught_although_it_reaches_no_output(tmp_path):
 
 
 def test_the_next_form_is_tried_when_the_first_fails(tmp_path):
-    source = """
+    source = f"""
         import pandas as pd
-        sales = pd.DataFrame({"item": "cup", "price": range(150_000)})
+        sales = pd.DataFrame(dict(item="cup", price=range(100_000)))
         taxed = "tax" in sales
-        sales["due"] = sales.apply(lambda r: r["price"] + (r["tax"] if taxed else 0), axis=1)
+        sales["due"] = sales.apply(lambda r: {" + ".join(['r["price"]'] * 8)} + (r["tax"] if taxed else 0), axis=1)
         print(sales["due"].sum())
         """
     result = tuned(tmp_path, source)

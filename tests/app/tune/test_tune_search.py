@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
 from program import PROGRAM, python, rows, stagescope, write
@@ -174,8 +175,8 @@ def test_a_rival_gets_its_turn_only_if_the_first_is_dropped(tmp_path):
 
 
 @contextlib.contextmanager
-def counting_server():
-    """Yields code that reports a name to it, and the names that it has got."""
+def counting_server(held_up=0):
+    """Yields code that reports a name to it, and the names that it has got. It answers one report late."""
     names = []
     with socket.create_server(("127.0.0.1", 0)) as server:
 
@@ -184,12 +185,19 @@ def counting_server():
                 while True:
                     with server.accept()[0] as client:
                         names.append(client.recv(99).decode())
+                        time.sleep(0.5 * (len(names) == held_up))
 
         threading.Thread(target=serve, daemon=True).start()
         yield (
             f"import socket; s = socket.create_connection({server.getsockname()}); s.send(__file__[-6:].encode()); s.recv(1)\n",
             names,
         )
+
+
+def test_one_slow_moment_does_not_hide_a_gain(tmp_path):
+    with counting_server(held_up=2) as (report, _):  # The first is the patch's trial, and the next times it.
+        options = patch_file(tmp_path, "a", JOB, "time.sleep(0.4)\n", report)
+        assert tuned(tmp_path, JOB, "--allow-network", *options)["outcomes"] == {"a": "kept"}
 
 
 def test_many_candidates_take_few_executions_and_skip_the_commands_that_they_do_not_touch(tmp_path):

@@ -89,8 +89,11 @@ std::optional<Sighting> atLine(const Subject& stage, const LinePath& path, doubl
         };
         if (length ? *length < shortestList : anyIn(*test->parent, isOtherWork)) continue;
         const Step made = stage.source.stepOf(list);
-        Sighting sighting{
-            .path = path, .countsOwnCode = true, .spent = seconds, .saving = savedBy(10, seconds)};
+        Sighting sighting{.path = path,
+                          .work = {{{path, ""}, seconds}},
+                          .restsOnSourceAlone = true,
+                          .spent = seconds,
+                          .saving = savedBy(10, seconds)};
         sighting.evidence = fmt::format(
             "The line's own code took {}, by samples. It searches the list that is made at {}{}.",
             formatSeconds(seconds), made.site(), length ? ", from " + counted(*length, "row") : "");
@@ -118,6 +121,7 @@ std::vector<Sighting> find(const Subject& stage) {
                 stage.facts.workInCallbacks.contains(path) ? stage.facts.find(path, method) : nullptr;
             if (!caller) continue;
             sighting->sites = {caller};
+            sighting->work.clear();
             sighting->spent = caller->elapsed;
             sighting->saving = std::min(*sighting->saving, caller->elapsed);
         }

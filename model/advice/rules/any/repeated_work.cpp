@@ -83,7 +83,7 @@ std::optional<Sighting> atLine(const Subject& stage, const LinePath& path, const
     }
     for (const Work& work : time.work) {
         if (work.what.empty() ? !isAllHoisted && !goesThroughItems : !isHoisted(work.what)) continue;
-        sighting.work.emplace(path, work.what);
+        sighting.work[{path, work.what}] = work.elapsed;
         sighting.spent += work.elapsed;
     }
     if (sighting.spent < fewestSeconds) return {};

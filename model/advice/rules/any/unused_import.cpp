@@ -56,7 +56,7 @@ std::optional<Sighting> ofModule(const Subject& stage, const Module& module) {
              entry != stage.facts.work.end() && entry->first.front() == step; ++entry) {
             const auto work = std::ranges::find(entry->second, importing, &Work::what);
             if (work == entry->second.end()) continue;
-            sighting.work.emplace(entry->first, importing);
+            sighting.work[{entry->first, std::string(importing)}] = work->elapsed;
             sighting.spent += work->elapsed;
             if (work->elapsed > most)
                 std::tie(most, costliest, sighting.path) = std::tuple(work->elapsed, statement, entry->first);

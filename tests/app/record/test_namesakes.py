@@ -1,0 +1,48 @@
+"""Files of one name in one stage, such as extract/main.py and report/main.py, keep their own figures."""
+
+import sys
+
+import pytest
+from program import rows, stagescope, write
+from tuning import patch_file, tuned
+
+TABLES = {
+    "daffodil": "from daffodil.daf import Daf\nfor _ in range({count}): Daf(cols=['a'], lol=[[1]]).to_lod()\n",
+    "pandas": "import pandas as pd\nfor _ in range({count}): pd.DataFrame(dict(a=[1])).head()\n",
+}
+IN_TURN = ["sh", "-c", '"$0" extract/main.py && (cd report && "$0" main.py)', sys.executable]
+IN_ONE_PROCESS = [sys.executable, "both.py"]
+
+
+@pytest.mark.parametrize("library", TABLES)
+@pytest.mark.parametrize(
+    ("command", "file", "module"),
+    [(IN_TURN, "main.py", "main.py"), (IN_TURN, "steps.py", "steps"), (IN_ONE_PROCESS, "main.py", "main.py")],
+    ids=["scripts", "modules", "one process"],
+)
+def test_each_has_its_own_calls(tmp_path, library, command, file, module):
+    write(
+        tmp_path / "both.py",
+        "import runpy\nfor one in ('extract', 'report'): runpy.run_path(one + '/main.py', run_name='__main__')\n",
+    )
+    for folder, count in (("extract", 3), ("report", 5)):
+        write(tmp_path / folder / "main.py", "import steps\n")
+        write(tmp_path / folder / file, TABLES[library].format(count=count))
+    stagescope("record", "--dir", "run", "--stage", "s", "--", *command, cwd=tmp_path)
+    sites = rows("show", "sites", tmp_path / "run")
+    assert {row["site"]: row["calls"] for row in sites if row["method"].endswith(("to_lod", "head"))} == {
+        f"extract/{module}:2": 3,
+        f"report/{module}:2": 5,
+    }
+    assert rows("show", "problems", tmp_path / "run") == []
+
+
+def test_a_patch_to_the_second_is_judged_by_its_own_lines(tmp_path):
+    source = "import time\ntime.sleep(0.5)\nprint(2)\n"
+    write(tmp_path / "extract/main.py", "import time\ntime.sleep(0.2)\nprint(1)\n")
+    write(tmp_path / "report/main.py", source)
+    stagescope("record", "--dir", "run", "--stage", "s", "--", *IN_TURN, cwd=tmp_path)
+    result = tuned(
+        tmp_path, None, "run", *patch_file(tmp_path, "a", source, "0.5", "0", file="report/main.py")
+    )
+    assert result["outcomes"] == {"a": "kept"} and "its lines went from" in result["details"]["a"]
