@@ -9,6 +9,7 @@ namespace stagescope::advice {
 struct Question {
     std::string topic;  // one of those in recorder/stagescope_recorder/_questions.py
     python::Code value;
+    std::string instead;  // code to work out in its place, on a line before its statement
 
     /// The same for each parse of one source.
     using Key = std::tuple<Path, std::size_t, std::size_t, std::string>;

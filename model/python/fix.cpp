@@ -2,6 +2,7 @@
 
 #include "model/base/text.h"
 #include "model/python/draft.h"
+#include "model/python/imports.h"
 #include "model/python/names.h"
 
 namespace stagescope::python {
@@ -13,6 +14,19 @@ Edit lineAfter(const Code& statement, const std::string& line, Edit::Role role) 
     const char last = statement.module->syntax->source[end - 1];
     return {end, end, (last == '\n' || last == '\r' ? "" : "\n") + layout.indentOf(*statement) + line + "\n",
             role};
+}
+
+/// The last of the imports that stand together at the top.
+const Node& lastOpeningImport(const Module& module) {
+    const Node* last = &noNode();
+    for (const Node* statement : module.syntax->module().children) {
+        if (statement->isAny({"Import", "ImportFrom"})) {
+            last = statement;
+        } else if (*last) {
+            break;
+        }
+    }
+    return *last;
 }
 
 }  // namespace
@@ -82,6 +96,34 @@ bool Fix::addArgument(const Code& call, const std::string& argument) {
     if (last.field == "func" || std::ranges::count(rest, ')') != 1) return false;
     add(*call.module, {last.end, last.end, ", " + argument});
     return true;
+}
+
+std::string Fix::nameOfLibrary(const Code& user, const std::string& library, const std::string& usual) {
+    const Module& module = *user.module;
+    if (std::string name = nameOfImport(module, library); !name.empty()) return name;
+    const Code last = user.at(lastOpeningImport(module));
+    const bool followsOthers = last && last->begin < user->begin;
+    const Code neighbour = followsOthers ? last : user.at(*bodyOf(module.syntax->module()).front());
+    if (!Layout(module).standsAlone(*neighbour) || namesIn(module.syntax->module()).contains(usual))
+        return {};
+    const std::string line = "import " + library + (usual == library ? "" : " as " + usual);
+    const Edit edit = followsOthers ? lineAfter(neighbour, line, Edit::Role::FollowsStatement)
+                                    : Layout(module).lineBefore(*neighbour, line + "\n\n");
+    if (std::ranges::count(changes[module.file], edit) == 0) add(module, edit);
+    return usual;
+}
+
+bool hasRoomBefore(const Code& code) {
+    const Node& statement = statementOf(*code);
+    return &scopeOf(statement) == &scopeOf(*code) && !statement.is("While") &&
+           Layout(*code.module).standsAlone(statement);
+}
+
+bool canComeBeforeItsStatement(const Code& code) {
+    const auto mayPassItOver = [&](const Node& node) {
+        return node.isAny({"IfExp", "BoolOp", "Assert"}) && node.contains(*code);
+    };
+    return hasRoomBefore(code) && !anyIn(statementOf(*code), mayPassItOver);
 }
 
 std::string NewNames::nameFor(const Code& statement, std::string_view wish, const std::string& value) {

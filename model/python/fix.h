@@ -5,6 +5,8 @@
 
 namespace stagescope::python {
 
+inline constexpr const char* awkwardLayout = "the code is laid out in a way that the patch does not handle";
+
 struct Fix {
     enum class Kind {
         ToShow,  // it has no changes, and the user is only told what to write
@@ -53,6 +55,10 @@ struct Fix {
     /// Such as "fast=True". False if the call is laid out so that it cannot be added.
     bool addArgument(const Code& call, const std::string& argument);
 
+    /// The name by which `user` can reach a library, which is imported as `usual` if need be. Empty if that
+    /// name is taken, or the import has no place.
+    std::string nameOfLibrary(const Code& user, const std::string& library, const std::string& usual);
+
     /// Says that an expression has the same value after the patch, whose edits lie inside it or apart from
     /// it. If `columns` are given, no others of a table count.
     void keep(const Code& expression, const std::set<std::string>& columns = {});
@@ -63,6 +69,12 @@ struct Fix {
     /// Whether the two cannot both be made, or tried.
     [[nodiscard]] bool clashesWith(const Fix& other) const;
 };
+
+/// Whether a line before its statement has the same names, and runs once each time that the statement does.
+bool hasRoomBefore(const Code& code);
+
+/// Whether the code is also worked out each time, and so could be on such a line.
+bool canComeBeforeItsStatement(const Code& code);
 
 /// What a probe calls. See recorder/stagescope_recorder/_kept_values.py.
 inline const std::string probeName = "__stagescope_keep__";

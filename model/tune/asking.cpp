@@ -16,9 +16,14 @@ advice::Answers answersTo(const advice::Questions& questions, const Pipeline& pi
         const python::Node& value = *question.value;
         const std::string opening =
             fmt::format("{}.ask({}, '{}', (", python::probeName, keys.size(), question.topic);
-        probes[question.value.module].push_back(
-            {{value.begin, value.begin, opening, Role::OpensProbe, value.end - value.begin},
-             {value.end, value.end, "))", Role::ClosesProbe}});
+        python::Change& probe = probes[question.value.module].emplace_back();
+        if (question.instead.empty()) {
+            probe = {{value.begin, value.begin, opening, Role::OpensProbe, value.end - value.begin},
+                     {value.end, value.end, "))", Role::ClosesProbe}};
+        } else {
+            probe = {python::Layout(*question.value.module)
+                         .lineBefore(statementOf(value), opening + question.instead + "))")};
+        }
         keys.push_back(key);
     }
     for (const auto& [module, changes] : probes)

@@ -52,4 +52,34 @@ class DateFormat:
         return next(iter(self.formats), "") if texts else None
 
 
-TOPICS = {"date_format": DateFormat}
+def is_value(argument: object) -> bool:
+    """An object that is known by its identity may have changed since it was last given."""
+    if isinstance(argument, (tuple, frozenset)):
+        return all(map(is_value, argument))
+    return argument is None or type(argument).__hash__ not in (None, object.__hash__)
+
+
+class RepeatedArguments:
+    """Says "yes" while most calls of a function have had arguments that an earlier one had."""
+
+    MOST_DISTINCT = 200_000
+
+    def __init__(self) -> None:
+        self.seen: set[int] = set()
+        self.calls = 0
+        self.can_be_cached = True
+        self.answer = ""
+
+    def after(self, arguments: tuple[object, ...]) -> str | None:
+        self.can_be_cached = (
+            self.can_be_cached and len(self.seen) < self.MOST_DISTINCT and is_value(arguments)
+        )
+        if self.can_be_cached:
+            self.seen.add(hash(arguments))
+            self.calls += 1
+        earlier = self.answer
+        self.answer = "yes" if self.can_be_cached and 2 * len(self.seen) <= self.calls else ""
+        return None if self.answer == earlier else self.answer
+
+
+TOPICS = {"date_format": DateFormat, "repeated_arguments": RepeatedArguments}

@@ -67,6 +67,15 @@ def shares(): total = df["v"].sum(); return [k / total for k in range(5000)]
 book = io.BytesIO()
 with pd.ExcelWriter(book) as writer:
     for sheet in "abcd": df.head(1000).assign(g=lambda part: part["k"].astype(str) + sheet).to_excel(writer, sheet_name=sheet)
+import functools
+from datetime import datetime
+days = [f"2024-01-{1 + i % 28:02}" for i in range(20_000)]
+def weekday(day): return datetime.strptime(day, "%Y-%m-%d").strftime("%A")
+def sums_above(): return [((part := df[df["k"] > i])["v"].sum(), part["k"].sum()) for i in range(300)]
+mixed = long.assign(g=long["k"] % 50, t=(long["k"] % 999).astype(str))
+def written(write, read, **options):
+    file = io.BytesIO(); write(file, index=False, **options); file.seek(0)
+    return read(file)
 def sheets(file, **options): return [pd.read_excel(file, sheet, **options).shape for sheet in "abcd"]
 """
 HABITS = {
@@ -128,6 +137,27 @@ HABITS = {
     "sort-then-head": ("list(long.sort_values('k').head(5)['k'])", "list(long.nsmallest(5, 'k')['k'])"),
     "column-loop": ("lagged(pd.DataFrame())", "lagged({})"),
     "repeated-work": ("[k / df['v'].sum() for k in range(5000)]", "shares()"),
+    "repeated-expression": (
+        "[(df[df['k'] > i]['v'].sum(), df[df['k'] > i]['k'].sum()) for i in range(300)]",
+        "sums_above()",
+    ),
+    "repeated-arguments": ("list(map(weekday, days))", "list(map(functools.cache(weekday), days))"),
+    "iso-date": (
+        "[datetime.strptime(day, '%Y-%m-%d') for day in days]",
+        "[datetime.fromisoformat(day) for day in days]",
+    ),
+    "repeated-sorts": (
+        "mixed.sort_values('t', kind='stable').sort_values('g', kind='stable').index[9]",
+        "mixed.sort_values(['g', 't']).index[9]",
+    ),
+    "slow-compression": (
+        "written(mixed.to_csv, bool, compression='gzip')",
+        "written(mixed.to_csv, bool, compression={'method': 'gzip', 'compresslevel': 1})",
+    ),
+    "csv-read-back": (
+        "len(written(mixed.to_csv, pd.read_csv))",
+        "len(written(mixed.to_parquet, pd.read_parquet))",
+    ),
     "reopened-workbook": ("sheets(book)", "sheets(pd.ExcelFile(book))"),
     "slow-workbook": ("sheets(book)", "sheets(book, engine='calamine')"),
     "unused-columns, of pandas": (

@@ -89,6 +89,8 @@ struct Site {
     const Tables* made = nullptr;
     std::vector<Period> periods;  // empty if they are not known
     std::optional<Types> types;
+    std::set<std::string> filesWritten;
+    bool isReadBack = false;  // one of those, by `read_csv` in any stage
 
     [[nodiscard]] bool isOfPandas() const { return library == &libraries::pandas; }
     [[nodiscard]] bool is(std::initializer_list<std::string_view> methods) const;

@@ -124,6 +124,7 @@ private:
             process,
             calls.period ? std::min(calls.seconds, calls.period->last - calls.period->first) : calls.seconds);
         if (calls.period) addPeriod(*site, {number, calls.period->first, calls.period->last});
+        if (!calls.wrote.empty()) site->filesWritten.insert(calls.wrote);
         if (calls.types) {
             const Site::Types known = site->types.value_or(Site::Types());
             site->types = {known.noText || calls.types->noText, known.times || calls.types->times,
@@ -249,6 +250,23 @@ private:
     std::map<LinePath, SharedTime> timeInCallbacks_;
 };
 
+void markFilesReadBack(Facts& facts, const RunPtr& run) {
+    const auto writesCsv = [](const Site& site) {
+        return site.method == "to_csv" && !site.filesWritten.empty();
+    };
+    if (std::ranges::none_of(facts.sites, writesCsv)) return;
+    const Scope whole = Scope::of(run);
+    std::set<std::string_view> read;
+    for (const recording::Listed* listed : recording::recordingsOf(whole).listed) {
+        for (const RecordedProcess::Calls& calls : listed->process->calls) {
+            if (calls.method.name == "read_csv") read.insert(calls.read);
+        }
+    }
+    for (Site& site : facts.sites)
+        site.isReadBack = std::ranges::any_of(site.filesWritten,
+                                              [&](const std::string& file) { return read.contains(file); });
+}
+
 }  // namespace
 
 double secondsLostToOthers(const Scope& stage, double elapsed) {
@@ -273,6 +291,7 @@ void addRecordings(Facts& facts, const Scope& stage) {
         builder.add(*listed->process, number++, std::ranges::count(largest, listed->process.get()) > 0);
     }
     builder.finish();
+    markFilesReadBack(facts, stage.run);
 }
 
 }  // namespace stagescope::advice

@@ -21,7 +21,6 @@ namespace stagescope::advice {
 // Reasons for which many rules have no patch.
 inline constexpr const char* notInSource = "the call cannot be told in the source";
 inline constexpr const char* otherArguments = "the call has arguments that the patch does not handle";
-inline constexpr const char* awkwardLayout = "the code is laid out in a way that the patch does not handle";
 
 /// What a rule is given to look at.
 struct Subject {

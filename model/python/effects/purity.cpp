@@ -9,15 +9,12 @@ namespace {
 bool isReadingMethod(const Node& call) {
     constexpr std::string_view methods =
         "abs agg all any argmax argmin argsort astype between clip contains copy corr count cov cumsum "
-        "describe "
-        "diff dot drop drop_duplicates dropna duplicated endswith fillna first flatten format get get_group "
-        "groupby head idxmax idxmin index isin isna isnull items iterrows itertuples join keys last lower "
-        "map "
-        "max mean median merge min mode nlargest notna notnull nsmallest nunique pivot pivot_table prod "
-        "quantile rank reindex rename replace reset_index reshape rolling round set_index shift size "
-        "sort_index "
-        "sort_values split startswith std strftime strip sum tail to_dict to_list to_numpy tolist transpose "
-        "unique upper value_counts values var";
+        "describe diff dot drop drop_duplicates dropna duplicated endswith fillna first flatten format get "
+        "get_group group groupby head idxmax idxmin index isin isna isnull items iterrows itertuples join "
+        "keys last lower map max mean median merge min mode nlargest notna notnull nsmallest nunique pivot "
+        "pivot_table prod quantile rank reindex rename replace reset_index reshape rolling round set_index "
+        "shift size sort_index sort_values split startswith std strftime strip sum tail to_dict to_list "
+        "to_numpy tolist transpose unique upper value_counts values var";
     const bool mayTakeFromQueue = methodOf(call) == "get" && !call.child("args");
     return isAmong(methodOf(call), methods) && !mayTakeFromQueue && !keywordArgument(call, "inplace");
 }
@@ -29,12 +26,47 @@ bool isSteadyLibraryCall(const std::string& dotted) {
                word.starts_with("save") || word.starts_with("set") || word.starts_with("read_sql") ||
                word.ends_with("Writer");
     };
-    return (isAmong(words.front(), "numpy pandas math statistics") || dotted == "re.compile" ||
-            dotted == "datetime.datetime.strptime") &&
+    return (isAmong(words.front(), "numpy pandas math statistics re difflib unicodedata hashlib") ||
+            isAmong(dotted,
+                    "datetime.datetime.strptime datetime.datetime.fromisoformat dateutil.parser.parse "
+                    "json.loads json.dumps")) &&
            std::ranges::none_of(words, actsOrVaries);
 }
 
+/// Statements of the module itself may still prepare it, outside any loop.
+bool isSettledGlobal(const Code& name) {
+    const Variable& variable = name.variable();
+    const auto mayChangeIt = [&](const Node* load) {
+        return (functionAround(*load) || !loopsAround(*load).empty()) &&
+               mayChangeObject(name.at(statementOf(*load)), variable);
+    };
+    if (!importedName(*name.module, *name).empty() || variable.bindings.empty()) return true;
+    return variable.bindings.size() == 1 && !variable.shared &&
+           loopsAround(*variable.bindings.front()).empty() &&
+           std::ranges::none_of(variable.loads, mayChangeIt);
+}
+
+bool restsOnArgumentsAlone(Program& program, const Code& function, std::set<const Node*>& seen) {
+    if (!seen.insert(function.node).second) return true;
+    return !showsEffects(function) && !anyIn(*function, [&](const Node& node) {
+        const Code code = function.at(node);
+        if (node.is("Name")) return !function->contains(*code.variable().scope) && !isSettledGlobal(code);
+        if (!node.is("Call")) return node.isAny({"Await", "Yield", "YieldFrom"});
+        const Code callee = code.child("func");
+        if (const Code own = program.functionNamedBy(callee))
+            return !restsOnArgumentsAlone(program, own, seen);
+        if (!importedName(*code.module, *callee).empty()) return !isHarmlessCall(code);
+        return callee->is("Name") && (!code.module->scopes.isBuiltin(*callee) ||
+                                      callsBuiltin(code, {"open", "input", "id", "eval", "exec"}));
+    });
+}
+
 }  // namespace
+
+bool restsOnArgumentsAlone(Program& program, const Code& function) {
+    std::set<const Node*> seen;
+    return restsOnArgumentsAlone(program, function, seen);
+}
 
 bool isHarmlessCall(const Code& call) {
     const std::string dotted = importedName(*call.module, call->child("func"));

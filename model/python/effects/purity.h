@@ -1,7 +1,7 @@
 // Tells code that only works out a value, and so may run once instead of many times.
 #pragma once
 
-#include "model/python/module.h"
+#include "model/python/program.h"
 
 namespace stagescope::python {
 
@@ -15,6 +15,10 @@ bool onlyWorksOutValue(const Code& expression);
 /// Whether a function or a lambda plainly does more than work out a value: it prints, draws a random number,
 /// sets a global, or makes a call only for its effect on something that is not its own.
 bool showsEffects(const Code& function);
+
+/// Whether the source shows that the function, and each of the user's that it calls, has no effects and reads
+/// nothing that changes but its arguments.
+bool restsOnArgumentsAlone(Program& program, const Code& function);
 
 /// Whether the code may change the object in the variable: it stores into it, calls a method of it that is
 /// not known to be harmless, or gives it to a call whose result it does not use.

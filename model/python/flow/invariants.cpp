@@ -3,6 +3,7 @@
 #include "model/base/word_lists.h"
 #include "model/python/edits.h"
 #include "model/python/effects/purity.h"
+#include "model/python/fix.h"
 #include "model/python/flow/bindings.h"
 #include "model/python/flow/loops.h"
 #include "model/python/imports.h"
@@ -39,7 +40,8 @@ bool isSteadyIn(const Code& value, const Node& loop, const Variable* except = nu
 /// Whether one object can serve every turn. A loop uses up an iterator, and may change a new table or list.
 bool canBeShared(const Code& value, const Node& loop) {
     const std::string& callee = lastNameOf(value->child("func"));
-    if (isAmong(callee, "zip enumerate items iterrows itertuples copy DataFrame Series zeros ones full") ||
+    if (isAmong(callee,
+                "zip enumerate finditer items iterrows itertuples copy DataFrame Series zeros ones full") ||
         keywordArgument(*value, "chunksize") || keywordArgument(*value, "iterator"))
         return false;
     const bool isOneValue = isAmong(callee,
@@ -84,7 +86,40 @@ std::optional<Invariant> largestIn(const Code& code, const Node& loop, const Nod
     return Invariant{largest, statement, code.at(inner)};
 }
 
+/// Whether the code takes something out of the value, or works something out from it, and lets it go.
+bool isOnlyLookedInto(const Code& value) {
+    const Node* whole = value.node;
+    while (whole->field == "value" && whole->parent->isAny({"Attribute", "Subscript"})) whole = whole->parent;
+    const bool isPartOrOperand =
+        whole != value.node || value->parent->isAny({"Call", "BinOp", "Compare", "Subscript"});
+    return isPartOrOperand && (*whole)["ctx"] != "Store" && (*whole)["ctx"] != "Del" &&
+           (whole->field != "func" || isHarmlessCall(value.at(*whole->parent))) &&
+           canBeShared(value, statementOf(*value));
+}
+
 }  // namespace
+
+std::vector<Code> withItsCopies(const Code& value) {
+    if (!isWorthAName(*value) || !canComeBeforeItsStatement(value) || !isOnlyLookedInto(value) ||
+        scopeOf(*value).is("ClassDef"))
+        return {};
+    const std::string text = value.text();
+    std::vector<Code> copies;
+    for (const Node* statement = &statementOf(*value); *statement; statement = &nextStatement(*statement)) {
+        const bool isSteady = isSteadyIn(value, *statement);
+        // An assignment works out its value before it changes anything.
+        const Node& part = !isSteady && statement->is("Assign") ? statement->child("value") : *statement;
+        for (const Node* node : isSteady || isSteadyIn(value, part) ? part.all() : Nodes()) {
+            const Code copy = value.at(*node);
+            if (node->kind == value->kind && node->begin >= value->begin &&
+                node->end - node->begin == text.size() && copy.text() == text &&
+                &scopeOf(*node) == &scopeOf(*value) && isWorthAName(*node) && isOnlyLookedInto(copy))
+                copies.push_back(copy);
+        }
+        if (!isSteady) break;
+    }
+    return std::ranges::count(copies, value) > 0 ? copies : std::vector<Code>();
+}
 
 std::optional<Invariant> invariantAround(const Code& code) {
     const Nodes loops = repeatersOf(*code);

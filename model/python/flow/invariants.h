@@ -1,4 +1,4 @@
-// Finds the calls in a loop that give the same each time round.
+// Finds the calls that give the same again: each time round a loop, or where they are written several times.
 #pragma once
 
 #include "model/python/module.h"
@@ -15,5 +15,8 @@ struct Invariant {
 
 /// The largest expression around the code that is one; none if the code itself is not.
 std::optional<Invariant> invariantAround(const Code& code);
+
+/// The expression and its copies further on in its block, as far as one variable could serve them all.
+std::vector<Code> withItsCopies(const Code& value);
 
 }  // namespace stagescope::python

@@ -30,6 +30,14 @@ bool isKnownText(const Formula& formula) {
 
 }  // namespace
 
+CellPrinter CellPrinter::ofRows(Translation& translation) {
+    return {translation, Translation::receiver, [&](const Formula& part) -> std::optional<Printed> {
+                const std::string column = part.columnOfGiven(translation.module());
+                if (column.empty()) return {};
+                return Printed{fmt::format("{}[{}]", Translation::receiver, column)};
+            }};
+}
+
 Printed CellPrinter::column(const Formula& formula) {
     if (!varies(formula)) throw Untranslatable(noFormForColumns);
     return print(formula);
@@ -213,11 +221,15 @@ Printed CellPrinter::ofFunction(const Formula& formula) {
         translation_.need("all the cells that it parses are written in one way");
         return call("pandas", last, arguments(formula));
     }
-    if (name == "datetime.datetime.strptime")
+    if (name == "datetime.datetime.strptime") {
         translation_.need("each date is between the years 1678 and 2261");
-    if (name == "datetime.datetime.strptime")
         return call("pandas", "to_datetime", "format=" + arguments(formula));
+    }
     if (formula.parts.size() != 1) throw Untranslatable(noFormForColumns);
+    if (name == "pandas.Timestamp") {
+        translation_.need("all the cells that it parses are written in one way");
+        return call("pandas", "to_datetime", "");
+    }
     if (isAmong(name, "pandas.isna pandas.isnull numpy.isnan math.isnan")) return cells.then(".isna()", true);
     if (isAmong(name, "pandas.notna pandas.notnull")) return cells.then(".notna()", true);
     if (isAmong(name, "abs numpy.abs")) return cells.then(".abs()");

@@ -16,6 +16,9 @@ public:
     CellPrinter(Translation& translation, std::string labelled, Leaves leaves)
         : translation_(translation), labelled_(std::move(labelled)), leaves_(std::move(leaves)) {}
 
+    /// For a formula of a row of the translation's receiver.
+    static CellPrinter ofRows(Translation& translation);
+
     /// Python's True counts as 1, where NumPy's and a column's take + for "or".
     bool countsTruths = true;
 

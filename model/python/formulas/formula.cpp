@@ -35,6 +35,13 @@ public:
 
     Lifter(const Code& function, Translation& translation) : function_(function), translation_(translation) {}
 
+    bool namesAreSeen = false;  // at the translation's place, whatever module they stand in
+
+    Formula lift(const Turn& turn) {
+        turn_ = &turn;
+        return ofBlock(function_->list("body"), {{&turn.row.variable(), {Kind::Given}}});
+    }
+
     Formula lift() {
         const Node& signature = function_->child("args");
         if (signature.children.size() != 1 || !signature.child("args"))
@@ -45,12 +52,21 @@ public:
     }
 
 private:
+    static constexpr const Variable* output = nullptr;  // of a turn, among its locals
+
+    [[nodiscard]] const Variable* localOf(const Node& node) const {
+        if (!node.is("Name")) return nullptr;
+        const Variable* variable = &function_.at(node).variable();
+        return (turn_ ? turn_->locals.contains(variable) : variable->scope == function_.node) ? variable
+                                                                                              : nullptr;
+    }
+
     Formula ofBlock(const Nodes& block, Locals locals) {
         for (auto next = block.begin(); next != block.end();) {
             const Node& statement = **next++;
-            if (statement.is("Return") && statement.child("value"))
+            if (!turn_ && statement.is("Return") && statement.child("value"))
                 return ofValue(statement.child("value"), locals);
-            if (statement.is("Return")) break;
+            if (turn_ ? statement.is("Continue") : statement.is("Return")) break;
             if (!statement.is("If")) {
                 assign(statement, locals);
                 continue;
@@ -64,22 +80,22 @@ private:
                     {ofValue(statement.child("test"), locals), ofBranch(statement.list("body")),
                      ofBranch(statement.list("orelse"))}};
         }
-        return {Kind::Fixed, "None"};
+        if (!turn_) return {Kind::Fixed, "None"};
+        return locals.contains(output) ? locals.at(output) : turn_->withoutOutput;
     }
 
     void assign(const Node& statement, Locals& locals) {
         const Node& value = statement.child("value");
         const Node& target = statement.child(statement.is("Assign") ? Field("targets") : Field("target"));
-        const auto variableOf = [&](const Node& name) {
-            const Variable* variable = name.is("Name") ? &function_.at(name).variable() : nullptr;
-            return variable && variable->scope == function_.node ? variable : nullptr;
-        };
-        const auto holder = locals.find(variableOf(target.child("value")));
-        if (assignedName(statement) && variableOf(target)) {
-            locals.insert_or_assign(variableOf(target),
+        const Variable* holding = localOf(target.child("value"));
+        const auto holder = holding ? locals.find(holding) : locals.end();
+        if (turn_ && turn_->outputOf(statement) && (turn_->replacesOutput || !locals.contains(output))) {
+            locals.insert_or_assign(output, ofValue(turn_->outputOf(statement), locals));
+        } else if (assignedName(statement) && localOf(target)) {
+            locals.insert_or_assign(localOf(target),
                                     value.is("Dict") ? ofDict(value, locals) : ofValue(value, locals));
-        } else if (statement.is("AugAssign") && variableOf(target)) {
-            locals.insert_or_assign(variableOf(target),
+        } else if (statement.is("AugAssign") && localOf(target)) {
+            locals.insert_or_assign(localOf(target),
                                     Formula{Kind::Operator,
                                             signOf(statement["op"]),
                                             {ofValue(target, locals), ofValue(value, locals)}});
@@ -102,9 +118,7 @@ private:
     }
 
     Formula ofExpression(const Node& node, const Locals& locals) {
-        const auto isLocal = [&](const Node& one) {
-            return one.is("Name") && function_.at(one).variable().scope == function_.node;
-        };
+        const auto isLocal = [&](const Node& one) { return localOf(one) != nullptr; };
         if (!anyIn(node, isLocal)) return ofFixed(function_.at(node));
         const auto ofParts = [&](Kind kind, std::string word, const Nodes& nodes) {
             Formula whole{kind, std::move(word)};
@@ -168,7 +182,7 @@ private:
             return node.is("Name") && !function_->contains(*code.at(node).variable().scope) &&
                    !translation_.sees(code.at(node));
         };
-        if (!anyIn(*code, isHidden)) return {Kind::Fixed, code.text(), {}, code};
+        if (namesAreSeen || !anyIn(*code, isHidden)) return {Kind::Fixed, code.text(), {}, code};
         const std::string dotted = importedName(*code.module, *code);
         if (dotted.starts_with("numpy."))
             return {Kind::Fixed, translation_.nameOf("numpy") + dotted.substr(dotted.find('.'))};
@@ -178,6 +192,7 @@ private:
 
     Code function_;
     Translation& translation_;
+    const Turn* turn_ = nullptr;  // if `function_` is a loop
     int parts_ = 0;
 };
 
@@ -208,6 +223,16 @@ std::string Formula::columnOfGiven(const Module& module) const {
     if (is(Kind::Member) && !isProperty(word)) return literal(module, word);
     const bool isName = is(Kind::Item) && (parts[1].isText() || parts[1].code->isAny({"Name", "JoinedStr"}));
     return isName ? parts[1].word : "";
+}
+
+Formula formulaOfMadeUp(const Code& lambda, Translation& translation) {
+    Lifter lifter(lambda, translation);
+    lifter.namesAreSeen = true;
+    return lifter.lift();
+}
+
+Formula formulaOf(const Turn& turn, Translation& translation) {
+    return Lifter(turn.loop, translation).lift(turn);
 }
 
 Formula formulaOf(Program& program, const Code& function, Translation& translation) {

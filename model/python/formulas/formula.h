@@ -1,5 +1,6 @@
-// A *formula* is what a small function gives, as one expression of its parameter. Its local variables, its
-// `if` statements and its returns are worked in, so that all spellings of one idea look alike.
+// A *formula* is what a small function, a query or a turn of a loop gives, as one expression of its
+// parameter. Its local variables, its `if` statements and its returns are worked in, so that all spellings of
+// one idea look alike.
 #pragma once
 
 #include "model/python/formulas/translation.h"
@@ -44,5 +45,21 @@ struct Formula {
 /// Of a lambda, or of the name of a function. Fixed code is spelled for the translation's place. Throws
 /// Untranslatable.
 Formula formulaOf(Program& program, const Code& function, Translation& translation);
+
+/// Of a lambda that was written for the translation's place, in a module of its own.
+Formula formulaOfMadeUp(const Code& lambda, Translation& translation);
+
+/// A turn of a loop, seen as a function of its row.
+struct Turn {
+    Code loop, row;
+    std::set<const Variable*> locals;  // whose values from before the turn it may not use
+
+    /// The value that a statement hands out of the loop; a node of no kind for any other statement.
+    std::function<const Node&(const Node&)> outputOf;
+    bool replacesOutput = false;  // a second one in a turn; otherwise there may be none
+    Formula withoutOutput;        // stands for a turn that has none
+};
+
+Formula formulaOf(const Turn& turn, Translation& translation);
 
 }  // namespace stagescope::python

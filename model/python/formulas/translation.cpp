@@ -5,34 +5,17 @@
 #include "model/base/text.h"
 #include "model/python/effects/purity.h"
 #include "model/python/flow/call_chain.h"
-#include "model/python/imports.h"
 #include "model/python/long_lines.h"
-#include "model/python/names.h"
 #include "model/python/pattern.h"
 
 namespace stagescope::python {
 namespace {
-
-constexpr const char* layoutInTheWay = "the code is laid out in a way that the patch does not handle";
 
 /// Whether any expression can stand in its place without brackets.
 bool isDelimited(const Node& node) {
     return node.parent->isAny(
                {"Assign", "AugAssign", "AnnAssign", "Return", "Expr", "keyword", "Dict", "List"}) ||
            node.field == "args" || node.field == "slice";
-}
-
-/// The last of the imports that stand together at the top.
-const Node& lastOpeningImport(const Module& module) {
-    const Node* last = &noNode();
-    for (const Node* statement : module.syntax->module().children) {
-        if (statement->isAny({"Import", "ImportFrom"})) {
-            last = statement;
-        } else if (*last) {
-            break;
-        }
-    }
-    return *last;
 }
 
 }  // namespace
@@ -47,13 +30,9 @@ bool Translation::sees(const Code& name) const {
 }
 
 std::string Translation::nameOf(const std::string& library) {
-    if (std::string name = nameOfImport(module(), library); !name.empty()) return name;
-    const std::string usual = library == "numpy" ? "np" : "pd";
-    const Node& last = lastOpeningImport(module());
-    if (!last || last.begin > call_->begin || !Layout(module()).standsAlone(last) ||
-        namesIn(module().syntax->module()).contains(usual))
-        throw Untranslatable(fmt::format("the module has no place to import {}", library));
-    return missingImports_[library] = usual;
+    std::string name = imports_.nameOfLibrary(call_, library, library == "numpy" ? "np" : "pd");
+    if (name.empty()) throw Untranslatable(fmt::format("the module has no place to import {}", library));
+    return name;
 }
 
 Code Translation::tableThatGetsIt() const {
@@ -61,28 +40,26 @@ Code Translation::tableThatGetsIt() const {
     return call_->field == "value" ? assignment.match(call_.parent())["table"] : Code();
 }
 
-Fix Translation::patch(const Printed& printed, NewNames& names, std::string_view wish) const {
+Fix Translation::startPatch(const Printed& printed) const {
     constexpr std::size_t mostCharacters = 900;
     if (printed.text.size() > mostCharacters) throw Untranslatable(tooLongForColumns);
-    if (isInFormattedString(*call_)) throw Untranslatable(layoutInTheWay);
+    if (isInFormattedString(*call_)) throw Untranslatable(awkwardLayout);
     std::string condition =
         "The table has rows, and each column has cells of one plain type, not categories.";
     if (!needs_.empty()) condition += " Besides that, " + joined({needs_.begin(), needs_.end()}, "; ") + ".";
     Fix patch = Fix::patch(condition, "A run does not note what cells hold.");
-    for (const auto& [library, name] : missingImports_)
-        patch.addLineAfter(call_.at(lastOpeningImport(module())),
-                           fmt::format("import {} as {}", library, name));
+    patch.changes = imports_.changes;
+    return patch;
+}
 
+Fix Translation::patch(const Printed& printed, NewNames& names, std::string_view wish) const {
+    Fix patch = startPatch(printed);
     const Code table = call_.receiver();
     std::string spelled = table->begin == call_->begin ? table.text() : "(" + table.text() + ")";
     if (std::ranges::count(printed.text, *receiver) > 1 && !isReference(*table)) {
         const Code statement = call_.at(statementOf(*call_));
-        const auto mayPassItOver = [&](const Node& node) {
-            return node.isAny({"IfExp", "BoolOp"}) && node.contains(*call_);
-        };
-        if (&scopeOf(*statement) != &scopeOf(*call_) || statement->child("body") ||
-            anyIn(*statement, mayPassItOver) || !Layout(module()).standsAlone(*statement))
-            throw Untranslatable(layoutInTheWay);
+        if (statement->child("body") || !canComeBeforeItsStatement(call_))
+            throw Untranslatable(awkwardLayout);
         const std::string value = table->line == table->endLine ? table.text() : "(" + table.text() + ")";
         spelled = names.nameFor(statement, wish, value);
         patch.addLineBefore(statement, spelled + " = " + value);

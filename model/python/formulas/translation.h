@@ -56,12 +56,16 @@ public:
     /// The table of which the call's value becomes a column; nothing if it does not.
     [[nodiscard]] Code tableThatGetsIt() const;
 
-    /// A receiver that is needed twice and is no mere reference is first put in a variable, `wish`.
+    /// With the condition and the imports that the printed code needs.
+    [[nodiscard]] Fix startPatch(const Printed& printed) const;
+
+    /// Puts that in the call's place. A receiver that is needed twice and is no mere reference is first put
+    /// in a variable, `wish`.
     [[nodiscard]] Fix patch(const Printed& printed, NewNames& names, std::string_view wish) const;
 
 private:
     Code call_;
-    std::map<std::string, std::string> missingImports_;  // with their usual names
+    Fix imports_;
     std::set<std::string> needs_;
 };
 

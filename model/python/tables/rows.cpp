@@ -94,12 +94,11 @@ Code writeToRows(Program& program, const std::vector<Code>* table) {
 }
 
 bool isProperty(std::string_view name) {
-    static const auto properties = split(
+    constexpr std::string_view properties =
         "T array at attrs axes cat columns dt dtype dtypes empty flags hasnans iat iloc index loc "
         "name nbytes ndim plot shape size str style values count max mean min sum mode rank div mod "
-        "pop product first last item items keys round sample std var diff filter",
-        ' ');
-    return name.starts_with('_') || std::ranges::count(properties, name) > 0;
+        "pop product first last item items keys round sample std var diff filter";
+    return name.starts_with('_') || isAmong(name, properties);
 }
 
 const Node& rowParameterOf(const Node& lambda) {

@@ -6,6 +6,7 @@ PYTHON_WITH_PANDAS may name a Python that has another release of pandas.
 import os
 import subprocess
 import sys
+import textwrap
 
 from program import rows, stagescope, write
 
@@ -24,7 +25,7 @@ OF_CELLS = {
         '''"monitor, or any other screen that is as large" if """24" wide""" in x else "any other product"''',
     ],
     "d": ["x.year", "x.weekday() > 4", "x.strftime('%Y/%m')", "(x - pd.Timestamp('2020-01-01')).days", "x.date()"],
-    "s": ["pd.to_datetime(x)", "datetime.strptime(x, '%Y-%m-%d')", "int(x[:4])"],
+    "s": ["pd.to_datetime(x)", "datetime.strptime(x, '%Y-%m-%d')", "int(x[:4])", "pd.Timestamp(x).month"],
 }  # fmt: skip
 OF_ROWS = [
     "r['n'] * r.w", "r.v / r.w", "r.n + r.k", "r.t + ' ' + str(r.n)", "r.v if r.b else r.w", "r.n > 3 and r.v < 1",
@@ -44,6 +45,19 @@ OF_TABLE_GROUPS = [
     "g[g.b]['n'].sum()", "g.loc[g.n > 4, 'v'].max()", "g.t.str.contains('a').sum()", "sum(g.n)",
     "pd.Series({'rows': len(g), 'mean': g.v.mean()})", "pd.Series({'rows': len(g), 'kinds': g.t.nunique()})",
 ]  # fmt: skip
+QUERIES = [
+    "n > 3 & v < 1 | b", "not (2 < n <= @LIMIT + 4)", "t == ['AB', 'é'] or k in [0]", "m != 'p' and ~b", "v != v",
+    "`n` % 2 == 0 and t.str.contains('a')", "v.isna() | w * 2 > k", "d > '2020-06-01' and d.dt.month < 9",
+]  # fmt: skip
+TURNS = [
+    "out.append(r['n'] * 2 + r['k'])",
+    "if r.v > 0: out.append(r.t.upper())",
+    "if not r['b']: continue\nhalf = r['w'] / 2\nout.append(half * half)",
+    "if r.n < 3: out.append('a')\nelif r.n < 6: out.append('b')\nelse: out.append('c')",
+    "if r['b']: total += r['w'] * r['n']",
+    "df.at[i, 'w'] = r['w'] * r['n']",
+    "if r['v'] < 0: df.loc[i, 'v'] = 0.0",
+]
 CASES = [
     *(f"df[{column!r}].apply(lambda x: {body})" for column, bodies in OF_CELLS.items() for body in bodies),
     *(f"df.apply(lambda r: {body}, axis=1)" for body in OF_ROWS[:-2]),
@@ -110,6 +124,41 @@ for name in dir(old):
 """
 
 
+def compared(folder, python):
+    result = subprocess.run([python, "-c", COMPARE], cwd=folder, capture_output=True, text=True)
+    return result.stdout + result.stderr
+
+
+def test_each_query_gives_the_same_as_a_mask(tmp_path):
+    python = os.environ.get("PYTHON_WITH_PANDAS", sys.executable)
+    source = START + "".join(
+        f"\n\ndef case_{place}(df):\n    return df.query({query!r})\n" for place, query in enumerate(QUERIES)
+    )
+    source += f"\nif __name__ == '__main__':\n    for place in list(range({len(QUERIES)})) * 20:\n"
+    source += "        print(vars()[f'case_{place}'](table(99, 9)))\n"
+    for name in ("job.py", "old.py"):
+        write(tmp_path / name, source)
+    stagescope("record", "--dir", "run", "--", python, "job.py", cwd=tmp_path)
+    found = [row["id"] for row in rows("advise", "run", "--all", cwd=tmp_path) if row["rule"] == "query-loop"]
+    stagescope("advise", "run", "--apply", *found, cwd=tmp_path)
+    assert "query" not in (tmp_path / "job.py").read_text() and compared(tmp_path, python) == ""
+
+
+def test_each_loop_gives_the_same_as_columns(tmp_path):
+    """Only `tune` makes these forms."""
+    python = os.environ.get("PYTHON_WITH_PANDAS", sys.executable)
+    source = START
+    for place, turn in enumerate(TURNS):
+        source += f"\n\ndef case_{place}(df):\n    out, total = [], 0\n    for i, r in df.iterrows():\n"
+        source += textwrap.indent(turn, " " * 8) + "\n    return pd.Series([*out, total, *df.v, *df.w])\n"
+    source += "\nif __name__ == '__main__':\n"
+    source += "".join(f"    print(case_{place}(table(99, 6000)).tolist())\n" for place in range(len(TURNS)))
+    for name in ("job.py", "old.py"):
+        write(tmp_path / name, source)
+    stagescope("tune", "--write", "--", python, "job.py", cwd=tmp_path, stdin=subprocess.DEVNULL)
+    assert " r in " not in (tmp_path / "job.py").read_text() and compared(tmp_path, python) == ""
+
+
 def test_each_translation_gives_the_same_on_other_data(tmp_path):
     python = os.environ.get("PYTHON_WITH_PANDAS", sys.executable)
     source = START + "".join(
@@ -128,5 +177,4 @@ def test_each_translation_gives_the_same_on_other_data(tmp_path):
     stagescope("advise", "run", "--apply", *(row["id"] for row in patched), cwd=tmp_path)
     edited = (tmp_path / "job.py").read_text()
     assert "lambda" not in edited and all(len(line) <= 110 or '"""' in line for line in edited.splitlines())
-    compared = subprocess.run([python, "-c", COMPARE], cwd=tmp_path, capture_output=True, text=True)
-    assert (compared.stdout, compared.stderr) == ("", "")
+    assert compared(tmp_path, python) == ""

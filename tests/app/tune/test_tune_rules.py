@@ -215,3 +215,22 @@ def test_a_slow_function_runs_once_for_each_distinct_row(tmp_path):
         print(trips.to_csv())
         """
     assert "distinct = arguments.drop_duplicates(" in tuned(tmp_path, source)["diff"]
+
+
+def test_the_format_of_dates_is_learnt_for_a_reader_too(tmp_path):
+    stamps = pd.date_range("2021-01-01", periods=20_000, freq="97min").strftime("%m/%d/%y %H:%M")
+    pd.DataFrame({"when": stamps, "n": 1}).to_csv(tmp_path / "in.csv", sep=";", index=False)
+    source = (
+        "import pandas as pd\nprint(pd.read_csv('in.csv', sep=';', parse_dates=['when']).max().tolist())\n"
+    )
+    assert "parse_dates=['when'], date_format='%m/%d/%y %H:%M')" in tuned(tmp_path, source)["diff"]
+
+
+def test_only_a_helper_whose_plain_arguments_repeat_gets_a_cache(tmp_path):
+    helpers = "".join(
+        f"def {name}(key):\n    return sum([len(str(key)) * i for i in range(9000)])\n" for name in "abc"
+    )
+    calls = "print(sum(a(i % 3) + b(i) + c([1]) for i in range(400)))\n"
+    result = tuned(tmp_path, helpers + calls, "--write")
+    assert [one["outcome"] for one in result["candidates"] if one["name"] == "repeated-arguments"] == ["kept"]
+    assert (tmp_path / "job.py").read_text().startswith("import functools\n\n\n@functools.cache\ndef a(key):")

@@ -1,35 +1,9 @@
-#include "model/advice/rules/rule.h"
+#include "model/advice/rules/any/line_time.h"
 #include "model/python/flow/invariants.h"
 #include "model/python/long_lines.h"
 
 namespace stagescope::advice {
 namespace {
-
-constexpr double fewestSeconds = 0.02;  // two samples
-
-/// The time of one line at the end of one call path.
-struct LineTime {
-    std::vector<const Site*> sites;
-    std::vector<Work> work;
-};
-
-/// Whether a call in the code has the last word of this name, such as "numpy.mean" or "groupby.sum".
-bool hasCallOf(const Code& code, std::string_view name) {
-    const std::string last = replaced(split(name, '.').back(), "()", "");
-    return anyIn(*code,
-                 [&](const Node& node) { return node.is("Call") && lastNameOf(node.child("func")) == last; });
-}
-
-/// Such as "price_mean".
-std::string nameFor(const Code& value) {
-    if (const Node& name = assignedName(*value->parent)) return "same_" + name["id"];
-    if (!value->is("Call")) return wordFor(*value, "fixed") + "_value";
-    const Node& operand =
-        value->child("args") && !isText(value->child("args")) ? value->child("args") : receiverOf(*value);
-    const Node& subject =
-        operand.is("Subscript") && !isText(operand.child("slice")) ? operand.child("value") : operand;
-    return wordFor(subject, "fixed") + "_" + wordFor(value->child("func"), "value");
-}
 
 void hoist(const Subject& stage, const Invariant& invariant, Fix& patch) {
     const auto& [value, statement, inner] = invariant;
@@ -44,7 +18,7 @@ void hoist(const Subject& stage, const Invariant& invariant, Fix& patch) {
     }
     const std::string item = inner ? inner.child("target").text() : "";
     if (inner) code = fmt::format("{{{0}: {1} for {0} in {2}}}", item, code, inner.child("iter").text());
-    const std::string name = stage.names.nameFor(statement, nameFor(value) + (inner ? "_of" : ""), code);
+    const std::string name = stage.names.nameFor(statement, nameOfValue(value) + (inner ? "_of" : ""), code);
     const Edit line = Layout(*value.module).lineBefore(*statement, assignmentBefore(statement, name, code));
     if (std::ranges::count(patch.changes[value.module->file], line) == 0) patch.add(*value.module, line);
     patch.replace(value, inner ? fmt::format("{}[{}]", name, item) : name);
@@ -65,28 +39,16 @@ std::optional<Sighting> atLine(const Subject& stage, const LinePath& path, const
         return calls.empty() || loopsAround(*calls.front()).empty()
                    ? std::nullopt
                    : stage.passOver(path, "its calls may give something else each time");
-    const auto isHoisted = [&](std::string_view name) {
-        return std::ranges::any_of(invariants,
-                                   [&](const Invariant& one) { return hasCallOf(one.value, name); });
-    };
-    // Samples do not tell operators and built-in functions apart.
     const bool isAllHoisted = std::ranges::all_of(calls, [&](const Code& call) {
         const auto holdsIt = [&](const Invariant& one) { return one.value->contains(*call); };
         return std::ranges::any_of(invariants, holdsIt) || methodOf(*call) == "append";
     });
-    const bool goesThroughItems = std::ranges::any_of(split("sum sorted set max min list", ' '), isHoisted);
+    std::vector<Code> values;
+    values.reserve(invariants.size());
+    for (const Invariant& invariant : invariants) values.push_back(invariant.value);
     Sighting sighting{.path = path};
-    for (const Site* site : time.sites) {
-        if (!isAllHoisted && !isHoisted(site->method)) continue;
-        sighting.sites.push_back(site);
-        sighting.spent += site->elapsed;
-    }
-    for (const Work& work : time.work) {
-        if (work.what.empty() ? !isAllHoisted && !goesThroughItems : !isHoisted(work.what)) continue;
-        sighting.work[{path, work.what}] = work.elapsed;
-        sighting.spent += work.elapsed;
-    }
-    if (sighting.spent < fewestSeconds) return {};
+    countTimeOf(values, isAllHoisted, path, time, sighting);
+    if (sighting.spent < secondsOfTwoSamples) return {};
     sighting.saving = savedBy(2, sighting.spent);
     sighting.evidence =
         fmt::format("About {} went on code whose variables the loop at {} does not set.",
@@ -101,16 +63,10 @@ std::optional<Sighting> atLine(const Subject& stage, const LinePath& path, const
 }
 
 std::vector<Sighting> find(const Subject& stage) {
-    std::map<LinePath, LineTime> lines;
-    for (const Site& site : stage.facts.sites) lines[site.path].sites.push_back(&site);
-    for (const auto& [path, work] : stage.facts.work) lines[path].work = work;
     std::vector<Sighting> sightings;
-    for (const auto& [path, time] : lines) {
-        double seconds = 0;
-        for (const Site* site : time.sites) seconds += site->elapsed;
-        for (const Work& work : time.work) seconds += work.elapsed;
+    for (const auto& [path, time] : timesOfLines(stage.facts)) {
         if (std::optional<Sighting> sighting =
-                seconds < fewestSeconds ? std::nullopt : atLine(stage, path, time))
+                time.seconds() < secondsOfTwoSamples ? std::nullopt : atLine(stage, path, time))
             sightings.push_back(std::move(*sighting));
     }
     return sightings;

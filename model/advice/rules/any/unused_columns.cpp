@@ -1,4 +1,7 @@
+#include <re2/re2.h>
+
 #include "model/advice/rules/rule.h"
+#include "model/python/flow/bindings.h"
 #include "model/python/tables/columns.h"
 
 namespace stagescope::advice {
@@ -13,10 +16,9 @@ bool hasIndexByPlace(const Node& call) {
 
 /// With the columns that the call itself names. None if an argument may depend on the places of columns.
 std::optional<Columns> withOptions(Program& program, Columns columns, const Code& call) {
-    static const auto harmless = split(
+    constexpr std::string_view harmless =
         "sep delimiter encoding low_memory na_values keep_default_na dtype nrows thousands decimal "
-        "sheet_name skiprows engine widths colspecs names",
-        ' ');
+        "sheet_name skiprows engine widths colspecs names con params";
     for (const Node* named : call->list("keywords")) {
         const std::string& name = (*named)["arg"];
         const Code value = call.at(named->child("value"));
@@ -28,7 +30,7 @@ std::optional<Columns> withOptions(Program& program, Columns columns, const Code
                 if (!text.empty()) columns.needed.insert(text);
                 columns.others.erase(text);
             }
-        } else if (!name.empty() && std::ranges::count(harmless, name) == 0) {
+        } else if (!name.empty() && !isAmong(name, harmless)) {
             return {};
         }
     }
@@ -49,6 +51,23 @@ std::optional<std::size_t> levelOfArguments(const CallChain& chain) {
                : std::nullopt;
 }
 
+/// Puts the names in the place of the star, if the query has just one and draws on one table.
+bool selectColumns(Fix& patch, const Code& call, const Columns& columns) {
+    static const RE2 ofOneTable(R"re((?is)(\w?["'\s]+select\s+)\*\s+from\s(.*))re");
+    static const RE2 inTheWay(R"re((?i)\b(select|join|union|except|intersect|by\s+\d))re");
+    const Code given = call.child("args");
+    const Code query = given->is("Name") && given.variable().loads.size() == 1 ? valueOf(given) : given;
+    const std::set<std::string> names = columns.toRead();
+    const auto isPlain = [](const std::string& name) { return RE2::FullMatch(name, R"([A-Za-z_]\w*)"); };
+    std::string start, rest;
+    if (!query || !columns.others.empty() || !std::ranges::all_of(names, isPlain) ||
+        !RE2::FullMatch(query.text(), ofOneTable, &start, &rest) || RE2::PartialMatch(rest, inTheWay))
+        return false;
+    const std::size_t star = query->begin + start.size();
+    patch.add(*call.module, {star, star + 1, joined({names.begin(), names.end()}, ", ")});
+    return true;
+}
+
 Fix patchFor(const Subject& stage, const Site& site, const CallChain& chain, const Columns& columns) {
     // Without its last column of text, a row would have its numbers converted to one type.
     if (columns.goesByRows && !columns.usesText)
@@ -65,13 +84,17 @@ Fix patchFor(const Subject& stage, const Site& site, const CallChain& chain, con
                    : Fix::declined("the columns cannot be selected before the call");
     }
     const auto level = levelOfArguments(chain);
+    if (site.is({"read_sql", "read_sql_query"}))
+        return level == 0U && selectColumns(patch, chain[0], columns)
+                   ? patch
+                   : Fix::declined("the query is no plain SELECT * of its own");
     if (!level) return Fix::declined("the call is shared by other reads, or its arguments are not known");
     const Code& call = chain[*level];
     const std::set<std::string> names = columns.toRead();
     std::string argument;
     if (site.method == "from_csv" && columns.others.empty() && stage.hasDaffodil("0.6.0"))
         argument = "include_cols=" + literals(*call.module, names);
-    if (site.is({"read_parquet", "read_feather"}) && columns.others.empty())
+    if (site.is({"read_parquet", "read_feather", "read_sql_table"}) && columns.others.empty())
         argument = "columns=" + literals(*call.module, names);
     if (site.is({"read_csv", "read_table", "read_excel", "read_fwf"}))
         argument = columns.others.empty()
@@ -115,6 +138,7 @@ std::optional<Sighting> ofSelection(const Subject& stage, const Site& site) {
 /// The cheaper code, as far as its list of columns.
 std::string narrowReadUpToColumns(const Site& site, const Code& call) {
     if (site.method == "to_pandas_df") return call.receiver().text() + ".select_cols(";
+    if (site.method.starts_with("read_sql")) return call.child("func").text() + "(...)  # select only (";
     const std::string read = call.child("func").text() + "(path, ";
     if (site.method == "from_csv") return read + "include_cols=";
     return read + (site.is({"read_parquet", "read_feather"}) ? "columns=" : "usecols=");
@@ -123,7 +147,7 @@ std::string narrowReadUpToColumns(const Site& site, const Code& call) {
 std::optional<Sighting> ofRead(const Subject& stage, const Site& site) {
     if (!stage.facts.isRecorded || !site.made ||
         !site.is({"from_csv", "read_csv", "read_table", "read_fwf", "read_parquet", "read_feather",
-                  "read_excel", "to_pandas_df"}))
+                  "read_excel", "read_sql", "read_sql_query", "read_sql_table", "to_pandas_df"}))
         return {};
     const Code call = stage.source.callOf(site);
     if (!call) return {};

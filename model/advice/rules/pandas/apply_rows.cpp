@@ -53,13 +53,7 @@ std::optional<Fix> asColumns(const Subject& stage, const Site& site, const Code&
     if (argumentCount(*call) != 2) return {};
     Translation translation(call);
     const Formula formula = formulaOf(stage.program, call.at(argumentOf(*call, 0, "func")), translation);
-    CellPrinter printer(translation, Translation::receiver,
-                        [&](const Formula& part) -> std::optional<Printed> {
-                            const std::string column = part.columnOfGiven(*call.module);
-                            if (column.empty()) return {};
-                            return Printed{fmt::format("{}[{}]", Translation::receiver, column)};
-                        });
-    Printed column = printer.column(formula);
+    Printed column = CellPrinter::ofRows(translation).column(formula);
     // In a row of numbers alone, one fraction makes fractions of all.
     const bool mayGiveWholeNumbers = !cellsKeepTheirTypes(site) && !column.isTruth &&
                                      column.asArray.empty() && !formula.is(Formula::Kind::Operator, "/");

@@ -3,10 +3,61 @@
 namespace stagescope::advice {
 namespace {
 
+// With a format, a cell of a column takes a microsecond or two, and a call for one text some tens.
+constexpr double leastSecondsPerCell = 8e-6;
+constexpr Count fewestCells = 200;
+
+constexpr const char* formatNotKnown = "a run does not hold the format of the dates, which tune looks for";
+
+Fix patchFor(const Code& call, const std::string& format) {
+    Fix patch = Fix::patch(fmt::format("Each date is written as {}.", format), "A sample of them is.");
+    patch.keep(call);
+    return patch;
+}
+
+/// Code that reads the first of the dates as texts; empty if the call has an argument that is in the way.
+std::string textsOfDates(const Code& read, const Code& columns) {
+    std::vector<std::string> arguments{read.child("args").text()};
+    for (const Node* named : read->list("keywords")) {
+        if (isAmong((*named)["arg"], "parse_dates index_col dtype nrows low_memory")) continue;
+        if (!isAmong((*named)["arg"], "sep delimiter encoding skiprows header names usecols na_values"))
+            return {};
+        arguments.push_back(read.at(*named).text());
+    }
+    return fmt::format("{}({}, nrows=300, dtype=str)[{}].stack()", read.child("func").text(),
+                       joined(arguments, ", "), columns.text());
+}
+
+std::optional<Sighting> ofRead(const Subject& stage, const Site& site) {
+    constexpr double secondsToReadCell = 0.3e-6;
+    if (!site.made || site.made->rows < fewestCells) return {};
+    const auto rows = static_cast<double>(site.made->rows);
+    const double parsing =
+        site.elapsed - secondsToReadCell * rows * static_cast<double>(site.made->mostColumns);
+    const Code call = parsing < leastSecondsPerCell * rows ? Code() : stage.source.callOf(site);
+    const Code columns = call.at(keywordArgument(*call, "parse_dates"));
+    if (!columns->is("List") || call->list("args").size() != 1 || keywordArgument(*call, "date_format"))
+        return {};
+    Sighting sighting =
+        Sighting::of({&site}, 2,
+                     fmt::format("It took {} to read {}, whose dates have no format.",
+                                 formatSeconds(site.seconds), counted(site.made->rows, "row")));
+    sighting.words = {{"parse", call.child("func").text()},
+                      {"texts", call.child("args").text() + ", ..."},
+                      {"format", "date_format"}};
+    const std::string texts = textsOfDates(call, columns);
+    if (texts.empty()) return sighting.withoutPatch(otherArguments);
+    if (!canComeBeforeItsStatement(call)) return sighting.withoutPatch(awkwardLayout);
+    const std::optional<std::string> answer = stage.ask({"date_format", call, texts});
+    if (!answer) return sighting.withoutPatch(formatNotKnown);
+    sighting.fix = patchFor(call, *answer);
+    return sighting.fix.addArgument(call, "date_format=" + literal(*call.module, *answer))
+               ? sighting
+               : sighting.withoutPatch(awkwardLayout);
+}
+
 std::optional<Sighting> find(const Subject& stage, const Site& site) {
-    // With a format, a cell of a column takes a microsecond or two, and a call for one text some tens.
-    constexpr double leastSecondsPerCell = 8e-6;
-    constexpr Count fewestCells = 200;
+    if (site.is({"read_csv", "read_table"})) return ofRead(stage, site);
     const Count cells = site.made ? site.made->rows : site.calls;
     if (site.method != "to_datetime" || cells < fewestCells ||
         site.elapsed < leastSecondsPerCell * static_cast<double>(cells))
@@ -24,10 +75,8 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     sighting.words = {{"parse", call.child("func").text()}, {"texts", call.child("args").text()}};
     if (isInFormattedString(*call)) return sighting.withoutPatch(awkwardLayout);
     const std::optional<std::string> answer = stage.ask({"date_format", call.child("args")});
-    if (!answer)
-        return sighting.withoutPatch("a run does not hold the format of the dates, which tune looks for");
-    sighting.fix = Fix::patch(fmt::format("Each date is written as {}.", *answer), "A sample of them is.");
-    sighting.fix.keep(call);
+    if (!answer) return sighting.withoutPatch(formatNotKnown);
+    sighting.fix = patchFor(call, *answer);
     if (format) {
         sighting.fix.replace(format, literal(*call.module, *answer));
     } else if (!sighting.fix.addArgument(call, "format=" + literal(*call.module, *answer))) {
@@ -41,7 +90,7 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
 extern const Rule dateFormat = {.name = "date-format",
                                 .library = &libraries::pandas,
                                 .habit = "The format of dates is guessed for each of them",
-                                .cheaper = "{parse}({texts}, format=...)  # the one that the dates have",
+                                .cheaper = "{parse}({texts}, {format}=...)  # the one that the dates have",
                                 .equalWhen = "All the dates are written in one way.",
                                 .atSite = find};
 

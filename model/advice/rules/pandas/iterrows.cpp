@@ -1,5 +1,6 @@
 #include "model/advice/rules/pandas/rows.h"
 #include "model/python/flow/loops.h"
+#include "model/python/formulas/row_loops.h"
 
 namespace stagescope::advice {
 namespace {
@@ -52,6 +53,7 @@ Fix patchFor(const Subject& stage, const Site& site, const Code& call) {
                                        std::ranges::none_of(site.on, changes) &&
                                        useTuples(patch, *reads, row))
         addForm(patch, table.text() + ".itertuples(index=False)");
+    if (const std::optional<Fix> columns = loopAsColumns(call)) forms.push_back(*columns);
     return forms.empty() ? Fix::declined("no cheaper row would have the same cells") : Fix::ofForms(forms);
 }
 

@@ -40,9 +40,7 @@ std::vector<CheapRows> rowsAsDicts(const Subject& stage, const Site& site, const
     const std::size_t narrowWays = ways.size();
     addRecords("", width);
     const Code statement = table.at(statementOf(*table));
-    const bool hasRoomBefore = &scopeOf(*statement) == &scopeOf(*table) && !statement->is("While") &&
-                               Layout(*table.module).standsAlone(*statement);
-    if (ways.size() > narrowWays || !isReference(*table) || !hasRoomBefore) return ways;
+    if (ways.size() > narrowWays || !isReference(*table) || !hasRoomBefore(table)) return ways;
     // To go through the labels of the columns takes longer than to make the dict.
     const std::string labels = fmt::format("list({}.columns)", table.text());
     const std::string names = stage.names.nameFor(statement, "column_names", labels);
