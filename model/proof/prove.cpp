@@ -293,22 +293,34 @@ private:
         return results;
     }
 
-    /// A job may use a result again only if that is newer than its input.
+    /// A job may use a result again only while that is new, or newer than another. So the second order makes
+    /// the later of any two the earlier.
     void compareOverStaleResults() {
-        constexpr std::int64_t longAgo = 400'000'000'000'000'000;  // nanoseconds: in 1982
-        Start aged = start_.asToday();
-        Start stale = aged;
-        for (const Path& file : reused_) {
-            aged.earlier[file] = {.copyOf = file, .modified = longAgo};
-            stale.earlier[file] = {.bytes = static_cast<std::int64_t>(fs::file_size(file)),
-                                   .modified = longAgo};
+        std::vector<Path> oldestFirst(reused_.begin(), reused_.end());
+        for (std::size_t order = 0; order < std::min<std::size_t>(2, reused_.size()) && findings_.allPass();
+             ++order) {
+            compareOverResultsAged(oldestFirst);
+            std::ranges::reverse(oldestFirst);
         }
-        if (reused_.empty()) return;
+    }
+
+    void compareOverResultsAged(const std::vector<Path>& oldestFirst) {
+        constexpr std::int64_t minute = 60'000'000'000;
+        std::int64_t modified = 400'000'000'000'000'000;  // nanoseconds: in 1982
+        Start aged = start_.asToday();
+        for (const Path& file : oldestFirst)
+            aged.earlier[file] = {.copyOf = file, .modified = modified += minute};
         say_("Rehearsing the old source over results that are old, to see whether it makes them again.");
+        bool makesAny = false;
         const Take take = rehearser_.run(withOldSource(aged), {}, false);
-        const auto isMadeAgain = [&](const SeenOutput& output) { return reused_.contains(output.path); };
-        if (std::ranges::any_of(take.outputs(), isMadeAgain))
-            compareFrom(stale, "over results that are old and hold something else", Trial::OfSameOutputs);
+        for (const SeenOutput& output : take.outputs()) {
+            if (!reused_.contains(output.path) || output.note.action != OutputNote::Action::Wrote) continue;
+            aged.earlier[output.path].copyOf.clear();
+            aged.earlier[output.path].bytes = static_cast<std::int64_t>(fs::file_size(output.path));
+            makesAny = true;
+        }
+        if (makesAny)
+            compareFrom(aged, "over results that are old and hold something else", Trial::OfSameOutputs);
     }
 
     void compareFrom(const Start& start, const std::string& when, Trial trial) {
@@ -372,7 +384,7 @@ private:
 ExecutionCount executionsOf(const ProofRequest& request, const std::vector<KeptCommand>& commands) {
     const std::size_t repeats = repeatsOf(request, commands);
     if (request.permissions.isInPlace) return {1 + repeats, 2 + repeats};
-    constexpr std::size_t starts = 9 + UpdatedFiles::mostTrials;
+    constexpr std::size_t starts = 11 + UpdatedFiles::mostTrials;
     constexpr std::size_t takesOfComparison = 4;  // three of the old source, and the new
     constexpr std::size_t takesOfStart = 2 * takesOfComparison + furtherHashSeeds;
     return {2 + repeats, 2 + starts * takesOfStart + SkippedWork::mostTrials + repeats};

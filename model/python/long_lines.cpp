@@ -91,6 +91,10 @@ std::string fittedAt(const Code& old, const std::string& expression) {
     const std::size_t before = old->begin - (source.find_last_of("\r\n", old->begin) + 1);
     const std::size_t after =
         old->endLine == statementOf(*old).endLine ? statementOf(*old).end - old->end : 0;
+    constexpr std::size_t shortExpression = 40;  // to break it would not mend a line that was long already
+    if (expression.size() <= std::min(shortExpression, old->end - old->begin) &&
+        expression.find_first_of("\r\n") == std::string::npos)
+        return expression;
     return fitted(expression, Layout(*old.module).indentOf(*old), before + after);
 }
 

@@ -54,13 +54,16 @@ double LineTimes::Stage::shareOut(const OwnLines& ownLines, std::map<std::size_t
     }
     double rest = 0;
     for (const PathTime& path : paths) {
-        const auto owned =
-            std::ranges::find_if(path.lines, [&](const auto& line) { return owners.contains(line); });
-        if (owned == path.lines.end()) {
-            rest += path.seconds.all;
-            continue;
+        Chosen takers;
+        for (const auto& line : path.lines) {
+            const auto owner = owners.find(line);
+            if (owner == owners.end()) continue;
+            Chosen both;
+            std::ranges::set_intersection(takers, owner->second, std::inserter(both, both.end()));
+            if (takers.empty() || !both.empty()) takers = takers.empty() ? owner->second : both;
         }
-        for (const std::size_t number : owners[*owned]) shares[number] += path.seconds;
+        if (takers.empty()) rest += path.seconds.all;
+        for (const std::size_t number : takers) shares[number] += path.seconds;
     }
     return rest;
 }

@@ -39,7 +39,8 @@ private:
     };
 
     struct Stage {
-        /// Time goes to the candidates of the innermost line that has any. Returns what none of them got.
+        /// Time goes to the candidates of the innermost line that has any, and among them to those that have
+        /// its callers too. Returns what none of them got.
         double shareOut(const OwnLines& ownLines, std::map<std::size_t, Seconds>& shares) const;
 
         std::vector<PathTime> paths;

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 # All are imported now, as this copy of the package is deleted when the recording ends.
@@ -70,6 +71,9 @@ def watch() -> None:
         if spec and name != "__main__" and spec.name == name:
             name_file(spec)
             adapt(module, spec)
+    script = getattr(sys, "argv", [""])[0]
+    if script.endswith(".py"):  # It may end before any sample has met it.
+        _native.name_file(os.path.abspath(script), os.path.basename(script))
     for name in ("importlib._bootstrap", "importlib._bootstrap_external"):
         _native.name_file(f"<frozen {name}>", name)
     # Every import ends in the first of these, and every reload in the second. A finder on sys.meta_path would

@@ -4,6 +4,7 @@
 #include "model/advice/scans/outcome.h"
 #include "model/python/flow/arguments.h"
 #include "model/python/flow/loops.h"
+#include "model/python/long_lines.h"
 #include "model/python/tables/rows.h"
 
 namespace stagescope::advice {
@@ -136,9 +137,9 @@ private:
         std::string name = stage_.names.nameFor(home.statement, what + "_by_" + joined(keys, "_and_"), value);
         if (!home.loop && !home.statement->parent->is("Module")) name = "self." + name;
         if (home.loop) {
-            patch.addLineBefore(home.statement, name + " = " + value);
+            patch.addLineBefore(home.statement, assignmentBefore(home.statement, name, value));
         } else {
-            patch.addLineAfter(home.statement, name + " = " + value);
+            patch.addLineAfter(home.statement, assignmentBefore(home.statement, name, value));
         }
         return name;
     }

@@ -28,6 +28,24 @@ QJsonObject movedTo(const Path& folder, const RecordedProcess& read, QJsonObject
     return process;
 }
 
+/// A combined file has no manifest to tell the files of one name apart.
+QJsonObject withModulesRenamed(const ModuleRenames& renames, const RecordedProcess& read,
+                               QJsonObject process) {
+    if (renames.empty()) return process;
+    QJsonArray functions;
+    for (const auto& entry : process["functions"].toArray()) {
+        QJsonArray function = entry.toArray();
+        const Path file = function[3].isString()
+                              ? (read.root / function[3].toString().toStdString()).lexically_normal()
+                              : Path();
+        function[0] =
+            QString::fromStdString(renames.nameOf(read.stage, function[0].toString().toStdString(), file));
+        functions << function;
+    }
+    process["functions"] = functions;
+    return process;
+}
+
 }  // namespace
 
 Output mergedBeside(const Path& profile, const Scope& scope) {
@@ -43,7 +61,7 @@ Output mergedBeside(const Path& profile, const Scope& scope) {
             const QJsonObject process = entry.toObject();
             if (const auto read = ids.extract(process["id"].toString().toStdString()))
                 processes << movedTo(std::filesystem::absolute(profile).parent_path(), *read.mapped(),
-                                     process);
+                                     withModulesRenamed(scope.run->moduleRenames, *read.mapped(), process));
         }
         if (!ids.empty()) throw Failure(file, "has changed since it was opened; open it again");
     }

@@ -91,19 +91,17 @@ public:
     }
 
 private:
-    /// Files of one name get their folders too. Copies of one text are one module, which has no one source.
+    /// Files of one name get their folders too.
     [[nodiscard]] std::map<std::string, RecordedSource> sourcesOf(const std::string& module,
                                                                   const std::set<Path>& files,
                                                                   const CodeThatRan& code) const {
         std::map<std::string, RecordedSource> sources;
-        std::set<Fingerprint> versions;
         for (const Path& file : files) {
             const std::optional<std::string> text = code.textOf(file);
             if (!text) return {};
             sources[files.size() == 1 ? module : nameAmong(files, file, module)] = {
-                file.lexically_relative(runFolder_), *versions.insert(fingerprintOf(*text)).first};
+                file.lexically_relative(runFolder_), fingerprintOf(*text)};
         }
-        if (files.size() > 1 && versions.size() == 1) return {};
         return sources;
     }
 

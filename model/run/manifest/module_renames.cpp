@@ -39,10 +39,12 @@ std::string nameAmong(const std::set<Path>& namesakes, const Path& file, const s
 ModuleRenames ModuleRenames::of(std::vector<StageEntry>& recordings) {
     std::map<std::string, std::set<Path>> files;
     std::map<std::string, std::set<Fingerprint>> versions;
+    std::set<std::string> apartInOneStage;
     for (const StageEntry& recording : recordings) {
         for (const auto& [stored, source] : recording.sources) {
             files[withoutFolders(stored)].insert(source.file);
             versions[withoutFolders(stored)].insert(source.lines);
+            if (stored != withoutFolders(stored)) apartInOneStage.insert(withoutFolders(stored));
         }
     }
     ModuleRenames renames;
@@ -51,7 +53,8 @@ ModuleRenames ModuleRenames::of(std::vector<StageEntry>& recordings) {
         for (auto& [stored, source] : recording.sources) {
             const std::string module = withoutFolders(stored);
             std::string name = stored;
-            if (files[module].size() > 1 && versions[module].size() > 1) {
+            if (files[module].size() > 1 &&
+                (versions[module].size() > 1 || apartInOneStage.contains(module))) {
                 name = nameAmong(files[module], source.file, module);
                 renames.names_[{recording.stage, module}][source.file] = name;
             }
@@ -67,12 +70,19 @@ std::string ModuleRenames::nameOf(const std::string& stage, const std::string& m
     const auto names = names_.find({stage, module});
     if (names == names_.end()) return module;
     if (names->second.size() == 1) return names->second.begin()->second;
+    if (file.empty()) return module;
     std::error_code ignored;
     const Path real = std::filesystem::weakly_canonical(file, ignored);
-    for (const auto& [namesake, name] : names->second) {
-        if (std::filesystem::weakly_canonical(namesake, ignored) == real) return name;
-    }
-    return module;
+    // For a run in an archive or behind a link, only the ends of the two paths agree.
+    const auto likeness = [&](const auto& entry) {
+        const Path& namesake = entry.first;
+        const std::vector<Path> steps(namesake.begin(), namesake.end());
+        const std::vector<Path> others(file.begin(), file.end());
+        const auto different =
+            std::mismatch(steps.rbegin(), steps.rend(), others.rbegin(), others.rend()).first;
+        return std::tuple(namesake == real, different - steps.rbegin(), -std::ssize(steps));
+    };
+    return std::ranges::max_element(names->second, {}, likeness)->second;
 }
 
 bool ModuleRenames::needsFiles(const std::string& stage) const {

@@ -80,12 +80,14 @@ def vary_json_lines(source: Source, variation: Variation, copy: str) -> None:
 def vary_arrow_table(table: Any, variation: Variation) -> Any:
     import pyarrow
 
-    # The rest stay out of Python, which would be slow, unless any row may be the one that was marked.
-    rows_to_change = len(table) if variation.statuses or variation.unmarks_since else 3000
+    rows_at_once = 20_000  # They take far more memory as Python's objects.
     variation = variation.of_table(len(table))
     table = table.take(pyarrow.array(variation.kept(range(len(table))), pyarrow.int64()))
-    head = [variation.of_record(*entry) for entry in enumerate(table[:rows_to_change].to_pylist())]
-    return pyarrow.concat_tables([pyarrow.Table.from_pylist(head, table.schema), table[rows_to_change:]])
+    parts = [table[:0]]
+    for start in range(0, len(table), rows_at_once):
+        rows = enumerate(table[start : start + rows_at_once].to_pylist(), start)
+        parts.append(pyarrow.Table.from_pylist([variation.of_record(*row) for row in rows], table.schema))
+    return pyarrow.concat_tables(parts)
 
 
 def vary_parquet(source: Source, variation: Variation, copy: str) -> None:

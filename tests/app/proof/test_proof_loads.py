@@ -151,27 +151,32 @@ def test_a_queue_whose_rows_are_all_marked_as_done(tmp_path, module, kind, pendi
     check(tmp_path, f"{start}run({update!r}); db.commit()\n", ("abs(n)", "n"))
 
 
-def test_a_queue_whose_telling_row_lies_far_down_in_parquet(tmp_path):
+@pytest.mark.parametrize(("new", "done"), [("'new'", "'done'"), ("False", "True")])
+def test_a_queue_whose_telling_rows_lie_far_down_in_parquet(tmp_path, new, done):
     start, save = "import pandas as pd\n", "m.to_parquet('m.parquet')\n"
-    python(
-        "-c",
-        f"{start}m = pd.DataFrame(dict(id=range(4000), n=[5] * 3999 + [-9], due=0, status='new'))\n{save}",
-        cwd=tmp_path,
-    )
+    columns = f"id=range(21_000), n=[5] * 20_998 + [-99] * 2, due=0, status={new}"
+    python("-c", f"{start}m = pd.DataFrame(dict({columns}))\n{save}", cwd=tmp_path)
     source = f"{start}m = pd.read_parquet('m.parquet')\n"
-    source += f"m['due'] = m['due'].mask(m['status'] == 'new', m['n'].clip(-99).abs())\nm['status'] = 'done'\n{save}"
+    source += f"m['due'] = m['due'].mask(m['status'] == {new}, m['n'].clip(-700).abs())\nm['status'] = {done}\n{save}"
     recorded(tmp_path, source)
-    proof(tmp_path, source.replace("-99", "-8"), code=CAUGHT)
+    proof(tmp_path, source.replace("-700", "-70"), code=CAUGHT)
 
 
-def test_a_cache_whose_age_is_checked_in_a_file_that_was_not_edited(tmp_path):
-    write(tmp_path / "in.txt", "21")
+@pytest.mark.parametrize("origin", ["in.txt", "a copy", "yet another copy"])
+def test_a_cache_whose_age_is_checked_beside_one_that_is_not(tmp_path, origin):
+    write(tmp_path / "in.txt", "21\n")
     write(
         tmp_path / "ages.py",
-        "import os\ndef is_fresh(file):\n    return os.path.getmtime(file) >= os.path.getmtime('in.txt')\n",
+        "from os.path import getmtime\ndef is_newer(a, b): return getmtime(a) >= getmtime(b)\n",
     )
+    copy = "a copy" if origin == "in.txt" else origin
+    is_fresh = f"ages.is_newer('twice', {origin!r})"
     source = (
-        "import ages, os\nif not (os.path.exists('twice') and ages.is_fresh('twice')):\n"
-        "    open('twice', 'w').write(str(2 * int(open('in.txt').read())))\nprint(open('twice').read())\n"
+        f"import ages, os, shutil\nif not os.path.exists({copy!r}): shutil.copyfile('in.txt', {copy!r})\n"
+        f"if not (os.path.exists('twice') and {is_fresh}):\n"
+        f"    open('twice', 'w').write(str(2 * int(open({copy!r}).read())))\n"
+        f"print(open('twice').read(), len(open({copy!r}).readlines()))\n"
     )
-    check(tmp_path, source, ("ages.is_fresh('twice')", "bool(ages)"))
+    recorded(tmp_path, source)
+    proof(tmp_path, source.replace(f"len(open({copy!r}).readlines())", f"open({copy!r}).read().count('\\n')"))
+    proof(tmp_path, source.replace(is_fresh, "bool(ages)"), code=CAUGHT)

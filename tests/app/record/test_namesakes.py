@@ -1,5 +1,6 @@
 """Files of one name in one stage, such as extract/main.py and report/main.py, keep their own figures."""
 
+import shutil
 import sys
 
 import pytest
@@ -46,3 +47,27 @@ def test_a_patch_to_the_second_is_judged_by_its_own_lines(tmp_path):
         tmp_path, None, "run", *patch_file(tmp_path, "a", source, "0.5", "0", file="report/main.py")
     )
     assert result["outcomes"] == {"a": "kept"} and "its lines went from" in result["details"]["a"]
+
+
+def test_they_stay_apart_in_an_archive_behind_a_link_and_once_combined(tmp_path):
+    project = tmp_path / "project"
+    for file, count in (("main.py", 3), ("report/main.py", 5)):
+        write(project / file, TABLES["pandas"].format(count=count))
+    command = ["sh", "-c", '"$0" main.py && "$0" report/main.py', sys.executable]
+    stagescope("record", "--dir", "runs/one", "--stage", "s", "--", *command, cwd=project)
+    (tmp_path / "link").symlink_to(project / "runs/one")
+    shutil.make_archive(project / "runs/one", "gztar", project / "runs", "one")
+    (tmp_path / "combined").mkdir()
+    stagescope("combine", project / "runs/one", "--data", tmp_path / "combined/all.md")
+    for run in (project / "runs/one.tar.gz", tmp_path / "link", tmp_path / "combined"):
+        calls = {row["site"]: row["calls"] for row in rows("show", "sites", run) if row["method"] == "head"}
+        assert calls == {"project/main.py:2": 3, "report/main.py:2": 5}, run
+
+
+@pytest.mark.parametrize("other", ["pass\n", "import time\ntime.sleep(0.3)\n"], ids=["unseen", "a copy"])
+def test_a_file_has_its_folder_whatever_its_namesake_does(tmp_path, other):
+    write(tmp_path / "extract/main.py", "import time\ntime.sleep(0.3)\n")
+    write(tmp_path / "report/main.py", other)
+    stagescope("record", "--dir", "run", "--stage", "s", "--", *IN_TURN, cwd=tmp_path)
+    hot = {row["site"]: row["file"] for row in rows("advise", "run", cwd=tmp_path)}
+    assert hot["extract/main.py:2"] == "extract/main.py"

@@ -234,3 +234,16 @@ def test_only_a_helper_whose_plain_arguments_repeat_gets_a_cache(tmp_path):
     result = tuned(tmp_path, helpers + calls, "--write")
     assert [one["outcome"] for one in result["candidates"] if one["name"] == "repeated-arguments"] == ["kept"]
     assert (tmp_path / "job.py").read_text().startswith("import functools\n\n\n@functools.cache\ndef a(key):")
+
+
+def test_patches_at_two_callers_of_a_helper_do_not_share_their_gains(tmp_path):
+    source = """
+        from daffodil.daf import Daf
+        table = Daf(cols=["k"], lol=[[i % 200] for i in range(9000)])
+        def rows_with(table, key):
+            return table.select_where(lambda row: row["k"] == key)
+        for key in range(150): print(len(rows_with(table, key)))
+        for key in range(25): print(len(rows_with(table, key)))
+        """
+    saved = {one["site"]: one["saved_seconds"] for one in tuned(tmp_path, source)["candidates"]}
+    assert saved["job.py:5"] > 2 * saved["job.py:6"]

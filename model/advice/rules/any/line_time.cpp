@@ -50,6 +50,8 @@ void countTimeOf(const std::vector<Code>& values, bool withOperators, const Line
 
 std::string nameOfValue(const Code& value) {
     if (const Node& name = assignedName(*value->parent)) return "same_" + name["id"];
+    if (value->is("BinOp") && value->child("left").is("Call")) return nameOfValue(value.child("left"));
+    if (methodOf(*value) == "loads") return "parsed";
     if (!value->is("Call")) return wordFor(*value, "fixed") + "_value";
     const Node& operand =
         value->child("args") && !isText(value->child("args")) ? value->child("args") : receiverOf(*value);

@@ -4,6 +4,7 @@
 #include "model/advice/rules/pandas/rows.h"
 #include "model/python/flow/bindings.h"
 #include "model/python/flow/loops.h"
+#include "model/python/long_lines.h"
 
 namespace stagescope::advice {
 namespace {
@@ -143,7 +144,8 @@ private:
             loopToPrepareFor(access.code, {{access.table.text(), access.table, {access.table}}});
         const Code statement = code_.at(statementOf(loop));
         const std::string name = stage_.names.nameFor(statement, wish, value);
-        if (names_.insert(name).second) patch_.addLineBefore(statement, name + " = " + value);
+        if (names_.insert(name).second)
+            patch_.addLineBefore(statement, assignmentBefore(statement, name, value));
         replace(access, name + "[", "]");
     }
 
