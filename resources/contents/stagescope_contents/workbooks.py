@@ -85,9 +85,13 @@ def read_workbook(path: str, archive: zipfile.ZipFile) -> Iterator[Part]:
             places = {sheet._worksheet_path: (Step("sheet", sheet.title),) for sheet in sheets}
             for sheet in sheets:
                 yield places[sheet._worksheet_path], sheet_table(sheet)
+        order = sha256(exact_bytes(sheet.title) for sheet in sheets)
+        yield (Step("", "sheets"),), Table({"the names or the order of the sheets differ": order})
         for name, member in members.items():
             holds_values = name in places or name == SHARED_STRINGS
             rest = sha256(without_values(member) if holds_values else without_dates(member))
-            yield (*places.get(name, ()), Step("", name)), Table({"the formulas or formatting differ": rest})
+            # A sheet's file is named after its place among the others.
+            place = (*places[name], Step("", "layout")) if name in places else (Step("", name),)
+            yield place, Table({"the formulas or formatting differ": rest})
 
     yield Part((), exact, lambda: list(load()))

@@ -182,3 +182,13 @@ def test_whole_seconds_that_a_shell_counted_are_no_difference(tmp_path):
     """A shell's count can be up to a second more than the time that has passed."""
     recorded(tmp_path, "import time\ntime.sleep(0.1)\nprint('took 1 s')\n")
     assert "may be a duration" in proof(tmp_path, "print('took 0 s')\n", code=NOT_PROVEN)
+
+
+def test_sheets_in_another_order_are_not_called_missing(tmp_path):
+    source = (
+        SALES
+        + "with pd.ExcelWriter('r.xlsx') as book:\n    for name in 'ab': df.to_excel(book, sheet_name=name)\n"
+    )
+    recorded(tmp_path, source)
+    said = proof(tmp_path, source.replace("'ab'", "'ba'"), code=DIFFERS)
+    assert "the order of the sheets" in said and "missing" not in said
