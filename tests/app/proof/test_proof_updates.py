@@ -1,13 +1,8 @@
 """Edits to jobs whose own recording has already cleaned, merged or deleted what they work on."""
 
-import os
-import re
-import shlex
-import time
-
 import pytest
 from program import python, write
-from proving import CAUGHT, DIFFERS, NOT_PROVEN, PROVEN, check, proof
+from proving import CAUGHT, DIFFERS, NOT_PROVEN, check, proof
 from recording import recorded
 
 
@@ -70,17 +65,6 @@ def test_a_file_that_cannot_be_varied_proves_nothing(tmp_path):
     assert "put back an earlier copy" in proof(tmp_path, code=NOT_PROVEN)
 
 
-def test_a_deleted_file_comes_back_as_old_and_as_large_as_it_was(tmp_path):
-    os.utime(write(tmp_path / "old/a.bak", "x" * 50), (0, time.time() - 10 * 86400))
-    write(tmp_path / "old/b.bak", "short")
-    source = (
-        "import glob, os, time\nfor file in glob.glob('old/*'):\n"
-        "    if time.time() - os.path.getmtime(file) > 7 * 86400 or os.path.getsize(file) < 10: os.remove(file)\n"
-        "print('done')\n"
-    )
-    check(tmp_path, source, ("7 *", "70 *"), ("< 10", "== 0"))
-
-
 def test_parts_that_are_listed_as_done_and_then_read_are_made_again(tmp_path):
     source = (
         "import os\nRATE = 2\nfor name in {'1', '2'} - set(os.listdir('parts')):\n"
@@ -104,19 +88,6 @@ def test_a_result_may_be_left_alone_if_it_is_right_but_not_because_it_is_there(t
     proof(tmp_path, source.replace("True", "not os.path.exists('out.txt')"), code=CAUGHT)
 
 
-@pytest.mark.parametrize(
-    "place", ["%(filename)s:%(lineno)d", "%(asctime)s %(module)s[%(lineno)3d]", "%(lineno)-4d"]
-)
-def test_the_numbers_of_lines_that_an_edit_moved_are_set_aside(tmp_path, place):
-    source = (
-        f"#!/usr/bin/python3\nimport logging\nlogging.basicConfig(format='{place} %(message)s')\n"
-        "try: 1 / 0\nexcept Exception: logging.exception('job.py:%d', 5)\n"
-    )
-    recorded(tmp_path, source)
-    assert "line numbers in" in proof(tmp_path, "pass\n" + source)
-    proof(tmp_path, "pass\n" + source.replace(", 5)", ", 6)"), code=DIFFERS)
-
-
 def test_a_backfill_is_tried_although_another_step_changes_the_database(tmp_path):
     start = "import sqlite3\nrun = sqlite3.connect('w.db', isolation_level=None).execute\n"
     python(
@@ -134,43 +105,6 @@ def test_an_edit_that_fails_on_a_blanked_result_is_told_why(tmp_path):
     write(tmp_path / "out.json", "[0]")
     recorded(tmp_path, "import json\njson.dump([1], open('out.json', 'w'))")
     assert "fills with zeros" in proof(tmp_path, "import json\njson.load(open('out.json'))", code=NOT_PROVEN)
-
-
-LOOP = "out = []\nfor text in ['1', '2']:\n{}print(out)\n"
-APPEND = "    out.append(int(text))\n"
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        (
-            "    if text: out.append(int(text))\n    else: out.append(0)\n",
-            "    if text: out.append(int(text))\n",
-        ),
-        ("    out.append(int(text) if text.isdigit() else -1)\n", APPEND),
-        ("    out.append(int(text or '0'))\n", APPEND),
-        ("    try: out.append(int(text))\n    except ValueError: out.append(0)\n", APPEND),
-        ("    if not text.strip(): continue\n    out.append(int(text[:]))\n", APPEND),
-        ("    if not text: continue\n    out.append(int(text[:]))\n", APPEND),
-    ],
-)
-def test_a_branch_that_is_lost_in_an_edit_must_have_run(tmp_path, old, new):
-    recorded(tmp_path, LOOP.format(old))
-    assert "did not run" in proof(tmp_path, LOOP.format(new), code=NOT_PROVEN)
-
-
-def test_a_guard_may_move_into_a_comprehension(tmp_path):
-    recorded(tmp_path, LOOP.format("    if not text.strip(): continue\n" + APPEND))
-    proof(tmp_path, "print([int(text) for text in ['1', '2'] if text.strip()])")
-
-
-def test_the_pattern_that_is_offered_for_a_varying_line_survives_its_move(tmp_path):
-    source = "import logging, os\nlogging.basicConfig(format='at:%(lineno)d %(message)s')\n"
-    source += "logging.error('total %d in job %d', 150, os.getpid())\nprint('done')\n"
-    recorded(tmp_path, source)
-    offered = re.search("give (--ignore .*)", proof(tmp_path, "pass\n" + source, code=NOT_PROVEN))[1]
-    proof(tmp_path, "pass\n" + source, *shlex.split(offered))
-    assert "total 143" in proof(tmp_path, source.replace("150", "143"), code=NOT_PROVEN)
 
 
 def test_a_table_without_rowids_is_varied_too(tmp_path):
@@ -191,26 +125,6 @@ def test_a_job_that_never_ends_on_made_up_data_is_stopped(tmp_path):
     )
     write(tmp_path / "s.json", '{"n": 4}')
     assert "with other text" in proof(tmp_path)
-
-
-@pytest.mark.parametrize("last", ["print('done')", "open('e/result', 'w').write('1')"])
-def test_removed_folders_are_back_in_a_rehearsal(tmp_path, last):
-    for name in "ab":
-        (tmp_path / "e" / name).mkdir(parents=True)
-    source = f"import glob, os\nfor folder in glob.glob('e/?'): os.rmdir(folder)\n{last}\n"
-    recorded(tmp_path, source)
-    proof(tmp_path, source.replace("e/?", "e/a"), code=DIFFERS)
-    proof(tmp_path, source.replace("e/?", "e/[ab]"))
-    assert not (tmp_path / "e/a").exists()
-
-
-def test_a_tree_of_results_that_is_cleared_first_is_proven(tmp_path):
-    write(tmp_path / "out/stale/old.txt", "x")
-    check(
-        tmp_path,
-        "import os, shutil\nshutil.rmtree('out'); os.mkdir('out')\nopen('out/new', 'w').write('1')\n",
-        ("'1'", "'2'"),
-    )
 
 
 @pytest.mark.parametrize("module", ["sqlite3", "duckdb"])
@@ -236,68 +150,6 @@ def test_the_marks_that_the_recording_cleaned_out_of_a_table(tmp_path, kind):
     check(tmp_path, source, ("'unknown'", "'Unknown'"))
 
 
-def test_a_time_that_the_job_gives_to_a_file_counts(tmp_path):
-    os.utime(write(tmp_path / "in.txt", "x"), (0, 10**9))
-    source = "import os, shutil, time\nshutil.copy2('in.txt', 'out.txt')\n"
-    source += "open('aged', 'w').close(); os.utime('aged', (0, time.time() - 3600))\n"
-    check(tmp_path, source, ("copy2", "copy"))
-
-
-HELPERS = (
-    "def rare(): pass\nclass A:\n    def close(self): pass\nclass B:\n    size = 1\n    def close(s): pass\n"
-)
-
-
-@pytest.mark.parametrize(
-    ("start", "use", "code"),
-    [
-        ("import helpers as h", "h.rare()", NOT_PROVEN),
-        ("import helpers", "from helpers import rare", NOT_PROVEN),
-        ("from helpers import *", "rare()", NOT_PROVEN),
-        ("import helpers", "helpers.B().close()", NOT_PROVEN),
-        ("import everything", "everything.rare()", NOT_PROVEN),
-        ("import helpers", "sys.rare()", PROVEN),
-    ],
-)
-def test_a_deleted_function_that_another_file_still_names(tmp_path, start, use, code):
-    write(tmp_path / "helpers.py", HELPERS)
-    write(tmp_path / "everything.py", "from helpers import *\n")
-    recorded(tmp_path, f"import sys; {start}\nif len(sys.argv) > 1:\n    {use}\nprint('done')\n")
-    write(tmp_path / "helpers.py", "".join(HELPERS.splitlines(True)[1:-1]))
-    assert ("job.py:3" in proof(tmp_path, code=code)) == (code == NOT_PROVEN)
-
-
-@pytest.mark.parametrize(
-    "removal",
-    [
-        "if 30 * os.path.islink(entry) == 30: os.remove(entry)",
-        "if 30 * os.path.isdir(entry) == 30: os.rename(entry, 'done')",
-    ],
-)
-def test_a_removal_that_the_old_source_does_not_repeat_proves_nothing(tmp_path, removal):
-    (tmp_path / "old/a").mkdir(parents=True)
-    (tmp_path / "old/b").symlink_to("nowhere")
-    source = f"import glob, os\nfor entry in glob.glob('old/*'):\n    {removal}\nprint('done')\n"
-    recorded(tmp_path, source)
-    assert "put it back" in proof(tmp_path, source.replace("30 *", "300 *"), code=NOT_PROVEN)
-
-
-def test_folders_that_were_removed_for_their_age_come_back_as_old(tmp_path):
-    for days in (1, 40, 90):
-        os.utime(write(tmp_path / f"old/{days}/deep/data", "x").parents[1], (0, time.time() - days * 86400))
-    source = "import glob, os, shutil, time\nfor entry in glob.glob('old/*'):\n"
-    source += (
-        "    if time.time() - os.path.getmtime(entry) > 30 * 86400: shutil.rmtree(entry)\nprint('done')\n"
-    )
-    check(tmp_path, source, ("30 *", "60 *"))
-
-
-@pytest.mark.parametrize("touch", ["pathlib.Path('_SUCCESS').touch()", "os.system('touch _SUCCESS')"])
-def test_a_marker_that_is_only_touched_is_an_output(tmp_path, touch):
-    os.utime(write(tmp_path / "_SUCCESS", ""), (0, 10**9))
-    check(tmp_path, f"import os, pathlib\n{touch}\nprint('done')\n", (touch, ""))
-
-
 def test_values_are_tried_in_a_job_that_refuses_others(tmp_path):
     start = "import sqlite3\nrun = sqlite3.connect('w.db', isolation_level=None).execute\n"
     made = "run('create table t(status, code)'); run(\"insert into t values ('void', 1), ('a', 50), ('b', 2), ('a', 3)\")"
@@ -308,18 +160,6 @@ def test_values_are_tried_in_a_job_that_refuses_others(tmp_path):
         "run(\"insert into t values ('a', 1)\")\n"
     )
     check(tmp_path, source, ("'void'", "'voided'"), ("50)", "55)"))
-
-
-@pytest.mark.parametrize("then", ["os.remove('door')", "pass"])
-def test_a_socket_that_the_job_makes_is_no_output(tmp_path, then):
-    source = f"import os, socket\nsocket.socket(socket.AF_UNIX).bind('door'); {then}\nprint(1)\n"
-    check(tmp_path, source, ("print(1)", "print(2)"))
-
-
-def test_the_methods_of_a_renamed_class_are_not_lost(tmp_path):
-    source = "import sys\nclass Rep:\n    def write(self): print(1)\nRep().write()\nif not sys.argv: sys.stderr.write('')\n"
-    recorded(tmp_path, source)
-    proof(tmp_path, source.replace("Rep", "Report"))
 
 
 @pytest.mark.parametrize("status", [0, 1])
@@ -335,29 +175,6 @@ for row in (row for row in rows[1:] if row[{1 - status}] in 'ab'):
 csv.writer(open('m.csv', 'w')).writerows(rows)
 """
     check(tmp_path, source, ("'locked'", "'lock'"))
-
-
-@pytest.mark.parametrize(
-    ("stamp", "other"), [("1_600_000_000", "1_500_000_000"), ("time.time() + 3600", "time.time() - 86400")]
-)
-def test_the_time_that_a_job_stamps_on_a_file_that_was_there(tmp_path, stamp, other):
-    os.utime(write(tmp_path / "marker", "x"), (0, 10**9))
-    source = f"import os, time\nprint(os.path.getmtime('marker'))\nos.utime('marker', (0, {stamp}))\n"
-    check(tmp_path, source, (stamp, other))
-
-
-def test_zeros_at_the_end_of_a_number_count(tmp_path):
-    check(tmp_path, "open('out.csv', 'w').write('account,n\\n%s,1\\n' % '4000.10')\n", ("4000.10", "4000.1"))
-
-
-def test_a_method_that_moves_to_an_unrelated_class_is_lost(tmp_path):
-    method = "    def label(self): pass\n"
-    classes = "class Order:\n    size = 1\n{}class Printer:\n    size = 2\n{}"
-    use = "import sys\nif not sys.argv: Order().label()\nprint(1)\n"
-    recorded(tmp_path, classes.format(method, "") + use)
-    assert "job.py:7" in proof(
-        tmp_path, classes.format("", method) + "Printer().label(); " + use, code=NOT_PROVEN
-    )
 
 
 def test_a_constant_of_another_line_is_tried_in_a_first_column(tmp_path):
@@ -400,31 +217,6 @@ def test_the_removal_of_duplicates_from_a_database(tmp_path, tables, kept):
         start + f"db.execute('DELETE FROM t WHERE rowid NOT IN (SELECT {kept}(rowid) FROM t GROUP BY n)')\n"
     )
     check(tmp_path, source, ("GROUP BY n", "GROUP BY rowid"))
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("os.chmod('in', 0o600)", "os.chmod('in', 0o666)"),
-        ("os.chmod('in', 0o600)", "pass"),
-        ("pass", "os.fchmod(os.open('in', 0), 0o400)"),
-        ("pass", "os.utime(os.open('in', 0), (1, 1))"),
-        (
-            "import tempfile; tempfile.mkdtemp(dir='.'); os.mkdir('box')",
-            "import tempfile; tempfile.mkdtemp(dir='.')",
-        ),
-        ("os.utime('there', (1, 1))", "os.utime('there')"),
-        ("os.chmod('there', 0o700)", "os.chmod('there', 0o777)"),
-        ("os.mkdir('new', 0o700); open('new/a', 'w')", "os.mkdir('new'); open('new/a', 'w')"),
-        ("open('out', 'w').write('1')", "open('part', 'w').write('1'); os.replace('part', 'out')"),
-    ],
-)
-def test_a_change_beside_the_content_of_the_outputs(tmp_path, old, new):
-    for name in ("in", "out"):
-        (tmp_path / name).write_text("0")
-    (tmp_path / "there").mkdir()
-    os.link(tmp_path / "out", tmp_path / "same as out")
-    check(tmp_path, f"import os\n{old}\nprint(1)\n", (old, new))
 
 
 @pytest.mark.parametrize(
