@@ -62,12 +62,13 @@ private:
         run_->problems = found.problems;
         readManifests(found);
         run_->moduleRenames = ModuleRenames::of(run_->recordings);
+        const std::set<Path> mixing = profilesThatMixNamesakes(found);
         std::map<const Importer*, std::vector<Path>> files;
         for (const Path& file : found.files) {
             if (isLeftover(file)) {
                 run_->problems.push_back(
                     {Severity::Note, file, 0, "is left over from replacing a stage", "Left out"});
-            } else if (!mixesNamesakes(file)) {
+            } else if (!mixing.contains(file.filename())) {
                 files[&importerOf(file)].push_back(file);
             }
         }
@@ -127,13 +128,21 @@ private:
     }
 
     /// A profile does not say which file a module was. The recording beside it has the same calls, and does.
-    [[nodiscard]] bool mixesNamesakes(const Path& file) const {
-        const auto isOfSuchStage = [&](const StageEntry& recording) {
-            return recording.profiles && run_->moduleRenames.needsFiles(recording.stage) &&
-                   std::ranges::count(*recording.profiles, file.filename().native()) > 0;
+    [[nodiscard]] std::set<Path> profilesThatMixNamesakes(const FoundFiles& found) const {
+        std::set<Path> profiles;
+        if (run_->moduleRenames.empty()) return profiles;
+        std::set<std::string> given;
+        for (const Path& file : found.files) given.insert(file.filename());
+        const auto isProfile = [](const std::string& name) { return name.ends_with(".md"); };
+        const auto canStandIn = [&](const std::string& name) {
+            return isProfile(name) || given.contains(name);
         };
-        return !run_->moduleRenames.empty() && file.extension() == ".md" &&
-               std::ranges::any_of(run_->recordings, isOfSuchStage);
+        for (const StageEntry& recording : run_->recordings) {
+            if (recording.profiles && run_->moduleRenames.needsFiles(recording.stage) &&
+                std::ranges::all_of(*recording.profiles, canStandIn))
+                std::ranges::copy_if(*recording.profiles, std::inserter(profiles, profiles.end()), isProfile);
+        }
+        return profiles;
     }
 
     void readManifests(const FoundFiles& found) {

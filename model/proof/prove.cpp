@@ -68,7 +68,10 @@ public:
         say_("Rehearsing the old source.");
         OldSource old(rehearser_, withOldSource(start_), say_, {{"STAGESCOPE_NOTE_CHECKS", "1"}});
         old.checkAgainst(baseline_, request_.leniency);
-        bool dependsOnHiddenFiles = old.take().missedHiddenFile;
+        // A folder that the job made is in its way the next time, or holds what it then finds.
+        const auto isFolder = [](const Path& made) { return fs::is_directory(made); };
+        bool dependsOnHiddenFiles = old.take().missedHiddenFile ||
+                                    (!start_.edited.empty() && std::ranges::any_of(start_.created, isFolder));
         {
             const Take recorded = recordEdited(limited(start_, old));
             dependsOnHiddenFiles = dependsOnHiddenFiles || recorded.missedHiddenFile;
@@ -314,10 +317,11 @@ private:
         bool makesAny = false;
         const Take take = rehearser_.run(withOldSource(aged), {}, false);
         for (const SeenOutput& output : take.outputs()) {
-            if (!reused_.contains(output.path) || output.note.action != OutputNote::Action::Wrote) continue;
+            if (!reused_.contains(output.path)) continue;
+            makesAny = true;
+            if (output.note.action != OutputNote::Action::Wrote) continue;  // it needs what the file holds
             aged.earlier[output.path].copyOf.clear();
             aged.earlier[output.path].bytes = static_cast<std::int64_t>(fs::file_size(output.path));
-            makesAny = true;
         }
         if (makesAny)
             compareFrom(aged, "over results that are old and hold something else", Trial::OfSameOutputs);

@@ -6,6 +6,12 @@
 
 namespace stagescope::tune {
 
+std::string Candidate::condition() const {
+    return outcome == Outcome::Kept && !fix.equalWhen.empty()
+               ? "On other data it needs this: " + fix.equalWhen
+               : "";
+}
+
 std::string Candidate::label() const {
     std::string text = kind == Kind::Given ? name : fmt::format("{} at {}", name, site);
     if (form > 0) text += fmt::format(", form {}", form + 1);

@@ -53,6 +53,9 @@ struct Candidate {
     /// Such as "iterrows at job.py:7".
     [[nodiscard]] std::string label() const;
 
+    /// What a kept patch needs of later data, as sentences; empty for any other candidate.
+    [[nodiscard]] std::string condition() const;
+
     /// What its trial showed. It quotes no data.
     [[nodiscard]] std::string sentence() const;
 

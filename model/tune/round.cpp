@@ -249,8 +249,14 @@ std::optional<Fault> Round::prove(const Chosen& chosen) try {
     Fault fault = Fault::ofProof(proof.notes);
     for (const EditNote& edit : proof.notes.edits.value_or(std::vector<EditNote>())) {
         const Path file = (pipeline_.commands().front().workingFolder / edit.file).lexically_normal();
-        if (!edit.ran && !edit.isAccepted)
-            fault.suspects.merge(version.candidatesAt(file, static_cast<int>(edit.line)));
+        if (edit.ran || edit.isAccepted) continue;
+        const auto line = static_cast<int>(edit.line);
+        fault.suspects.merge(version.candidatesAt(file, line));
+        // A piece that was deleted has its line in the old source.
+        for (const std::size_t number : chosen) {
+            const Lines& old = tuning_.candidates[number].lines;
+            if (old.contains(file) && old.at(file).contains(line)) fault.suspects.insert(number);
+        }
     }
     return fault;
 } catch (const NewSourceFailed& failure) {

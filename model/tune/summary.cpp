@@ -39,6 +39,7 @@ QJsonObject described(const Candidate& candidate) {
             {"stages", stages},
             {"detail", inJson(candidate.detail)},
             {"example", candidate.example.empty() ? QJsonValue() : inJson(candidate.example)},
+            {"equal_when", candidate.fix.equalWhen.empty() ? QJsonValue() : inJson(candidate.fix.equalWhen)},
             {"saved_seconds", inJson(candidate.secondsSaved)},
             {"saved_bytes", inJson(candidate.bytesSaved)}};
 }
@@ -118,6 +119,8 @@ std::vector<std::string> linesOfCandidates(const Tuning& tuning) {
             fmt::format("{:<8}{}: {}.", candidate.outcomeName(), candidate.label(), candidate.detail));
         if (!candidate.example.empty())
             lines.push_back(fmt::format("{:<8}{}", "", trimmed(candidate.example)));
+        if (const std::string condition = candidate.condition(); !condition.empty())
+            lines.push_back(fmt::format("{:<8}{}", "", condition));
     }
     return lines;
 }
@@ -194,6 +197,7 @@ State State::of(const std::string& text) {
             .outcome = static_cast<Candidate::Outcome>(placeIn(Candidate::outcomeNames, fields["outcome"])),
             .detail = wordsOf(fields["detail"]),
             .example = wordsOf(fields["example"])});
+        candidate.fix.equalWhen = wordsOf(fields["equal_when"]);
         for (const auto& listed : fields["edits"].toArray()) {
             const QJsonArray edit = listed.toArray();
             candidate.fix.changes[bytesOf(edit[0])].push_back(

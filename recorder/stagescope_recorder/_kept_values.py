@@ -46,7 +46,10 @@ class Keeper:
         with self.lock:
             if number not in self.askers:
                 self.askers[number] = _questions.TOPICS[topic]()
-            answer = self.askers[number].after(value)
+            try:
+                answer = self.askers[number].after(value) if self.askers[number] else None
+            except Exception:  # The program goes on, for the sake of the other questions.
+                answer, self.askers[number] = "", None
             if answer is not None:
                 with open(os.path.join(self.folder, f"answer-{number}"), "w", encoding="utf-8") as file:
                     file.write(answer)

@@ -43,7 +43,9 @@ void CandidateList::showCandidates(const tune::Tuning& tuning, bool hasTicks) {
             this, {qtText(candidate.outcomeName()), qtText(candidate.label()), qtText(candidate.detail)});
         item->setData(0, numberRole, static_cast<qulonglong>(number));
         item->setData(0, roundRole, candidate.round);
-        item->setToolTip(2, plainToolTip(qtText(candidate.detail + "\n" + candidate.example).trimmed()));
+        item->setToolTip(
+            2, plainToolTip(
+                   qtText(candidate.detail + "\n" + candidate.example + candidate.condition()).trimmed()));
         if (!kept.contains(number)) continue;
         QFont bold = font();
         bold.setBold(true);

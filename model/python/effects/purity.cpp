@@ -33,11 +33,11 @@ bool isSteadyLibraryCall(const std::string& dotted) {
            std::ranges::none_of(words, actsOrVaries);
 }
 
-/// Statements of the module itself may still prepare it, outside any loop.
+/// Statements of the module itself may still prepare it, above the function and outside any loop.
 bool isSettledGlobal(const Code& name) {
     const Variable& variable = name.variable();
     const auto mayChangeIt = [&](const Node* load) {
-        return (functionAround(*load) || !loopsAround(*load).empty()) &&
+        return (load->begin > name->begin || functionAround(*load) || !loopsAround(*load).empty()) &&
                mayChangeObject(name.at(statementOf(*load)), variable);
     };
     if (!importedName(*name.module, *name).empty() || variable.bindings.empty()) return true;

@@ -92,9 +92,31 @@ bool isOnlyLookedInto(const Code& value) {
     while (whole->field == "value" && whole->parent->isAny({"Attribute", "Subscript"})) whole = whole->parent;
     const bool isPartOrOperand =
         whole != value.node || value->parent->isAny({"Call", "BinOp", "Compare", "Subscript"});
-    return isPartOrOperand && (*whole)["ctx"] != "Store" && (*whole)["ctx"] != "Del" &&
+    const bool mayBeKeptAsView = whole->child("slice").is("Slice") && whole->parent->is("Assign");
+    return isPartOrOperand && !mayBeKeptAsView && (*whole)["ctx"] != "Store" && (*whole)["ctx"] != "Del" &&
            (whole->field != "func" || isHarmlessCall(value.at(*whole->parent))) &&
            canBeShared(value, statementOf(*value));
+}
+
+/// Whether the code calls a function of the user's, or hands one of the value's variables or files to another
+/// that may change it.
+bool mayChangeUnseen(const Code& value, const Node& code) {
+    const bool readsFile = anyIn(*value, [](const Node& node) {
+        return node.field == "func" && (lastNameOf(node).starts_with("read") || lastNameOf(node) == "load");
+    });
+    const auto isOfValue = [&](const Node* given) {
+        const Node& argument = given->is("keyword") ? given->child("value") : *given;
+        return given->field != "func" && argument.is("Name") && anyIn(*value, [&](const Node& node) {
+                   return node["id"] == argument["id"] && node.field == "value";
+               });
+    };
+    return anyIn(code, [&](const Node& node) {
+        const Code call = value.at(node);
+        if (!node.is("Call") || isHarmlessCall(call) || callsBuiltin(call, {"print"})) return false;
+        const bool isUsers =
+            node.child("func").is("Name") && !value.module->scopes.isBuiltin(node.child("func"));
+        return readsFile || isUsers || std::ranges::any_of(node.children, isOfValue);
+    });
 }
 
 }  // namespace
@@ -106,10 +128,13 @@ std::vector<Code> withItsCopies(const Code& value) {
     const std::string text = value.text();
     std::vector<Code> copies;
     for (const Node* statement = &statementOf(*value); *statement; statement = &nextStatement(*statement)) {
-        const bool isSteady = isSteadyIn(value, *statement);
+        const auto staysTheSame = [&](const Node& code) {
+            return isSteadyIn(value, code) && !mayChangeUnseen(value, code);
+        };
+        const bool isSteady = staysTheSame(*statement);
         // An assignment works out its value before it changes anything.
         const Node& part = !isSteady && statement->is("Assign") ? statement->child("value") : *statement;
-        for (const Node* node : isSteady || isSteadyIn(value, part) ? part.all() : Nodes()) {
+        for (const Node* node : isSteady || staysTheSame(part) ? part.all() : Nodes()) {
             const Code copy = value.at(*node);
             if (node->kind == value->kind && node->begin >= value->begin &&
                 node->end - node->begin == text.size() && copy.text() == text &&

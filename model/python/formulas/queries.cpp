@@ -40,7 +40,9 @@ struct Query {
             const bool isCalledOrSet =
                 rest.starts_with("(") || (rest.starts_with("=") && !rest.starts_with("=="));
             if (word.find(filledIn) != std::string::npos) {
-                if (word.size() != 1 && word.size() != 3) throw Untranslatable(unreadQuery);
+                // The sign of a number that is filled in binds less tightly than a power.
+                if ((word.size() != 1 && word.size() != 3) || text.find("**") != std::string::npos)
+                    throw Untranslatable(unreadQuery);
                 python += " " + *value++ + " ";
             } else if (isAmong(word, "index columns inf None \\")) {
                 throw Untranslatable(unreadQuery);

@@ -35,11 +35,12 @@ struct Output {
                                                           match["label"].text() == loop["label"].text())
             return Output{Kind::Column, match};
         const Match match = adding.match(statement);
-        const auto setsItAfresh = [&](const Node* binding) {
-            return loop.whole->contains(*binding) && !binding->parent->is("AugAssign");
+        const auto isAfreshOrText = [&](const Node* binding) {
+            return loop.whole->contains(*binding) ? !binding->parent->is("AugAssign")
+                                                  : isText(binding->parent->child("value"));
         };
         if (!match || !match["holder"]->is("Name") ||
-            std::ranges::any_of(match["holder"].variable().bindings, setsItAfresh))
+            std::ranges::any_of(match["holder"].variable().bindings, isAfreshOrText))
             return {};
         return Output{Kind::Total, match};
     }

@@ -33,31 +33,40 @@ std::string withoutFolders(const std::string& module) {
 }  // namespace
 
 std::string nameAmong(const std::set<Path>& namesakes, const Path& file, const std::string& module) {
-    return lastFolders(file, foldersToTellApart(namesakes)) / module;
+    // The folder that holds them all has another name in another checkout.
+    const Path folder = file.parent_path();
+    std::size_t ownFolders = 0;
+    for (const Path& other : namesakes) {
+        const Path beside = other.parent_path();
+        const auto parting = std::mismatch(folder.begin(), folder.end(), beside.begin(), beside.end()).first;
+        ownFolders = std::max<std::size_t>(ownFolders, std::distance(parting, folder.end()));
+    }
+    return lastFolders(file, std::min(ownFolders, foldersToTellApart(namesakes))) / module;
 }
 
 ModuleRenames ModuleRenames::of(std::vector<StageEntry>& recordings) {
     std::map<std::string, std::set<Path>> files;
     std::map<std::string, std::set<Fingerprint>> versions;
-    std::set<std::string> apartInOneStage;
     for (const StageEntry& recording : recordings) {
         for (const auto& [stored, source] : recording.sources) {
-            files[withoutFolders(stored)].insert(source.file);
-            versions[withoutFolders(stored)].insert(source.lines);
-            if (stored != withoutFolders(stored)) apartInOneStage.insert(withoutFolders(stored));
+            files[stored].insert(source.file);
+            versions[stored].insert(source.lines);
         }
     }
     ModuleRenames renames;
     for (StageEntry& recording : recordings) {
+        std::set<std::string> storedApart;
+        for (const auto& [stored, source] : recording.sources) {
+            if (stored != withoutFolders(stored)) storedApart.insert(withoutFolders(stored));
+        }
+        if (!storedApart.empty()) renames.stagesWithNamesakes_.insert(recording.stage);
         std::map<std::string, RecordedSource> renamed;
         for (auto& [stored, source] : recording.sources) {
             const std::string module = withoutFolders(stored);
-            std::string name = stored;
-            if (files[module].size() > 1 &&
-                (versions[module].size() > 1 || apartInOneStage.contains(module))) {
-                name = nameAmong(files[module], source.file, module);
+            const bool hasNamesakes = files[stored].size() > 1 && versions[stored].size() > 1;
+            const std::string name = hasNamesakes ? nameAmong(files[stored], source.file, module) : stored;
+            if (hasNamesakes || storedApart.contains(module))
                 renames.names_[{recording.stage, module}][source.file] = name;
-            }
             renamed[name] = std::move(source);
         }
         recording.sources = std::move(renamed);
@@ -83,11 +92,6 @@ std::string ModuleRenames::nameOf(const std::string& stage, const std::string& m
         return std::tuple(namesake == real, different - steps.rbegin(), -std::ssize(steps));
     };
     return std::ranges::max_element(names->second, {}, likeness)->second;
-}
-
-bool ModuleRenames::needsFiles(const std::string& stage) const {
-    return std::ranges::any_of(
-        names_, [&](const auto& entry) { return entry.first.first == stage && entry.second.size() > 1; });
 }
 
 }  // namespace stagescope

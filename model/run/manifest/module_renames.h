@@ -20,12 +20,15 @@ public:
                                      const Path& file = {}) const;
 
     /// Whether the stage itself ran several files of one name.
-    [[nodiscard]] bool needsFiles(const std::string& stage) const;
+    [[nodiscard]] bool needsFiles(const std::string& stage) const {
+        return stagesWithNamesakes_.contains(stage);
+    }
 
     bool operator==(const ModuleRenames&) const = default;
 
 private:
     std::map<std::pair<std::string, std::string>, std::map<Path, std::string>> names_;  // by stage and module
+    std::set<std::string> stagesWithNamesakes_;
 };
 
 }  // namespace stagescope

@@ -180,3 +180,13 @@ def test_a_cache_whose_age_is_checked_beside_one_that_is_not(tmp_path, origin):
     recorded(tmp_path, source)
     proof(tmp_path, source.replace(f"len(open({copy!r}).readlines())", f"open({copy!r}).read().count('\\n')"))
     proof(tmp_path, source.replace(is_fresh, "bool(ages)"), code=CAUGHT)
+
+
+def test_a_cache_in_a_database_that_is_filled_again_once_it_is_old(tmp_path):
+    source = (
+        "import os, sqlite3, time\nis_new = os.path.exists('c.db') and time.time() - os.path.getmtime('c.db') < 3600\n"
+        "run = sqlite3.connect('c.db', isolation_level=None).execute\nif not is_new:\n"
+        "    run('create table if not exists t(x)'); run('delete from t'); run('insert into t values (5)')\n"
+        "print(run('select sum(x) from t').fetchone())\n"
+    )
+    check(tmp_path, source, ("run('delete from t'); ", ""))

@@ -116,3 +116,19 @@ def test_a_change_beside_the_content_of_the_outputs(tmp_path, old, new):
     (tmp_path / "there").mkdir()
     os.link(tmp_path / "out", tmp_path / "same as out")
     check(tmp_path, f"import os\n{old}\nprint(1)\n", (old, new))
+
+
+@pytest.mark.parametrize(
+    ("making", "edit"),
+    [
+        ("os.makedirs('out', exist_ok=True)", (", exist_ok=True", "")),
+        ("os.path.isdir('out') or os.mkdir('out')", ("os.path.isdir('out') or ", "")),
+        (
+            "shutil.rmtree('out', True); os.makedirs('out', exist_ok=True)",
+            ("shutil.rmtree('out', True); ", ""),
+        ),
+    ],
+)
+def test_a_folder_that_the_job_made_is_there_the_next_time(tmp_path, making, edit):
+    name = "{len(os.listdir('out'))}" if "rmtree" in making else "part"
+    check(tmp_path, f"import os, shutil\n{making}\nopen(f\"out/{name}\", 'w').write('1')\n", edit)

@@ -61,7 +61,7 @@ def test_they_stay_apart_in_an_archive_behind_a_link_and_once_combined(tmp_path)
     stagescope("combine", project / "runs/one", "--data", tmp_path / "combined/all.md")
     for run in (project / "runs/one.tar.gz", tmp_path / "link", tmp_path / "combined"):
         calls = {row["site"]: row["calls"] for row in rows("show", "sites", run) if row["method"] == "head"}
-        assert calls == {"project/main.py:2": 3, "report/main.py:2": 5}, run
+        assert calls == {"main.py:2": 3, "report/main.py:2": 5}, run
 
 
 @pytest.mark.parametrize("other", ["pass\n", "import time\ntime.sleep(0.3)\n"], ids=["unseen", "a copy"])
@@ -71,3 +71,15 @@ def test_a_file_has_its_folder_whatever_its_namesake_does(tmp_path, other):
     stagescope("record", "--dir", "run", "--stage", "s", "--", *IN_TURN, cwd=tmp_path)
     hot = {row["site"]: row["file"] for row in rows("advise", "run", cwd=tmp_path)}
     assert hot["extract/main.py:2"] == "extract/main.py"
+
+
+def test_two_checkouts_give_them_the_same_names_and_a_profile_opens_by_itself(tmp_path):
+    command = ["sh", "-c", '"$0" main.py && "$0" report/main.py', sys.executable]
+    for checkout in (tmp_path / "v1", tmp_path / "v2"):
+        for file, count in (("main.py", 3), ("report/main.py", 5)):
+            write(checkout / file, TABLES["daffodil"].format(count=count))
+        stagescope("record", "--dir", "run", "--stage", "s", "--", *command, cwd=checkout)
+    both = rows("show", "sites", "v1/run", "v2/run", cwd=tmp_path)
+    calls = {row["site"]: row["calls"] for row in both if row["method"] == "to_lod"}
+    assert calls == {"main.py:2": 6, "report/main.py:2": 10}
+    assert rows("show", "sites", next(tmp_path.glob("v1/run/*.md")), "--skip-damaged")

@@ -230,9 +230,10 @@ def test_only_a_helper_whose_plain_arguments_repeat_gets_a_cache(tmp_path):
     helpers = "".join(
         f"def {name}(key):\n    return sum([len(str(key)) * i for i in range(9000)])\n" for name in "abc"
     )
-    calls = "print(sum(a(i % 3) + b(i) + c([1]) for i in range(400)))\n"
+    calls = "class Key(list): __hash__ = lambda self: hash(list(self))\nprint(sum(a(i % 3) + b(i) + c(Key([1])) for i in range(400)))\n"
     result = tuned(tmp_path, helpers + calls, "--write")
     assert [one["outcome"] for one in result["candidates"] if one["name"] == "repeated-arguments"] == ["kept"]
+    assert any("equal arguments" in (one["equal_when"] or "") for one in result["candidates"])
     assert (tmp_path / "job.py").read_text().startswith("import functools\n\n\n@functools.cache\ndef a(key):")
 
 

@@ -57,7 +57,8 @@ std::string nameOfValue(const Code& value) {
         value->child("args") && !isText(value->child("args")) ? value->child("args") : receiverOf(*value);
     const Node& subject =
         operand.is("Subscript") && !isText(operand.child("slice")) ? operand.child("value") : operand;
-    return wordFor(subject, "fixed") + "_" + wordFor(value->child("func"), "value");
+    return wordFor(subject.is("Call") ? subject.child("func") : subject, "fixed") + "_" +
+           wordFor(value->child("func"), "value");
 }
 
 }  // namespace stagescope::advice

@@ -51,8 +51,8 @@ std::optional<Sighting> ofFunction(const Subject& stage, const Code& function, S
                               "a run does not show whether its arguments repeat, which tune looks for");
 
     Fix patch = Fix::patch(
-        "The function gives the same for equal arguments, which can be hashed, and no code changes what it "
-        "gives.",
+        "The function gives the same for equal arguments, which can be hashed. No code changes what it "
+        "gives, or a file that it reads.",
         "It has no effects, and the variables that it reads are set once.");
     const std::string functools = patch.nameOfLibrary(function, "functools", "functools");
     if (functools.empty()) return stage.passOver(sighting.path, awkwardLayout);

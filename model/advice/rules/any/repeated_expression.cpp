@@ -50,11 +50,11 @@ std::optional<Sighting> ofCopies(const Subject& stage, const LinePath& path, con
     }
     if (sighting.spent < secondsOfTwoSamples) return {};
     sighting.saving = savedBy(std::min(2.0, static_cast<double>(copies.size())), sighting.spent);
-    sighting.evidence =
-        fmt::format("About {} went on code that is written {} times, with no change in between.",
-                    formatSeconds(sighting.spent), copies.size());
-    Fix patch = Fix::patch("Nothing that the code reads, or gives, is changed between its copies.",
-                           "No line between them changes the variables that it names.");
+    sighting.evidence = fmt::format("About {} went on code that is written {} times.",
+                                    formatSeconds(sighting.spent), copies.size());
+    Fix patch = Fix::patch(
+        "Nothing that the code reads, or gives, is changed between its copies, even under another name.",
+        "No line between them changes the variables that it names.");
     const Code statement = value.at(statementOf(*value));
     const Node& holder = value->child("value");
     const std::string wish =

@@ -54,15 +54,22 @@ std::optional<std::size_t> levelOfArguments(const CallChain& chain) {
 /// Puts the names in the place of the star, if the query has just one and draws on one table.
 bool selectColumns(Fix& patch, const Code& call, const Columns& columns) {
     static const RE2 ofOneTable(R"re((?is)(\w?["'\s]+select\s+)\*\s+from\s(.*))re");
-    static const RE2 inTheWay(R"re((?i)\b(select|join|union|except|intersect|by\s+\d))re");
+    static const RE2 inTheWay(
+        R"re((?i)\b(select|join|union|except|intersect|limit|offset|fetch|by\b.*\b\d+)\b)re");
+    static const RE2 keyword(
+        "(?i)all|and|as|by|case|check|column|current_.*|default|desc|end|from|group|in|index|key|limit|not|"
+        "null|on|or|order|references|select|table|to|user|values|when|where");
     const Code given = call.child("args");
     const Code query = given->is("Name") && given.variable().loads.size() == 1 ? valueOf(given) : given;
     const std::set<std::string> names = columns.toRead();
-    const auto isPlain = [](const std::string& name) { return RE2::FullMatch(name, R"([A-Za-z_]\w*)"); };
+    const auto isPlain = [](const std::string& name) {
+        return RE2::FullMatch(name, R"([A-Za-z_]\w*)") && !RE2::FullMatch(name, keyword);
+    };
     std::string start, rest;
     if (!query || !columns.others.empty() || !std::ranges::all_of(names, isPlain) ||
         !RE2::FullMatch(query.text(), ofOneTable, &start, &rest) || RE2::PartialMatch(rest, inTheWay))
         return false;
+    patch.equalWhen += " The query puts its rows in order, or their order does not matter.";
     const std::size_t star = query->begin + start.size();
     patch.add(*call.module, {star, star + 1, joined({names.begin(), names.end()}, ", ")});
     return true;

@@ -5,7 +5,10 @@ namespace {
 
 std::optional<Sighting> find(const Subject& stage, const Site& site) {
     const Code call = site.method == "to_csv" && site.isReadBack ? stage.source.callOf(site) : Code();
-    if (!call) return {};
+    const auto isOneColumn = [](const Tables* tables) {
+        return tables->mostColumns == 1;
+    };  // may be a Series
+    if (!call || std::ranges::any_of(site.on, isOneColumn)) return {};
     Sighting sighting = Sighting::of(
         {&site}, 3,
         fmt::format("It took {} to write {}, which the pipeline parses again.", formatSeconds(site.seconds),

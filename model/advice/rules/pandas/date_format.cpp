@@ -11,6 +11,7 @@ constexpr const char* formatNotKnown = "a run does not hold the format of the da
 
 Fix patchFor(const Code& call, const std::string& format) {
     Fix patch = Fix::patch(fmt::format("Each date is written as {}.", format), "A sample of them is.");
+    if (format.find("%y") != std::string::npos) patch.equalWhen += " None is before 1980 or after 2068.";
     patch.keep(call);
     return patch;
 }

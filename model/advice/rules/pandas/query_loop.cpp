@@ -24,11 +24,13 @@ std::optional<Sighting> find(const Subject& stage, const Site& site) {
     if (!match) return sighting.withoutPatch(otherArguments);
     try {
         Translation translation(call);
+        if (!site.types || site.types->times)
+            translation.need("it compares dates only with dates, or by < or > with texts");
         const Printed mask = maskOfQuery(match["text"], translation);
         sighting.fix =
             translation.patch({fmt::format("{}[{}]", Translation::receiver, mask.text)}, stage.names, "rows");
     } catch (const Untranslatable& failure) {
-        return sighting.withoutPatch(failure.what());
+        return sighting.withoutPatch(replaced(failure.what(), "the function", "the query"));
     }
     return sighting;
 }

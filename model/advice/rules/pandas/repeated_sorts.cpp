@@ -67,6 +67,8 @@ std::string argumentsForAll(const std::vector<Code>& sorts) {
     }
     std::string arguments = "[" + joined(columns, ", ") + "]";
     if (std::ranges::count(orders, "False") > 0) arguments += ", ascending=[" + joined(orders, ", ") + "]";
+    // Only a sort by several columns is stable by itself.
+    if (columns.size() == 1) arguments += ", kind=" + literal(*sorts.back().module, "stable");
     return arguments + (keywordArgument(*sorts.back(), "inplace")["value"] == "True" ? ", inplace=True" : "");
 }
 
