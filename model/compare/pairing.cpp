@@ -58,20 +58,22 @@ public:
 
     std::optional<std::string> siteOf(std::string_view site) {
         const auto [module, line] = parseSite(site);
-        const auto [map, isNew] = maps_.try_emplace(std::string(module));
+        const auto [known, isNew] = mates_.try_emplace(std::string(module));
+        auto& [name, lines] = known->second;
         if (isNew) {
+            name = nameInOtherRun(known->first, from_.run()->recordings, to_.run()->recordings);
             const auto was = from_.fingerprintAsRun(module);
-            const auto is = to_.fingerprintAsRun(module);
-            if (was && is) map->second.emplace(*was, *is);
+            const auto is = to_.fingerprintAsRun(name);
+            if (was && is) lines.emplace(*was, *is);
         }
-        const std::optional<int> moved = map->second ? map->second->after(line) : std::nullopt;
-        return moved ? std::optional(std::string(module) + ":" + std::to_string(*moved)) : std::nullopt;
+        const std::optional<int> moved = lines ? lines->after(line) : std::nullopt;
+        return moved ? std::optional(name + ":" + std::to_string(*moved)) : std::nullopt;
     }
 
 private:
     Sources& from_;
     Sources& to_;
-    std::map<std::string, std::optional<LineMap>> maps_;
+    std::map<std::string, std::pair<std::string, std::optional<LineMap>>> mates_;  // by module
 };
 
 /// Only a manifest says what code a run had.
@@ -119,11 +121,22 @@ void pairNamesakes(const RowsByStart& earlier, RowsByStart later, const FollowLi
 }
 
 std::vector<RowPair> pairFunctions(const RunDiff& diff, const Table& before, const Table& after) {
+    std::map<std::string, std::string> earlierNames;  // by the later run's modules
+    for (const StageEntry& recording : diff.after.run->recordings) {
+        for (const auto& [module, source] : recording.sources) {
+            if (!earlierNames.contains(module))
+                earlierNames[module] =
+                    nameInOtherRun(module, diff.after.run->recordings, diff.before.run->recordings);
+        }
+    }
     std::map<std::pair<std::string_view, std::string_view>, std::pair<RowsByStart, RowsByStart>> namesakes;
     for (const Table* table : {&before, &after}) {
         for (RowIndex row = 0; row < table->rowCount(); ++row) {
             const auto names = keyNames(table->key(row));
-            auto& [was, is] = namesakes[{names[0], names[1]}];
+            const auto earlier =
+                table == &after ? earlierNames.find(std::string(names[1])) : earlierNames.end();
+            auto& [was, is] = namesakes[{
+                names[0], earlier == earlierNames.end() ? names[1] : std::string_view(earlier->second)}];
             (table == &before ? was : is)[startInKey(table->key(row))] = row;
         }
     }
@@ -135,10 +148,13 @@ std::vector<RowPair> pairFunctions(const RunDiff& diff, const Table& before, con
         const std::string module(name.second);
         const bool canFollow = knowsCode && !sides.first.contains({}) && !sides.second.contains({}) &&
                                diff.before.run->sourceFiles.contains(module);
+        const std::string laterModule =
+            sides.second.empty() ? module : std::string(keyNames(after.key(sides.second.begin()->second))[1]);
         const auto following = [&](UnchangedLines& lines, const RowsByStart& others) -> FollowLine {
             return [&](int line) {
                 if (canFollow) {
-                    const auto site = lines.siteOf(module + ":" + std::to_string(line));
+                    const auto site = lines.siteOf((&lines == &forward ? module : laterModule) + ":" +
+                                                   std::to_string(line));
                     return site ? parseSite(*site).line : 0;
                 }
                 const auto next = others.lower_bound({line, 0});

@@ -140,16 +140,18 @@ SiteMatches matchSites(const Table& before, Sources& sourcesBefore, const Table&
     Matcher matcher;
     auto modulesAfter = callsByModule(after);
     for (auto& [module, calls] : callsByModule(before)) {
-        const auto later = modulesAfter.find(module);
+        const std::string mate = nameInOtherRun(std::string(module), sourcesBefore.run()->recordings,
+                                                sourcesAfter.run()->recordings);
+        const auto later = modulesAfter.find(mate);
         if (later == modulesAfter.end()) continue;
         const auto linesBefore = sourcesBefore.fingerprintAsRun(module);
-        const auto linesAfter = linesBefore ? sourcesAfter.fingerprintAsRun(module) : std::nullopt;
+        const auto linesAfter = linesBefore ? sourcesAfter.fingerprintAsRun(mate) : std::nullopt;
         // One file found by name for both runs shows nothing about what changed between them.
         const bool known =
             linesAfter &&
             (linesBefore != linesAfter ||
-             (hasManifestFor(*sourcesBefore.run(), module) && hasManifestFor(*sourcesAfter.run(), module)) ||
-             sourcesBefore.find(module)->file != sourcesAfter.find(module)->file);
+             (hasManifestFor(*sourcesBefore.run(), module) && hasManifestFor(*sourcesAfter.run(), mate)) ||
+             sourcesBefore.find(module)->file != sourcesAfter.find(mate)->file);
         if (known) {
             matcher.byLineDiff(calls, later->second, LineMap(*linesBefore, *linesAfter));
         } else {

@@ -158,8 +158,10 @@ private:
                     manifests_[folder] = manifest;
                 const Path home = std::filesystem::absolute(asUserKnowsIt(folder.native()));
                 for (StageEntry recording : manifest.recordings) {
-                    for (auto& [module, source] : recording.sources)
+                    for (auto& [module, source] : recording.sources) {
+                        source.place = source.file;
                         source.file = (home / source.file).lexically_normal();
+                    }
                     run_->recordings.push_back(std::move(recording));
                 }
             } catch (const Failure& failure) {

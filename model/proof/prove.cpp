@@ -145,8 +145,9 @@ private:
                          when.empty() ? ", to see that each edit runs" : " " + when));
         const Take edited = rehearser_.run(limited(start, old), edits_->written.settings());
         if (!edited.failure.empty()) {
-            gaps_.push_back(
-                fmt::format("the new source failed {}", when.empty() ? "in its second rehearsal" : when));
+            const std::string gap =
+                "the new source failed " + (when.empty() ? "in its second rehearsal" : when);
+            if (std::ranges::count(gaps_, gap) == 0) gaps_.push_back(gap);
             return say_("It " + edited.failure + ".");
         }
         edits_->written.add(edited);

@@ -101,7 +101,7 @@ std::optional<SourceFile> Sources::keptFile(const std::string& module) {
         const auto [kept, isNew] = keptByRecording_.try_emplace(recording.id);
         for (const std::string& text : isNew ? keptSources(recording.id) : std::vector<std::string>())
             kept->second[fingerprintOf(text)] = text;
-        const auto& [file, lines] = recorded->second;
+        const auto& [file, lines, place] = recorded->second;
         if (!kept->second.contains(lines)) continue;
         return SourceFile{.module = module,
                           .match = Match::Verified,

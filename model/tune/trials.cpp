@@ -96,14 +96,18 @@ std::map<std::size_t, std::string> Trials::changedValuesIn(const Take& take, con
         if (!again->differenceFrom(first, number, tolerance).empty()) continue;
         // Another patch may spare the calls of a helper that has this one's probe.
         const bool maySpareCalls = chosen.size() > 1 && edited.countOf(number) < first.countOf(number);
-        if (!maySpareCalls || !passesAlone(number)) changed[number] = std::move(difference);
+        if (!maySpareCalls || !passAlone({number})) changed[number] = std::move(difference);
     }
+    // Another patch may rightly change what these are given, as one that reads fewer columns does.
+    Chosen doubted;
+    for (const auto& [number, difference] : changed) doubted.insert(number);
+    if (!doubted.empty() && doubted != chosen && passAlone(doubted)) changed.clear();
     return changed;
 }
 
-bool Trials::passesAlone(std::size_t number) {
-    if (!passingAlone_.contains(number)) passingAlone_[number] = !check({number});
-    return passingAlone_[number];
+bool Trials::passAlone(const Chosen& some) {
+    if (!passingAlone_.contains(some)) passingAlone_[some] = !check(some);
+    return passingAlone_[some];
 }
 
 std::optional<Fault> Trials::check(const Chosen& chosen) {

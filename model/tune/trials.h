@@ -34,7 +34,7 @@ private:
 
     [[nodiscard]] Start startWith(const Version& version) const;
     std::map<std::size_t, std::string> changedValuesIn(const Take& take, const Chosen& chosen);
-    bool passesAlone(std::size_t number);
+    bool passAlone(const Chosen& some);
 
     Pipeline& pipeline_;
     const Tuning& tuning_;
@@ -45,7 +45,7 @@ private:
     std::optional<OldSource> old_;
     bool hasProbes_ = false;
     std::map<Chosen, LineTimes> recordings_;
-    std::map<std::size_t, bool> passingAlone_;
+    std::map<Chosen, bool> passingAlone_;
     int checks_ = 0;
 };
 

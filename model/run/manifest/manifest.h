@@ -17,6 +17,7 @@ using Fingerprint = std::vector<std::uint32_t>;
 struct RecordedSource {
     Path file;  // relative to the manifest's folder
     Fingerprint lines;
+    Path place;  // that same path, once a loaded run has made `file` absolute. It is alike in every checkout
 };
 
 /// One more run of a stage, with no recorder.

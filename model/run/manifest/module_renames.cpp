@@ -45,28 +45,32 @@ std::string nameAmong(const std::set<Path>& namesakes, const Path& file, const s
 }
 
 ModuleRenames ModuleRenames::of(std::vector<StageEntry>& recordings) {
-    std::map<std::string, std::set<Path>> files;
-    std::map<std::string, std::set<Fingerprint>> versions;
+    // One text at one place in two checkouts is one module, for which the first of its files stands.
+    std::map<std::pair<Path, Fingerprint>, Path> firstOfCopies;
+    std::map<Path, Path> standIns;
+    std::map<std::string, std::set<Path>> namesakes;
     for (const StageEntry& recording : recordings) {
         for (const auto& [stored, source] : recording.sources) {
-            files[stored].insert(source.file);
-            versions[stored].insert(source.lines);
+            const Path& first =
+                firstOfCopies.try_emplace({source.place, source.lines}, source.file).first->second;
+            namesakes[withoutFolders(stored)].insert(standIns.try_emplace(source.file, first).first->second);
         }
     }
     ModuleRenames renames;
     for (StageEntry& recording : recordings) {
-        std::set<std::string> storedApart;
-        for (const auto& [stored, source] : recording.sources) {
-            if (stored != withoutFolders(stored)) storedApart.insert(withoutFolders(stored));
-        }
-        if (!storedApart.empty()) renames.stagesWithNamesakes_.insert(recording.stage);
         std::map<std::string, RecordedSource> renamed;
         for (auto& [stored, source] : recording.sources) {
             const std::string module = withoutFolders(stored);
-            const bool hasNamesakes = files[stored].size() > 1 && versions[stored].size() > 1;
-            const std::string name = hasNamesakes ? nameAmong(files[stored], source.file, module) : stored;
-            if (hasNamesakes || storedApart.contains(module))
-                renames.names_[{recording.stage, module}][source.file] = name;
+            std::string name = stored;
+            if (namesakes[module].size() > 1) {
+                name = nameAmong(namesakes[module], standIns[source.file], module);
+                auto& ofStage = renames.names_[{recording.stage, module}];
+                ofStage[source.file] = name;
+                const auto isOther = [&](const auto& entry) { return entry.second != name; };
+                // Earlier recordings lack the calls of Daffodil's profiles.
+                if (recording.watched && std::ranges::any_of(ofStage, isOther))
+                    renames.stagesWithNamesakes_.insert(recording.stage);
+            }
             renamed[name] = std::move(source);
         }
         recording.sources = std::move(renamed);
@@ -74,11 +78,28 @@ ModuleRenames ModuleRenames::of(std::vector<StageEntry>& recordings) {
     return renames;
 }
 
+std::string nameInOtherRun(const std::string& module, const std::vector<StageEntry>& recordings,
+                           const std::vector<StageEntry>& others) {
+    const auto hasIt = [&](const StageEntry& recording) { return recording.sources.contains(module); };
+    const auto recording = std::ranges::find_if(recordings, hasIt);
+    if (recording == recordings.end()) return module;
+    const RecordedSource& source = recording->sources.at(module);
+    for (const StageEntry& other : others) {
+        for (const auto& [name, mate] : other.sources) {
+            if (withoutFolders(name) == withoutFolders(module) &&
+                (mate.file == source.file || mate.place == source.place))
+                return name;
+        }
+    }
+    return module;
+}
+
 std::string ModuleRenames::nameOf(const std::string& stage, const std::string& module,
                                   const Path& file) const {
     const auto names = names_.find({stage, module});
     if (names == names_.end()) return module;
-    if (names->second.size() == 1) return names->second.begin()->second;
+    if (names->second.size() == 1 || (file.empty() && !needsFiles(stage)))
+        return names->second.begin()->second;
     if (file.empty()) return module;
     std::error_code ignored;
     const Path real = std::filesystem::weakly_canonical(file, ignored);

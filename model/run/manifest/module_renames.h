@@ -8,6 +8,10 @@ namespace stagescope {
 /// The module's name after as many folders as it takes to tell its file from its `namesakes`.
 std::string nameAmong(const std::set<Path>& namesakes, const Path& file, const std::string& module);
 
+/// Such a name depends on the run's other files, so the same file may have another among `others`.
+std::string nameInOtherRun(const std::string& module, const std::vector<StageEntry>& recordings,
+                           const std::vector<StageEntry>& others);
+
 class ModuleRenames {
 public:
     /// Gives each such module its longer name, in the recordings too.

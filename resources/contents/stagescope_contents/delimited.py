@@ -66,7 +66,9 @@ def read_csv(source: Source) -> Iterator[Part]:
 
     def load() -> Table:
         start = csv.reader(io.StringIO(decode(head).lstrip("\ufeff"), newline=""), delimiter=delimiter)
-        rows = parse(whole_lines(source), delimiter)
+        blocks = whole_lines(source)
+        first = next(blocks, b"")
+        rows = parse(chain([first.removeprefix(BOM_UTF8) if whole is source else first], blocks), delimiter)
         table = grid_table(rows, list(islice(start, SAMPLE_ROWS)), starts_with_sample=whole is source)
         return table._replace(
             facts={

@@ -1,4 +1,4 @@
-"""Figures in printed text that an edit moves or respells."""
+"""Figures and marks in a text that an edit moves or respells."""
 
 import re
 import shlex
@@ -32,3 +32,11 @@ def test_the_pattern_that_is_offered_for_a_varying_line_survives_its_move(tmp_pa
 
 def test_zeros_at_the_end_of_a_number_count(tmp_path):
     check(tmp_path, "open('out.csv', 'w').write('account,n\\n%s,1\\n' % '4000.10')\n", ("4000.10", "4000.1"))
+
+
+def test_a_byte_order_mark_is_no_part_of_the_first_column(tmp_path):
+    source = "open('o.csv', 'w', encoding='utf-8-sig').write('id,qty\\n1,2\\n')\n"
+    recorded(tmp_path, source)
+    assert "o.csv (only one has a byte order mark)" in proof(
+        tmp_path, source.replace("-sig", ""), code=DIFFERS
+    )

@@ -83,3 +83,39 @@ def test_two_checkouts_give_them_the_same_names_and_a_profile_opens_by_itself(tm
     calls = {row["site"]: row["calls"] for row in both if row["method"] == "to_lod"}
     assert calls == {"main.py:2": 6, "report/main.py:2": 10}
     assert rows("show", "sites", next(tmp_path.glob("v1/run/*.md")), "--skip-damaged")
+
+
+def record_in_stages(folder, run, *stages):
+    """Each stage is a list of scripts."""
+    for number, scripts in enumerate(stages):
+        command = ["sh", "-c", 'for script; do "$0" $script; done', sys.executable, *scripts]
+        stagescope("record", "--dir", run, "--stage", number, "--", *command, cwd=folder)
+
+
+@pytest.mark.parametrize("are_copies", [False, True])
+def test_each_file_has_one_name_however_the_stages_share_them_out(tmp_path, are_copies):
+    files = [f"{region}/{step}/main.py" for region in ("eu", "us") for step in ("load", "clean")]
+    counts = {file: 2 if are_copies else place + 1 for place, file in enumerate(files)}
+    for file, count in counts.items():
+        write(tmp_path / file, TABLES["daffodil"].format(count=count))
+    record_in_stages(tmp_path, "run", files[:2], files[2:3], files[3:])
+    sites = rows("show", "sites", tmp_path / "run")
+    assert {row["site"][:-2]: row["calls"] for row in sites if row["method"] == "to_lod"} == counts
+
+
+@pytest.mark.parametrize("view", ["sites", "lines", "functions"])
+def test_a_file_is_followed_when_a_new_namesake_lengthens_its_name(tmp_path, view):
+    for folder in ("old", "new"):
+        write(
+            tmp_path / folder / "main.py",
+            TABLES["daffodil"].format(count=3) + "import time; time.sleep(0.2)\n",
+        )
+    record_in_stages(tmp_path, "before", ["old/main.py"])
+    record_in_stages(tmp_path, "after", ["old/main.py", "new/main.py"])
+    changes = rows("diff", "before", "after", "--view", view, cwd=tmp_path)
+    assert [row for row in changes if "old/main.py" in str(row)]
+    assert not [
+        row
+        for row in changes
+        if "main.py" in str(row) and "new/main.py" not in str(row) and row["verdict"] in ("gone", "new")
+    ]

@@ -248,3 +248,17 @@ def test_patches_at_two_callers_of_a_helper_do_not_share_their_gains(tmp_path):
         """
     saved = {one["site"]: one["saved_seconds"] for one in tuned(tmp_path, source)["candidates"]}
     assert saved["job.py:5"] > 2 * saved["job.py:6"]
+
+
+def test_a_patch_is_not_blamed_for_the_columns_that_another_leaves_out(tmp_path):
+    columns = {"key": [row % 600 for row in range(30_000)], **dict.fromkeys("abcdefgh", "some text"), "n": 1}
+    pd.DataFrame(columns).to_csv(tmp_path / "in.csv", index=False)
+    source = """
+        import pandas as pd
+        df = pd.read_csv("in.csv")
+        for key in df["key"].unique():
+            part = df[df["key"] == key]
+            print(part["n"].sum())
+        """
+    outcomes = tuned(tmp_path, source)["outcomes"]
+    assert {outcomes["filter-per-key"], outcomes["unused-columns"]} <= {"kept", "slower"}
