@@ -68,15 +68,7 @@ public:
         say_("Rehearsing the old source.");
         OldSource old(rehearser_, withOldSource(start_), say_, {{"STAGESCOPE_NOTE_CHECKS", "1"}});
         old.checkAgainst(baseline_, request_.leniency);
-        // A folder that the job made is in its way the next time, or holds what it then finds.
-        const auto isFolder = [](const Path& made) { return fs::is_directory(made); };
-        bool dependsOnHiddenFiles = old.take().missedHiddenFile ||
-                                    (!start_.edited.empty() && std::ranges::any_of(start_.created, isFolder));
-        {
-            const Take recorded = recordEdited(limited(start_, old));
-            dependsOnHiddenFiles = dependsOnHiddenFiles || recorded.missedHiddenFile;
-            findings_.add(old.comparedWith(recorded, request_.leniency));
-        }
+        findings_.add(old.comparedWith(recordEdited(limited(start_, old)), request_.leniency));
         findings_.addRows(old.uncheckedInputs(request_.leniency.ignored));
         findings_.addRows(old.unrepeatedDeletions(baseline_, request_.leniency.ignored));
         if (!findings_.anyDiffers()) compareWithResultsHidden(old.take());
@@ -87,7 +79,9 @@ public:
         if (!findings_.anyDiffers()) compareWithUpdatesUndone(old.take());
         if (!findings_.anyDiffers() && !edits_->written.allRan()) compareEdited(old, start_, {});
         compareWithOtherHashSeeds(old, start_, Trial::OfSameOutputs);
-        if (!findings_.anyDiffers() && dependsOnHiddenFiles) compareSecondExecutions();
+        const bool mayDifferNextTime =
+            start_.edited.empty() ? old.take().missedHiddenFile : !resultsOfRecording().empty();
+        if (!findings_.anyDiffers() && mayDifferNextTime) compareSecondExecutions();
         if (findings_.allPass() && !start_.edited.empty()) compareOverOwnResults(old.take());
         if (findings_.allPass() && !start_.edited.empty()) compareOverStaleResults();
         repeat([&](const Take& take) {

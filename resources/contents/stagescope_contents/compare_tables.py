@@ -67,7 +67,12 @@ class Gap:
     def differences_of_shape(self) -> Iterator[tuple[str, str]]:
         """Each as what it is about, and what to say of it."""
         old, new = self.tables
-        if self.unmatched:
+        if (
+            self.unmatched
+            and len({table.columns[0].key == "#1" for table in self.tables if table.columns}) > 1
+        ):
+            yield "columns", "only one has a first row that reads as a header"
+        elif self.unmatched:
             labels = ", ".join(column.label for column in self.unmatched[:COLUMNS_SHOWN] if column.label)
             yield "columns", f"only one has column {labels}" if labels else "the keys differ"
         elif [column.key for column in old.columns] != [column.key for column in new.columns]:

@@ -45,9 +45,10 @@ def could_be_header(row: Sequence[str]) -> bool:
 
 def is_surely_header(sample: Sequence[Sequence[str]]) -> bool:
     """Whether a name stands above numbers. In a table of words alone, the first row may be data."""
+    rows = [row for row in sample if row != sample[0]]  # A job that appends may write its header again.
     return could_be_header(sample[0]) and any(
         name and any(below) and all(re.match(r"\W{0,2}\d", cell) for cell in below if cell)
-        for name, *below in zip_longest(*sample, fillvalue="")
+        for name, *below in zip_longest(sample[0], *rows, fillvalue="")
         if not re.search(r"\d", name) or any(map(VALUE.fullmatch, below))
     )
 

@@ -1,5 +1,7 @@
 """Edits to jobs that keep a note of what they have done, and load only what is new."""
 
+import os
+
 import pytest
 from program import python, write
 from proving import CAUGHT, NOT_PROVEN, PROVEN, check, proof
@@ -190,3 +192,14 @@ def test_a_cache_in_a_database_that_is_filled_again_once_it_is_old(tmp_path):
         "print(run('select sum(x) from t').fetchone())\n"
     )
     check(tmp_path, source, ("run('delete from t'); ", ""))
+
+
+def test_a_cache_that_the_recording_renewed_is_used_the_next_time(tmp_path):
+    write(tmp_path / "cache", "{}")
+    source = (
+        "import json, os, time\nif time.time() - os.path.getmtime('cache') < 3600: found = json.load(open('cache'))\n"
+        "else: found = {2: 'a', 10: 'b'}; json.dump(found, open('cache', 'w'))\n"
+        "print([found[key] for key in sorted(found, key=int)])\n"
+    )
+    os.utime(tmp_path / "cache", (10**9, 10**9))
+    check(tmp_path, source, (", key=int", ""))

@@ -129,6 +129,9 @@ def test_a_change_beside_the_content_of_the_outputs(tmp_path, old, new):
         ),
     ],
 )
-def test_a_folder_that_the_job_made_is_there_the_next_time(tmp_path, making, edit):
+@pytest.mark.parametrize("was_there", [False, True])
+def test_a_folder_that_the_job_made_is_there_the_next_time(tmp_path, making, edit, was_there):
+    if was_there:
+        (tmp_path / "out").mkdir()
     name = "{len(os.listdir('out'))}" if "rmtree" in making else "part"
     check(tmp_path, f"import os, shutil\n{making}\nopen(f\"out/{name}\", 'w').write('1')\n", edit)

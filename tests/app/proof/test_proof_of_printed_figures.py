@@ -40,3 +40,11 @@ def test_a_byte_order_mark_is_no_part_of_the_first_column(tmp_path):
     assert "o.csv (only one has a byte order mark)" in proof(
         tmp_path, source.replace("-sig", ""), code=DIFFERS
     )
+
+
+@pytest.mark.parametrize("row", ["day,n", "later,none"])
+def test_a_row_of_words_below_a_header_takes_no_column_away(tmp_path, row):
+    source = "open('o.csv', 'w').write('day,n\\n1,2\\n')\n"
+    recorded(tmp_path, source)
+    said = proof(tmp_path, source.replace("1,2", "1,2\\n" + row), code=DIFFERS)
+    assert "the number of rows" in said and "only one has column" not in said
