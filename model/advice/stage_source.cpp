@@ -77,6 +77,16 @@ Code StageSource::callOf(const Site& site) const {
     });
 }
 
+Code StageSource::functionAt(const Step& step) const {
+    if (!hasLine(step)) return {};
+    const Module* module = moduleNamed(step.module);
+    const int line = *files_[step.module]->lineNow(step.line);
+    for (const Node* statement : module->syntax->module().children) {
+        if (statement->is("FunctionDef") && statement->line < line && line <= statement->endLine) return {module, statement};
+    }
+    return {};
+}
+
 Step StageSource::stepOf(const Code& code) const {
     for (const auto& [name, source] : files_) {
         if (source->file != code.module->file) continue;

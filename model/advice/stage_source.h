@@ -32,6 +32,9 @@ public:
     /// The only call of the site's method on its line.
     [[nodiscard]] Code callOf(const Site& site) const;
 
+    /// The function of the module itself that holds the line; nothing if there is none.
+    [[nodiscard]] Code functionAt(const Step& step) const;
+
     /// From code on the path's first line out through its callers.
     [[nodiscard]] CallChain chainOf(const LinePath& path, const Code& code) const;
 

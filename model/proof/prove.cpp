@@ -322,12 +322,28 @@ private:
             compareFrom(aged, "over results that are old and hold something else", Trial::OfSameOutputs);
     }
 
+    /// A job may rightly refuse to run twice, and an edit must not break that guard.
+    void expectSameRefusal(const OldSource& old, const Start& start, const std::string& when) {
+        const auto filesOf = [](const Take& take) {
+            std::multiset<OutputNote::Action> actions;  // their names may vary
+            for (const SeenOutput& output : take.outputs()) {
+                if (!output.note.isStream()) actions.insert(output.note.action);
+            }
+            return actions;
+        };
+        if (start_.edited.empty()) return;
+        say_(fmt::format("Rehearsing the new source {}.", when));
+        const Take edited = rehearser_.run(limited(start, old), {}, false);
+        if (edited.failure.empty() || filesOf(edited) != filesOf(old.take()))
+            gaps_.push_back(fmt::format("the old source refuses to run {}, and the new does not stop as it does", when));
+    }
+
     void compareFrom(const Start& start, const std::string& when, Trial trial) {
         say_(fmt::format("Rehearsing the old source {}.", when));
         OldSource old(rehearser_, withOldSource(start), say_);
-        // A job may rightly refuse to run twice.
         if (!old.take().failure.empty()) {
             if (trial == Trial::OfMoreOutputs) gaps_.push_back("the old source failed " + when);
+            if (trial == Trial::OverResults) expectSameRefusal(old, start, when);
             return;
         }
         if (trial == Trial::OverResults) reused_.merge(resultsLeftBy(old.take()));

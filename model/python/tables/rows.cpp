@@ -1,6 +1,6 @@
 #include "model/python/tables/rows.h"
 
-#include "model/base/text.h"
+#include "model/base/word_lists.h"
 #include "model/python/flow/arguments.h"
 
 namespace stagescope::python {

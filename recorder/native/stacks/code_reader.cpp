@@ -1,6 +1,10 @@
 #include "stacks/code_reader.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <array>
+#include <climits>
 
 #include "base/file_names.h"
 #include "ledger.h"
@@ -14,6 +18,15 @@ constexpr std::size_t lengthField = sizeof(PyObject);
 constexpr std::size_t afterHash = sizeof(PyObject) + 2 * sizeof(void*);
 
 using Bytes = std::vector<unsigned char>;
+
+/// `runpy` and `exec` keep a relative name as they are given it, and the program may have changed its folder.
+std::string fromWorkingFolder(const std::string& file) {
+    if (!endsWith(file, ".py") || file.front() == '/') return file;
+    std::array<char, PATH_MAX> folder{};
+    if (!getcwd(folder.data(), folder.size()) || ledger.settings.root == folder.data()) return file;
+    const std::string whole = std::string(folder.data()) + "/" + file;
+    return access(whole.c_str(), F_OK) == 0 ? whole : file;
+}
 
 void appendUtf8(std::string& text, std::uint32_t character) {
     const bool isSurrogate = character >= 0xD800 && character <= 0xDFFF;
@@ -164,6 +177,7 @@ const Code* CodeReader::read(Address code) {
     // If it was freed meanwhile, any text of the program's may have been read as its name.
     memory_.forgetPages();
     if (!isAlive(code) || identityOf(code) != identity) return nullptr;
+    found.file = fromWorkingFolder(found.file);
     found.isInternal = found.file == "<shim>";  // 3.12
     found.isOwn = !found.isInternal && found.file != "<stagescope_recorder>" &&
                   !isOfLibrary(found.file, ledger.settings.standardLibrary);

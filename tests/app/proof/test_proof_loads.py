@@ -203,3 +203,13 @@ def test_a_cache_that_the_recording_renewed_is_used_the_next_time(tmp_path):
     )
     os.utime(tmp_path / "cache", (10**9, 10**9))
     check(tmp_path, source, (", key=int", ""))
+
+
+@pytest.mark.parametrize("then", ["", "raise SystemExit('late')\n"])
+def test_a_guard_against_running_twice_must_still_hold(tmp_path, then):
+    source = (
+        "import os, sys\ndone = open('ledger').read().split() if os.path.exists('ledger') else []\n"
+        "if '7' in done: sys.exit('booked already')\nopen('ledger', 'a').write('7\\n')\n"
+    )
+    source += f"if done: {then}" if then else ""
+    check(tmp_path, source, ("in done:", "in set(map(int, done)):"))

@@ -119,3 +119,13 @@ def test_a_file_is_followed_when_a_new_namesake_lengthens_its_name(tmp_path, vie
         for row in changes
         if "main.py" in str(row) and "new/main.py" not in str(row) and row["verdict"] in ("gone", "new")
     ]
+
+
+def test_a_script_that_is_run_by_its_bare_name_after_a_change_of_folder(tmp_path):
+    driver = "import os, runpy\nfor one in 'ab':\n    os.chdir(one); runpy.run_path('main.py', run_name='__main__'); os.chdir('..')\n"
+    write(tmp_path / "main.py", driver)
+    for folder, count in (("a", 3), ("b", 5)):
+        write(tmp_path / folder / "main.py", TABLES["pandas"].format(count=count))
+    stagescope("record", "--dir", "run", "--", sys.executable, "main.py", cwd=tmp_path)
+    calls = {row["site"]: row["calls"] for row in rows("show", "sites", tmp_path / "run") if row["method"] == "head"}
+    assert calls == {"a/main.py:2": 3, "b/main.py:2": 5}

@@ -7,20 +7,12 @@ namespace {
 
 /// Each function of a module that is on a path, with the time of that path.
 std::map<const Node*, std::pair<Code, Sighting>> timesOfFunctions(const Subject& stage) {
-    std::map<Step, Code> functions;
-    const auto functionAt = [&](const Step& step) {
-        const auto [known, isNew] = functions.try_emplace(step);
-        const std::vector<Code> parts =
-            isNew ? stage.source.allAt(step, [](const Code&) { return true; }) : std::vector<Code>();
-        if (!parts.empty()) known->second = parts.front().at(functionAround(*parts.front()));
-        return known->second;
-    };
     std::map<const Node*, std::pair<Code, Sighting>> times;
     for (const auto& [path, time] : timesOfLines(stage.facts)) {
         std::set<const Node*> onPath;  // a function may call itself
         for (const Step& step : time.seconds() < secondsOfTwoSamples / 10 ? LinePath() : path) {
-            const Code function = functionAt(step);
-            if (!function || !function->parent->is("Module") || !onPath.insert(function.node).second)
+            const Code function = stage.source.functionAt(step);
+            if (!function ||  !onPath.insert(function.node).second)
                 continue;
             Sighting& sighting = times.try_emplace(function.node, function, Sighting()).first->second.second;
             std::ranges::copy(time.sites, std::back_inserter(sighting.sites));

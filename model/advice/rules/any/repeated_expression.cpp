@@ -49,7 +49,7 @@ std::optional<Sighting> ofCopies(const Subject& stage, const LinePath& path, con
         if (times.contains(beside)) countTimeOf({value}, hasFilter, beside, times.at(beside), sighting);
     }
     if (sighting.spent < secondsOfTwoSamples) return {};
-    sighting.saving = savedBy(std::min(2.0, static_cast<double>(copies.size())), sighting.spent);
+    sighting.saving = savedBy(1.5, sighting.spent);
     sighting.evidence = fmt::format("About {} went on code that is written {} times.",
                                     formatSeconds(sighting.spent), copies.size());
     Fix patch = Fix::patch(
