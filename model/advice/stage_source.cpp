@@ -82,7 +82,8 @@ Code StageSource::functionAt(const Step& step) const {
     const Module* module = moduleNamed(step.module);
     const int line = *files_[step.module]->lineNow(step.line);
     for (const Node* statement : module->syntax->module().children) {
-        if (statement->is("FunctionDef") && statement->line < line && line <= statement->endLine) return {module, statement};
+        if (statement->is("FunctionDef") && statement->line < line && line <= statement->endLine)
+            return {module, statement};
     }
     return {};
 }

@@ -335,7 +335,8 @@ private:
         say_(fmt::format("Rehearsing the new source {}.", when));
         const Take edited = rehearser_.run(limited(start, old), {}, false);
         if (edited.failure.empty() || filesOf(edited) != filesOf(old.take()))
-            gaps_.push_back(fmt::format("the old source refuses to run {}, and the new does not stop as it does", when));
+            gaps_.push_back(
+                fmt::format("the old source refuses to run {}, and the new does not stop as it does", when));
     }
 
     void compareFrom(const Start& start, const std::string& when, Trial trial) {

@@ -127,5 +127,9 @@ def test_a_script_that_is_run_by_its_bare_name_after_a_change_of_folder(tmp_path
     for folder, count in (("a", 3), ("b", 5)):
         write(tmp_path / folder / "main.py", TABLES["pandas"].format(count=count))
     stagescope("record", "--dir", "run", "--", sys.executable, "main.py", cwd=tmp_path)
-    calls = {row["site"]: row["calls"] for row in rows("show", "sites", tmp_path / "run") if row["method"] == "head"}
+    calls = {
+        row["site"]: row["calls"]
+        for row in rows("show", "sites", tmp_path / "run")
+        if row["method"] == "head"
+    }
     assert calls == {"a/main.py:2": 3, "b/main.py:2": 5}

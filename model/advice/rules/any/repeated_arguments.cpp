@@ -12,8 +12,7 @@ std::map<const Node*, std::pair<Code, Sighting>> timesOfFunctions(const Subject&
         std::set<const Node*> onPath;  // a function may call itself
         for (const Step& step : time.seconds() < secondsOfTwoSamples / 10 ? LinePath() : path) {
             const Code function = stage.source.functionAt(step);
-            if (!function ||  !onPath.insert(function.node).second)
-                continue;
+            if (!function || !onPath.insert(function.node).second) continue;
             Sighting& sighting = times.try_emplace(function.node, function, Sighting()).first->second.second;
             std::ranges::copy(time.sites, std::back_inserter(sighting.sites));
             for (const Work& work : time.work) sighting.work[{path, work.what}] = work.elapsed;

@@ -56,8 +56,8 @@ Code nextSortOf(const Code& sort) {
 /// The last sort decides first.
 std::string argumentsForAll(const std::vector<Code>& sorts) {
     std::vector<std::string> columns, orders;
-    for (auto sort = sorts.rbegin(); sort != sorts.rend(); ++sort) {
-        const std::vector<Key> keys = keysOf(*sort);
+    for (std::size_t place = sorts.size(); place-- > 0;) {
+        const std::vector<Key> keys = keysOf(sorts[place]);
         if (keys.empty()) return {};
         for (const Key& key : keys) {
             if (std::ranges::count(columns, key.column) > 0) continue;
