@@ -80,7 +80,7 @@ public:
         if (!findings_.anyDiffers() && !edits_->written.allRan()) compareEdited(old, start_, {});
         compareWithOtherHashSeeds(old, start_, Trial::OfSameOutputs);
         const bool mayDifferNextTime =
-            start_.edited.empty() ? old.take().missedHiddenFile : !resultsOfRecording().empty();
+            start_.edited.empty() ? old.take().missedHiddenFile : !start_.isAsToday();
         if (!findings_.anyDiffers() && mayDifferNextTime) compareSecondExecutions();
         if (findings_.allPass() && !start_.edited.empty()) compareOverOwnResults(old.take());
         if (findings_.allPass() && !start_.edited.empty()) compareOverStaleResults();
@@ -150,15 +150,26 @@ private:
             if (trial == Trial::OnMadeUpData && output.comparison.differs())
                 output.comparison.result = OutputComparison::Result::Unsure;
         }
-        if (trial == Trial::OverResults) setAsideWhatIsAlreadyRight(outputs);
+        if (trial == Trial::OverResults) setAsideWhatIsAlreadyRight(outputs, edited);
         trial == Trial::OfMoreOutputs ? findings_.add(outputs, when) : findings_.addDoubts(outputs, when);
         if (!when.empty() && !start.hashSeed) compareWithOtherHashSeeds(old, start, trial);
     }
 
     /// A cache that knows of the edit is filled again, and a result that is right may be left as it is.
-    void setAsideWhatIsAlreadyRight(std::vector<ComparedOutput>& outputs) {
+    /// One that holds the time is the same only for now.
+    void setAsideWhatIsAlreadyRight(std::vector<ComparedOutput>& outputs, const Take& edited) {
+        const auto isWrittenAgain = [&](const ComparedOutput& output) {
+            return output.comparison.after && findings_.changesNothing(output.comparison);
+        };
+        std::set<std::string> stamped;
+        if (std::ranges::any_of(outputs, isWrittenAgain)) {
+            for (const ComparedOutput& output : compareTakes({edited}, edited, request_.leniency, true)) {
+                if (output.followsClock) stamped.insert(output.comparison.file);
+            }
+        }
         std::erase_if(outputs, [&](const ComparedOutput& output) {
-            if (!findings_.changesNothing(output.comparison)) return false;
+            if (!findings_.changesNothing(output.comparison) || stamped.contains(output.comparison.file))
+                return false;
             if (output.comparison.before) leftAlone_.insert(output.path);
             return true;
         });
@@ -324,19 +335,19 @@ private:
 
     /// A job may rightly refuse to run twice, and an edit must not break that guard.
     void expectSameRefusal(const OldSource& old, const Start& start, const std::string& when) {
-        const auto filesOf = [](const Take& take) {
-            std::multiset<OutputNote::Action> actions;  // their names may vary
-            for (const SeenOutput& output : take.outputs()) {
-                if (!output.note.isStream()) actions.insert(output.note.action);
-            }
-            return actions;
-        };
         if (start_.edited.empty()) return;
-        say_(fmt::format("Rehearsing the new source {}.", when));
-        const Take edited = rehearser_.run(limited(start, old), {}, false);
-        if (edited.failure.empty() || filesOf(edited) != filesOf(old.take()))
-            gaps_.push_back(
-                fmt::format("the old source refuses to run {}, and the new does not stop as it does", when));
+        say_(fmt::format("Rehearsing both sources {}, where the old fails.", when));
+        const Take edited = rehearser_.run(limited(start, old));
+        if (edited.failure.empty() || edited.executions.size() != old.take().executions.size()) {
+            gaps_.push_back(fmt::format("the old source refuses to run {}, and the new does not", when));
+            return;
+        }
+        const Take again = rehearser_.run(withOldSource(start));
+        std::vector<ComparedOutput> outputs = compareTakes({old.take(), &again}, edited, request_.leniency);
+        // A traceback quotes the source.
+        std::erase_if(outputs,
+                      [](const ComparedOutput& one) { return OutputNote{one.comparison.file}.isStream(); });
+        findings_.addDoubts(outputs, when + ", where both sources fail");
     }
 
     void compareFrom(const Start& start, const std::string& when, Trial trial) {

@@ -60,6 +60,10 @@ Start Start::asToday() const {
     return today;
 }
 
+bool Start::isAsToday() const {
+    return created.empty() && cut.empty() && earlier.empty() && removedFolders.empty();
+}
+
 Start Start::withNewHashSeed() const {
     Start start = *this;
     start.hashSeed = std::random_device()();

@@ -33,6 +33,7 @@ struct Start {
 
     /// With those left in, as a second execution finds them.
     [[nodiscard]] Start asToday() const;
+    [[nodiscard]] bool isAsToday() const;
 
     /// With these source files in place of today's.
     [[nodiscard]] Start with(const SourceTexts& texts) const;

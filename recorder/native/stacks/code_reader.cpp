@@ -19,15 +19,6 @@ constexpr std::size_t afterHash = sizeof(PyObject) + 2 * sizeof(void*);
 
 using Bytes = std::vector<unsigned char>;
 
-/// `runpy` and `exec` keep a relative name as they are given it, and the program may have changed its folder.
-std::string fromWorkingFolder(const std::string& file) {
-    if (!endsWith(file, ".py") || file.front() == '/') return file;
-    std::array<char, PATH_MAX> folder{};
-    if (!getcwd(folder.data(), folder.size()) || ledger.settings.root == folder.data()) return file;
-    const std::string whole = std::string(folder.data()) + "/" + file;
-    return access(whole.c_str(), F_OK) == 0 ? whole : file;
-}
-
 void appendUtf8(std::string& text, std::uint32_t character) {
     const bool isSurrogate = character >= 0xD800 && character <= 0xDFFF;
     if (isSurrogate || character > 0x10FFFF) character = '?';
@@ -162,7 +153,8 @@ const Code* CodeReader::read(Address code) {
     if (code == 0 || code == addressOf(Py_None)) return &glue;
     if (memory_.at(code + typeField) != layout.codeType) return nullptr;
     const Identity identity = identityOf(code);
-    if (const auto known = known_.find(identity); known != known_.end()) return &known->second;
+    if (const auto known = known_.find(identity); known != known_.end())
+        return inWorkingFolder(identity, known->second);
     const auto [address, file, name, lineTable, firstLine] = identity;
     if (file == name) return &glue;
     Code found;
@@ -177,15 +169,34 @@ const Code* CodeReader::read(Address code) {
     // If it was freed meanwhile, any text of the program's may have been read as its name.
     memory_.forgetPages();
     if (!isAlive(code) || identityOf(code) != identity) return nullptr;
-    found.file = fromWorkingFolder(found.file);
     found.isInternal = found.file == "<shim>";  // 3.12
     found.isOwn = !found.isInternal && found.file != "<stagescope_recorder>" &&
                   !isOfLibrary(found.file, ledger.settings.standardLibrary);
-    return &known_.emplace(identity, std::move(found)).first->second;
+    return inWorkingFolder(identity, known_.emplace(identity, std::move(found)).first->second);
+}
+
+/// `runpy` and `exec` keep a relative name as they are given it, and the program may have changed its folder.
+/// Two such scripts, one after the other, can even have one identity.
+const Code* CodeReader::inWorkingFolder(const Identity& identity, const Code& code) {
+    if (!endsWith(code.file, ".py") || code.file.front() == '/') return &code;
+    std::array<char, PATH_MAX> folder{};
+    const Code*& latest = latestInFolders_.try_emplace(identity, &code).first->second;
+    if (!getcwd(folder.data(), folder.size())) return latest;
+    const std::string file = std::string(folder.data()) + "/" + code.file;
+    // A script may itself move on to a folder that has no such file.
+    if (latest->file == file || access(file.c_str(), F_OK) != 0) return latest;
+    Code there = code;
+    there.file = file;
+    there.function = none;
+    there.knowsModule = false;
+    return latest = &inFolders_.try_emplace({identity, file}, std::move(there)).first->second;
 }
 
 void CodeReader::forgetIfFull() {
-    if (known_.size() > 20'000) known_.clear();
+    if (known_.size() + inFolders_.size() <= 20'000) return;
+    known_.clear();
+    inFolders_.clear();
+    latestInFolders_.clear();
 }
 
 }  // namespace recorder

@@ -46,9 +46,12 @@ private:
 
     Identity identityOf(Address code);
     bool isAlive(Address code);
+    const Code* inWorkingFolder(const Identity& identity, const Code& code);
 
     Memory& memory_;
     std::map<Identity, Code> known_;
+    std::map<std::pair<Identity, std::string>, Code> inFolders_;  // those with a relative name, by their file
+    std::map<Identity, const Code*> latestInFolders_;
 };
 
 }  // namespace recorder

@@ -213,3 +213,34 @@ def test_a_guard_against_running_twice_must_still_hold(tmp_path, then):
     )
     source += f"if done: {then}" if then else ""
     check(tmp_path, source, ("in done:", "in set(map(int, done)):"))
+
+
+@pytest.mark.parametrize(
+    ("start", "source", "edit"),
+    [
+        (
+            "open('log', 'w')",
+            "with open('log', 'a') as log: log.write('n\\n' * (log.tell() == 0) + '1\\n')",
+            ("log.tell() == 0", "1"),
+        ),
+        (
+            "import os; os.mkdir('tmp')",
+            "import shutil; shutil.rmtree('tmp', ignore_errors=True); print(1)",
+            (", ignore_errors=True", ""),
+        ),
+        (
+            "",
+            "import os, time\nif not os.path.exists('first'): open('first', 'w').write(time.strftime('%Y-%m-%d'))",
+            ("not os.path.exists('first')", "os"),
+        ),
+        (
+            "",
+            "import os\nos.write(os.open('log', os.O_WRONLY | os.O_CREAT | os.O_APPEND), b'1' * bool(1))\nopen('done', 'x')",
+            ("bool(1)", "(1 + os.path.exists('done'))"),
+        ),
+    ],
+    ids=["appended to", "removed", "stamped once", "written before a refusal"],
+)
+def test_what_differs_only_in_the_next_execution(tmp_path, start, source, edit):
+    python("-c", start, cwd=tmp_path)
+    check(tmp_path, source + "\n", edit)

@@ -133,3 +133,14 @@ def test_a_script_that_is_run_by_its_bare_name_after_a_change_of_folder(tmp_path
         if row["method"] == "head"
     }
     assert calls == {"a/main.py:2": 3, "b/main.py:2": 5}
+
+
+def test_two_such_scripts_from_one_template_have_their_own_samples(tmp_path):
+    write(
+        tmp_path / "all.py",
+        "import os, runpy\nfor one in 'ab':\n    os.chdir(one); runpy.run_path('run.py'); os.chdir('..')\n",
+    )
+    for folder, seconds in (("a", 0.2), ("b", 0.4)):
+        write(tmp_path / folder / "run.py", f"import time\ntime.sleep({seconds})\n")
+    stagescope("record", "--dir", "run", "--", sys.executable, "all.py", cwd=tmp_path)
+    assert {"a/run.py:2", "b/run.py:2"} <= {row["site"] for row in rows("show", "lines", tmp_path / "run")}

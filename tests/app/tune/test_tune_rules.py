@@ -228,7 +228,7 @@ def test_the_format_of_dates_is_learnt_for_a_reader_too(tmp_path):
 
 def test_only_a_helper_whose_plain_arguments_repeat_gets_a_cache(tmp_path):
     helpers = "".join(
-        f"def {name}(key):\n    return sum([len(str(key)) * i for i in range(9000)])\n" for name in "abc"
+        f"def {name}(key):\n    return sum([len(str(key)) * i for i in range(25_000)])\n" for name in "abc"
     )
     calls = "class Key(list): __hash__ = lambda self: hash(list(self))\nprint(sum(a(i % 3) + b(i) + c(Key([1])) for i in range(400)))\n"
     result = tuned(tmp_path, helpers + calls, "--write")
