@@ -101,7 +101,7 @@ const Take& OldSource::again() {
         say_("Rehearsing the old source once more, to see what varies by itself.");
         second_ = rehearser_.run(start_);
     }
-    if (!second_->failure.empty())
+    if (!second_->failure.empty() && first_.failure.empty())
         throw notProven("the old source " + second_->failure + ", though not at first");
     return *second_;
 }

@@ -44,6 +44,26 @@ double startOf(const Run& run) {
     return start;
 }
 
+/// For takes that may differ although the edit is right.
+void doubtDifferences(std::vector<ComparedOutput>& outputs) {
+    for (ComparedOutput& output : outputs) {
+        if (output.comparison.differs()) output.comparison.result = OutputComparison::Result::Unsure;
+    }
+}
+
+/// The files that both wrote, but not with the same bytes.
+std::set<Path> filesRespelled(const Take& old, const Take& edited) {
+    std::map<Path, std::string> written;
+    for (const SeenOutput& output : old.outputs()) written[output.path] = output.note.sha256;
+    std::set<Path> files;
+    for (const SeenOutput& output : edited.outputs()) {
+        if (!output.path.empty() && written.contains(output.path) &&
+            written[output.path] != output.note.sha256)
+            files.insert(output.path);
+    }
+    return files;
+}
+
 class Prover {
 public:
     Prover(const ProofRequest& request, const Run& baseline, const std::vector<KeptCommand>& commands,
@@ -68,7 +88,9 @@ public:
         say_("Rehearsing the old source.");
         OldSource old(rehearser_, withOldSource(start_), say_, {{"STAGESCOPE_NOTE_CHECKS", "1"}});
         old.checkAgainst(baseline_, request_.leniency);
-        findings_.add(old.comparedWith(recordEdited(limited(start_, old)), request_.leniency));
+        std::optional<Take> recorded = recordEdited(limited(start_, old));
+        findings_.add(old.comparedWith(*recorded, request_.leniency));
+        if (filesRespelled(old.take(), *recorded).empty()) recorded.reset();  // its files take room
         findings_.addRows(old.uncheckedInputs(request_.leniency.ignored));
         findings_.addRows(old.unrepeatedDeletions(baseline_, request_.leniency.ignored));
         if (!findings_.anyDiffers()) compareWithResultsHidden(old.take());
@@ -82,7 +104,8 @@ public:
         const bool mayDifferNextTime =
             start_.edited.empty() ? old.take().missedHiddenFile : !start_.isAsToday();
         if (!findings_.anyDiffers() && mayDifferNextTime) compareSecondExecutions();
-        if (findings_.allPass() && !start_.edited.empty()) compareOverOwnResults(old.take());
+        if (findings_.allPass() && !start_.edited.empty())
+            compareOverOwnResults(old.take(), recorded ? *recorded : old.take());
         if (findings_.allPass() && !start_.edited.empty()) compareOverStaleResults();
         repeat([&](const Take& take) {
             findings_.addDoubts(old.comparedWith(take, request_.leniency), "in a repeat");
@@ -146,10 +169,7 @@ private:
         }
         edits_->written.add(edited);
         std::vector<ComparedOutput> outputs = old.comparedWith(edited, request_.leniency);
-        for (ComparedOutput& output : outputs) {
-            if (trial == Trial::OnMadeUpData && output.comparison.differs())
-                output.comparison.result = OutputComparison::Result::Unsure;
-        }
+        if (trial == Trial::OnMadeUpData) doubtDifferences(outputs);
         if (trial == Trial::OverResults) setAsideWhatIsAlreadyRight(outputs, edited);
         trial == Trial::OfMoreOutputs ? findings_.add(outputs, when) : findings_.addDoubts(outputs, when);
         if (!when.empty() && !start.hashSeed) compareWithOtherHashSeeds(old, start, trial);
@@ -269,23 +289,31 @@ private:
         compareFrom(spoilt, "over results that hold something else", Trial::OfSameOutputs);
     }
 
-    /// What a job adds to a file that it reads may keep its next execution from adding the same again.
-    void compareOverOwnResults(const Take& usual) {
+    [[nodiscard]] Start startAfter(const Take& take) const {
         Start start = start_.asToday();
-        bool readsWhatItChanges = false;
-        for (const SeenOutput& output : usual.outputs()) {
-            if (output.path.empty() || output.place == output.path || !fs::is_regular_file(output.place))
-                continue;
-            start.earlier[output.path] = {.copyOf = output.place};
+        for (const SeenOutput& output : take.outputs()) {
+            if (!output.path.empty() && output.place != output.path && fs::is_regular_file(output.place))
+                start.earlier[output.path] = {.copyOf = output.place};
+        }
+        return start;
+    }
+
+    /// What a job adds to a file that it reads may keep its next execution from adding the same again. And
+    /// what a comparison forgives, such as quoting, may matter to the code that reads the file back.
+    void compareOverOwnResults(const Take& usual, const Take& edited) {
+        const Start start = startAfter(usual);
+        const std::set<Path> respelled = filesRespelled(usual, edited);
+        const auto isReadAndChanged = [&](const SeenOutput& output) {
             const auto readsIt = [&](const KeptCommand& command) {
                 return command.inputs.contains(output.path);
             };
-            readsWhatItChanges =
-                readsWhatItChanges || (output.note.action != OutputNote::Action::Wrote && output.existed &&
-                                       std::ranges::any_of(rehearser_.commands(), readsIt));
-        }
-        if (readsWhatItChanges)
-            compareFrom(start, "over the results of an execution before it", Trial::OverResults);
+            return (respelled.contains(output.path) && readNextTime_.contains(output.path)) ||
+                   (start.earlier.contains(output.path) && output.note.action != OutputNote::Action::Wrote &&
+                    output.existed && std::ranges::any_of(rehearser_.commands(), readsIt));
+        };
+        if (std::ranges::any_of(usual.outputs(), isReadAndChanged))
+            compareFrom(start, "over the results of an execution before it", Trial::OverResults,
+                        startAfter(edited));
     }
 
     [[nodiscard]] std::set<Path> resultsOfRecording() const {
@@ -334,32 +362,39 @@ private:
     }
 
     /// A job may rightly refuse to run twice, and an edit must not break that guard.
-    void expectSameRefusal(const OldSource& old, const Start& start, const std::string& when) {
+    void expectSameRefusal(OldSource& old, const Start& start, const std::string& when) {
         if (start_.edited.empty()) return;
-        say_(fmt::format("Rehearsing both sources {}, where the old fails.", when));
+        say_(fmt::format("Rehearsing the new source {}, where the old fails.", when));
         const Take edited = rehearser_.run(limited(start, old));
         if (edited.failure.empty() || edited.executions.size() != old.take().executions.size()) {
             gaps_.push_back(fmt::format("the old source refuses to run {}, and the new does not", when));
             return;
         }
-        const Take again = rehearser_.run(withOldSource(start));
-        std::vector<ComparedOutput> outputs = compareTakes({old.take(), &again}, edited, request_.leniency);
-        // A traceback quotes the source.
+        std::vector<ComparedOutput> outputs = old.comparedWith(edited, request_.leniency);
+        // A traceback quotes the source, and a log may hold one too.
         std::erase_if(outputs,
-                      [](const ComparedOutput& one) { return OutputNote{one.comparison.file}.isStream(); });
+                      [](const auto& one) { return one.comparison.file == OutputNote::standardError; });
+        doubtDifferences(outputs);
         findings_.addDoubts(outputs, when + ", where both sources fail");
     }
 
-    void compareFrom(const Start& start, const std::string& when, Trial trial) {
+    /// The new source begins from `ofEdited`, if that is given.
+    void compareFrom(const Start& start, const std::string& when, Trial trial,
+                     const std::optional<Start>& ofEdited = {}) {
         say_(fmt::format("Rehearsing the old source {}.", when));
         OldSource old(rehearser_, withOldSource(start), say_);
+        for (const Execution& execution : old.take().executions) {
+            for (const SeenInput& input : execution.inputs) {
+                if (trial == Trial::OverResults && input.note.wasRead) readNextTime_.insert(input.path);
+            }
+        }
         if (!old.take().failure.empty()) {
             if (trial == Trial::OfMoreOutputs) gaps_.push_back("the old source failed " + when);
-            if (trial == Trial::OverResults) expectSameRefusal(old, start, when);
+            if (trial == Trial::OverResults) expectSameRefusal(old, ofEdited.value_or(start), when);
             return;
         }
         if (trial == Trial::OverResults) reused_.merge(resultsLeftBy(old.take()));
-        compareEdited(old, start, when, trial);
+        compareEdited(old, ofEdited.value_or(start), when, trial);
         if (trial == Trial::OverResults && !start.hashSeed) compareWithResultsVaried(old.take(), start);
     }
 
@@ -402,8 +437,9 @@ private:
     Findings findings_;
     std::vector<std::string> gaps_;
     std::optional<std::chrono::steady_clock::time_point> endOfRemoteTrials_;
-    std::set<Path> leftAlone_;  // the recording's results that only the old source writes again
-    std::set<Path> reused_;     // the results that the old source does not write again
+    std::set<Path> leftAlone_;     // the recording's results that only the old source writes again
+    std::set<Path> readNextTime_;  // by the old source, over the results of the recording
+    std::set<Path> reused_;        // the results that the old source does not write again
 };
 
 }  // namespace

@@ -244,3 +244,32 @@ def test_a_guard_against_running_twice_must_still_hold(tmp_path, then):
 def test_what_differs_only_in_the_next_execution(tmp_path, start, source, edit):
     python("-c", start, cwd=tmp_path)
     check(tmp_path, source + "\n", edit)
+
+
+@pytest.mark.parametrize(
+    ("source", "edit"),
+    [
+        (
+            "import csv, os\nif not os.path.exists('s.csv') or 'a,1' not in open('s.csv').read():\n"
+            "    csv.writer(open('s.csv', 'a'), quoting=0).writerow(['a', 1])\n",
+            ("quoting=0", "quoting=1"),
+        ),
+        (
+            "import json, os\nif os.path.exists('c.json'): found = json.load(open('c.json'))\n"
+            "else: found = dict(z=1, a=2); json.dump(found, open('c.json', 'w'))\nprint(list(found))\n",
+            ("'w'))", "'w'), sort_keys=True)"),
+        ),
+    ],
+    ids=["quoting", "order of keys"],
+)
+def test_a_spelling_that_matters_when_the_job_reads_its_result_back(tmp_path, source, edit):
+    check(tmp_path, source, edit)
+
+
+def test_a_job_that_logs_its_refusal_may_move_its_lines_but_not_print_more(tmp_path):
+    source = (
+        "import logging, os\nlogging.basicConfig(filename='job.log', format='%(lineno)d %(message)s')\n"
+        "def guard():\n    if os.path.exists('sent'): logging.error('sent already'); raise SystemExit(1)\n"
+        "guard()\nprint('pay')\nopen('sent', 'w').write('1')\n"
+    )
+    check(tmp_path, source, ("guard()\nprint('pay')", "print('pay')\nguard()"))
