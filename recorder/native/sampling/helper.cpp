@@ -88,7 +88,8 @@ void serve(PyInterpreterState* interpreter) {
         waitWhile(None, std::max<Nanoseconds>(0, nextSample - now()));
         if (request != None || (maySample && !exports.firstThread(interpreter))) break;
         const Nanoseconds cost = cpuTimeOf([&] { maySample ? sampler.sample() : sampler.sampleExit(); });
-        interval = std::max(samplingInterval, (7 * interval + restPerWork * cost) / 8);
+        // One sample that a busy host held up must not leave a long gap.
+        interval = std::clamp((7 * interval + restPerWork * cost) / 8, samplingInterval, 2 * interval);
         helperCpuTime = cpuTimeBefore + readClock(CLOCK_THREAD_CPUTIME_ID);
         saveIfDue();
         // Uneven pauses keep it from falling into step with a loop.

@@ -122,13 +122,13 @@ async def part(name, wait, work):
     with stagescope_recorder.stage(name):
         await asyncio.create_task(wait())
         for _ in range(10): spin(work); await asyncio.sleep(0)
-async def main(): await asyncio.gather(part("a", slow, 0.01), part("b", quick, 0.03), part("c", quick, 0.06))
+async def main(): await asyncio.gather(part("a", slow, 0.06), part("b", quick, 0.1), part("c", quick, 0.16))
 asyncio.run(main())
 """
     recorded(tmp_path, source)
     stages = view(tmp_path, "stages", "stage")
-    assert [stages[name]["cpu_seconds"] for name in "abc"] == [near(0.1), near(0.3), near(0.6)]
-    assert [stages[name]["working_seconds"] for name in "abc"] == [near(0.1), near(0.3), near(0.6)]
+    assert [stages[name]["cpu_seconds"] for name in "abc"] == [near(0.6), near(1), near(1.6)]
+    assert [stages[name]["working_seconds"] for name in "abc"] == [near(0.6), near(1), near(1.6)]
     assert lines_of(tmp_path, "--stage", "b")["job.py:3"]["waiting_seconds"] == near(0.3)
     assert "job.py:3" not in lines_of(tmp_path, "--stage", "a")
 
